@@ -1,0 +1,100 @@
+use super::{AttributesId, BagId, CapabilitiesId, Sym, Timestamp};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Agent {
+    pub id: Sym,
+    pub hostname: Sym,
+    /// `ip:port`, from its pid.
+    pub address: Option<Sym>,
+    pub version: Option<Sym>,
+    pub region: Option<Sym>,
+    pub zone: Option<Sym>,
+    pub(crate) attributes: AttributesId,
+    pub(crate) capabilities: Option<CapabilitiesId>,
+    pub total: BagId,
+    pub allocated: BagId,
+    pub offered: BagId,
+    pub state: AgentState,
+    pub drain: Option<Box<Drain>>,
+    /// Its place in [`super::Cluster::windows`].
+    pub window: Option<u32>,
+    pub registered: Option<Timestamp>,
+    pub tasks: Option<u32>,
+    pub(crate) executors: u32,
+    /// ACLs hide some of its resources or of their use.
+    pub partly_hidden: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum AgentState {
+    Active,
+    Draining,
+    Drained,
+    Deactivated,
+    Disconnected,
+    /// Known from the registry after a failover, and not yet back.
+    Recovered,
+}
+
+impl AgentState {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Active => "Active",
+            Self::Draining => "Draining",
+            Self::Drained => "Drained",
+            Self::Deactivated => "Deactivated",
+            Self::Disconnected => "Disconnected",
+            Self::Recovered => "Not back",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Drain {
+    pub started: Option<Timestamp>,
+    pub grace_ms: Option<i64>,
+    pub mark_gone: bool,
+}
+
+/// Names can repeat. A constraint reads the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Attribute {
+    pub name: Sym,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Value {
+    pub text: Sym,
+    pub form: ValueForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ValueForm {
+    Text,
+    Number,
+    Ranges,
+    Set,
+}
+
+impl ValueForm {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Number => "number",
+            Self::Ranges => "range",
+            Self::Set => "set",
+        }
+    }
+}
+
+/// Scheduled maintenance. It does not stop offers.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Window {
+    pub start: Option<Timestamp>,
+    pub duration_ms: Option<i64>,
+    pub machines: Vec<String>,
+    /// The machines that have been taken down, and so have no agent.
+    pub down: Vec<String>,
+}

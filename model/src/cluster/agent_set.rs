@@ -1,0 +1,82 @@
+use super::AgentId;
+use fixedbitset::FixedBitSet;
+use std::ops::Range;
+
+/// A set of agents within a scope: the whole cluster, or one agent. Sets that are combined share their scope.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AgentSet {
+    first: usize,
+    bits: FixedBitSet,
+}
+
+impl AgentSet {
+    pub fn none(scope: Range<usize>) -> Self {
+        Self { first: scope.start, bits: FixedBitSet::with_capacity(scope.len()) }
+    }
+
+    pub fn all(scope: Range<usize>) -> Self {
+        Self::none(scope).complement()
+    }
+
+    pub(crate) fn matching(scope: Range<usize>, mut test: impl FnMut(AgentId) -> bool) -> Self {
+        let mut set = Self::none(scope.clone());
+        scope.map(AgentId::new).filter(|&agent| test(agent)).for_each(|agent| set.insert(agent));
+        set
+    }
+
+    pub fn contains(&self, agent: AgentId) -> bool {
+        agent.index().checked_sub(self.first).is_some_and(|bit| self.bits.contains(bit))
+    }
+
+    pub fn insert(&mut self, agent: AgentId) {
+        self.set(agent, true);
+    }
+
+    /// An agent outside the scope is ignored.
+    pub(crate) fn set(&mut self, agent: AgentId, member: bool) {
+        if let Some(bit) = agent.index().checked_sub(self.first).filter(|&bit| bit < self.bits.len()) {
+            self.bits.set(bit, member);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bits.count_ones(..)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bits.is_clear()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = AgentId> {
+        self.bits.ones().map(|bit| AgentId::new(self.first + bit))
+    }
+
+    pub(crate) fn complement(mut self) -> Self {
+        self.bits.toggle_range(..);
+        self
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.bits.union_with(&other.bits);
+    }
+
+    pub(crate) fn or(mut self, other: &Self) -> Self {
+        self.add(other);
+        self
+    }
+
+    pub fn and(mut self, other: &Self) -> Self {
+        self.bits.intersect_with(&other.bits);
+        self
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        self.bits.difference_with(&other.bits);
+        self
+    }
+
+    pub(crate) fn differing(mut self, other: &Self) -> Self {
+        self.bits.symmetric_difference_with(&other.bits);
+        self
+    }
+}

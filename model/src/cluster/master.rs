@@ -1,0 +1,53 @@
+use super::{CPUS, MEM, Minimum, ONE, Timestamp};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Master {
+    pub cluster_name: Option<String>,
+    pub version: Option<String>,
+    /// Where an operator reaches it.
+    pub url: Option<String>,
+    pub region: Option<String>,
+    pub elected: Option<Timestamp>,
+    pub unreachable_agents: Option<u32>,
+    /// Such as `.example.com`, if every hostname ends in it.
+    pub(crate) shared_domain: String,
+}
+
+/// How the allocator is set up. Mesos's defaults stand in for flags that the source lacks.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Policy {
+    pub minimum: Minimum,
+    pub(crate) filter_gpu_agents: bool,
+    pub(crate) has_whitelist: bool,
+    pub(crate) custom_allocator: Option<String>,
+    pub(crate) may_be_paused: bool,
+    pub(crate) max_executors: Option<u32>,
+    pub(crate) unshared_names: Vec<String>,
+    pub random_order: bool,
+    /// Before Mesos 1.9.
+    pub guarantee_is_limit: bool,
+    /// From Mesos 1.8, what a role's children hold counts against its quota.
+    pub(crate) quota_counts_children: bool,
+    /// From Mesos 1.11.
+    pub has_constraints: Option<bool>,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        let alternatives = [(CPUS, 10), (MEM, 32 * ONE)].map(|least| [least].into_iter().collect());
+        Self {
+            minimum: Minimum(alternatives.into()),
+            filter_gpu_agents: true,
+            has_whitelist: false,
+            custom_allocator: None,
+            may_be_paused: false,
+            max_executors: None,
+            unshared_names: Vec::new(),
+            random_order: false,
+            guarantee_is_limit: false,
+            quota_counts_children: true,
+            has_constraints: None,
+        }
+    }
+}

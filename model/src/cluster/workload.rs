@@ -1,0 +1,65 @@
+use super::{AgentId, Cluster, ExecutorId, FrameworkId, HeldAs, Lists, LoadId, Milli, NameId, Quantities, Resource};
+use super::{Sym, Texts, sum_of};
+use index_vec::IndexVec;
+use serde::{Deserialize, Serialize};
+
+/// The live tasks and executors of one [`Cluster`]. They are most of its bulk, so they travel apart.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Workload {
+    pub tasks: Vec<Task>,
+    pub executors: IndexVec<ExecutorId, Executor>,
+    pub texts: Texts,
+    pub(crate) loads: Lists<LoadId, Resource>,
+}
+
+/// Where a task or an executor runs, for whom, and with what.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Placement {
+    pub framework: FrameworkId,
+    /// `None` if the source does not list its agent.
+    pub agent: Option<AgentId>,
+    pub role: HeldAs,
+    pub load: LoadId,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub id: Sym,
+    pub name: Sym,
+    /// Such as `RUNNING`.
+    pub state: Sym,
+    pub runner: Runner,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Runner {
+    Command,
+    Executor(ExecutorId),
+    /// It names an executor that the source does not list.
+    Unlisted,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Executor {
+    pub id: Sym,
+    /// Mesos's default executor, which runs a group of tasks.
+    pub is_pod: bool,
+    pub tasks: u32,
+    pub placement: Placement,
+}
+
+impl Workload {
+    pub fn sum(&self, cluster: &Cluster, load: LoadId) -> Quantities {
+        sum_of(&cluster.kinds, &self.loads[load])
+    }
+
+    pub fn amount(&self, cluster: &Cluster, load: LoadId, name: NameId) -> Milli {
+        let named = self.loads[load].iter().filter(|one| cluster.kinds[one.kind].name == name);
+        named.fold(0, |sum, one| sum.saturating_add(one.amount))
+    }
+
+    pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.tasks.iter().map(|task| &task.placement).chain(self.executors.iter().map(|one| &one.placement))
+    }
+}

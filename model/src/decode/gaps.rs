@@ -1,0 +1,60 @@
+//! Hands out replies, and keeps the account of what was missing or odd.
+
+use super::{Endpoint, Replies};
+use crate::cluster::{Coverage, Gap, Part};
+use crate::words::count;
+use std::borrow::Cow;
+
+const MAX_WARNINGS: usize = 20;
+
+pub struct Reader<'r> {
+    pub replies: &'r Replies,
+    pub coverage: Coverage,
+    unlisted_warnings: usize,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(replies: &'r Replies) -> Self {
+        let mut reader = Self { replies, coverage: Coverage::default(), unlisted_warnings: 0 };
+        replies.warnings.iter().for_each(|warning| reader.warn(warning.clone()));
+        reader
+    }
+
+    /// Fails with why there is none.
+    pub fn text(&mut self, endpoint: Endpoint) -> Result<Cow<'r, str>, String> {
+        let body = self.replies.bodies.get(&endpoint).ok_or_else(|| self.why_absent(endpoint))?;
+        body.text(self.replies.max_bytes).map_err(|fault| self.bad(endpoint, &fault))
+    }
+
+    pub fn why_absent(&self, endpoint: Endpoint) -> String {
+        let refusal = self.replies.refusals.get(&endpoint);
+        refusal.map_or_else(|| format!("the source has no {endpoint}"), |refusal| format!("{endpoint} {refusal}"))
+    }
+
+    /// Warns of a reply that cannot be used, and returns the reason.
+    pub fn bad(&mut self, endpoint: Endpoint, fault: &str) -> String {
+        self.warn(format!("Left out the reply to {endpoint}, which {fault}."));
+        format!("the reply to {endpoint} {fault}")
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if self.coverage.warnings.len() < MAX_WARNINGS {
+            self.coverage.warnings.push(warning);
+        } else {
+            self.unlisted_warnings += 1;
+        }
+    }
+
+    pub fn lacks(&mut self, part: Part, why: impl Into<String>) {
+        if self.coverage.why_missing(part).is_none() {
+            self.coverage.gaps.push(Gap { part, why: why.into() });
+        }
+    }
+
+    pub fn finish(mut self) -> Coverage {
+        if self.unlisted_warnings > 0 {
+            self.coverage.warnings.push(format!("Left out {} more.", count(self.unlisted_warnings)));
+        }
+        self.coverage
+    }
+}

@@ -1,0 +1,67 @@
+//! Turns the master's replies, of any version, into one [`Cluster`]. No other module reads Mesos's JSON for meaning.
+
+mod agents;
+mod allocator;
+mod builder;
+mod endpoint;
+mod frameworks;
+mod gaps;
+mod holdings;
+pub(crate) mod json;
+mod maintenance;
+mod master;
+pub(crate) mod metrics;
+mod operations;
+mod partial_view;
+mod replies;
+mod resources;
+mod roles;
+mod state;
+mod tasks;
+
+pub use endpoint::Endpoint;
+pub(crate) use frameworks::constraints_in;
+pub use master::{Identity, identify};
+pub use replies::{Body, MAX_REPLY_BYTES, Replies};
+pub(crate) use replies::{gunzip, lossy_text};
+
+use crate::cluster::{Cluster, Timestamp, Workload};
+use builder::Builder;
+
+pub struct Decoded {
+    pub cluster: Cluster,
+    pub workload: Workload,
+    /// The moment that the replies describe, if anything tells it.
+    pub read_at: Option<Timestamp>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DecodeError {
+    #[error("the reply to {endpoint} {fault}")]
+    Unreadable { endpoint: Endpoint, fault: String },
+    #[error(
+        "nothing here describes a cluster. Save the leading master's /master/state, or its reply to GET_STATE, and \
+         open that"
+    )]
+    NoCluster,
+}
+
+/// Only the state must be readable. Any other reply that is missing or bad becomes a gap in the coverage, and an
+/// odd record becomes a warning.
+pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
+    let mut builder = Builder::new(replies);
+    let header = state::read(&mut builder)?;
+    holdings::complete(&mut builder);
+    let flags = master::read(&mut builder, header);
+    roles::read(&mut builder)?;
+    operations::read(&mut builder);
+    maintenance::read(&mut builder);
+    let metrics = metrics::read(&mut builder);
+    partial_view::detect(&mut builder, &metrics);
+    let by_master_clock = flags.started.zip(metrics.uptime_ms).map(|(start, up)| start.saturating_add(up));
+    let read_at = replies.read_at.or(by_master_clock);
+    master::judge_pause(&mut builder, &flags, by_master_clock.or(read_at));
+    let (mut cluster, workload, reader) = builder.finish();
+    allocator::read(&mut cluster, reader);
+    Ok(Decoded { cluster, workload, read_at })
+}

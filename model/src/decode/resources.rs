@@ -1,0 +1,286 @@
+//! Resources in all their forms: full lists, the older role form, v0 maps and quantity maps.
+
+use super::builder::Builder;
+use super::json::{Number, Pairs, Raw, Str, filled, parse};
+use crate::cluster::*;
+use crate::scrub::safe_label_value;
+use foldhash::HashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+#[derive(Deserialize)]
+struct Full<'a> {
+    #[serde(borrow)]
+    name: Str<'a>,
+    scalar: Option<Number>,
+    ranges: Option<Ranges>,
+    set: Option<Set<'a>>,
+    role: Option<Str<'a>>,
+    reservation: Option<ReservationJson<'a>>,
+    #[serde(default)]
+    reservations: Vec<ReservationJson<'a>>,
+    allocation_info: Option<AllocationInfo<'a>>,
+    disk: Option<Disk<'a>>,
+    shared: Option<IgnoredAny>,
+    revocable: Option<IgnoredAny>,
+    provider_id: Option<Str<'a>>,
+}
+
+#[derive(Deserialize)]
+pub struct Ranges {
+    #[serde(default)]
+    range: Vec<Range>,
+}
+
+#[derive(Deserialize)]
+struct Range {
+    begin: Number,
+    end: Number,
+}
+
+impl Ranges {
+    pub fn intervals(&self) -> Vec<Interval> {
+        coalesce(self.range.iter().map(|range| (range.begin.0 as u64, range.end.0 as u64)).collect())
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Set<'a> {
+    #[serde(borrow, default)]
+    pub item: Vec<Str<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+struct ReservationJson<'a> {
+    #[serde(borrow)]
+    r#type: Option<Str<'a>>,
+    role: Option<Str<'a>>,
+    principal: Option<Str<'a>>,
+    labels: Option<Labels<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Labels<'a> {
+    #[serde(borrow, default)]
+    labels: Vec<Label<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Label<'a> {
+    #[serde(borrow)]
+    key: Str<'a>,
+    value: Option<Str<'a>>,
+}
+
+#[derive(Deserialize)]
+pub struct AllocationInfo<'a> {
+    #[serde(borrow)]
+    pub role: Option<Str<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+struct Disk<'a> {
+    #[serde(borrow)]
+    persistence: Option<Persistence<'a>>,
+    volume: Option<Mount<'a>>,
+    source: Option<serde_json::Value>,
+}
+
+#[derive(Deserialize)]
+struct Persistence<'a> {
+    #[serde(borrow)]
+    id: Str<'a>,
+    principal: Option<Str<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+struct Mount<'a> {
+    #[serde(borrow)]
+    container_path: Option<Str<'a>>,
+    mode: Option<Str<'a>>,
+}
+
+enum Amount {
+    Scalar(Milli),
+    Members(Shape, Vec<Interval>),
+}
+
+/// Like agents and tasks repeat their resources to the letter, so each text is read once.
+#[derive(Default)]
+pub struct Seen<'a, T>(HashMap<&'a str, T>);
+
+impl<'a, T: Copy> Seen<'a, T> {
+    pub fn new() -> Self {
+        Self(HashMap::default())
+    }
+
+    pub fn get(&mut self, raw: Option<Raw<'a>>, read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+        let text = raw.map_or("", |raw| raw.get());
+        match self.0.get(text) {
+            Some(&known) => Ok(known),
+            None => Ok(*self.0.entry(text).or_insert(read()?)),
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub fn read_bag(&mut self, raw: Option<Raw>) -> Result<BagId, String> {
+        let resources = self.resources(raw)?;
+        Ok(self.bag(resources))
+    }
+
+    pub fn bag(&mut self, resources: Vec<Resource>) -> BagId {
+        let merged = self.merge(resources);
+        self.bags.intern(merged)
+    }
+
+    pub fn quantities(&mut self, raw: Option<Raw>) -> Result<Quantities, String> {
+        let resources = self.resources(raw)?;
+        Ok(self.sum(&resources))
+    }
+
+    /// A list of full resources, or a v0 map, which is taken as unreserved.
+    pub fn resources(&mut self, raw: Option<Raw>) -> Result<Vec<Resource>, String> {
+        let Some(raw) = raw else { return Ok(Vec::new()) };
+        if raw.get().starts_with('[') {
+            parse::<Vec<Full>>(raw.get())?.into_iter().map(|full| self.full(full)).collect()
+        } else {
+            self.map(raw, UNRESERVED)
+        }
+    }
+
+    pub fn map(&mut self, raw: Raw, stack: StackId) -> Result<Vec<Resource>, String> {
+        let mut resources = Vec::new();
+        for (key, value) in parse::<Pairs<Raw>>(raw.get())?.0 {
+            let amount = match parse::<Number>(value.get()) {
+                Ok(number) => Amount::Scalar(to_milli(number.0)),
+                Err(_) => self.members_in(&parse::<Str>(value.get())?).ok_or("has an amount that cannot be read")?,
+            };
+            let revocable = key.strip_suffix("_revocable");
+            let mut kind = self.kind(revocable.unwrap_or(&key), stack, &amount);
+            kind.traits.revocable = revocable.is_some();
+            resources.push(self.resource(kind, amount));
+        }
+        Ok(resources)
+    }
+
+    fn members_in(&mut self, text: &str) -> Option<Amount> {
+        let ranges = parse_ranges(text).map(|ranges| Amount::Members(Shape::Ranges, ranges));
+        ranges.or_else(|| Some(self.set_of(parse_set(text)?)))
+    }
+
+    fn set_of<'a>(&mut self, items: impl Iterator<Item = &'a str>) -> Amount {
+        let numbers = items.map(|item| u64::from(self.sym(item).raw()));
+        Amount::Members(Shape::Set, coalesce(numbers.map(|number| (number, number)).collect()))
+    }
+
+    fn full(&mut self, full: Full) -> Result<Resource, String> {
+        let amount = match (&full.scalar, &full.ranges, &full.set) {
+            (Some(scalar), ..) => Amount::Scalar(to_milli(scalar.0)),
+            (_, Some(ranges), _) => Amount::Members(Shape::Ranges, ranges.intervals()),
+            (.., Some(set)) => self.set_of(set.item.iter().map(|item| &**item)),
+            _ => return Err("has a resource with no amount".to_owned()),
+        };
+        let stack = self.stack(&full)?;
+        let mut kind = self.kind(&full.name, stack, &amount);
+        kind.traits.shared = full.shared.is_some();
+        kind.traits.revocable = full.revocable.is_some();
+        kind.provider = filled(&full.provider_id).map(|id| self.sym(id));
+        let mount = full.disk.and_then(|disk| self.disk(disk, &mut kind));
+        let mut resource = self.resource(kind, amount);
+        resource.detail = mount.unwrap_or(resource.detail);
+        resource.holder = full.allocation_info.and_then(|info| filled(&info.role).map(|role| self.role(role)));
+        Ok(resource)
+    }
+
+    fn stack(&mut self, full: &Full) -> Result<StackId, String> {
+        let mut stack = Vec::new();
+        for entry in &full.reservations {
+            let origin = if entry.r#type.as_deref() == Some("STATIC") { Origin::Static } else { Origin::Dynamic };
+            stack.push(self.reservation(filled(&entry.role).ok_or("has a reservation with no role")?, origin, entry));
+        }
+        if let Some(role) = filled(&full.role).filter(|&role| role != "*" && stack.is_empty()) {
+            stack.push(match &full.reservation {
+                Some(entry) => self.reservation(role, Origin::Dynamic, entry),
+                None => self.reservation(role, Origin::Static, &ReservationJson::default()),
+            });
+        }
+        Ok(self.stacks.intern(stack))
+    }
+
+    fn reservation(&mut self, role: &str, origin: Origin, entry: &ReservationJson) -> Reservation {
+        let mut labels: Vec<&Label> = entry.labels.iter().flat_map(|labels| &labels.labels).collect();
+        labels.sort_by_key(|label| (&label.key, &label.value));
+        let labels = labels.into_iter().map(|Label { key, value }| {
+            (self.sym(key), value.as_ref().map(|value| self.sym(&safe_label_value(key, value))))
+        });
+        let labels = labels.collect();
+        let principal = entry.principal.as_ref().map(|principal| self.sym(principal));
+        Reservation { role: self.role(role), origin, principal, labels }
+    }
+
+    fn disk(&mut self, disk: Disk, kind: &mut Kind) -> Option<Detail> {
+        if let Some(source) = disk.source {
+            let form = source["type"].as_str().unwrap_or_default();
+            kind.traits.indivisible =
+                matches!(form, "MOUNT" | "BLOCK") || (form == "RAW" && source.get("id").is_some());
+            let json = self.sym(&crate::scrub::safe_labels(source.clone()).to_string());
+            kind.source = Some(Box::new(DiskSource { form: self.sym(form), json }));
+        }
+        let (persistence, mount) = (disk.persistence?, disk.volume.unwrap_or_default());
+        kind.volume = Some(self.sym(&persistence.id));
+        kind.traits.indivisible = true;
+        Some(Detail::Mount {
+            path: self.sym(mount.container_path.as_deref().unwrap_or_default()),
+            read_only: mount.mode.as_deref() == Some("RO"),
+            principal: persistence.principal.map(|principal| self.sym(&principal)),
+        })
+    }
+
+    fn kind(&mut self, name: &str, stack: StackId, amount: &Amount) -> Kind {
+        let name = self.name(name);
+        if let Amount::Members(shape, _) = amount
+            && self.cluster.names[name].shape == Shape::Scalar
+            && name.index() >= STANDARD_NAMES.len()
+        {
+            self.cluster.names[name].shape = *shape;
+        }
+        let reservations = self.stacks.get(stack);
+        let scalar = matches!(amount, Amount::Scalar(_));
+        let traits = Traits { scalar, refined: reservations.len() > 1, ..Traits::default() };
+        let owner = reservations.last().map(|last| last.role);
+        Kind { name, stack, owner, traits, volume: None, source: None, provider: None }
+    }
+
+    fn resource(&mut self, kind: Kind, amount: Amount) -> Resource {
+        let (amount, detail) = match amount {
+            Amount::Scalar(amount) => (amount, Detail::None),
+            // A name has one shape. Members of another would be misread, so only their count is kept.
+            Amount::Members(shape, members) if shape != self.cluster.names[kind.name].shape => {
+                (member_count(&members), Detail::None)
+            }
+            Amount::Members(_, members) => (member_count(&members), Detail::Members(self.members.intern(members))),
+        };
+        Resource { kind: self.kinds.intern(kind), holder: None, amount, detail }
+    }
+
+    /// Sorts by kind, and adds up what has one kind and holder.
+    pub fn merge(&mut self, mut resources: Vec<Resource>) -> Vec<Resource> {
+        resources.retain(|one| one.amount > 0);
+        resources.sort_by_key(|one| (one.kind, one.holder));
+        let alike = resources.chunk_by(|a, b| (a.kind, a.holder) == (b.kind, b.holder));
+        let merged = alike.map(|alike| {
+            let mut sum = alike[0];
+            if alike.len() > 1 && !self.kinds.get(sum.kind).traits.shared {
+                sum.amount = alike.iter().fold(0, |sum: Milli, one| sum.saturating_add(one.amount));
+                let lists = alike.iter().filter_map(|one| one.detail.members());
+                let members = coalesce(lists.flat_map(|list| self.members.get(list)).copied().collect());
+                if !members.is_empty() {
+                    sum.detail = Detail::Members(self.members.intern(members));
+                }
+            }
+            sum
+        });
+        merged.collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! What changed between two snapshots.
+
+mod pairing;
+mod settings;
+mod verdicts;
+
+use crate::cluster::{AgentId, FrameworkId, Part};
+use crate::findings::{Finding, Kind};
+use crate::snapshot::Snapshot;
+use crate::words::{Span, Text, text};
+use itertools::Itertools;
+use pairing::Pairing;
+
+pub struct Change {
+    pub topic: Topic,
+    pub turn: Turn,
+    /// Its links are into the later snapshot.
+    pub message: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Constraints,
+    Frameworks,
+    Agents,
+    Reservations,
+    Quota,
+    Verdicts,
+    Findings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Turn {
+    Added,
+    Removed,
+    Changed,
+}
+
+pub struct Diff {
+    pub changes: Vec<Change>,
+    /// What one of the two sources lacks, and so was not compared.
+    pub not_compared: Vec<Part>,
+}
+
+struct Differ<'a> {
+    old: &'a Snapshot,
+    new: &'a Snapshot,
+    agents: Pairing<AgentId>,
+    frameworks: Pairing<FrameworkId>,
+    changes: Vec<Change>,
+}
+
+type Comparison<'a> = fn(&mut Differ<'a>);
+
+/// Agents and frameworks are paired by id, or else by a name that is unique on both sides.
+pub fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Diff {
+    let agents =
+        |one: &'a Snapshot| one.agents.indices().map(|id| (id, one.mesos_id(id), one.hostname(id))).collect_vec();
+    let frameworks =
+        |one: &'a Snapshot| one.live_frameworks().map(|(id, one)| (id, &*one.id, &*one.name)).collect_vec();
+    let (agents, frameworks) =
+        (Pairing::new(&agents(old), &agents(new)), Pairing::new(&frameworks(old), &frameworks(new)));
+    let mut differ = Differ { old, new, agents, frameworks, changes: Vec::new() };
+    let steps: [(&[Part], Comparison<'a>); 6] = [
+        (&[Part::Agents], Differ::compare_agents),
+        (&[Part::Frameworks], Differ::compare_frameworks),
+        (&[Part::Agents, Part::Reservations, Part::ReservationDetail], Differ::compare_reservations),
+        (&[Part::Quota], Differ::compare_quota),
+        (&[Part::Agents, Part::Subscriptions], Differ::compare_verdicts),
+        (&[], Differ::compare_findings),
+    ];
+    let mut not_compared = Vec::new();
+    for (needs, compare) in steps {
+        match needs.iter().find(|&&part| !differ.both_know(part)) {
+            Some(part) if not_compared.contains(part) => {}
+            Some(&part) => not_compared.push(part),
+            None => compare(&mut differ),
+        }
+    }
+    differ.changes.sort_by_key(|change| change.topic);
+    Diff { changes: differ.changes, not_compared }
+}
+
+impl Differ<'_> {
+    fn both_know(&self, part: Part) -> bool {
+        self.old.knows(part) && self.new.knows(part)
+    }
+
+    fn note(&mut self, topic: Topic, turn: Turn, message: Text) {
+        self.changes.push(Change { topic, turn, message });
+    }
+
+    /// A text about the old snapshot, linked into the new one where the thing is still there.
+    fn carried(&self, old: Text) -> Text {
+        let span = |span: Span| {
+            let carried = match span {
+                Span::Agent(id) => self.agents.later(id).map(Span::Agent),
+                Span::Framework(id) => self.frameworks.later(id).map(Span::Framework),
+                Span::Role(id) => self.new.role_named(&self.old.roles[id].name).map(Span::Role),
+                _ => return span,
+            };
+            carried.unwrap_or_else(|| Span::Plain(Text::from(span).plain(self.old)))
+        };
+        Text(old.0.into_iter().map(span).collect())
+    }
+
+    fn compare_findings(&mut self) {
+        let identity = |snapshot: &Snapshot, finding: &Finding| {
+            let roles = finding.roles.iter().map(|&role| &*snapshot.roles[role].name);
+            let frameworks = finding.frameworks.iter().map(|&id| &*snapshot.frameworks[id].name);
+            // Findings that share their owners differ in the codes that they quote: an attribute, or an operation.
+            let codes = finding
+                .message
+                .0
+                .iter()
+                .filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None });
+            (finding.kind.clone(), roles.chain(frameworks).chain(codes).sorted().join("\n"))
+        };
+        let (old, new) = (self.old, self.new);
+        let judged = |finding: &&Finding| {
+            Kind::named(&finding.kind).is_some_and(|kind| kind.can_be_judged(old) && kind.can_be_judged(new))
+        };
+        for (from, to, turn) in [(new, old, Turn::Added), (old, new, Turn::Removed)] {
+            let others: foldhash::HashSet<_> = to.report.findings.iter().map(|finding| identity(to, finding)).collect();
+            for finding in
+                from.report.findings.iter().filter(judged).filter(|finding| !others.contains(&identity(from, finding)))
+            {
+                let message = finding.message.clone();
+                self.note(
+                    Topic::Findings,
+                    turn,
+                    if turn == Turn::Added { text!["New: ", message] } else { text!["Gone: ", self.carried(message)] },
+                );
+            }
+        }
+    }
+}
+
+impl Topic {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constraints => "constraints",
+            Self::Frameworks => "frameworks",
+            Self::Agents => "agents",
+            Self::Reservations => "reservations",
+            Self::Quota => "quota",
+            Self::Verdicts => "verdicts",
+            Self::Findings => "findings",
+        }
+    }
+}
+
+impl Turn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The answer in a sentence, and where the agents drop out.
+
+use crate::cluster::AgentSet;
+use crate::gates::{Effect, Explanation, Step, Verdict, Wording, attribute_constraints};
+use crate::words::{Text, agree, count, plural, text};
+use itertools::Itertools;
+
+pub struct Stage {
+    pub step: Step,
+    /// The agents that got this far and no further.
+    pub dropped: AgentSet,
+    pub left: usize,
+}
+
+/// What is dropped at all stages and what is left after the last add up to the cluster.
+pub fn funnel(explanation: &Explanation) -> Vec<Stage> {
+    let mut left = explanation.case.all_if(true);
+    let stages = Step::ALL.into_iter().filter_map(|step| {
+        let failing = explanation.failing(step);
+        let dropped = left.clone().and(&failing);
+        left = std::mem::take(&mut left).without(&failing);
+        let is_rare = matches!(step, Step::Framework | Step::Other);
+        (!is_rare || !failing.is_empty()).then(|| Stage { step, dropped, left: left.count() })
+    });
+    stages.collect()
+}
+
+/// "jenkins can be offered none of the 19 agents".
+pub fn headline(explanation: &Explanation) -> Text {
+    let (all, open) = (explanation.case.scope.len(), explanation.open().count());
+    let can =
+        if explanation.with_verdict(Verdict::Uncertain).is_empty() { " can be offered " } else { " may be offered " };
+    let share = match (open, all) {
+        (_, 0) => "nothing: the cluster has no agents".to_owned(),
+        (0, 1) => "nothing on the only agent".to_owned(),
+        (1, 1) => "the only agent".to_owned(),
+        (0, _) => format!("none of the {}", plural(all, "agent")),
+        _ if open == all => format!("all {}", plural(all, "agent")),
+        _ => format!("{} of the {}", count(open), plural(all, "agent")),
+    };
+    text![explanation.request().who(), can, share]
+}
+
+/// Why, in a sentence or two.
+pub fn cause(explanation: &Explanation) -> Text {
+    let all = explanation.case.scope.len();
+    let withholding = || explanation.hits.iter().filter(|hit| hit.gate.effect != Effect::Doubts);
+    let is_starved = explanation.withheld.count() == all;
+    // The gate that stops every agent, or else the one whose lifting would free the most.
+    let decisive = withholding().find(|hit| hit.agents.count() == all).or_else(|| {
+        let alone = withholding().map(|hit| (explanation.withheld_only_by(hit.gate).count(), hit));
+        alone
+            .filter(|(freed, hit)| *freed > 0 && hit.gate.step == Step::Quota)
+            .max_by_key(|(freed, _)| *freed)
+            .map(|(_, hit)| hit)
+    });
+    let mut said = match decisive.filter(|_| is_starved) {
+        Some(hit) if matches!(hit.gate.reason, Wording::Blanket(_)) => {
+            text![explanation.message(hit, &[]).capitalized(), "."]
+        }
+        Some(hit) if hit.gate.name == attribute_constraints::GATE.name => {
+            "Its own constraints exclude every one.".into()
+        }
+        _ => tally(explanation),
+    };
+    for hit in explanation.hits.iter().filter(|hit| hit.gate.effect == Effect::Doubts) {
+        let agents = hit.agents.count();
+        let verdict = if hit.gate.name == crate::gates::on_offer::GATE.name { "" } else { "uncertain " };
+        said.push(format!(" {} {} {verdict}{}.", count(agents), agree(agents, "is", "are"), hit.gate.tally));
+    }
+    if let Some(flaw) = common_flaw(explanation) {
+        said.push(format!(" No offer could start a task: they would hold {flaw}."));
+    }
+    said
+}
+
+fn tally(explanation: &Explanation) -> Text {
+    let mut counted = explanation.case.none();
+    let parts = explanation.hits.iter().filter(|hit| hit.gate.effect != Effect::Doubts).map(|hit| {
+        let new = hit.agents.clone().without(&counted).count();
+        counted.add(&hit.agents);
+        (new, hit.gate.tally)
+    });
+    let parts = parts.filter(|part| part.0 > 0).sorted_by_key(|part| std::cmp::Reverse(part.0));
+    match parts.map(|(agents, why)| format!("{} {why}", count(agents))).join(", ") {
+        none if none.is_empty() => "No gate withholds an agent.".into(),
+        parts => text!["Withheld: ", parts, "."],
+    }
+}
+
+/// What the offers lack, if there are some and none could start a task.
+pub(crate) fn common_flaw(explanation: &Explanation) -> Option<&'static str> {
+    let flaws: Option<Vec<_>> = explanation.open().iter().map(|agent| explanation.flaw(agent)).collect();
+    let flaws = flaws.filter(|flaws| !flaws.is_empty())?;
+    Some(flaws.into_iter().all_equal_value().unwrap_or("no CPU or no memory"))
+}

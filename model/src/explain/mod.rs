@@ -1,0 +1,26 @@
+//! Questions that are answered from the gates: why, what would help, what if, and will it fit.
+
+mod constraint_table;
+mod fit;
+mod fixes;
+mod funnel;
+mod lookup;
+mod matrix;
+mod outage;
+mod repairs;
+mod size;
+mod what_if;
+
+pub use constraint_table::*;
+pub use fit::*;
+pub use fixes::*;
+pub use funnel::*;
+pub use lookup::*;
+pub use matrix::*;
+pub use outage::*;
+pub use size::Size;
+pub use what_if::*;
+
+/// The limits of every explanation, to be said once.
+pub const UNKNOWABLE: &str = "No snapshot shows which agents a framework has declined for now (only the count of \
+    its role's filters is known), when an offer will come, or what the scheduler's own placement rules do with it.";

@@ -1,0 +1,200 @@
+//! What each framework would lose if some agents went away, and whether its work would fit on the rest.
+
+use super::fit::usable_lots;
+use crate::cluster::*;
+use crate::gates::{Analysis, Explanation, Request, Step};
+use crate::rollups::Holder;
+use crate::words::{Text, agree, count, plural, text};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+pub struct Outage {
+    pub capacity: Quantities,
+    pub reserved: Quantities,
+    /// By agent, name and role, used or not.
+    pub volumes: Vec<(AgentId, Sym, Option<RoleId>)>,
+    pub losses: Vec<Loss>,
+    /// Places in [`Workload::tasks`].
+    pub tasks: Vec<usize>,
+}
+
+/// For one framework in one role.
+pub struct Loss {
+    pub framework: FrameworkId,
+    pub role: Option<RoleId>,
+    pub tasks: usize,
+    pub amounts: Quantities,
+    /// The volumes that its lost tasks use.
+    pub volumes: Vec<Sym>,
+    /// The agents that it could be offered when awake, before and after.
+    pub agents: Option<(usize, usize)>,
+    /// The zones in which it would have no such agent left.
+    pub zones: Vec<Sym>,
+    /// Tasks that are tied to a volume on a lost agent.
+    pub pinned: usize,
+    /// Tasks for which no room was found.
+    pub homeless: usize,
+}
+
+/// A command task, or an executor with its tasks.
+#[derive(Default)]
+struct Unit {
+    amounts: Quantities,
+    tasks: usize,
+    volumes: Vec<Sym>,
+}
+
+pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outage {
+    let is_lost = |placement: &Placement| placement.agent.is_some_and(|agent| gone.contains(agent));
+    let tasks = workload.tasks.iter().positions(|task| is_lost(&task.placement)).collect_vec();
+    let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Holder, Unit>> = BTreeMap::new();
+    let of_tasks = tasks.iter().map(|&index| match &workload.tasks[index] {
+        Task { runner: Runner::Executor(executor), placement, .. } => (Holder::Executor(*executor), placement, 1),
+        task => (Holder::Task(index), &task.placement, 1),
+    });
+    let of_executors = workload
+        .executors
+        .iter_enumerated()
+        .filter(|(_, one)| is_lost(&one.placement))
+        .map(|(id, one)| (Holder::Executor(id), &one.placement, 0));
+    for (key, placement, tasks) in of_tasks.chain(of_executors) {
+        let unit = units.entry((placement.framework, placement.role.role())).or_default().entry(key).or_default();
+        unit.amounts += &workload.sum(analysis, placement.load);
+        unit.tasks += tasks;
+        unit.volumes.extend(workload.loads[placement.load].iter().filter_map(|one| analysis.kinds[one.kind].volume));
+    }
+    for (framework, subscription) in analysis.subscriptions() {
+        units.entry((framework, Some(subscription.role))).or_default();
+    }
+
+    let mut packer = Packer { analysis, taken: HashMap::default() };
+    let zones = zones_of(analysis, gone);
+    let losses = units
+        .into_iter()
+        .map(|((framework, role), units)| packer.loss(framework, role, units.into_values().collect(), gone, &zones));
+    let losses =
+        losses.filter(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
+    let lots = || gone.iter().flat_map(|agent| analysis.stock().on(agent).iter().map(move |lot| (agent, lot)));
+    Outage {
+        capacity: lots().map(|(_, lot)| (lot.name, lot.total)).collect(),
+        reserved: lots().filter(|(_, lot)| lot.owner.is_some()).map(|(_, lot)| (lot.name, lot.total)).collect(),
+        volumes: lots().filter_map(|(agent, lot)| Some((agent, analysis.kinds[lot.kind].volume?, lot.owner))).collect(),
+        losses: losses.sorted_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks))).collect(),
+        tasks,
+    }
+}
+
+/// Each zone that loses an agent, with all of its agents.
+fn zones_of(analysis: &Analysis, gone: &AgentSet) -> Vec<(Sym, AgentSet)> {
+    let zones = gone.iter().filter_map(|agent| analysis.agents[agent].zone).unique();
+    zones
+        .map(|zone| (zone, AgentSet::matching(analysis.everyone(), |agent| analysis.agents[agent].zone == Some(zone))))
+        .collect()
+}
+
+/// Places the lost work of all frameworks on the same free resources, so that none is promised twice.
+struct Packer<'a> {
+    analysis: &'a Analysis,
+    /// By agent and place among its lots.
+    taken: HashMap<(AgentId, usize), Milli>,
+}
+
+impl Packer<'_> {
+    fn loss(
+        &mut self,
+        framework: FrameworkId,
+        role: Option<RoleId>,
+        mut units: Vec<Unit>,
+        gone: &AgentSet,
+        zones: &[(Sym, AgentSet)],
+    ) -> Loss {
+        let mut loss = Loss {
+            framework,
+            role,
+            tasks: units.iter().map(|unit| unit.tasks).sum(),
+            amounts: units.iter().map(|unit| &unit.amounts).sum(),
+            volumes: units.iter().flat_map(|unit| unit.volumes.iter().copied()).unique().collect(),
+            pinned: units.iter().filter(|unit| !unit.volumes.is_empty()).map(|unit| unit.tasks).sum(),
+            agents: None,
+            zones: Vec::new(),
+            homeless: 0,
+        };
+        let Some(role) = role else { return loss };
+        let explanation = Explanation::new(self.analysis, Request::of(self.analysis, framework, role).awake());
+        let (before, after) = (explanation.open(), explanation.open().without(gone));
+        loss.agents = Some((before.count(), after.count()));
+        let empties =
+            |agents: &AgentSet| !before.clone().and(agents).is_empty() && after.clone().and(agents).is_empty();
+        loss.zones = zones.iter().filter(|(_, agents)| empties(agents)).map(|(zone, _)| *zone).collect();
+
+        units.retain(|unit| unit.volumes.is_empty() && unit.tasks > 0);
+        if units.is_empty() {
+            return loss;
+        }
+        // Quota is left out: the lost work gives back what it would take.
+        let hosts =
+            explanation.eligible().without(&explanation.failing(Step::Active)).without(gone).iter().collect_vec();
+        units.sort_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
+        let (mut next, mut too_large) = (0, HashSet::default());
+        for unit in units {
+            let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };
+            match (0..tries)
+                .map(|step| (next + step) % hosts.len())
+                .find(|&at| self.place(explanation.request(), hosts[at], &unit.amounts))
+            {
+                Some(at) => next = at,
+                None => {
+                    loss.homeless += unit.tasks;
+                    too_large.insert(unit.amounts);
+                }
+            }
+        }
+        loss
+    }
+
+    fn place(&mut self, request: &Request, agent: AgentId, size: &Quantities) -> bool {
+        let taken = |index| self.taken.get(&(agent, index)).copied().unwrap_or(0);
+        let lots = usable_lots(self.analysis, request, agent)
+            .map(|(index, lot)| (index, lot.name, lot.available(lot.offered) - taken(index)))
+            .collect_vec();
+        if !lots.iter().map(|&(_, name, free)| (name, free)).collect::<Quantities>().covers(size) {
+            return false;
+        }
+        let mut wanted = size.clone();
+        // Reservations come last among the lots as a rule, and serve nobody else.
+        for (index, name, free) in lots.into_iter().rev() {
+            let amount = free.min(wanted.get(name));
+            *self.taken.entry((agent, index)).or_default() += amount;
+            wanted = wanted.map(|other, left| if other == name { left - amount } else { left });
+        }
+        true
+    }
+}
+
+impl Loss {
+    pub fn outlook(&self) -> String {
+        let pinned = (self.pinned > 0).then(|| format!("{} tied to a lost volume", count(self.pinned)));
+        let homeless = (self.homeless > 0).then(|| format!("{} with no room elsewhere", count(self.homeless)));
+        match pinned.into_iter().chain(homeless).join("; ") {
+            _ if self.tasks == 0 => "No task to move".to_owned(),
+            _ if self.role.is_none() => "Unknown, as its role is".to_owned(),
+            fine if fine.is_empty() => "Fits elsewhere".to_owned(),
+            trouble => trouble,
+        }
+    }
+}
+
+impl Outage {
+    pub fn headline(&self, agents: usize) -> Text {
+        let stuck: usize = self.losses.iter().map(|loss| loss.pinned + loss.homeless).sum();
+        let is_unknown = self.losses.iter().any(|loss| loss.role.is_none() && loss.tasks > 0);
+        let ending = match (self.tasks.len(), stuck) {
+            (0, _) => String::new(),
+            (_, 0) if is_unknown => ", and those whose role is known fit elsewhere".to_owned(),
+            (tasks, 0) => format!(", and {} elsewhere", agree(tasks, "it fits", "all of them fit")),
+            _ => format!(", and {} of them would have nowhere to go", count(stuck)),
+        };
+        text!["Losing ", plural(agents, "agent"), " would stop ", plural(self.tasks.len(), "task"), ending]
+    }
+}

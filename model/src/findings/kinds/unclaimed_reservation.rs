@@ -1,0 +1,34 @@
+use super::prelude::*;
+
+pub const KIND: Kind = Kind {
+    name: "unclaimed_reservation",
+    tally: "reservations have no framework that can use them",
+    needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
+    needs_full_view: true,
+    find,
+};
+
+fn find(facts: &Facts) -> Vec<Finding> {
+    let cluster = facts.cluster;
+    let unclaimed = facts.claims.iter().filter(|claim| !claim.has_taker && claim.removed_maker(cluster).is_none());
+    let groups = claims::alike(unclaimed.map(|claim| ((claim.entry.role, claim.entry.principal(cluster)), claim)));
+    let after_failover = cluster.frameworks.iter().any(|framework| framework.state == FrameworkState::Recovered);
+    let findings = groups.into_iter().map(|((role, _), claims)| {
+        let finding = claims::outline(cluster, &claims);
+        let barred = facts.outlooks.iter().filter(|one| cluster.is_within(one.reach.role, role)).map(|one| one.reach.framework).unique().collect_vec();
+        let detail = match () {
+            () if !barred.is_empty() => text!["Constraints or capabilities keep it from ", Text::list(barred.clone()), "."],
+            () if after_failover => "Its owner has not been seen since the master failed over, and may yet come back.".into(),
+            () => "No framework is in the role, and nothing shows that its owner is gone for good.".into(),
+        };
+        Finding {
+            severity: Severity::Warning,
+            message: text!["No framework can use the ", claims::contents(cluster, &claims), " reserved for ", role, " on ", places(&finding.agents)],
+            detail,
+            remedy: "Ask whoever has the principal or the role. Release it only once they say that it will not be used again.".into(),
+            frameworks: barred,
+            ..finding
+        }
+    });
+    findings.collect()
+}

@@ -1,0 +1,63 @@
+use super::supply::{Supply, Terms};
+use super::{Analysis, Request, Returned, Room};
+use crate::cluster::{Agent, AgentId, AgentSet, Capability, Constraint};
+use crate::constraints::Pattern;
+use crate::memo::Memo;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// One request set against the agents in a scope: all that a gate may look at.
+pub struct Case {
+    pub cluster: Analysis,
+    pub request: Request,
+    pub scope: Range<usize>,
+    pub(super) terms: Terms,
+    pub(super) supply: Arc<Supply>,
+    pub(super) lax_patterns: Memo<Constraint, Option<Pattern>>,
+}
+
+impl Case {
+    pub(super) fn new(analysis: &Analysis, request: Request, scope: Range<usize>) -> Self {
+        let terms = Terms::new(analysis, &request);
+        let supply = terms.supply(analysis, scope.clone());
+        Self { cluster: analysis.clone(), request, scope, terms, supply, lax_patterns: Memo::default() }
+    }
+
+    pub fn none(&self) -> AgentSet {
+        AgentSet::none(self.scope.clone())
+    }
+
+    pub fn all_if(&self, condition: bool) -> AgentSet {
+        if condition { AgentSet::all(self.scope.clone()) } else { self.none() }
+    }
+
+    /// The agents with a trait that does not depend on the request. `key` names it, so that it is worked out once.
+    pub fn agents_with(&self, key: &'static str, test: impl Fn(AgentId, &Agent) -> bool) -> AgentSet {
+        let select = || AgentSet::matching(self.scope.clone(), |id| test(id, &self.cluster.agents[id]));
+        if self.scope == self.cluster.everyone() {
+            (*self.cluster.selections().get(&key, select)).clone()
+        } else {
+            select()
+        }
+    }
+
+    pub fn lacks(&self, capability: Capability) -> bool {
+        !self.request.capabilities.has(capability)
+    }
+
+    /// With every offer returned.
+    pub fn room(&self) -> Room {
+        self.cluster.books().room(&self.cluster, &self.request, Returned::All)
+    }
+
+    /// Leaves out the agents where a reservation that ACLs hide could make up the shortage.
+    pub(super) fn surely(&self, short: &AgentSet) -> AgentSet {
+        let cluster = &self.cluster;
+        let mut lineage = self.request.role.nearest.into_iter().flat_map(|role| cluster.lineage(role));
+        if cluster.coverage.partial_view && lineage.any(|role| cluster.roles[role].listed.is_none()) {
+            short.clone().without(&self.agents_with("partly hidden", |_, agent| agent.partly_hidden))
+        } else {
+            short.clone()
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The map of the fleet: agents grouped by zone or by any attribute.
+
+use super::Stranded;
+use crate::cluster::{AgentId, Cluster, Milli, NameId, Selector};
+use crate::gates::Analysis;
+use crate::words::natural_key;
+use itertools::Itertools;
+
+/// One resource on one agent or a group of them, in parts that add up to its total.
+#[derive(Clone, Copy, Default)]
+pub struct Fill {
+    pub allocated: Milli,
+    pub offered: Milli,
+    /// All that is idle, where stranded capacity is unknown.
+    pub usable: Milli,
+    pub stranded: Milli,
+}
+
+impl Fill {
+    pub fn of(cluster: &Cluster, stranded: Option<&Stranded>, agents: &[AgentId], name: NameId) -> Self {
+        let mut fill = Self::default();
+        for &id in agents {
+            let agent = &cluster.agents[id];
+            let total = cluster.amount(agent.total, name);
+            let allocated = cluster.amount(agent.allocated, name).min(total);
+            let offered = cluster.amount(agent.offered, name).min(total - allocated);
+            let lost = stranded.into_iter().flat_map(|stranded| stranded.on(id)).map(|(_, amounts)| amounts.get(name));
+            let lost = lost.fold(0, Milli::saturating_add).min(total - allocated - offered);
+            fill.allocated = fill.allocated.saturating_add(allocated);
+            fill.offered = fill.offered.saturating_add(offered);
+            fill.usable = fill.usable.saturating_add(total - allocated - offered - lost);
+            fill.stranded = fill.stranded.saturating_add(lost);
+        }
+        fill
+    }
+
+    pub fn idle(&self) -> Milli {
+        self.usable.saturating_add(self.stranded)
+    }
+
+    pub fn total(&self) -> Milli {
+        self.idle().saturating_add(self.allocated).saturating_add(self.offered)
+    }
+}
+
+/// Each value with its agents, in natural order. The agents that have none come last.
+pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<(Option<String>, Vec<AgentId>)> {
+    let column = analysis.evaluator().column(analysis, by);
+    let mut groups = column
+        .values
+        .iter()
+        .map(|value| (value.map(|value| analysis.texts[value.text].to_owned()), Vec::new()))
+        .collect_vec();
+    analysis.agents.indices().for_each(|agent| groups[column.place(agent)].1.push(agent));
+    groups.sort_by_cached_key(|(value, _)| (value.is_none(), value.as_deref().map(natural_key)));
+    groups
+}

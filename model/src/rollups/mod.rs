@@ -1,0 +1,17 @@
+//! Sums over the cluster: capacity, roles, reservations, allocations and the fleet.
+
+mod allocations;
+mod capacity;
+mod fleet;
+mod ledger;
+mod reach;
+mod roles;
+mod stranded;
+
+pub use allocations::*;
+pub use capacity::*;
+pub use fleet::*;
+pub use ledger::*;
+pub use reach::*;
+pub use roles::*;
+pub use stranded::*;

@@ -1,0 +1,106 @@
+//! The filter of the agent list: words, and terms such as `rack:r1`, all of which must match.
+
+use super::Needle;
+use crate::cluster::*;
+use crate::snapshot::Snapshot;
+use itertools::Itertools;
+
+/// Shorter words would match nearly every agent's id by chance.
+const SHORTEST_ID_PART: usize = 8;
+
+pub struct AgentFilter<'a> {
+    snapshot: &'a Snapshot,
+    terms: Vec<Term>,
+}
+
+enum Term {
+    Word(Needle),
+    Keyed { key: String, value: Needle, exact: bool },
+    Lacks(String),
+}
+
+/// Takes a key and a value, and returns whether to stop.
+type Visit<'v> = dyn FnMut(&str, &str) -> bool + 'v;
+
+impl<'a> AgentFilter<'a> {
+    pub fn new(snapshot: &'a Snapshot, text: &str) -> Self {
+        let term = |word: &str| match word.split_once(':').filter(|(key, _)| !key.is_empty()) {
+            Some(("no", key)) => Term::Lacks(key.to_owned()),
+            Some((key, value)) => {
+                // `rack:r1` means r1 and not r10, but matches in part while no value is complete.
+                let value = Needle::new(value);
+                let is_it = |agent| facts(snapshot, agent, Some(key), &mut |_, text| value.is(text));
+                Term::Keyed { key: key.to_owned(), exact: snapshot.agents.indices().any(is_it), value }
+            }
+            None => Term::Word(Needle::new(word)),
+        };
+        Self { snapshot, terms: text.split_whitespace().take(16).map(term).collect() }
+    }
+
+    /// Whether `after` can only match agents that `before` matched, so that only those need another look.
+    pub fn narrows(before: &str, after: &str) -> bool {
+        let last_word = |text: &str| text.rsplit(char::is_whitespace).next().map_or(0, str::len);
+        let reaches_ids = last_word(before) < SHORTEST_ID_PART
+            && after.len() - before.len().min(after.len()) + last_word(before) >= SHORTEST_ID_PART;
+        after.starts_with(before) && !after.contains(':') && !reaches_ids
+    }
+
+    pub fn matches(&self, agent: AgentId) -> bool {
+        self.terms.iter().all(|term| self.test(term, agent, &mut |_, _| {}))
+    }
+
+    /// What matched, where that is not the hostname.
+    pub fn why(&self, agent: AgentId) -> String {
+        let mut found = Vec::new();
+        for term in &self.terms {
+            self.test(term, agent, &mut |key, value| found.push(format!("{key}:{value}")));
+        }
+        found.into_iter().filter(|fact| !fact.starts_with("host:")).unique().join(", ")
+    }
+
+    fn test(&self, term: &Term, agent: AgentId, found: &mut dyn FnMut(&str, &str)) -> bool {
+        let mut report = |is_match: bool, key: &str, text: &str| {
+            if is_match {
+                found(key, text);
+            }
+            is_match
+        };
+        match term {
+            Term::Word(word) => facts(self.snapshot, agent, None, &mut |key, text| {
+                report((key != "id" || word.0.len() >= SHORTEST_ID_PART) && word.is_in(text), key, text)
+            }),
+            Term::Keyed { key, value, exact } => facts(self.snapshot, agent, Some(key), &mut |key, text| {
+                report(if *exact { value.is(text) } else { value.is_in(text) }, key, text)
+            }),
+            Term::Lacks(key) => report(!facts(self.snapshot, agent, Some(key), &mut |_, _| true), "no", key),
+        }
+    }
+}
+
+/// Visits what can be searched of an agent: all that a plain word finds, or what stands under one key.
+fn facts(snapshot: &Snapshot, id: AgentId, only: Option<&str>, visit: &mut Visit) -> bool {
+    let (agent, texts) = (&snapshot.agents[id], &snapshot.texts);
+    let is = |key: &str| only.is_some_and(|only| only.eq_ignore_ascii_case(key));
+    let mut fact = |key: &str, text: &str| (only.is_none() || is(key)) && visit(key, text);
+    let own = [("host", Some(agent.hostname)), ("id", Some(agent.id)), ("zone", agent.zone), ("region", agent.region)];
+    let kinds = || snapshot.bags[agent.total].iter().map(|one| &snapshot.kinds[one.kind]);
+    own.into_iter().any(|(key, text)| text.is_some_and(|text| fact(key, &texts[text])))
+        || snapshot.attributes_of(id).iter().any(|one| fact(&texts[one.name], &texts[one.value.text]))
+        || fact("state", if agent.state == AgentState::Recovered { "recovered" } else { agent.state.label() })
+        || (agent.window.is_some() && fact("state", "maintenance"))
+        || kinds().any(|kind| {
+            kind.owner.is_some_and(|role| fact("role", &snapshot.roles[role].name))
+                || kind.volume.is_some_and(|name| fact("volume", &texts[name]))
+        })
+        || (is("has") && kinds().any(|kind| fact("has", snapshot.resource_name(kind.name))))
+        || (is("version") && agent.version.is_some_and(|version| fact("version", &texts[version])))
+        || (is("capability") && snapshot.capabilities_of(id).into_iter().flatten().any(|name| fact("capability", name)))
+        || (is("window") && agent.window.is_some_and(|window| fact("window", &(window + 1).to_string())))
+        || (is("stranded")
+            && snapshot
+                .report
+                .stranded
+                .iter()
+                .flat_map(|stranded| stranded.on(id))
+                .any(|(cause, _)| fact("stranded", cause.name())))
+}

@@ -1,0 +1,134 @@
+use super::{count, utc};
+use crate::cluster::{AgentId, Cluster, FrameworkId, RoleId, Timestamp};
+use serde::{Deserialize, Serialize};
+
+/// A sentence that knows which of its words are agents, frameworks and roles, so that a page can link them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Text(pub Vec<Span>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Span {
+    Plain(String),
+    Code(String),
+    Agent(AgentId),
+    Framework(FrameworkId),
+    Role(RoleId),
+    Time(Timestamp),
+}
+
+/// Joins strings, ids, spans and other texts into a [`Text`].
+macro_rules! text {
+    () => { $crate::words::Text::default() };
+    ($($part:expr),* $(,)?) => {{
+        let mut text = $crate::words::Text::default();
+        $(text.push($part);)*
+        text
+    }};
+}
+pub(crate) use text;
+
+/// How many items a sentence names before it counts the rest.
+const NAMED: usize = 4;
+
+impl Text {
+    pub(crate) fn code(code: impl ToString) -> Self {
+        Self(vec![Span::Code(code.to_string())])
+    }
+
+    pub(crate) fn push(&mut self, part: impl Into<Self>) {
+        for span in part.into().0 {
+            match (self.0.last_mut(), span) {
+                (Some(Span::Plain(before)), Span::Plain(more)) => before.push_str(&more),
+                (_, span) => self.0.push(span),
+            }
+        }
+    }
+
+    pub fn join<T: Into<Self>>(parts: impl IntoIterator<Item = T>, separator: &str) -> Self {
+        let mut text = Self::default();
+        for (index, part) in parts.into_iter().enumerate() {
+            text.push(if index == 0 { "" } else { separator });
+            text.push(part);
+        }
+        text
+    }
+
+    /// "a, b and c", or "a, b, c and 5 more".
+    pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::series(items, " and ")
+    }
+
+    pub(crate) fn either<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::series(items, " or ")
+    }
+
+    fn series<T: Into<Self>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> Self {
+        let mut items = items.into_iter();
+        let mut named: Vec<Self> = items.by_ref().take(NAMED).map(Into::into).collect();
+        let rest = items.count();
+        if rest > 0 {
+            named[NAMED - 1] = text![count(rest + 1), " more"];
+        }
+        match named.pop() {
+            Some(last) if !named.is_empty() => text![Self::join(named, ", "), conjunction, last],
+            last => last.unwrap_or_default(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// With a capital, if it starts with a word of ours and not with a name.
+    pub fn capitalized(mut self) -> Self {
+        if let Some(Span::Plain(words)) = self.0.first_mut()
+            && let Some(first) = words.get_mut(..1)
+        {
+            first.make_ascii_uppercase();
+        }
+        self
+    }
+
+    pub fn plain(&self, cluster: &Cluster) -> String {
+        let mut line = String::new();
+        for span in &self.0 {
+            match span {
+                Span::Plain(words) | Span::Code(words) => line.push_str(words),
+                Span::Agent(agent) => line.push_str(cluster.hostname(*agent)),
+                Span::Framework(framework) => line.push_str(&cluster.frameworks[*framework].label),
+                Span::Role(role) => line.push_str(&cluster.roles[*role].name),
+                Span::Time(time) => line.push_str(&utc(*time)),
+            }
+        }
+        line
+    }
+}
+
+impl From<Span> for Text {
+    fn from(span: Span) -> Self {
+        Self(vec![span])
+    }
+}
+
+impl From<String> for Text {
+    fn from(words: String) -> Self {
+        if words.is_empty() { Self::default() } else { Span::Plain(words).into() }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(words: &str) -> Self {
+        words.to_owned().into()
+    }
+}
+
+macro_rules! text_from_id {
+    ($($id:ty => $span:ident),*) => {$(
+        impl From<$id> for Text {
+            fn from(id: $id) -> Self {
+                Span::$span(id).into()
+            }
+        }
+    )*};
+}
+text_from_id!(AgentId => Agent, FrameworkId => Framework, RoleId => Role);

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Finds or installs the build and test tools. What it installs goes in the user's cache folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=${OFFERSCOPE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/offerscope}
+wasm=wasm32-unknown-unknown
+mkdir -p "$tools"
+
+say() { printf 'offerscope: %s\n' "$*" >&2; }
+fail() { say "$@"; exit 2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+
+from_conda() {
+  local prefix=$tools/$1
+  shift
+  have micromamba || return 1
+  say "installing $* in $prefix"
+  micromamba create -y -q -p "$prefix" -c conda-forge "$@" >&2 || { rm -rf "$prefix"; return 1; }
+}
+
+# System packages are installed only when that needs no password.
+from_apt() {
+  [ "$(id -u)" = 0 ] && have apt-get || return 1
+  say "installing $*"
+  { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"; } >&2
+}
+
+need_program() {
+  have "$1" || from_apt "$2" || fail "$1 is missing. Install it (Debian and Ubuntu: sudo apt-get install $2)."
+}
+
+has_wasm_target() { [ -d "$("$1" --print target-libdir --target "$wasm" 2>/dev/null)" ]; }
+
+# Puts a Rust that can build for the browser first on PATH.
+need_wasm_rust() {
+  have cargo || fail "Rust is missing. Install it from https://rustup.rs."
+  has_wasm_target rustc && return
+  if ! has_wasm_target "$tools/rust/bin/rustc"; then
+    have rustup && rustup target add "$wasm" >/dev/null 2>&1 && return
+    from_conda rust rust=1.96 "rust-std-$wasm=1.96" ||
+      fail "Rust's WebAssembly target is missing. Run: rustup target add $wasm"
+  fi
+  PATH=$tools/rust/bin:$PATH
+}
+
+need_trunk() {
+  PATH=$PATH:$tools/trunk/bin:$tools/cargo/bin
+  have trunk || from_conda trunk trunk=0.21 || cargo install --locked --root "$tools/cargo" trunk@0.21.14 ||
+    fail "trunk is missing. Run: cargo install --locked trunk"
+}
+
+# The command must be of exactly the library's version.
+need_wasm_bindgen() {
+  local version
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' "$root/Cargo.lock")
+  PATH=$tools/wasm-bindgen-$version/bin:$PATH
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
+  say "installing wasm-bindgen $version"
+  cargo install --quiet --debug --root "$tools/wasm-bindgen-$version" --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
+    fail "wasm-bindgen $version is missing. Run: cargo install wasm-bindgen-cli@$version"
+}
+
+need_wasm_opt() {
+  PATH=$tools/binaryen/bin:$PATH:$tools/cargo/bin
+  have wasm-opt || from_conda binaryen binaryen || cargo install --locked --root "$tools/cargo" wasm-opt ||
+    fail "wasm-opt is missing. Install binaryen (Debian and Ubuntu: sudo apt-get install binaryen)."
+}
+
+need_node() {
+  PATH=$PATH:$tools/node/bin
+  have npm || from_conda node 'nodejs>=20' || fail "Node.js 20 or later, with npm, is missing. Install it from https://nodejs.org."
+}
+
+# Installs the packages of folder $1's lock file in folder $2, unless they are there.
+npm_packages() {
+  need_node
+  cmp -s "$1/package-lock.json" "$2/node_modules/.installed" && return
+  mkdir -p "$2"
+  [ "$1" = "$2" ] || cp "$1/package.json" "$1/package-lock.json" "$2"
+  (cd "$2" && npm ci --silent --no-audit --no-fund >&2) || fail "npm could not install $1/package.json. Check the network and npm's registry setting."
+  cp "$1/package-lock.json" "$2/node_modules/.installed"
+}
+
+need_tailwind() {
+  npm_packages "$root/style" "$tools/style"
+  export NODE_PATH=$tools/style/node_modules
+  PATH=$NODE_PATH/.bin:$PATH
+}
+
+need_browser() {
+  npm_packages "$root" "$root"
+  [ -n "${CHROMIUM:-}" ] || have chromium-browser || have google-chrome || need_program chromium chromium
+}
+
+need_python() {
+  need_program python3 python3-venv
+  PATH=$tools/venv/bin:$PATH
+  cmp -s "$root/tests/requirements.txt" "$tools/venv/.installed" && return
+  { python3 -m venv "$tools/venv" && "$tools/venv/bin/pip" install -q -r "$root/tests/requirements.txt"; } >&2 ||
+    fail "the Python test tools could not be installed. They need Python 3.11 with venv (Debian: python3-venv)."
+  cp "$root/tests/requirements.txt" "$tools/venv/.installed"
+}
