@@ -1,0 +1,320 @@
+//! The one definition of the command line, from which help, completions and the man page are made.
+
+use clap::builder::{BoolishValueParser, PossibleValuesParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ipnet::IpNet;
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  offerscope demo
+  offerscope serve http://master-1:5050,master-2:5050
+  offerscope explain master-1:5050 --framework jenkins
+  offerscope check state.json --json
+
+Exit status: 0 done, 1 check found a problem or fit found no agent, 2 error.";
+
+/// A read-only dashboard for Apache Mesos that explains why agents are withheld from frameworks
+#[derive(Parser)]
+#[command(name = "offerscope", version, propagate_version = true, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the dashboard
+    #[command(
+        after_help = "Examples:\n  offerscope serve master-1:5050\n  offerscope serve zk://zk-1:2181/mesos --auth mesos --listen 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem"
+    )]
+    Serve(Serve),
+    /// Serve the dashboard on a built-in recording, with a guided tour
+    #[command(after_help = "Example:\n  offerscope demo --open")]
+    Demo(Demo),
+    /// Count agents, frameworks, tasks and resources
+    #[command(after_help = "Example:\n  curl -sL master-1:5050/master/state | offerscope summary - --json")]
+    Summary(Report),
+    /// Say which agents each framework can be offered, and why not the rest
+    #[command(
+        after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com"
+    )]
+    Explain(Explain),
+    /// Say where a task of some size fits, and how many copies quota allows
+    #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
+    Fit(Fit),
+    /// List what is wrong, and exit with 1 on a warning or worse
+    #[command(after_help = "Example:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute")]
+    Check(Check),
+    /// Save the master's replies, less secrets, as one .tar.gz
+    #[command(after_help = "Example:\n  offerscope snapshot master-1:5050 -o cluster.tar.gz --anonymize")]
+    Snapshot(Save),
+    /// Write the whole dashboard as one HTML file that needs no server
+    #[command(after_help = "Example:\n  offerscope export master-1:5050 -o cluster.html")]
+    Export(Save),
+    /// Say what changed between two sources
+    #[command(after_help = "Example:\n  offerscope diff yesterday.tar.gz master-1:5050")]
+    Diff(Diff),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  offerscope completions bash > ~/.local/share/bash-completion/completions/offerscope"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+        #[command(flatten)]
+        unused: UnusedCredentials,
+    },
+    /// Print the man page
+    #[command(after_help = "Example:\n  offerscope man | man -l -")]
+    Man {
+        /// Write a page for each command to this folder instead
+        #[arg(long)]
+        folder: Option<PathBuf>,
+        #[command(flatten)]
+        unused: UnusedCredentials,
+    },
+}
+
+/// Every command takes the flag, so that a wrapper can always pass it.
+#[derive(Args)]
+pub struct UnusedCredentials {
+    #[arg(long, hide = true)]
+    credentials: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// http(s)://HOST:PORT[,HOST:PORT…], HOST:PORT, zk://…, a saved snapshot, a folder or archive of replies, one
+    /// saved reply, or - for standard input
+    #[arg(env = "MESOS_MASTER", hide_env_values = true)]
+    pub source: Option<String>,
+    #[command(flatten)]
+    pub master: MasterOptions,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Reading the master")]
+pub struct MasterOptions {
+    /// A file with one principal and secret, in either of Mesos's formats
+    #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CREDENTIALS")]
+    pub credentials: Option<PathBuf>,
+    /// Trust the PEM certificates in this file for HTTPS to the master. Masters found by zk:// then use HTTPS
+    #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CA_FILE")]
+    pub ca_file: Option<PathBuf>,
+    /// The deadline for each request
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration, env = "OFFERSCOPE_TIMEOUT")]
+    pub timeout: Duration,
+    /// The largest reply to accept, in MiB after decompression
+    #[arg(long, value_name = "MIB", default_value_t = model::decode::MAX_REPLY_BYTES >> 20,
+          value_parser = clap::value_parser!(u64).range(1..=65_536), env = "OFFERSCOPE_MAX_REPLY")]
+    pub max_reply: u64,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The least time between two reads for one identity
+    #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = duration, env = "OFFERSCOPE_INTERVAL")]
+    pub interval: Duration,
+    /// How much to keep of all identities' snapshots together, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..), env = "OFFERSCOPE_MAX_KEPT")]
+    pub max_kept: u32,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub listening: Listening,
+    #[command(flatten)]
+    pub access: Access,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    #[command(flatten)]
+    pub listening: Listening,
+    #[command(flatten)]
+    pub unused: UnusedCredentials,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Listening")]
+pub struct Listening {
+    /// The address to listen on. Port 0 takes a free one
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = socket_address, env = "OFFERSCOPE_LISTEN")]
+    pub listen: SocketAddr,
+    /// Serve under this path, behind a proxy that passes it on
+    #[arg(long, value_name = "PATH", default_value = "/", value_parser = base_path, env = "OFFERSCOPE_BASE_PATH")]
+    pub base_path: String,
+    /// Serve HTTPS with this PEM certificate chain
+    #[arg(long, value_name = "FILE", requires = "tls_key", env = "OFFERSCOPE_TLS_CERT")]
+    pub tls_cert: Option<PathBuf>,
+    /// The PEM key of --tls-cert
+    #[arg(long, value_name = "FILE", requires = "tls_cert", env = "OFFERSCOPE_TLS_KEY")]
+    pub tls_key: Option<PathBuf>,
+    /// A name by which browsers reach this server. Once one is given, other names are refused
+    #[arg(long, value_name = "NAME", value_delimiter = ',', env = "OFFERSCOPE_ALLOW_HOST")]
+    pub allow_host: Vec<String>,
+    /// Listen beyond loopback without logins, and so show the cluster to anyone who can connect
+    #[arg(long, value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_ALLOW_OPEN_ACCESS")]
+    pub allow_open_access: bool,
+    /// Open the dashboard in a browser
+    #[arg(long, value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_OPEN")]
+    pub open: bool,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Who gets in")]
+pub struct Access {
+    /// How people sign in
+    #[arg(long, value_enum, value_name = "MODE", default_value = "none", env = "OFFERSCOPE_AUTH")]
+    pub auth: AuthMode,
+    /// The bcrypt file for --auth htpasswd, as htpasswd -B writes it
+    #[arg(long, value_name = "FILE", required_if_eq("auth", "htpasswd"), env = "OFFERSCOPE_HTPASSWD")]
+    pub htpasswd: Option<PathBuf>,
+    /// The header that names the user under --auth header
+    #[arg(long, value_name = "NAME", default_value = "X-Forwarded-User", env = "OFFERSCOPE_USER_HEADER")]
+    pub user_header: String,
+    /// An address or network whose user header and X-Forwarded-For are believed. With none, nobody's are
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network, env = "OFFERSCOPE_TRUSTED_PROXY")]
+    pub trusted_proxy: Vec<IpNet>,
+    /// How long a login lasts
+    #[arg(long, value_name = "DURATION", default_value = "12h", value_parser = duration, env = "OFFERSCOPE_SESSION_LIFETIME")]
+    pub session_lifetime: Duration,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum AuthMode {
+    /// No login, on loopback. If the master asks for one, as mesos
+    #[default]
+    None,
+    /// With a Mesos principal and secret, under the master's ACLs
+    Mesos,
+    /// With a name and password from --htpasswd
+    Htpasswd,
+    /// Through a single-sign-on proxy listed in --trusted-proxy
+    Header,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// Only this framework
+    #[arg(long, value_name = "NAME|ID")]
+    pub framework: Option<String>,
+    /// Only this role
+    #[arg(long)]
+    pub role: Option<String>,
+    /// Only this agent
+    #[arg(long, value_name = "HOSTNAME|ID")]
+    pub agent: Option<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// The role that would run it
+    #[arg(long)]
+    pub role: String,
+    /// The size of one copy, as in 'cpus:8;mem:32768'. mem and disk are in MB
+    #[arg(long, value_name = "SIZE")]
+    pub resources: String,
+    /// Apply this framework's constraints and capabilities
+    #[arg(long, value_name = "NAME|ID")]
+    pub framework: Option<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The least severity that gives exit status 1
+    #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["error", "warning", "info", "never"])]
+    pub fail_on: String,
+    /// Leave out the findings of this kind
+    #[arg(long, value_name = "KIND", value_delimiter = ',',
+          value_parser = PossibleValuesParser::new(model::findings::KINDS.iter().map(|kind| kind.name)))]
+    pub ignore: Vec<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Save {
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace every name, and keep only the fields that offerscope knows. Amounts and verdicts stay
+    #[arg(long)]
+    pub anonymize: bool,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier SOURCE
+    pub before: String,
+    /// The later SOURCE
+    #[arg(env = "MESOS_MASTER", hide_env_values = true)]
+    pub after: String,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub master: MasterOptions,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    const YEAR: Duration = Duration::from_secs(365 * 86_400);
+    let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
+    parsed
+        .ok()
+        .filter(|time| !time.is_zero() && *time <= YEAR)
+        .ok_or_else(|| "give a time above zero, such as 500ms, 30s or 12h".to_owned())
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "give an address and a port, such as 127.0.0.1:8080".to_owned())
+}
+
+fn network(text: &str) -> Result<IpNet, String> {
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| "give an IP address or a network, such as 10.0.0.0/8".to_owned())
+}
+
+/// Without a slash at its end, so that the root is empty.
+fn base_path(text: &str) -> Result<String, String> {
+    let parts = text.split('/').filter(|part| !part.is_empty());
+    let is_plain =
+        |part: &str| !part.starts_with('.') && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.~".contains(c));
+    if parts.clone().all(is_plain) {
+        Ok(parts.map(|part| format!("/{part}")).collect())
+    } else {
+        Err("give a path of letters, digits and -_.~, such as /offerscope".to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_server_flag_has_a_variable() {
+        let cli = super::Cli::command();
+        for flag in cli.find_subcommand("serve").unwrap().get_arguments().filter(|flag| !flag.is_positional()) {
+            let expected = format!("OFFERSCOPE_{}", flag.get_id().as_str().to_uppercase());
+            assert_eq!(flag.get_env(), Some(expected.as_ref()));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+use super::Outcome;
+use super::args::Check;
+use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled};
+use crate::feed::HELD_AFTER;
+use crate::source::Source;
+use itertools::Itertools;
+use model::findings::{DATA_LOSS, Finding, KINDS, Kind, Severity, grouped, releases};
+use model::snapshot::Snapshot;
+use model::words::{count, plural};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+
+/// Of one row's findings and of one finding's requests, in the terminal.
+const MOST_SHOWN: usize = 5;
+
+pub fn run(args: &Check) -> anyhow::Result<Outcome> {
+    let snapshot = read(args)?;
+    let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
+    let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
+    let unjudged = KINDS
+        .iter()
+        .filter(|kind| is_wanted(kind.name) && !kind.can_be_judged(&snapshot))
+        .map(|kind| kind.name)
+        .collect_vec();
+    if args.report.json {
+        let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
+        print_json(
+            &json!({"findings": findings, "not_checked": unjudged, "assumptions": snapshot.coverage.assumptions()}),
+        )?;
+    } else {
+        print(&snapshot, &findings)?;
+        snapshot.coverage.assumptions().iter().for_each(|assumption| note(assumption));
+    }
+    if !unjudged.is_empty() {
+        note(&format!("This source shows too little to check for: {}.", unjudged.join(", ")));
+    }
+    let threshold = Severity::ALL.into_iter().find(|severity| severity.name() == args.fail_on);
+    let fails = threshold.is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
+    Ok(if fails { Outcome::Negative } else { Outcome::Done })
+}
+
+/// Offers have no age, so a live master whose offers are in someone's way is read a second time.
+fn read(args: &Check) -> anyhow::Result<Snapshot> {
+    let (source, options) = (args.report.input.source()?, &args.report.input.master);
+    let (first, _) = Snapshot::new(load(&source, options)?.1, &HashSet::new());
+    let is_contested = first.report.reach.iter().any(|reach| reach.asking && reach.on_offer > 0);
+    if !is_contested || !matches!(source, Source::Masters(_)) || args.ignore.iter().any(|kind| kind == "offers_held") {
+        return Ok(first);
+    }
+    note(&format!(
+        "Offers are outstanding. Reading again in {} s, to see whether they are held.",
+        HELD_AFTER.as_secs()
+    ));
+    let offers =
+        first.frameworks.iter().flat_map(|framework| &framework.offers).map(|offer| offer.id.clone()).collect();
+    drop(first);
+    std::thread::sleep(HELD_AFTER);
+    Ok(Snapshot::new(load(&source, options)?.1, &offers).0)
+}
+
+/// With the requests of a leak, one on each line.
+fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<String> {
+    let releases = releases(snapshot, finding).collect_vec();
+    let mut lines = vec![finding.remedy.plain(snapshot)];
+    lines.extend(releases.iter().any(|release| release.destroys_data).then(|| DATA_LOSS.to_owned()));
+    lines.extend(
+        releases
+            .iter()
+            .any(|release| release.has_blanks)
+            .then(|| "Fill in each [redacted] label from the master's own reply.".to_owned()),
+    );
+    let rest = releases.len().saturating_sub(most_agents);
+    lines.extend(releases.into_iter().take(most_agents).flat_map(|release| release.commands));
+    lines.extend((rest > 0).then(|| format!("--json has the requests for {} more.", count(rest))));
+    lines
+}
+
+fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
+    let frameworks =
+        finding.frameworks.iter().map(|&id| &snapshot.frameworks[id].name).chain(&finding.unlisted_frameworks);
+    json!({
+        "kind": finding.kind,
+        "severity": finding.severity.name(),
+        "message": format!("{}. {}", finding.message.plain(snapshot), finding.detail.plain(snapshot)),
+        "roles": finding.roles.iter().map(|&role| &snapshot.roles[role].name).collect_vec(),
+        "frameworks": frameworks.collect_vec(),
+        "agents": finding.agents.iter().map(|&agent| snapshot.hostname(agent)).collect_vec(),
+        "amounts": json_amounts(snapshot, &finding.amounts),
+        "evidence": finding.evidence.iter().map(|line| line.plain(snapshot)).collect_vec(),
+        "remedy": remedy(snapshot, finding, usize::MAX).join("\n"),
+        "requests": releases(snapshot, finding).flat_map(|release| release.commands).collect_vec(),
+    })
+}
+
+fn print(snapshot: &Snapshot, findings: &[&Finding]) -> anyhow::Result<()> {
+    let mut screen = Screen::new();
+    for row in grouped(findings.iter().copied().enumerate()) {
+        let first = findings[row[0]];
+        let severity = styled([DIM, WARN, BAD][first.severity as usize], format!("{:7}", first.severity.name()));
+        let (title, lines): (String, Vec<Cell>) = if row.len() == 1 {
+            let lines = [&first.detail].into_iter().chain(&first.evidence).map(|line| line.plain(snapshot));
+            (first.message.plain(snapshot), lines.chain(remedy(snapshot, first, MOST_SHOWN)).map(Cell::from).collect())
+        } else {
+            let messages = row.iter().take(MOST_SHOWN).map(|&index| findings[index].message.plain(snapshot));
+            let tally = Kind::named(&first.kind).map_or("", |kind| kind.tally);
+            (
+                format!("{} {tally}", count(row.len())),
+                messages.chain(["--json has each, with its remedy.".to_owned()]).map(Cell::from).collect(),
+            )
+        };
+        screen.row([severity, styled(BOLD, format!("{title} [{}]", first.kind))])?;
+        lines.into_iter().try_for_each(|line| screen.row(["".into(), line]))?;
+        screen.line("")?;
+    }
+    let [errors, warnings, infos] =
+        Severity::ALL.map(|severity| findings.iter().filter(|one| one.severity == severity).count());
+    screen.line(format!(
+        "{}, {}, {} for information",
+        plural(errors, "error"),
+        plural(warnings, "warning"),
+        count(infos)
+    ))?;
+    screen.finish()
+}

@@ -1,0 +1,43 @@
+use super::args::Diff;
+use super::terminal::{BAD, GOOD, Screen, WARN, load, note, print_json, styled};
+use crate::source::Source;
+use itertools::Itertools;
+use model::diff::{Turn, diff};
+use model::snapshot::Snapshot;
+use serde_json::json;
+use std::collections::HashSet;
+
+pub fn run(args: &Diff) -> anyhow::Result<()> {
+    anyhow::ensure!(args.before != "-" || args.after != "-", "only one SOURCE can be standard input");
+    let read =
+        |source: &str| anyhow::Ok(Snapshot::new(load(&Source::parse(source)?, &args.master)?.1, &HashSet::new()).0);
+    let (before, after) = (read(&args.before)?, read(&args.after)?);
+    let diff = diff(&before, &after);
+    let not_compared = diff.not_compared.iter().map(|part| part.label()).collect_vec();
+    if args.json {
+        let changes = diff.changes.iter().map(
+            |one| json!({"topic": one.topic.name(), "change": one.turn.name(), "message": one.message.plain(&after)}),
+        );
+        return print_json(&json!({"changes": changes.collect_vec(), "not_compared": not_compared}));
+    }
+    let mut screen = Screen::new();
+    for (topic, changes) in &diff.changes.iter().chunk_by(|change| change.topic) {
+        screen.heading([&topic.name().to_uppercase()])?;
+        for change in changes {
+            let sign = match change.turn {
+                Turn::Added => styled(GOOD, "+"),
+                Turn::Removed => styled(BAD, "-"),
+                Turn::Changed => styled(WARN, "~"),
+            };
+            screen.row([sign, change.message.plain(&after).into()])?;
+        }
+    }
+    if diff.changes.is_empty() {
+        screen.line("Nothing has changed.")?;
+    }
+    screen.finish()?;
+    not_compared
+        .iter()
+        .for_each(|part| note(&format!("{part} are unknown in one of the sources, and were not compared.")));
+    Ok(())
+}

@@ -1,0 +1,72 @@
+use super::terminal::{BOLD, Screen, json_amounts, note, print_json, require, styled};
+use super::{Outcome, args};
+use itertools::Itertools;
+use model::cluster::{AgentId, Capability, Cluster, Part};
+use model::explain::{Fit, Size, find_framework, find_or_imagine_role, fit};
+use model::gates::Analysis;
+use model::words::count;
+use serde_json::{Value, json};
+
+/// Of near misses and closed agents, in the terminal.
+const MOST_SHOWN: usize = 20;
+
+pub fn run(args: &args::Fit) -> anyhow::Result<Outcome> {
+    let analysis = Analysis::new(args.report.input.load()?.1.cluster);
+    require(&analysis, if args.framework.is_some() { &[Part::Agents, Part::Subscriptions] } else { &[Part::Agents] })?;
+    let size = Size::parse(&analysis, &args.resources).map_err(anyhow::Error::msg)?;
+    let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
+    let fit = fit(&analysis, find_or_imagine_role(&analysis, &args.role)?, framework, &size);
+    if args.report.json { print_json(&json(&analysis, &fit)) } else { print(&analysis, &fit) }?;
+    Ok(if fit.instances > 0 { Outcome::Done } else { Outcome::Negative })
+}
+
+fn json(cluster: &Cluster, fit: &Fit) -> Value {
+    let agent = |id: AgentId, mut fields: Value| {
+        (fields["id"], fields["hostname"]) = (cluster.mesos_id(id).into(), cluster.hostname(id).into());
+        fields
+    };
+    let needs = |place: &model::explain::Place| place.needs.iter().map(Capability::name).collect_vec();
+    json!({
+        "instances": fit.instances,
+        "agents": fit.places.iter().map(|one| agent(one.agent, json!({"instances": one.instances, "needs": needs(one)}))).collect_vec(),
+        "near_misses": fit.near_misses.iter().map(|(id, short)| agent(*id, json!({"short": json_amounts(cluster, short)}))).collect_vec(),
+        "closed": fit.closed.iter().map(|&(id, instances)| agent(id, json!({"instances": instances, "message": fit.why_closed(id).plain(cluster)}))).collect_vec(),
+        "notes": fit.notes.iter().map(|note| note.plain(cluster)).collect_vec(),
+        "assumptions": cluster.coverage.assumptions(),
+    })
+}
+
+fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {
+    let mut screen = Screen::new();
+    screen.line(styled(BOLD, fit.headline()))?;
+    fit.notes.iter().try_for_each(|note| screen.line(note.plain(cluster)))?;
+    if !fit.places.is_empty() {
+        screen.heading(["AGENT", "COPIES", "NEEDS"])?;
+    }
+    for place in &fit.places {
+        let needs = place.needs.iter().map(Capability::name).join(", ");
+        screen.row([cluster.hostname(place.agent).into(), count(place.instances as usize).into(), needs.into()])?;
+    }
+    if !fit.near_misses.is_empty() {
+        screen.heading(["NEAR MISSES"])?;
+    }
+    for (agent, short) in fit.near_misses.iter().take(MOST_SHOWN) {
+        screen.line(format!("{} is {} short", cluster.hostname(*agent), cluster.say_all(short)))?;
+    }
+    if !fit.closed.is_empty() {
+        screen.heading(["ROOM, BUT CLOSED", "COPIES", "WHY"])?;
+    }
+    for &(agent, instances) in fit.closed.iter().take(MOST_SHOWN) {
+        screen.row([
+            cluster.hostname(agent).into(),
+            count(instances as usize).into(),
+            fit.why_closed(agent).plain(cluster).into(),
+        ])?;
+    }
+    screen.finish()?;
+    if fit.near_misses.len().max(fit.closed.len()) > MOST_SHOWN {
+        note(&format!("Only the first {MOST_SHOWN} near misses and closed agents are shown. --json has them all."));
+    }
+    cluster.coverage.assumptions().iter().for_each(|assumption| note(assumption));
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! The commands. Results go to standard output, and all else to standard error.
+
+mod args;
+mod check;
+mod diff;
+mod explain;
+mod explain_json;
+mod fit;
+mod save;
+mod serve;
+mod summary;
+mod terminal;
+
+pub use args::{Access, AuthMode, Listening, MasterOptions};
+pub use terminal::printable;
+
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use std::io::Write;
+
+pub enum Outcome {
+    Done,
+    /// `check` found a problem, or `fit` no agent.
+    Negative,
+}
+
+pub fn run() -> anyhow::Result<Outcome> {
+    match Cli::parse().command {
+        Command::Check(args) => return check::run(&args),
+        Command::Fit(args) => return fit::run(&args),
+        Command::Serve(args) => serve::serve(args)?,
+        Command::Demo(args) => serve::demo(args)?,
+        Command::Summary(args) => summary::run(&args)?,
+        Command::Explain(args) => explain::run(&args)?,
+        Command::Snapshot(args) => save::snapshot(&args)?,
+        Command::Export(args) => save::export(&args)?,
+        Command::Diff(args) => diff::run(&args)?,
+        Command::Completions { shell, .. } => {
+            // The generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "offerscope", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
+        Command::Man { folder: Some(folder), .. } => clap_mangen::generate_to(Cli::command(), folder)?,
+        Command::Man { folder: None, .. } => clap_mangen::Man::new(Cli::command()).render(&mut std::io::stdout())?,
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,65 @@
+//! `serve` and `demo`.
+
+use super::args::{Access, AuthMode, Demo, Listening, Serve};
+use super::terminal::load;
+use crate::auth::Auth;
+use crate::feed::{Live, Prepared, Supply};
+use crate::mesos::{Client, Credentials};
+use crate::source::{self, Source};
+use anyhow::ensure;
+use model::decode::decode;
+use model::snapshot::Origin;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+pub fn serve(args: Serve) -> anyhow::Result<()> {
+    check_exposure(&args.listening, &args.access)?;
+    let (source, options) = (args.input.source()?, &args.input.master);
+    let by_mesos = args.access.auth == AuthMode::Mesos;
+    ensure!(
+        !by_mesos || options.credentials.is_none(),
+        "--auth mesos reads as whoever signs in, so leave out --credentials"
+    );
+    let supply = if let Source::Masters(masters) = &source {
+        let service = options.credentials.as_deref().map(Credentials::from_file).transpose()?;
+        Supply::Live(Live::new(
+            Client::new(masters.clone(), options)?,
+            service,
+            args.interval,
+            (args.max_kept as usize) << 20,
+        ))
+    } else {
+        ensure!(
+            !by_mesos,
+            "--auth mesos needs a live master to check passwords. For a saved SOURCE use --auth htpasswd"
+        );
+        let (replies, decoded) = load(&source, options)?;
+        let saved = Arc::new(Prepared::new(replies, decoded, &HashSet::new()));
+        Supply::Saved { origin: Origin::File, name: source.name(), saved, sequel: None }
+    };
+    crate::web::run(args.listening, Auth::new(args.access)?, supply)
+}
+
+pub fn demo(args: Demo) -> anyhow::Result<()> {
+    let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
+    check_exposure(&args.listening, &access)?;
+    let [saved, sequel] = source::demo()
+        .map(|replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies, decoded, &HashSet::new()))));
+    let supply = Supply::Saved {
+        origin: Origin::Demo,
+        name: "the demo recording".to_owned(),
+        saved: saved?,
+        sequel: Some(sequel?),
+    };
+    crate::web::run(args.listening, Auth::new(access)?, supply)
+}
+
+fn check_exposure(listening: &Listening, access: &Access) -> anyhow::Result<()> {
+    ensure!(
+        listening.listen.ip().is_loopback() || access.auth != AuthMode::None || listening.allow_open_access,
+        "{} is not loopback, and without logins anyone who can connect would see the cluster. Choose a login with \
+         --auth, or accept that with --allow-open-access",
+        listening.listen
+    );
+    Ok(())
+}

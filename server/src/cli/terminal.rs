@@ -1,0 +1,122 @@
+//! Writing for people and for programs. Colour appears only on a terminal, and not under `NO_COLOR`.
+
+use super::args::{Input, MasterOptions};
+use crate::source::Source;
+use anstyle::{AnsiColor, Style};
+use anyhow::bail;
+use indicatif::ProgressBar;
+use model::cluster::{Cluster, Milli, ONE, Part, Quantities, to_units};
+use model::decode::{Decoded, Replies, decode};
+use serde_json::Value;
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+use tabwriter::TabWriter;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARN: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+
+/// Escapes what could move the cursor, change colours or reorder the line.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .flat_map(|c| {
+            is_unsafe(c).then(|| c.escape_default()).into_iter().flatten().chain((!is_unsafe(c)).then_some(c))
+        })
+        .collect()
+}
+
+/// Text that is safe to print.
+pub struct Cell(String);
+
+pub fn styled(style: Style, text: impl AsRef<str>) -> Cell {
+    Cell(format!("{style}{}{style:#}", printable(text.as_ref())))
+}
+
+impl<T: AsRef<str>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self(printable(text.as_ref()))
+    }
+}
+
+/// Standard output, on which consecutive rows line up.
+pub struct Screen(TabWriter<anstream::Stdout>);
+
+impl Screen {
+    pub fn new() -> Self {
+        Self(TabWriter::new(anstream::stdout()).ansi(true).padding(2).minwidth(0))
+    }
+
+    pub fn row<const N: usize>(&mut self, cells: [Cell; N]) -> io::Result<()> {
+        writeln!(self.0, "{}", cells.map(|cell| cell.0).join("\t").trim_end())
+    }
+
+    pub fn line(&mut self, text: impl Into<Cell>) -> io::Result<()> {
+        self.row([text.into()])
+    }
+
+    pub fn heading<const N: usize>(&mut self, titles: [&str; N]) -> io::Result<()> {
+        self.line("")?;
+        self.row(titles.map(|title| styled(DIM, title)))
+    }
+
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        Ok(self.0.flush()?)
+    }
+}
+
+pub fn note(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{WARN}note:{WARN:#} {}", printable(message));
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+/// In Mesos's units, and whole where it is.
+pub fn json_amount(amount: Milli) -> Value {
+    if amount % ONE == 0 { (amount / ONE).into() } else { to_units(amount).into() }
+}
+
+pub fn json_amounts(cluster: &Cluster, amounts: &Quantities) -> Value {
+    amounts.iter().map(|(name, amount)| (cluster.resource_name(name), json_amount(amount))).collect()
+}
+
+impl Input {
+    pub fn source(&self) -> anyhow::Result<Source> {
+        let Some(source) = self.source.as_deref().filter(|source| !source.is_empty()) else {
+            bail!(
+                "no SOURCE. Give a master's address or a saved file, or set MESOS_MASTER. For a look around: offerscope demo"
+            );
+        };
+        Source::parse(source)
+    }
+
+    pub fn load(&self) -> anyhow::Result<(Replies, Decoded)> {
+        load(&self.source()?, &self.master)
+    }
+}
+
+/// Shows progress on a terminal, and says what was left out.
+pub fn load(source: &Source, options: &MasterOptions) -> anyhow::Result<(Replies, Decoded)> {
+    let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    let (replies, notice) = source.read(options, &|step| spinner.set_message(printable(&step)))?;
+    spinner.set_message("Decoding");
+    let decoded = decode(&replies).map_err(|error| source.blame(&error))?;
+    spinner.finish_and_clear();
+    notice.iter().chain(&decoded.cluster.coverage.warnings).for_each(|warning| note(warning));
+    Ok((replies, decoded))
+}
+
+pub fn require(cluster: &Cluster, parts: &[Part]) -> anyhow::Result<()> {
+    match parts.iter().find_map(|&part| Some((part, cluster.coverage.why_missing(part)?))) {
+        Some((part, why)) => bail!("{} are unknown: {why}. Use the master itself, or its /master/state.", part.label()),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,26 @@
+//! offerscope's server and command line. Both only fetch and present: every Mesos rule is in the model.
+
+mod auth;
+mod cli;
+mod feed;
+mod mesos;
+mod pages;
+mod source;
+mod web;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match cli::run() {
+        Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
+        Ok(cli::Outcome::Negative) => ExitCode::from(1),
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "offerscope: {}", cli::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! One visit to the leading master, as one identity.
+
+use super::address::Address;
+use super::client::Request;
+use super::leader::{Leader, PROBE};
+use super::{Client, Credentials, Progress, ReadError, Reply};
+use model::decode::{Endpoint, Identity, Replies, identify};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+pub struct Reader<'a> {
+    pub(super) client: &'a Client,
+    pub(super) credentials: Option<&'a Credentials>,
+    progress: Progress<'a>,
+    busy: Cell<Duration>,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub replies: Replies,
+    /// Of the endpoints that refused.
+    pub statuses: BTreeMap<Endpoint, u16>,
+    pub notice: Option<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(client: &'a Client, credentials: Option<&'a Credentials>, progress: Progress<'a>) -> Self {
+        Self { client, credentials, progress, busy: Cell::default() }
+    }
+
+    /// How long the master has worked for this reader: the waits for the start of each answer.
+    pub fn master_time(&self) -> Duration {
+        self.busy.get()
+    }
+
+    pub(super) fn send(
+        &self,
+        master: &Address,
+        is_known: bool,
+        endpoint: Endpoint,
+        with_suffix: bool,
+    ) -> Result<Reply, String> {
+        let request = Request { master, endpoint, credentials: self.credentials.filter(|_| is_known), with_suffix };
+        let (reply, waited) = self.client.send(&request, self.progress)?;
+        self.busy.set(self.busy.get() + waited);
+        Ok(reply)
+    }
+
+    fn ask(&self, leader: &Leader, endpoint: Endpoint) -> Result<Reply, String> {
+        (self.progress)(format!("Asking {} for {endpoint}", leader.address));
+        match self.send(&leader.address, leader.is_known, endpoint, false)? {
+            Reply::Status(404) if matches!(endpoint, Endpoint::State | Endpoint::Roles) => {
+                self.send(&leader.address, leader.is_known, endpoint, true)
+            }
+            reply => Ok(reply),
+        }
+    }
+
+    fn unauthorized(&self, leader: &Leader) -> ReadError {
+        ReadError::unauthorized(&leader.address, self.credentials.map(|credentials| &*credentials.principal))
+    }
+
+    /// One endpoint of the leader.
+    pub fn one(&self, endpoint: Endpoint) -> Result<Reply, ReadError> {
+        let leader = self.find_leader()?;
+        let reply = if endpoint == PROBE { Ok(leader.probe.clone()) } else { self.ask(&leader, endpoint) };
+        match reply.map_err(|fault| ReadError::new(format!("{} {fault}", leader.address)))? {
+            Reply::Status(401) if matches!(leader.probe, Reply::Status(401)) => Err(self.unauthorized(&leader)),
+            Reply::Redirect(_) => Err(ReadError::new(format!("{} has just stopped leading", leader.address))),
+            reply => Ok(reply),
+        }
+    }
+
+    /// Everything that one snapshot needs. Only the state is essential.
+    pub fn snapshot(&self) -> Result<Reading, ReadError> {
+        use Endpoint::*;
+        let leader = self.find_leader()?;
+        let proved_by = self.credentials.and_then(|credentials| credentials.proved_by);
+        let mut reading = Reading { notice: leader.notice.clone(), ..Reading::default() };
+        (reading.replies.source, reading.replies.max_bytes) = (Some(leader.address.to_string()), self.client.max_bytes);
+        reading.keep(PROBE, Ok(leader.probe.clone()));
+        if proved_by.is_some_and(|endpoint| reading.statuses.get(&endpoint) == Some(&401)) {
+            return Err(self.unauthorized(&leader));
+        }
+
+        reading.keep(Flags, self.ask(&leader, Flags));
+        let has_acls = reading.identity(Flags).is_none_or(|flags| flags.has_acls);
+        // Under ACLs the metrics come first: a framework that they name and the state lacks is then hidden, not new.
+        if has_acls {
+            reading.keep(Metrics, self.ask(&leader, Metrics));
+        }
+        let has_v1 = self.read_state(&leader, &mut reading)?;
+        reading.replies.read_at = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64);
+        let wanted = [
+            (Roles, true),
+            (ConstraintsDebug, true),
+            (Metrics, !has_acls),
+            (Version, true),
+            (Slaves, !has_v1),
+            (GetMaster, has_v1),
+            (GetOperations, has_v1),
+            (MaintenanceSchedule, true),
+            (StateSummary, has_v1 && has_acls),
+        ];
+        for (endpoint, _) in wanted.into_iter().filter(|wanted| wanted.1) {
+            reading.keep(endpoint, self.ask(&leader, endpoint));
+        }
+        let is_old =
+            reading.identity(Version).and_then(|identity| identity.version).is_some_and(|version| version < (1, 9));
+        if is_old || !reading.replies.has(Roles) {
+            reading.keep(Quota, self.ask(&leader, Quota));
+        }
+        if proved_by.is_some_and(|endpoint| {
+            reading.statuses.get(if endpoint == GetMaster { &GetState } else { &endpoint }) == Some(&401)
+        }) {
+            return Err(self.unauthorized(&leader));
+        }
+        Ok(reading)
+    }
+
+    /// By v1, or else by v0. Returns whether v1 answered.
+    fn read_state(&self, leader: &Leader, reading: &mut Reading) -> Result<bool, ReadError> {
+        let address = &leader.address;
+        for endpoint in [Endpoint::GetState, Endpoint::State] {
+            let reply = self.ask(leader, endpoint).map_err(|fault| ReadError::new(format!("{address} {fault}")))?;
+            let fault = match reply {
+                Reply::Body(_) => {
+                    reading.keep(endpoint, Ok(reply));
+                    return Ok(endpoint == Endpoint::GetState);
+                }
+                Reply::Status(400..500 | 501) if endpoint == Endpoint::GetState => {
+                    reading.keep(endpoint, Ok(reply));
+                    continue;
+                }
+                Reply::Status(401) => return Err(self.unauthorized(leader)),
+                Reply::Status(403) => {
+                    "forbids this reader its state (403). Check the master's ACLs and firewall rules".to_owned()
+                }
+                Reply::Status(503) => "answers 503: no master is leading, or the leader is still recovering".to_owned(),
+                Reply::Status(status @ 500..) => format!("answers {endpoint} with HTTP error {status}"),
+                Reply::Status(status) => format!(
+                    "is not a Mesos master: it answers {endpoint} with HTTP {status}. Check the host and the port"
+                ),
+                Reply::Redirect(to) => format!("is not leading, and redirects to {to}. List every master in SOURCE"),
+            };
+            return Err(ReadError::new(format!("{address} {fault}")));
+        }
+        Err(ReadError::new(format!("{address} gave no state")))
+    }
+}
+
+impl Reading {
+    fn keep(&mut self, endpoint: Endpoint, reply: Result<Reply, String>) {
+        let refusal = match reply {
+            Ok(Reply::Body(body)) => return drop(self.replies.bodies.insert(endpoint, body)),
+            Ok(Reply::Redirect(_)) => "was redirected, as the leader had changed".to_owned(),
+            Ok(Reply::Status(status)) => {
+                self.statuses.insert(endpoint, status);
+                match status {
+                    401 | 403 => format!("is forbidden to this reader ({status})"),
+                    400 | 404 | 405 | 501 => format!("is not served by this master ({status})"),
+                    _ => format!("failed with HTTP {status}"),
+                }
+            }
+            Err(fault) => format!("failed: the master {fault}"),
+        };
+        self.replies.refusals.insert(endpoint, refusal);
+    }
+
+    fn identity(&self, endpoint: Endpoint) -> Option<Identity> {
+        identify(&self.replies.bodies.get(&endpoint)?.text(self.replies.max_bytes).ok()?).ok()
+    }
+}

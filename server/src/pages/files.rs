@@ -1,0 +1,12 @@
+/// What `scripts/frontend` makes, with each file's media type. The build script includes this list too.
+const FILES: [(&str, &str); 9] = [
+    ("app.js", "text/javascript"),
+    ("app_bg.wasm", "application/wasm"),
+    ("decoder.js", "text/javascript"),
+    ("decoder_bg.wasm", "application/wasm"),
+    ("boot.js", "text/javascript"),
+    ("main.css", "text/css"),
+    ("icon.svg", "image/svg+xml"),
+    ("inter.woff2", "font/woff2"),
+    ("inter-license.txt", "text/plain; charset=utf-8"),
+];

@@ -1,0 +1,105 @@
+//! The built front end, and the few pages that the server writes itself.
+
+mod export;
+
+use crate::feed::gzip;
+use anyhow::{Context, ensure};
+use axum::body::Bytes;
+use html_escape::encode_quoted_attribute as escape;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::process::Command;
+
+include!("files.rs");
+
+/// Gzipped, in the order of [`FILES`]. Empty in a debug build that was given none.
+const EMBEDDED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+pub struct Pages {
+    gzipped: Vec<Bytes>,
+    /// Changes with any file. It is part of their addresses, and tells an open tab to reload.
+    pub build: String,
+}
+
+pub struct LoginForm<'a> {
+    pub by_mesos: bool,
+    pub next: &'a str,
+    pub error: Option<&'a str>,
+}
+
+impl Pages {
+    pub fn load() -> anyhow::Result<Self> {
+        let gzipped = if EMBEDDED.is_empty() {
+            from_checkout()?
+        } else {
+            EMBEDDED.iter().copied().map(Bytes::from_static).collect()
+        };
+        let mut hasher = DefaultHasher::new();
+        gzipped.hash(&mut hasher);
+        Ok(Self { gzipped, build: format!("{:016x}", hasher.finish()) })
+    }
+
+    /// Gzipped, with its media type.
+    pub fn file(&self, name: &str) -> Option<(Bytes, &'static str)> {
+        FILES
+            .iter()
+            .zip(&self.gzipped)
+            .find(|((known, _), _)| *known == name)
+            .map(|((_, media), bytes)| (bytes.clone(), *media))
+    }
+
+    pub fn shell(&self, base: &str) -> String {
+        self.fill(include_str!("shell.html"), base, &[])
+    }
+
+    pub fn login(&self, base: &str, form: &LoginForm) -> String {
+        let (hint, name, secret) = if form.by_mesos {
+            ("Use your Mesos login. You will see what the master lets you see.", "Principal", "Secret")
+        } else {
+            ("Use the login that this dashboard's operator gave you.", "Name", "Password")
+        };
+        let fields = [
+            ("hint", hint),
+            ("name", name),
+            ("secret", secret),
+            ("next", form.next),
+            ("error", form.error.unwrap_or_default()),
+        ];
+        self.fill(include_str!("login.html"), base, &fields)
+    }
+
+    /// Replaces each `{{key}}` in one pass, so that a value is never searched for keys.
+    fn fill(&self, template: &str, base: &str, fields: &[(&str, &str)]) -> String {
+        let assets = format!("{base}/assets/{}", self.build);
+        let common = [("base", base), ("assets", &assets), ("build", &self.build)];
+        let value = |key: &str| common.iter().chain(fields).find(|field| field.0 == key).map_or("", |field| field.1);
+        let parts = template.split("{{").map(|part| {
+            part.split_once("}}").map_or_else(|| part.to_owned(), |(key, rest)| format!("{}{rest}", escape(value(key))))
+        });
+        parts.collect()
+    }
+}
+
+/// A debug build takes the pages from its checkout, and builds them there if they are missing or out of date.
+fn from_checkout() -> anyhow::Result<Vec<Bytes>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folder = root.join("target/pages-debug");
+    let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    let inputs = ["app", "model/src", "style", "public"]
+        .into_iter()
+        .flat_map(|input| walkdir::WalkDir::new(root.join(input)))
+        .flatten();
+    if changed(&folder.join("inter-license.txt")) <= inputs.filter_map(|entry| changed(entry.path())).max() {
+        let status = Command::new("bash").arg(root.join("scripts/frontend")).arg("debug").arg(&folder).status();
+        ensure!(
+            status.is_ok_and(|status| status.success()),
+            "this debug build has no pages, and could not build them. Run ./dev build"
+        );
+    }
+    let read = |(name, _): &(&str, _)| {
+        std::fs::read(folder.join(name))
+            .map(|bytes| gzip(&bytes))
+            .with_context(|| format!("cannot read the built {name}"))
+    };
+    FILES.iter().map(read).collect()
+}

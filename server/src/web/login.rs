@@ -1,0 +1,94 @@
+use super::reply::refuse;
+use super::{Shared, Site};
+use crate::auth::{COOKIE, Denial};
+use crate::cli::AuthMode;
+use crate::mesos::Credentials;
+use crate::pages::LoginForm;
+use axum::Form;
+use axum::extract::{ConnectInfo, Query, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
+use serde::Deserialize;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+#[derive(Deserialize)]
+pub struct Destination {
+    #[serde(default)]
+    next: String,
+}
+
+#[derive(Deserialize)]
+pub struct Submission {
+    username: String,
+    password: String,
+    #[serde(default)]
+    next: String,
+}
+
+pub async fn form(State(site): Shared, Query(Destination { next }): Query<Destination>) -> Response {
+    if site.auth.takes_passwords(&site.supply) {
+        site.login_page(&next, None)
+    } else {
+        Redirect::to(&site.local_path(&next)).into_response()
+    }
+}
+
+pub async fn submit(
+    State(site): Shared,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    Form(form): Form<Submission>,
+) -> Response {
+    let auth = &site.auth;
+    if !auth.takes_passwords(&site.supply) {
+        return refuse(404, "This server takes no passwords.");
+    }
+    let credentials = Credentials::new(&form.username, &form.password);
+    let identity = match auth.verify(auth.client_address(peer.ip(), &headers), credentials, &site.supply).await {
+        Ok(identity) => identity,
+        Err(denial) => return site.login_page(&form.next, Some(&denial)),
+    };
+    auth.sessions.find(&headers).inspect(|earlier| auth.sessions.end(earlier));
+    match auth.sessions.start(identity) {
+        Ok(token) => {
+            site.redirect_with_cookie(&headers, &site.local_path(&form.next), token, auth.access.session_lifetime)
+        }
+        Err(error) => refuse(500, &format!("The system gives no random numbers: {error}.")),
+    }
+}
+
+pub async fn logout(State(site): Shared, headers: HeaderMap) -> Response {
+    site.auth.sessions.find(&headers).inspect(|identity| site.auth.sessions.end(identity));
+    site.redirect_with_cookie(&headers, &site.url("/login"), String::new(), Duration::ZERO)
+}
+
+impl Site {
+    fn login_page(&self, next: &str, denial: Option<&Denial>) -> Response {
+        let (next, error) = (self.local_path(next), denial.map(Denial::message));
+        let form =
+            LoginForm { by_mesos: self.auth.access.auth != AuthMode::Htpasswd, next: &next, error: error.as_deref() };
+        (denial.map_or(StatusCode::OK, Denial::status), Html(self.pages.login(&self.listening.base_path, &form)))
+            .into_response()
+    }
+
+    /// `wanted` if it is a page of this dashboard, or else the first page. Browsers read `\` as `/` and drop tabs.
+    fn local_path(&self, wanted: &str) -> String {
+        let path = wanted.split(['?', '#']).next().unwrap_or_default().to_ascii_lowercase().replace("%2e", ".");
+        let is_plain = wanted.chars().all(|c| c.is_ascii_graphic()) && !path.contains('\\') && !path.contains("//");
+        let stays_inside = wanted.starts_with(&self.url("/")) && !path.split('/').any(|part| part == "..");
+        if is_plain && stays_inside { wanted.to_owned() } else { self.url("/") }
+    }
+
+    /// Lax, so that a link in an alert opens without another login.
+    fn redirect_with_cookie(&self, headers: &HeaderMap, to: &str, value: String, lifetime: Duration) -> Response {
+        let cookie = Cookie::build((COOKIE, value))
+            .path(if self.listening.base_path.is_empty() { "/" } else { &self.listening.base_path })
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.is_https(headers))
+            .max_age(lifetime.try_into().unwrap_or_default());
+        ([(header::SET_COOKIE, cookie.to_string())], Redirect::to(to)).into_response()
+    }
+}

@@ -1,0 +1,43 @@
+//! The page that loads the front end, and the front end's files.
+
+use super::Shared;
+use super::reply::{gzipped, refuse};
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+
+const PAGES: [&str; 12] = [
+    "",
+    "exclusions",
+    "roles",
+    "reservations",
+    "allocations",
+    "agents",
+    "frameworks",
+    "findings",
+    "fit",
+    "outage",
+    "changes",
+    "source",
+];
+
+/// An unknown address gets the same page under a 404, and the front end says what there is instead.
+pub async fn page(State(site): Shared, uri: Uri) -> Response {
+    let Some(path) = uri.path().strip_prefix(&site.url("/")) else {
+        return Redirect::to(&site.url("/")).into_response();
+    };
+    let first = path.split('/').next().unwrap_or_default();
+    if ["api", "assets", "mesos"].contains(&first) {
+        return refuse(404, "There is no such route.");
+    }
+    let status = if PAGES.contains(&first) { StatusCode::OK } else { StatusCode::NOT_FOUND };
+    (status, Html(site.pages.shell(&site.listening.base_path))).into_response()
+}
+
+pub async fn asset(State(site): Shared, Path((build, name)): Path<(String, String)>, headers: HeaderMap) -> Response {
+    let Some((bytes, media_type)) = site.pages.file(&name).filter(|_| build == site.pages.build) else {
+        return refuse(404, "This build has no such file. Reload the page.");
+    };
+    ([(header::CACHE_CONTROL, "public, max-age=31536000, immutable")], gzipped(&headers, media_type, bytes).await)
+        .into_response()
+}
