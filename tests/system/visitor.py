@@ -48,21 +48,18 @@ class Reply:
 
 
 class Visitor:
-    """Paths are relative to `url`. `address` is the loopback address to connect from."""
+    """Paths are relative to `url`."""
 
-    def __init__(
-        self, url: str, headers: dict[str, str] | None = None, ca: Path | None = None, address: str | None = None
-    ) -> None:
-        self.url, self.headers, self.ca, self.address = url.rstrip("/"), dict(headers or {}), ca, address
+    def __init__(self, url: str, headers: dict[str, str] | None = None, ca: Path | None = None) -> None:
+        self.url, self.headers, self.ca = url.rstrip("/"), dict(headers or {}), ca
         self.port = urlsplit(url).port
 
     def request(self, method: str, path: str, body: str | None = None, headers: dict[str, str] | None = None) -> Reply:
         url = urlsplit(self.url)
-        options: dict[str, Any] = {"timeout": 60, "source_address": self.address and (self.address, 0)}
         if url.scheme == "https":
-            connection = HTTPSConnection(url.netloc, context=ssl.create_default_context(cafile=self.ca), **options)
+            connection = HTTPSConnection(url.netloc, context=ssl.create_default_context(cafile=self.ca), timeout=60)
         else:
-            connection = HTTPConnection(url.netloc, **options)
+            connection = HTTPConnection(url.netloc, timeout=60)
         try:
             sent = {"Accept-Encoding": "gzip"} | self.headers | (headers or {})
             connection.request(method, url.path + path, body, sent)

@@ -1,0 +1,43 @@
+"""The server's routes, and ways to wait for what they show."""
+
+from harness import until
+from lab import CALLS as RECORDED_CALLS
+from lab import READS
+from visitor import Reply, Visitor
+
+USERS = {"carol": "carol-password", "dave": "pässword: with & in it"}
+SHOWCASE_AGENTS = 19
+CALLS = [*RECORDED_CALLS, "GET_TASKS", "GET_EXECUTORS"]
+PAGES = ["/", "/exclusions", "/roles", "/reservations", "/allocations", "/agents", "/frameworks", "/findings"]
+DATA = ["/api/cluster", "/api/tasks", "/api/snapshot", "/api/snapshot?anonymize=1", "/metrics"]
+PROXIED = [f"/mesos/{path}" for path in [*READS, "master/health", "master/redirect"]]
+
+
+def loaded(visitor: Visitor) -> Reply:
+    """`/api/cluster`, once the latest read has worked."""
+    until(lambda: visitor.metrics()["up"], "a good read")
+    reply = visitor.get("/api/cluster")
+    assert reply.status == 200, reply.text
+    return reply
+
+
+def failed(visitor: Visitor) -> Reply:
+    """`/api/cluster`, once a read has failed."""
+
+    def is_down() -> bool:
+        metrics = visitor.metrics()
+        return bool(metrics["read_failures_total"]) and not metrics["up"]
+
+    until(is_down, "a failed read")
+    return visitor.get("/api/cluster")
+
+
+def walk(visitor: Visitor) -> dict[str, Reply]:
+    """What each route and v1 call answers, once there is data."""
+    loaded(visitor)
+    replies = {path: visitor.get(path) for path in [*PAGES, *DATA, *PROXIED]}
+    return replies | {kind: visitor.call(kind) for kind in CALLS}
+
+
+def mentioning(replies: dict[str, Reply], *words: str) -> list[str]:
+    return [route for route, reply in replies.items() if any(word in reply.everything for word in words)]
