@@ -19,21 +19,29 @@ from_conda() {
 }
 
 # System packages are installed only when that needs no password.
-from_apt() {
+from_apt() (
   [ "$(id -u)" = 0 ] && have apt-get || return 1
   say "installing $*"
+  # Debian starts the servers that it installs, unless this file forbids it. One that exists is the owner's choice.
+  if [ ! -e /usr/sbin/policy-rc.d ]; then
+    trap 'rm -f /usr/sbin/policy-rc.d' EXIT
+    printf '#!/bin/sh\nexit 101\n' >/usr/sbin/policy-rc.d
+    chmod +x /usr/sbin/policy-rc.d
+  fi
   { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"; } >&2
-}
+)
 
 need_program() {
   have "$1" || from_apt "$2" || fail "$1 is missing. Install it (Debian and Ubuntu: sudo apt-get install $2)."
 }
 
+need_rust() { have cargo || fail "Rust is missing. Install it from https://rustup.rs."; }
+
 has_wasm_target() { [ -d "$("$1" --print target-libdir --target "$wasm" 2>/dev/null)" ]; }
 
 # Puts a Rust that can build for the browser first on PATH.
 need_wasm_rust() {
-  have cargo || fail "Rust is missing. Install it from https://rustup.rs."
+  need_rust
   has_wasm_target rustc && return
   if ! has_wasm_target "$tools/rust/bin/rustc"; then
     have rustup && rustup target add "$wasm" >/dev/null 2>&1 && return
@@ -96,7 +104,18 @@ need_python() {
   need_program python3 python3-venv
   PATH=$tools/venv/bin:$PATH
   cmp -s "$root/tests/requirements.txt" "$tools/venv/.installed" && return
+  python3 -c 'import ensurepip' 2>/dev/null || from_apt python3-venv || true
   { python3 -m venv "$tools/venv" && "$tools/venv/bin/pip" install -q -r "$root/tests/requirements.txt"; } >&2 ||
     fail "the Python test tools could not be installed. They need Python 3.11 with venv (Debian: python3-venv)."
   cp "$root/tests/requirements.txt" "$tools/venv/.installed"
+}
+
+# The programs that the system tests put in front of, behind and beside offerscope.
+need_neighbours() {
+  PATH=$PATH:/usr/sbin:/usr/share/zookeeper/bin
+  need_program curl curl
+  need_program openssl openssl
+  need_program nginx nginx-light
+  need_program zkServer.sh zookeeper
+  need_program promtool prometheus
 }

@@ -1,0 +1,76 @@
+// The benchmark's command line.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { ROOT, say } from "./processes.js";
+
+const KINDS = ["inflated", "varied"];
+const PARTS = ["peer", "ours", "transfers", "pages", "crowd", "explain", "soak"];
+const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
+  WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
+  --sizes N,...    agents in each cluster (1000,10000,50000)
+  --clusters K,... ${KINDS.join(",")}
+  --runs N         runs behind each median (3)
+  --binary FILE    measure this offerscope instead of building one
+  --only PART,...  some of:
+      peer, ours   the comparison's two sides
+      transfers    compressed sizes, and the 304 for an unchanged cluster
+      pages        the time to open each page, at the largest size
+      crowd        latency under 200 polling clients, at the largest size
+      explain      the peak memory of explain --json, at the smallest size
+      soak         memory over 200 refreshes, at the smallest size; above 1000 agents only if named`;
+
+/** @type {(problem: string) => never} */
+const refuse = (problem) => {
+  say(`${problem}\n${USAGE}`);
+  process.exit(2);
+};
+
+/** @type {(text: string, known: string[]) => string[]} */
+const someOf = (text, known) =>
+  text.split(",").map((name) => (known.includes(name) ? name : refuse(`${name} is none of ${known.join(", ")}`)));
+
+/** @param {string} text */
+const count = (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : refuse(`${text} is not a positive whole number`));
+
+function parse() {
+  try {
+    return parseArgs({
+      allowPositionals: true,
+      options: {
+        sizes: { type: "string", default: "1000,10000,50000" },
+        clusters: { type: "string", default: KINDS.join() },
+        runs: { type: "string", default: "3" },
+        binary: { type: "string" },
+        only: { type: "string" },
+        help: { type: "boolean", short: "h" },
+      },
+    });
+  } catch (error) {
+    refuse(error instanceof Error ? error.message : String(error));
+  }
+}
+
+export function readOptions() {
+  const { values, positionals } = parse();
+  if (values.help) {
+    console.log(USAGE);
+    process.exit(0);
+  }
+  const only = new Set(values.only ? someOf(values.only, PARTS) : PARTS);
+  const [webui, stray] = positionals;
+  if (stray) refuse(`${stray} is one argument too many. Lists take commas`);
+  if (webui && !existsSync(path.join(webui, "app/controllers.js"))) refuse(`${webui} is not Mesos's src/webui`);
+  if (!webui && values.only && only.has("peer")) refuse("the peer needs WEBUI_DIR");
+  if (values.binary && !existsSync(values.binary)) refuse(`${values.binary} does not exist`);
+  return {
+    webui: webui && only.has("peer") ? path.resolve(webui) : undefined,
+    sizes: [...new Set(values.sizes.split(",").map(count))].sort((a, b) => a - b),
+    clusters: someOf(values.clusters, KINDS),
+    runs: count(values.runs),
+    binary: path.resolve(values.binary ?? path.join(ROOT, "target/release/offerscope")),
+    builds: !values.binary && values.only !== "peer",
+    only,
+    isSoakNamed: Boolean(values.only) && only.has("soak"),
+  };
+}

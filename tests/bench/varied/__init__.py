@@ -1,0 +1,1 @@
+"""A large cluster that does not repeat itself, so that it flatters no cache and no compression."""
