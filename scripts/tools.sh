@@ -115,6 +115,7 @@ need_neighbours() {
   PATH=$PATH:/usr/sbin:/usr/share/zookeeper/bin
   need_program curl curl
   need_program openssl openssl
+  need_program htpasswd apache2-utils
   need_program nginx nginx-light
   need_program zkServer.sh zookeeper
   need_program promtool prometheus

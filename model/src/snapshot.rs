@@ -48,6 +48,11 @@ impl Snapshot {
             ..reach.partition_point(|one| one.framework <= framework)]
     }
 
+    /// Some framework asks for agents that are on offer to another.
+    pub fn has_contested_offers(&self) -> bool {
+        self.report.reach.iter().any(|reach| reach.asking && reach.on_offer > 0)
+    }
+
     pub fn reach_in(&self, framework: FrameworkId, role: RoleId) -> Option<&Reach> {
         self.reach_of(framework).iter().find(|one| one.role == role)
     }

@@ -8,16 +8,13 @@ mod pages;
 mod source;
 mod web;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    match cli::run() {
+    match cli::unless_closed(cli::run(), cli::Outcome::Done) {
         Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
         Ok(cli::Outcome::Negative) => ExitCode::from(1),
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => {
-            ExitCode::SUCCESS
-        }
         Err(error) => {
             let _ = writeln!(io::stderr(), "offerscope: {}", cli::printable(&format!("{error:#}")));
             ExitCode::from(2)

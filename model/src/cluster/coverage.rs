@@ -26,6 +26,12 @@ impl Coverage {
         self.gaps.iter().find(|gap| gap.part == part).map(|gap| gap.why.as_str())
     }
 
+    /// The missing parts whose defaults can change a verdict.
+    pub(crate) fn assumed_parts(&self) -> impl Iterator<Item = Part> {
+        let parts = self.gaps.iter().map(|gap| gap.part);
+        parts.filter(|part| part.assumption().is_some() && !matches!(part, Part::Version | Part::AllocatorLists))
+    }
+
     /// The defaults that verdicts rest on, each once.
     pub fn assumptions(&self) -> Vec<String> {
         let stated = self.gaps.iter().filter_map(|gap| Some(format!("{} ({}).", gap.part.assumption()?, gap.why)));

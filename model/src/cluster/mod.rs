@@ -81,6 +81,22 @@ impl Cluster {
         &self.attributes[self.agents[agent].attributes]
     }
 
+    /// Each with what keeps a constraint from reading it as plain text.
+    pub fn noted_attributes(&self, agent: AgentId) -> impl Iterator<Item = (&Attribute, Option<&'static str>)> {
+        let all = self.attributes_of(agent);
+        all.iter().enumerate().map(|(place, one)| {
+            let repeats = all[..place].iter().any(|earlier| earlier.name == one.name);
+            (
+                one,
+                if repeats {
+                    Some("repeated")
+                } else {
+                    (one.value.form != ValueForm::Text).then(|| one.value.form.label())
+                },
+            )
+        })
+    }
+
     /// Every name that any agent has, in natural order.
     pub fn attribute_names(&self) -> Vec<&str> {
         let names: foldhash::HashSet<Sym> = self.attributes.all_items().iter().map(|one| one.name).collect();

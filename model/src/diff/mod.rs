@@ -47,6 +47,7 @@ struct Differ<'a> {
     new: &'a Snapshot,
     agents: Pairing<AgentId>,
     frameworks: Pairing<FrameworkId>,
+    compares_verdicts: bool,
     changes: Vec<Change>,
 }
 
@@ -60,13 +61,18 @@ pub fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Diff {
         |one: &'a Snapshot| one.live_frameworks().map(|(id, one)| (id, &*one.id, &*one.name)).collect_vec();
     let (agents, frameworks) =
         (Pairing::new(&agents(old), &agents(new)), Pairing::new(&frameworks(old), &frameworks(new)));
-    let mut differ = Differ { old, new, agents, frameworks, changes: Vec::new() };
+    let mut differ = Differ { old, new, agents, frameworks, compares_verdicts: false, changes: Vec::new() };
+    // A verdict that rests on an assumption on one side only may differ for that reason alone.
+    let assumed = [old, new].into_iter().flat_map(|one| one.coverage.assumed_parts());
+    let lopsided = assumed.filter(|&part| old.knows(part) != new.knows(part));
+    let for_verdicts = [Part::Agents, Part::Subscriptions].into_iter().chain(lopsided).collect_vec();
+    differ.compares_verdicts = for_verdicts.iter().all(|&part| differ.both_know(part));
     let steps: [(&[Part], Comparison<'a>); 6] = [
         (&[Part::Agents], Differ::compare_agents),
         (&[Part::Frameworks], Differ::compare_frameworks),
         (&[Part::Agents, Part::Reservations, Part::ReservationDetail], Differ::compare_reservations),
         (&[Part::Quota], Differ::compare_quota),
-        (&[Part::Agents, Part::Subscriptions], Differ::compare_verdicts),
+        (&for_verdicts, Differ::compare_verdicts),
         (&[], Differ::compare_findings),
     ];
     let mut not_compared = Vec::new();
@@ -116,9 +122,11 @@ impl Differ<'_> {
                 .filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None });
             (finding.kind.clone(), roles.chain(frameworks).chain(codes).sorted().join("\n"))
         };
-        let (old, new) = (self.old, self.new);
+        let (old, new, compares_verdicts) = (self.old, self.new, self.compares_verdicts);
         let judged = |finding: &&Finding| {
-            Kind::named(&finding.kind).is_some_and(|kind| kind.can_be_judged(old) && kind.can_be_judged(new))
+            Kind::named(&finding.kind).is_some_and(|kind| {
+                kind.can_be_judged(old) && kind.can_be_judged(new) && (compares_verdicts || !kind.rests_on_verdicts())
+            })
         };
         for (from, to, turn) in [(new, old, Turn::Added), (old, new, Turn::Removed)] {
             let others: foldhash::HashSet<_> = to.report.findings.iter().map(|finding| identity(to, finding)).collect();

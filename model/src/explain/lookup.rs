@@ -1,6 +1,6 @@
 //! Finds what a person typed, or says what they may have meant.
 
-use crate::cluster::{AgentId, Cluster, FrameworkId, RoleId, role_name_fault};
+use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, RoleId, role_name_fault};
 use crate::gates::RolePath;
 use crate::words::near_misses;
 use itertools::Itertools;
@@ -13,6 +13,8 @@ pub struct LookupError {
     /// A sentence that leads up to the choices.
     pub problem: String,
     pub choices: Vec<String>,
+    /// Several things have the name, where otherwise none has.
+    pub is_ambiguous: bool,
 }
 
 fn unknown<'a>(what: &str, typed: &str, names: impl Iterator<Item = &'a str> + Clone) -> LookupError {
@@ -27,6 +29,7 @@ fn unknown<'a>(what: &str, typed: &str, names: impl Iterator<Item = &'a str> + C
     LookupError {
         problem: format!("There is no {what} \"{typed}\".{lead}"),
         choices: choices.into_iter().map(str::to_owned).collect(),
+        is_ambiguous: false,
     }
 }
 
@@ -42,6 +45,7 @@ fn only<'a, T: Copy>(
         several => Err(LookupError {
             problem: format!("{} {what}s are called \"{typed}\". Give one of their ids:", several.len()),
             choices: several.iter().take(50).map(|&one| id(one).to_owned()).collect(),
+            is_ambiguous: true,
         }),
     })
 }
@@ -68,6 +72,27 @@ pub fn find_agent(cluster: &Cluster, typed: &str) -> Result<AgentId, LookupError
     found.unwrap_or_else(|| Err(unknown("agent", typed, agents().map(name))))
 }
 
+/// What finds this agent again: its hostname, unless another has it too or a URL could not hold it.
+pub fn agent_key(cluster: &Cluster, agent: AgentId) -> &str {
+    let hostname = cluster.hostname(agent);
+    let neighbours = [agent.index().wrapping_sub(1), agent.index() + 1].into_iter();
+    let mut neighbours = neighbours.filter(|&at| at < cluster.agents.len()).map(AgentId::new);
+    let is_shared = neighbours.any(|other| cluster.hostname(other).eq_ignore_ascii_case(hostname));
+    if is_shared || !suits_a_path(hostname) { cluster.mesos_id(agent) } else { hostname }
+}
+
+/// The same for a framework.
+pub fn framework_key(cluster: &Cluster, framework: FrameworkId) -> &str {
+    let one = &cluster.frameworks[framework];
+    let is_hidden = || one.state == FrameworkState::Completed && find_framework(cluster, &one.name) != Ok(framework);
+    if one.label != one.name || !suits_a_path(&one.name) || is_hidden() { &one.id } else { &one.name }
+}
+
+/// Browsers and proxies resolve dots and merge slashes, escaped or not.
+fn suits_a_path(name: &str) -> bool {
+    !name.split('/').any(|part| ["", ".", ".."].contains(&part))
+}
+
 pub fn find_role(cluster: &Cluster, typed: &str) -> Result<RoleId, LookupError> {
     cluster.role_named(typed).ok_or_else(|| unknown("role", typed, cluster.roles.iter().map(|role| &*role.name)))
 }
@@ -75,7 +100,11 @@ pub fn find_role(cluster: &Cluster, typed: &str) -> Result<RoleId, LookupError> 
 /// A role that nothing uses yet is accepted, unless it looks like a slip for one that exists.
 pub fn find_or_imagine_role(cluster: &Cluster, typed: &str) -> Result<RolePath, LookupError> {
     if let Some(fault) = role_name_fault(typed).filter(|_| cluster.role_named(typed).is_none()) {
-        return Err(LookupError { problem: format!("\"{typed}\" cannot be a role: {fault}."), choices: Vec::new() });
+        return Err(LookupError {
+            problem: format!("\"{typed}\" cannot be a role: {fault}."),
+            choices: Vec::new(),
+            is_ambiguous: false,
+        });
     }
     let path = RolePath::named(cluster, typed);
     let siblings = cluster.roles.iter().filter(|role| role.parent == path.nearest || path.nearest.is_none());

@@ -10,6 +10,7 @@ pub use release::{DATA_LOSS, Release, releases};
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::rollups::{Entry, Outlook};
+use crate::snapshot::Snapshot;
 use crate::words::{Text, count, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,10 @@ pub struct Kind {
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
         KINDS.iter().copied().find(|kind| kind.name == name)
+    }
+
+    pub(crate) fn rests_on_verdicts(&self) -> bool {
+        self.needs.contains(&Part::Subscriptions)
     }
 
     pub fn can_be_judged(&self, cluster: &Cluster) -> bool {
@@ -111,6 +116,13 @@ pub(crate) fn findings(
     let of_kind = |kind: &&Kind| (kind.find)(&facts).into_iter().map(|finding| finding.finished(kind)).collect_vec();
     let all = KINDS.iter().filter(|kind| kind.can_be_judged(cluster)).flat_map(of_kind);
     all.sorted_by_key(|finding| std::cmp::Reverse(finding.severity)).collect()
+}
+
+/// The kinds that the source shows too little for. One moment cannot show that an offer is being held.
+pub fn unjudged(snapshot: &Snapshot, is_live: bool) -> Vec<&'static str> {
+    let needs_time = |kind: &Kind| kind.name == kinds::offers_held::KIND.name && snapshot.has_contested_offers();
+    let kinds = KINDS.iter().filter(|kind| !kind.can_be_judged(snapshot) || (!is_live && needs_time(kind)));
+    kinds.map(|kind| kind.name).collect()
 }
 
 impl Finding {

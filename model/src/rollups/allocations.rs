@@ -44,6 +44,13 @@ impl Path {
         self.framework.is_some()
     }
 
+    /// Down to the level of agents.
+    pub fn covers(&self, role: Option<RoleId>, framework: FrameworkId, agent: Option<AgentId>) -> bool {
+        self.role.is_none_or(|wanted| wanted == role)
+            && self.framework.is_none_or(|wanted| wanted == framework)
+            && self.agent.is_none_or(|wanted| Some(wanted) == agent)
+    }
+
     /// `None` for a holder that has nothing below it.
     pub fn below(self, holder: Holder) -> Option<Self> {
         Some(match holder {

@@ -1,6 +1,6 @@
 //! The map of the fleet: agents grouped by zone or by any attribute.
 
-use super::Stranded;
+use super::{Split, Stranded};
 use crate::cluster::{AgentId, Cluster, Milli, NameId, Selector};
 use crate::gates::Analysis;
 use crate::words::natural_key;
@@ -32,6 +32,10 @@ impl Fill {
             fill.stranded = fill.stranded.saturating_add(lost);
         }
         fill
+    }
+
+    pub fn of_split(split: &Split, stranded: Milli) -> Self {
+        Self { allocated: split.allocated, offered: split.offered, usable: split.idle() - stranded, stranded }
     }
 
     pub fn idle(&self) -> Milli {

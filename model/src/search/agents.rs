@@ -2,14 +2,16 @@
 
 use super::Needle;
 use crate::cluster::*;
+use crate::explain::find_agent;
 use crate::snapshot::Snapshot;
 use itertools::Itertools;
 
 /// Shorter words would match nearly every agent's id by chance.
 const SHORTEST_ID_PART: usize = 8;
 
-pub struct AgentFilter<'a> {
-    snapshot: &'a Snapshot,
+const MOST_CHOSEN: usize = 200;
+
+pub struct AgentFilter {
     terms: Vec<Term>,
 }
 
@@ -22,8 +24,8 @@ enum Term {
 /// Takes a key and a value, and returns whether to stop.
 type Visit<'v> = dyn FnMut(&str, &str) -> bool + 'v;
 
-impl<'a> AgentFilter<'a> {
-    pub fn new(snapshot: &'a Snapshot, text: &str) -> Self {
+impl AgentFilter {
+    pub fn new(snapshot: &Snapshot, text: &str) -> Self {
         let term = |word: &str| match word.split_once(':').filter(|(key, _)| !key.is_empty()) {
             Some(("no", key)) => Term::Lacks(key.to_owned()),
             Some((key, value)) => {
@@ -34,47 +36,60 @@ impl<'a> AgentFilter<'a> {
             }
             None => Term::Word(Needle::new(word)),
         };
-        Self { snapshot, terms: text.split_whitespace().take(16).map(term).collect() }
+        Self { terms: text.split_whitespace().take(16).map(term).collect() }
     }
 
-    /// Whether `after` can only match agents that `before` matched, so that only those need another look.
-    pub fn narrows(before: &str, after: &str) -> bool {
-        let last_word = |text: &str| text.rsplit(char::is_whitespace).next().map_or(0, str::len);
-        let reaches_ids = last_word(before) < SHORTEST_ID_PART
-            && after.len() - before.len().min(after.len()) + last_word(before) >= SHORTEST_ID_PART;
-        after.starts_with(before) && !after.contains(':') && !reaches_ids
-    }
-
-    pub fn matches(&self, agent: AgentId) -> bool {
-        self.terms.iter().all(|term| self.test(term, agent, &mut |_, _| {}))
+    pub fn all(&self, snapshot: &Snapshot) -> AgentSet {
+        let matches = |agent| self.terms.iter().all(|term| test(snapshot, term, agent, &mut |_, _| {}));
+        AgentSet::matching(snapshot.everyone(), matches)
     }
 
     /// What matched, where that is not the hostname.
-    pub fn why(&self, agent: AgentId) -> String {
+    pub fn why(&self, snapshot: &Snapshot, agent: AgentId) -> String {
         let mut found = Vec::new();
         for term in &self.terms {
-            self.test(term, agent, &mut |key, value| found.push(format!("{key}:{value}")));
+            test(snapshot, term, agent, &mut |key, value| found.push(format!("{key}:{value}")));
         }
         found.into_iter().filter(|fact| !fact.starts_with("host:")).unique().join(", ")
     }
+}
 
-    fn test(&self, term: &Term, agent: AgentId, found: &mut dyn FnMut(&str, &str)) -> bool {
-        let mut report = |is_match: bool, key: &str, text: &str| {
-            if is_match {
-                found(key, text);
-            }
-            is_match
-        };
-        match term {
-            Term::Word(word) => facts(self.snapshot, agent, None, &mut |key, text| {
-                report((key != "id" || word.0.len() >= SHORTEST_ID_PART) && word.is_in(text), key, text)
-            }),
-            Term::Keyed { key, value, exact } => facts(self.snapshot, agent, Some(key), &mut |key, text| {
-                report(if *exact { value.is(text) } else { value.is_in(text) }, key, text)
-            }),
-            Term::Lacks(key) => report(!facts(self.snapshot, agent, Some(key), &mut |_, _| true), "no", key),
+fn test(snapshot: &Snapshot, term: &Term, agent: AgentId, found: &mut dyn FnMut(&str, &str)) -> bool {
+    let mut report = |is_match: bool, key: &str, text: &str| {
+        if is_match {
+            found(key, text);
+        }
+        is_match
+    };
+    match term {
+        Term::Word(word) => facts(snapshot, agent, None, &mut |key, text| {
+            report((key != "id" || word.0.len() >= SHORTEST_ID_PART) && word.is_in(text), key, text)
+        }),
+        Term::Keyed { key, value, exact } => facts(snapshot, agent, Some(key), &mut |key, text| {
+            report(if *exact { value.is(text) } else { value.is_in(text) }, key, text)
+        }),
+        Term::Lacks(key) => report(!facts(snapshot, agent, Some(key), &mut |_, _| true), "no", key),
+    }
+}
+
+/// The agents that any word names, by hostname, id or a term such as `zone:east`, and what was not found.
+pub fn choose_agents(snapshot: &Snapshot, text: &str) -> (AgentSet, Vec<String>) {
+    let (mut chosen, mut faults) = (AgentSet::none(snapshot.everyone()), Vec::new());
+    let words = text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty()).collect_vec();
+    if words.len() > MOST_CHOSEN {
+        return (chosen, vec![format!("Name at most {MOST_CHOSEN} hosts, or use a term such as rack:r1.")]);
+    }
+    for word in words {
+        if word.contains(':') {
+            let matching = AgentFilter::new(snapshot, word).all(snapshot);
+            faults.extend(matching.is_empty().then(|| format!("No agent matches {word}.")));
+            chosen.add(&matching);
+        } else {
+            find_agent(snapshot, word)
+                .map_or_else(|error| faults.push(error.to_string()), |agent| chosen.insert(agent));
         }
     }
+    (chosen, faults)
 }
 
 /// Visits what can be searched of an agent: all that a plain word finds, or what stands under one key.

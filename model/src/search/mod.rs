@@ -3,7 +3,7 @@
 mod agents;
 mod everything;
 
-pub use agents::AgentFilter;
+pub use agents::{AgentFilter, choose_agents};
 pub use everything::{Hit, Target, search};
 
 /// Text to look for, whatever its case.

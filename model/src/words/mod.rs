@@ -6,9 +6,9 @@ mod text;
 mod time;
 mod units;
 
+pub use crate::text;
 pub use csv::*;
 pub use names::*;
-pub(crate) use text::text;
-pub use text::{Span, Text};
+pub use text::{Span, Text, sentence};
 pub use time::*;
 pub use units::*;

@@ -17,6 +17,7 @@ pub enum Span {
 }
 
 /// Joins strings, ids, spans and other texts into a [`Text`].
+#[macro_export]
 macro_rules! text {
     () => { $crate::words::Text::default() };
     ($($part:expr),* $(,)?) => {{
@@ -25,17 +26,16 @@ macro_rules! text {
         text
     }};
 }
-pub(crate) use text;
 
 /// How many items a sentence names before it counts the rest.
 const NAMED: usize = 4;
 
 impl Text {
-    pub(crate) fn code(code: impl ToString) -> Self {
+    pub fn code(code: impl ToString) -> Self {
         Self(vec![Span::Code(code.to_string())])
     }
 
-    pub(crate) fn push(&mut self, part: impl Into<Self>) {
+    pub fn push(&mut self, part: impl Into<Self>) {
         for span in part.into().0 {
             match (self.0.last_mut(), span) {
                 (Some(Span::Plain(before)), Span::Plain(more)) => before.push_str(&more),
@@ -102,6 +102,15 @@ impl Text {
         }
         line
     }
+}
+
+/// A fault's message, which is written to follow a colon, as a sentence of its own.
+pub fn sentence(message: &str) -> String {
+    let (first, rest) = message.split_once(' ').unwrap_or((message, ""));
+    // A message may start with an address or a file's name.
+    let is_word = first.chars().all(|letter| letter.is_ascii_lowercase());
+    let first = first.split_at_checked(1).filter(|_| is_word).map_or(first.to_owned(), |(a, b)| a.to_uppercase() + b);
+    format!("{first} {rest}").trim_end_matches([' ', '.']).to_owned() + if message.ends_with('…') { "" } else { "." }
 }
 
 impl From<Span> for Text {

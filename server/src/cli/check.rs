@@ -1,10 +1,12 @@
 use super::Outcome;
 use super::args::Check;
-use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled};
+use super::terminal::{
+    BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled, unless_closed,
+};
 use crate::feed::HELD_AFTER;
 use crate::source::Source;
 use itertools::Itertools;
-use model::findings::{DATA_LOSS, Finding, KINDS, Kind, Severity, grouped, releases};
+use model::findings::{DATA_LOSS, Finding, Kind, Severity, grouped, releases, unjudged};
 use model::snapshot::Snapshot;
 use model::words::{count, plural};
 use serde_json::{Value, json};
@@ -17,20 +19,17 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     let snapshot = read(args)?;
     let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
     let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
-    let unjudged = KINDS
-        .iter()
-        .filter(|kind| is_wanted(kind.name) && !kind.can_be_judged(&snapshot))
-        .map(|kind| kind.name)
-        .collect_vec();
-    if args.report.json {
+    let is_live = matches!(args.report.input.source()?, Source::Masters(_));
+    let unjudged = unjudged(&snapshot, is_live).into_iter().filter(|kind| is_wanted(kind)).collect_vec();
+    let printed = if args.report.json {
         let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
         print_json(
             &json!({"findings": findings, "not_checked": unjudged, "assumptions": snapshot.coverage.assumptions()}),
-        )?;
+        )
     } else {
-        print(&snapshot, &findings)?;
-        snapshot.coverage.assumptions().iter().for_each(|assumption| note(assumption));
-    }
+        print(&snapshot, &findings).inspect(|()| snapshot.coverage.assumptions().iter().for_each(|one| note(one)))
+    };
+    unless_closed(printed, ())?;
     if !unjudged.is_empty() {
         note(&format!("This source shows too little to check for: {}.", unjudged.join(", ")));
     }
@@ -43,8 +42,10 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
 fn read(args: &Check) -> anyhow::Result<Snapshot> {
     let (source, options) = (args.report.input.source()?, &args.report.input.master);
     let (first, _) = Snapshot::new(load(&source, options)?.1, &HashSet::new());
-    let is_contested = first.report.reach.iter().any(|reach| reach.asking && reach.on_offer > 0);
-    if !is_contested || !matches!(source, Source::Masters(_)) || args.ignore.iter().any(|kind| kind == "offers_held") {
+    if !first.has_contested_offers()
+        || !matches!(source, Source::Masters(_))
+        || args.ignore.iter().any(|kind| kind == "offers_held")
+    {
         return Ok(first);
     }
     note(&format!(

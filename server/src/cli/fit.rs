@@ -1,4 +1,4 @@
-use super::terminal::{BOLD, Screen, json_amounts, note, print_json, require, styled};
+use super::terminal::{BOLD, Screen, json_amounts, note, print_json, require, styled, unless_closed};
 use super::{Outcome, args};
 use itertools::Itertools;
 use model::cluster::{AgentId, Capability, Cluster, Part};
@@ -16,7 +16,7 @@ pub fn run(args: &args::Fit) -> anyhow::Result<Outcome> {
     let size = Size::parse(&analysis, &args.resources).map_err(anyhow::Error::msg)?;
     let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
     let fit = fit(&analysis, find_or_imagine_role(&analysis, &args.role)?, framework, &size);
-    if args.report.json { print_json(&json(&analysis, &fit)) } else { print(&analysis, &fit) }?;
+    unless_closed(if args.report.json { print_json(&json(&analysis, &fit)) } else { print(&analysis, &fit) }, ())?;
     Ok(if fit.instances > 0 { Outcome::Done } else { Outcome::Negative })
 }
 

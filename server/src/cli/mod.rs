@@ -12,7 +12,7 @@ mod summary;
 mod terminal;
 
 pub use args::{Access, AuthMode, Listening, MasterOptions};
-pub use terminal::printable;
+pub use terminal::{printable, unless_closed};
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};

@@ -39,7 +39,9 @@ fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result
             !io::stdout().is_terminal(),
             "standard output is a terminal. Name a file with -o, or redirect it"
         );
-        return write(&mut io::stdout().lock());
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
+        return Ok(io::stdout().write_all(&bytes)?);
     }
     let written = || {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());

@@ -42,15 +42,15 @@ impl<T: AsRef<str>> From<T> for Cell {
 }
 
 /// Standard output, on which consecutive rows line up.
-pub struct Screen(TabWriter<anstream::Stdout>);
+pub struct Screen(TabWriter<Trimmed>);
 
 impl Screen {
     pub fn new() -> Self {
-        Self(TabWriter::new(anstream::stdout()).ansi(true).padding(2).minwidth(0))
+        Self(TabWriter::new(Trimmed { out: anstream::stdout(), spaces: 0 }).ansi(true).padding(2).minwidth(0))
     }
 
     pub fn row<const N: usize>(&mut self, cells: [Cell; N]) -> io::Result<()> {
-        writeln!(self.0, "{}", cells.map(|cell| cell.0).join("\t").trim_end())
+        writeln!(self.0, "{}", cells.map(|cell| cell.0).join("\t"))
     }
 
     pub fn line(&mut self, text: impl Into<Cell>) -> io::Result<()> {
@@ -65,6 +65,37 @@ impl Screen {
     pub fn finish(mut self) -> anyhow::Result<()> {
         Ok(self.0.flush()?)
     }
+}
+
+/// Leaves out the padding at the end of a line.
+struct Trimmed {
+    out: anstream::Stdout,
+    spaces: usize,
+}
+
+impl Write for Trimmed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut kept = Vec::with_capacity(bytes.len());
+        for &byte in bytes {
+            if byte == b' ' {
+                self.spaces += 1;
+                continue;
+            }
+            let spaces = std::mem::take(&mut self.spaces);
+            kept.extend(std::iter::repeat_n(b' ', if byte == b'\n' { 0 } else { spaces }).chain([byte]));
+        }
+        self.out.write_all(&kept).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn unless_closed<T>(result: anyhow::Result<T>, otherwise: T) -> anyhow::Result<T> {
+    let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    result.or_else(|error| if error.downcast_ref().is_some_and(is_closed) { Ok(otherwise) } else { Err(error) })
 }
 
 pub fn note(message: &str) {

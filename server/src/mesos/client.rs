@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use model::decode::{Body, Endpoint};
+use std::cell::Cell;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -16,13 +17,17 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// For reads whose cost does not grow with the cluster.
 const SMALL_READ_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// A master that does not answer in time may still be working, or may be dead. Charging the whole wait would keep a
+/// restarted one unread for most of an hour.
+const MOST_CHARGED_FOR_SILENCE: Duration = Duration::from_secs(10);
+
 pub struct Client {
     pub masters: Masters,
     agent: ureq::Agent,
     pub(super) timeout: Duration,
     pub max_bytes: u64,
     pub(super) has_private_ca: bool,
-    pub(super) last_leader: Mutex<Option<Address>>,
+    pub(super) last_leader: Mutex<Option<super::leader::Leader>>,
 }
 
 #[derive(Clone)]
@@ -72,8 +77,8 @@ impl Client {
         })
     }
 
-    /// With how long the master took to start answering. Fails with the end of a sentence about the master.
-    pub(super) fn send(&self, request: &Request, progress: Progress) -> Result<(Reply, Duration), String> {
+    /// Adds to `busy` how long the master took to start answering. Fails with the end of a sentence about the master.
+    pub(super) fn send(&self, request: &Request, progress: Progress, busy: &Cell<Duration>) -> Result<Reply, String> {
         use Endpoint::*;
         let Request { master, endpoint, credentials, with_suffix } = *request;
         let is_small = matches!(endpoint, Version | Flags | GetMaster | MaintenanceStatus | MaintenanceSchedule);
@@ -99,13 +104,18 @@ impl Client {
             }
             None => self.run(builder.uri(format!("{master}/{}{suffix}", endpoint.name())), (), timeout),
         };
+        let worked = match sent {
+            Ok(_) => start.elapsed(),
+            Err(ureq::Error::Timeout(ureq::Timeout::Global)) if !is_small => timeout.min(MOST_CHARGED_FOR_SILENCE),
+            Err(_) => Duration::ZERO,
+        };
+        busy.set(busy.get() + worked);
         let mut response = sent.map_err(|error| describe(&error, timeout))?;
-        let waited = start.elapsed();
         let header = |name: &str| {
             response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_owned()
         };
         let (location, is_gzip) = (header("location"), header("content-encoding").eq_ignore_ascii_case("gzip"));
-        let reply = match response.status().as_u16() {
+        Ok(match response.status().as_u16() {
             200 if response.body().content_length().is_some_and(|length| length > self.max_bytes) => {
                 return Err(self.too_large());
             }
@@ -117,8 +127,7 @@ impl Client {
                 Reply::Redirect(location.split('/').nth(2).unwrap_or_default().to_owned())
             }
             status => Reply::Status(status),
-        };
-        Ok((reply, waited))
+        })
     }
 
     fn run(

@@ -29,9 +29,12 @@ impl Reader<'_> {
         };
         let last = || self.client.last_leader.lock().unwrap_or_else(PoisonError::into_inner);
         let previous = last().clone();
-        known.sort_by_key(|address| Some(address) != previous.as_ref());
-        let leader = self.search(&known)?;
-        *last() = Some(leader.address.clone());
+        known.sort_by_key(|address| previous.as_ref().is_none_or(|previous| previous.address != *address));
+        let mut leader = self.search(&known)?;
+        // The standby that the notice is about is not asked again while this leader lasts.
+        let same = previous.filter(|previous| previous.address == leader.address && leader.is_known);
+        leader.notice = leader.notice.or(same.and_then(|previous| previous.notice));
+        *last() = Some(leader.clone());
         Ok(leader)
     }
 

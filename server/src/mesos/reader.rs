@@ -42,9 +42,7 @@ impl<'a> Reader<'a> {
         with_suffix: bool,
     ) -> Result<Reply, String> {
         let request = Request { master, endpoint, credentials: self.credentials.filter(|_| is_known), with_suffix };
-        let (reply, waited) = self.client.send(&request, self.progress)?;
-        self.busy.set(self.busy.get() + waited);
-        Ok(reply)
+        self.client.send(&request, self.progress, &self.busy)
     }
 
     fn ask(&self, leader: &Leader, endpoint: Endpoint) -> Result<Reply, String> {
@@ -67,8 +65,17 @@ impl<'a> Reader<'a> {
         let reply = if endpoint == PROBE { Ok(leader.probe.clone()) } else { self.ask(&leader, endpoint) };
         match reply.map_err(|fault| ReadError::new(format!("{} {fault}", leader.address)))? {
             Reply::Status(401) if matches!(leader.probe, Reply::Status(401)) => Err(self.unauthorized(&leader)),
-            Reply::Redirect(_) => Err(ReadError::new(format!("{} has just stopped leading", leader.address))),
+            Reply::Redirect(_) => Err(deposed(&leader)),
+            reply if endpoint == Endpoint::ConstraintsDebug => self.confirm(&leader).map(|()| reply),
             reply => Ok(reply),
+        }
+    }
+
+    /// A standby answers the allocator's and the metrics' endpoints too, with nothing in them.
+    fn confirm(&self, leader: &Leader) -> Result<(), ReadError> {
+        match self.send(&leader.address, leader.is_known, PROBE, false) {
+            Ok(Reply::Redirect(_) | Reply::Status(503)) => Err(deposed(leader)),
+            _ => Ok(()),
         }
     }
 
@@ -116,6 +123,10 @@ impl<'a> Reader<'a> {
         }) {
             return Err(self.unauthorized(&leader));
         }
+        // The schedule is read after those endpoints, and only a leader gives it.
+        if !reading.replies.has(MaintenanceSchedule) {
+            self.confirm(&leader)?;
+        }
         Ok(reading)
     }
 
@@ -148,6 +159,10 @@ impl<'a> Reader<'a> {
         }
         Err(ReadError::new(format!("{address} gave no state")))
     }
+}
+
+fn deposed(leader: &Leader) -> ReadError {
+    ReadError::new(format!("{} has just stopped leading", leader.address))
 }
 
 impl Reading {

@@ -1,0 +1,120 @@
+//! The header and the rows. A long table draws only the blocks of rows that are in view.
+
+use super::{Arranged, Style};
+use crate::components::prose::{maybe, words};
+use leptos::html::Div;
+use leptos::prelude::*;
+use std::ops::Range;
+
+/// Up to this many rows are all drawn, and may wrap.
+const SHORT: usize = 60;
+const BLOCK: usize = 12;
+/// The height of a windowed row in `style/components.css`.
+const ROW_REM: f64 = 2.5;
+/// Browsers cap the height of an element. Past this, a row that is out of view takes less than its height.
+const TALLEST_REM: f64 = 400_000.0;
+
+pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
+    let (frame, scrolled) = (NodeRef::<Div>::new(), RwSignal::new(0.0));
+    let length = Memo::new(move |_| table.read().order.len());
+    let is_windowed = Memo::new(move |_| length.get() > SHORT);
+    let pitch = move || ROW_REM.min(TALLEST_REM / length.get() as f64);
+    let rem = rem();
+    let blocks: Memo<Range<usize>> = Memo::new(move |_| {
+        let all = length.get().div_ceil(BLOCK);
+        if !is_windowed.get() {
+            return 0..all;
+        }
+        let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) / rem;
+        let top = ((scrolled.get() / rem / pitch()) as usize).min(length.get() - 1);
+        // A few rows beyond both edges, for the keyboard to move to.
+        top.saturating_sub(2) / BLOCK..(top + (screen / ROW_REM) as usize + 2).div_ceil(BLOCK).min(all)
+    });
+    let spacer = move |rows: usize| {
+        let height = format!("{}rem", rows as f64 * pitch());
+        (rows > 0).then(|| view! { <tr aria-hidden="true"><td colspan="1" style:height=height></td></tr> })
+    };
+
+    let arrangement =
+        Memo::new(move |_| table.with(|table| ["q", "sort"].map(|key| table.spec.setting(key).to_owned())));
+    Effect::watch(
+        move || arrangement.get(),
+        move |_, _, _| frame.get_untracked().map(|it| it.set_scroll_top(0)),
+        false,
+    );
+
+    let least_width = move || {
+        let table = table.read();
+        let width: usize = table.shown.iter().map(|&index| usize::from(table.spec.columns[index].width)).sum();
+        format!("{}rem", if is_windowed.get() { width } else { width * 2 / 3 })
+    };
+    view! {
+        <div node_ref=frame tabindex="0" role="group" aria-label=move || format!("Rows of {}", table.read().spec.label)
+            class="relative overflow-auto [overflow-anchor:none]" class=("max-h-[72vh]", is_windowed)
+            on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
+            <table class="data-table" class:windowed=is_windowed style:min-width=least_width
+                aria-label=move || table.read().spec.label.clone() aria-rowcount=move || length.get() + 1>
+                <thead>{move || header(&table.get())}</thead>
+                <tbody>
+                    {move || spacer(blocks.get().start * BLOCK)}
+                    <For each=move || blocks.get() key=|block| *block children=move |block| move || rows(&table.get(), block) />
+                    {move || spacer(length.get().saturating_sub(blocks.get().end * BLOCK))}
+                </tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+fn rem() -> f64 {
+    let size =
+        || window().get_computed_style(&document().document_element()?).ok()??.get_property_value("font-size").ok();
+    size().map(|size| js_sys::parse_float(&size)).filter(|pixels| *pixels > 0.0).unwrap_or(16.0)
+}
+
+fn alignment(style: Style) -> &'static str {
+    match style {
+        Style::Text | Style::Picture => "text-left",
+        Style::Name => "text-left whitespace-nowrap",
+        Style::Number => "text-right whitespace-nowrap",
+        Style::Mark => "text-center",
+    }
+}
+
+fn header(Arranged { spec, shown, order }: &Arranged) -> AnyView {
+    let heading = |&index: &usize| {
+        let column = &spec.columns[index];
+        let descending = spec.sorting().filter(|sorting| sorting.0 == index).map(|sorting| sorting.1);
+        let next = if descending.map_or(column.style == Style::Number, |descending| !descending) { "-" } else { "" };
+        let arrow = descending.map(|descending| words(if descending { " ↓" } else { " ↑" }));
+        let title = if column.is_sortable() {
+            let to = spec.ui.href(spec.ui.here().with(&spec.key("sort"), format!("{next}{}", column.title)));
+            view! { <a class="hover:text-ink" href=to>{column.title.clone()} {maybe(arrow)}</a> }.into_any()
+        } else {
+            words(&column.title)
+        };
+        let is_fixed = order.len() > SHORT || column.style == Style::Picture;
+        view! {
+            <th scope="col" class=alignment(column.style)
+                style:width=if is_fixed { format!("{}rem", column.width) } else { "auto".to_owned() }
+                aria-sort=descending.map(|descending| if descending { "descending" } else { "ascending" })>
+                {title}
+            </th>
+        }
+    };
+    view! { <tr aria-rowindex="1">{shown.iter().map(heading).collect_view()}</tr> }.into_any()
+}
+
+fn rows(Arranged { spec, shown, order }: &Arranged, block: usize) -> AnyView {
+    let row = |(place, &row): (usize, &usize)| {
+        let cell = |&index: &usize| {
+            let column = &spec.columns[index];
+            let cell = (column.cell)(&spec.ui, row);
+            let may_be_cut = order.len() > SHORT && matches!(column.style, Style::Text | Style::Name);
+            let title = may_be_cut.then(|| cell.text.clone());
+            view! { <td class=alignment(column.style) title=title>{cell.view(&spec.ui)}</td> }
+        };
+        view! { <tr data-row="" aria-rowindex=place + 2>{shown.iter().map(cell).collect_view()}</tr> }
+    };
+    order.iter().enumerate().skip(block * BLOCK).take(BLOCK).map(row).collect_view().into_any()
+}

@@ -1,0 +1,83 @@
+//! The filter, the column menu and the exports.
+
+use super::{Arranged, Column, Spec, Style};
+use crate::components::controls::{button, checkbox, copy_button};
+use crate::components::prose::{maybe, words};
+use crate::host;
+use itertools::Itertools;
+use leptos::prelude::*;
+use model::words::{count, csv_line};
+
+/// A table with no more rows or columns than this is taken in at a glance.
+const FEW: usize = 6;
+
+pub(super) fn tools(table: &Arranged) -> Vec<AnyView> {
+    let spec = &table.spec;
+    let is_filtered = !spec.setting("q").is_empty();
+    let has_filter = spec.length > FEW || is_filtered || spec.own_filter.is_some();
+    let has_menu = spec.columns.len() > FEW || spec.columns.iter().any(|column| column.is_optional);
+    let tally = (is_filtered && spec.own_filter.is_none())
+        .then(|| words(format!("{} of {}", count(table.order.len()), count(spec.length))));
+    let (for_hosts, for_csv) = (table.clone(), table.clone());
+    let file = format!("{}.csv", spec.label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
+    let has_rows = !table.order.is_empty();
+    vec![
+        maybe(tally),
+        maybe(has_filter.then(|| filter(spec))),
+        maybe((has_rows && has_menu).then(|| column_menu(table))),
+        maybe((has_rows && spec.hosts.is_some()).then(|| copy_button("Copy hosts", move || hosts(&for_hosts)))),
+        maybe(
+            has_rows.then(|| button("action print:hidden", "CSV", move || host::download_text(&file, &csv(&for_csv)))),
+        ),
+    ]
+}
+
+fn filter(spec: &Spec) -> AnyView {
+    let (router, key) = (spec.ui.router, spec.key("q"));
+    view! {
+        <input type="search" class="field w-60 print:hidden" aria-label=format!("Filter {}", spec.label.to_lowercase())
+            placeholder=spec.own_filter.unwrap_or("Filter") spellcheck="false" prop:value=spec.setting("q").to_owned()
+            on:input=move |event| router.amend(|route| route.with(&key, event_target_value(&event))) />
+    }
+    .into_any()
+}
+
+fn column_menu(table: &Arranged) -> AnyView {
+    let spec = &table.spec;
+    let choice = |(index, column): (usize, &Column)| {
+        let (router, key) = (spec.ui.router, spec.key("columns"));
+        let mut toggled = spec.setting("columns").split(',').filter(|title| !title.is_empty()).collect_vec();
+        if toggled.extract_if(.., |title| *title == column.title).count() == 0 {
+            toggled.push(&column.title);
+        }
+        let toggled = toggled.join(",");
+        let toggle = move |_| router.amend(|route| route.with(&key, &toggled));
+        checkbox(column.title.clone(), table.shown.contains(&index), Box::new(toggle))
+    };
+    view! {
+        <details class="relative print:hidden">
+            <summary class="action">"Columns"</summary>
+            <div class="card absolute z-10 mt-1 w-max px-3 py-2 shadow-lg sm:right-0">
+                {spec.columns.iter().enumerate().skip(1).map(choice).collect_view()}
+            </div>
+        </details>
+    }
+    .into_any()
+}
+
+fn hosts(Arranged { spec, order, .. }: &Arranged) -> String {
+    let agents = spec.hosts.iter().flat_map(|hosts| order.iter().flat_map(|&row| hosts(row)));
+    // A name with a line break in it must not become two.
+    agents.unique().map(|agent| spec.ui.hostname(agent).replace(char::is_control, "?") + "\n").collect()
+}
+
+/// With every column, and amounts unrounded.
+fn csv(Arranged { spec, order, .. }: &Arranged) -> String {
+    let columns = || spec.columns.iter().filter(|column| column.style != Style::Picture);
+    let value = |column: &Column, row| {
+        let cell = (column.cell)(&spec.ui, row);
+        cell.number.filter(|_| column.style == Style::Number).map_or(cell.text, |number| number.to_string())
+    };
+    let titles = csv_line(columns().map(|column| format!("{}{}", column.title, column.unit)));
+    [titles].into_iter().chain(order.iter().map(|&row| csv_line(columns().map(|column| value(column, row))))).collect()
+}

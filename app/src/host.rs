@@ -1,0 +1,39 @@
+//! What `public/boot.js` and the page around the app provide.
+
+use leptos::prelude::document;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_namespace = offerscope)]
+extern "C" {
+    pub fn crashed(cause: &str);
+    #[wasm_bindgen(catch)]
+    pub async fn embedded(name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = decodeChosen)]
+    pub fn decode_chosen(files: &web_sys::FileList) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = decodeDropped)]
+    pub fn decode_dropped(transfer: &web_sys::DataTransfer) -> js_sys::Promise;
+    #[wasm_bindgen(catch)]
+    pub async fn copy(text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = download)]
+    pub fn download_text(name: &str, content: &str);
+    #[wasm_bindgen(js_name = download)]
+    pub fn download_bytes(name: &str, content: &[u8]);
+    #[wasm_bindgen(js_name = toggleTheme)]
+    pub fn toggle_theme();
+}
+
+#[wasm_bindgen(js_namespace = performance)]
+extern "C" {
+    /// Milliseconds, on a clock that never jumps.
+    pub fn now() -> f64;
+}
+
+/// A `data-` attribute of the root element.
+pub fn setting(name: &str) -> Option<String> {
+    document().document_element()?.get_attribute(&format!("data-{name}"))
+}
+
+/// The path that the server is under. An exported file has no server.
+pub fn base() -> Option<String> {
+    setting("base")
+}

@@ -1,0 +1,98 @@
+//! Keeps the route in the address bar: in the path under a server, and after the `#` in an exported file.
+
+use super::Route;
+use crate::host;
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+#[derive(Clone, Copy)]
+pub struct Router {
+    pub route: RwSignal<Route>,
+    /// What comes before a route's address in a link.
+    prefix: StoredValue<String>,
+}
+
+impl Router {
+    pub fn start() -> Self {
+        let prefix = host::base().unwrap_or_else(|| "#".to_owned());
+        let router = Self { route: RwSignal::new(current(&prefix)), prefix: StoredValue::new(prefix) };
+        window_event_listener(ev::popstate, move |_| router.route.set(current(&router.prefix.read_value())));
+        window_event_listener(ev::click, move |click| {
+            if let Some(route) = router.target_of(&click) {
+                click.prevent_default();
+                router.go(route);
+            }
+        });
+        router
+    }
+
+    pub fn href(self, route: &Route) -> String {
+        format!("{}{}", *self.prefix.read_value(), route.address())
+    }
+
+    pub fn go(self, route: Route) {
+        let (is_new, stays) = self.route.with_untracked(|now| (*now != route, now.is_same_view(&route)));
+        if is_new {
+            let _ = window()
+                .history()
+                .and_then(|all| all.push_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
+            self.route.set(route);
+        }
+        request_animation_frame(move || if stays { reveal() } else { arrive() });
+    }
+
+    /// A choice that Back undoes.
+    pub fn choose(self, key: &str, value: String) {
+        self.go(self.route.get_untracked().with(key, value));
+    }
+
+    /// For typing, which should not fill the history.
+    pub fn amend(self, change: impl FnOnce(Route) -> Route) {
+        let route = change(self.route.get_untracked());
+        // Browsers refuse a flood of these. The page follows the signal all the same.
+        let _ =
+            window().history().and_then(|all| all.replace_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
+        self.route.set(route);
+    }
+
+    fn target_of(self, click: &ev::MouseEvent) -> Option<Route> {
+        let is_plain = !(click.ctrl_key() || click.meta_key() || click.shift_key() || click.alt_key());
+        let link = click.target()?.dyn_into::<Element>().ok()?.closest("a[href]").ok()??;
+        let href = link.get_attribute("href").filter(|_| is_plain && click.button() == 0)?;
+        Some(Route::parse(href.strip_prefix(&*self.prefix.read_value()).filter(|rest| rest.starts_with('/'))?))
+    }
+}
+
+fn current(prefix: &str) -> Route {
+    let at = window().location();
+    let address = if prefix == "#" { at.hash() } else { at.pathname().and_then(|path| Ok(path + &at.search()?)) };
+    Route::parse(address.unwrap_or_default().strip_prefix(prefix).unwrap_or_default())
+}
+
+fn element(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+/// Puts the keyboard at the start of the page's own content.
+pub fn focus_page() {
+    element("main").map(|main| main.focus());
+}
+
+/// Brings a panel that the route opens into view.
+pub fn reveal() {
+    element("[data-reveal]").inspect(|panel| bring_into_view(panel));
+}
+
+pub fn bring_into_view(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+fn arrive() {
+    focus_page();
+    window().scroll_to_with_x_and_y(0.0, 0.0);
+    reveal();
+}
