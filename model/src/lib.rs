@@ -14,6 +14,7 @@ pub mod files;
 pub mod findings;
 pub mod gates;
 mod memo;
+pub mod order;
 pub mod rollups;
 pub mod scrub;
 pub mod search;

@@ -1,6 +1,7 @@
 //! The demo's guided tour. It finds its stories in the findings, so every figure is the model's.
 
 use crate::cluster::{CPUS, FrameworkId, RoleId};
+use crate::diff::{Topic, Turn, diff};
 use crate::explain::{Edit, fixes, headline};
 use crate::findings::Finding;
 use crate::gates::{Explanation, Request};
@@ -89,13 +90,17 @@ fn inventory(snapshot: &Snapshot) -> Text {
 }
 
 fn failover(before: &Snapshot, after: &Snapshot) -> Text {
-    let changes = crate::diff::diff(before, after).changes;
+    let changes = diff(before, after).changes;
     let absent = after.report.findings.iter().filter(|finding| finding.kind == "framework_not_back").count();
-    let lost = changes.iter().find(|change| change.topic == crate::diff::Topic::Constraints);
+    let lost = changes.iter().find(|change| change.topic == Topic::Constraints && change.turn == Turn::Removed);
+    let loser = lost.and_then(|change| change.message.0.first().cloned());
     text![
         "When the master is replaced, the new one learns of frameworks only as they come back. This is a second recording, made just after that. ",
         plural(absent, "framework"),
         " have not come back, and their tasks run unattended. ",
-        lost.map(|change| change.message.plain(after) + ".").unwrap_or_default(),
+        loser
+            .map(|who| Text::from(who).plain(after)
+                + " is back without its constraints, so it can land on machines that it used to avoid.")
+            .unwrap_or_default(),
     ]
 }

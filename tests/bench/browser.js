@@ -8,7 +8,7 @@ import { installProbe } from "./probe.js";
 /** @typedef {import("./probe.js").Probed} Probed */
 
 const STEP_LIMIT_MS = 120_000;
-const executablePath =
+export const executablePath =
   process.env.CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)))

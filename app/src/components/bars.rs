@@ -1,5 +1,6 @@
 //! Every bar. The figures that one shows always stand beside it or in its title.
 
+use crate::ui::Ui;
 use leptos::prelude::*;
 use model::cluster::Milli;
 use model::rollups::{Fill, Gauge};
@@ -40,7 +41,13 @@ pub fn fill_bar(shape: &'static str, fill: Fill) -> AnyView {
     bar(shape, &parts, fill.total())
 }
 
-pub fn swatch(colour: &'static str) -> AnyView {
+pub fn fill_legend(ui: &Ui) -> AnyView {
+    let offered = ui.report.capacity.values().any(|split| split.offered > 0).then_some(OFFERED);
+    let idle: &[_] = if ui.report.stranded.is_some() { &[USABLE, STRANDED] } else { &[IDLE] };
+    legend(&[&[ALLOCATED], offered.as_slice(), idle].concat())
+}
+
+fn swatch(colour: &'static str) -> AnyView {
     view! { <span class=format!("inline-block size-2.5 shrink-0 rounded-xs {colour}")></span> }.into_any()
 }
 

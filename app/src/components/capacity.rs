@@ -1,4 +1,6 @@
-use super::bars::{ALLOCATED, FREE, OFFERED, RESERVED, THIN, bar, legend};
+use super::bars::{ALLOCATED, FREE, OFFERED, RESERVED, bar, legend};
+use super::layout::boxed;
+use super::prose::words;
 use super::table::{Cell, Table};
 use crate::ui::Ui;
 use itertools::Itertools;
@@ -14,15 +16,17 @@ pub fn capacity_card(ui: &Ui, splits: &BTreeMap<NameId, Split>) -> AnyView {
     };
     let knows_reservations = ui.knows(Part::Reservations);
     Table::new(ui, "Every resource", "resources-", splits.clone().into_iter().collect_vec())
-        .name("Resource", 6, |ui, row| Cell::plain(ui.title_of(row.0)))
-        .picture("Split", 7, |_, &(_, split)| {
+        .name("Resource", 8, |ui, &(name, split)| {
             let parts = [
                 (ALLOCATED.0, split.allocated),
                 (OFFERED.0, split.offered),
                 (RESERVED.0, split.reserved_idle),
                 (FREE.0, split.free),
             ];
-            Cell::plain("").drawn(move |_| bar(THIN, &parts, split.total()))
+            let draw = move |ui: &Ui| {
+                vec![words(ui.title_of(name)), bar("h-1.5 min-w-20 rounded-full", &parts, split.total())]
+            };
+            Cell::plain(ui.title_of(name)).drawn(move |ui| boxed("grid gap-0.5", draw(ui)))
         })
         .number(ALLOCATED.1, 6, part(|split| split.allocated))
         .number(OFFERED.1, 6, part(|split| split.offered))

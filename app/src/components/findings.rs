@@ -11,7 +11,7 @@ use model::words::count;
 
 /// The findings that concern one agent, framework or role, if there are any.
 pub fn findings_about(ui: &Ui, concerns: impl Fn(&Finding) -> bool) -> AnyView {
-    let rows = grouped(ui.report.findings.iter().enumerate().filter(|(_, finding)| concerns(finding)));
+    let rows = grouped(ui.report.findings.iter().enumerate().filter(|(_, one)| !one.is_symptom && concerns(one)));
     maybe((!rows.is_empty()).then(|| card("Findings", vec![all_findings(ui)], vec![brief_list(ui, &rows)])))
 }
 

@@ -32,6 +32,11 @@ pub fn muted(text: impl Into<String>) -> AnyView {
     view! { <span class="text-muted">{text.into()}</span> }.into_any()
 }
 
+/// Smaller and quieter than what it stands beside.
+pub fn remark(content: AnyView) -> AnyView {
+    view! { <span class="text-xs text-muted">{content}</span> }.into_any()
+}
+
 pub fn code(text: impl Into<String>) -> AnyView {
     view! { <code>{text.into()}</code> }.into_any()
 }

@@ -37,7 +37,11 @@ pub fn page(ui: &Ui) -> AnyView {
     } else {
         format!("{} since {since}", plural(changes.len(), "change"))
     };
-    let moment = status.read_at.map(|time| format!("That was {}. ", utc(time))).unwrap_or_default();
+    let moment = status
+        .read_at
+        .filter(|_| status.origin != Origin::Demo)
+        .map(|time| format!("That was {}. ", utc(time)))
+        .unwrap_or_default();
     let can_fail_over = data.sequel.read().is_some() && !data.shows_sequel.get();
     let controls = vec![
         maybe(

@@ -32,11 +32,21 @@ pub fn page(ui: &Ui) -> AnyView {
     let list = match kind {
         Some(kind) => one_kind(ui, kind),
         None => {
-            let rows = grouped(all.iter().enumerate()).into_iter().map(|alike| match alike[..] {
+            let causes = all.iter().enumerate().filter(|(_, finding)| !finding.is_symptom);
+            let rows = grouped(causes).into_iter().map(|alike| match alike[..] {
                 [only] => in_full(ui, &all[only]),
                 _ => boxed("card p-4.5", vec![brief(ui, &alike)]),
             });
-            rows.collect()
+            let symptoms = all.iter().filter(|finding| finding.is_symptom).collect_vec();
+            let folded = symptoms.first().map(|first| {
+                let lead = format!("Folded into the finding of {} cause: ", agree(symptoms.len(), "its", "their"));
+                footnote(row(vec![
+                    words(lead),
+                    link(ui, of_kind(&first.kind), plural(symptoms.len(), "finding")),
+                    words("."),
+                ]))
+            });
+            rows.chain(folded).collect()
         }
     };
     stack(vec![

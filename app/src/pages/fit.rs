@@ -91,7 +91,7 @@ fn answer(ui: &Ui, fit: Arc<Fit>) -> AnyView {
         .when_empty("Nowhere.");
     let near = Table::new(ui, "Near misses", "near-", fit.near_misses.clone())
         .name("Agent", 12, |ui, miss| Cell::agent(ui, Some(miss.0)))
-        .text("Short of", 18, |ui, miss| Cell::plain(format!("{} short", ui.say_all(&miss.1))))
+        .text("By how much", 18, |ui, miss| Cell::plain(format!("{} short", ui.say_all(&miss.1))))
         .hosts(|miss| vec![miss.0])
         .when_empty("No agent comes close.");
     let closed = Table::new(ui, "Room, but closed", "closed-", fit.closed.clone())

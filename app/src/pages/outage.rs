@@ -11,6 +11,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentSet, AgentState, PORTS, Part, Workload};
 use model::explain::{Outage, outage};
+use model::order::Ordered;
 use model::rollups::Holder;
 use model::search::{AgentFilter, choose_agents};
 use model::text;
@@ -64,13 +65,13 @@ pub fn page(ui: &Ui) -> AnyView {
 /// Each adds its term to the field, or takes it out.
 fn picks(ui: &Ui) -> Vec<AnyView> {
     let picks = ui.loaded.remember("outage picks", "", || {
-        let windows = ui.agents.iter().filter_map(|agent| agent.window).unique().sorted().take(MOST_PICKS);
+        let windows = ui.agents.iter().filter_map(|agent| agent.window).unique().ordered().take(MOST_PICKS);
         let is_draining = ui.agents.iter().any(|agent| agent.state == AgentState::Draining);
         let zones = ui.agents.iter().filter_map(|agent| agent.zone).unique().map(|zone| ui.texts[zone].to_owned());
         (
             windows.collect_vec(),
             is_draining,
-            zones.sorted_by_key(|zone| natural_key(zone)).take(MOST_PICKS).collect_vec(),
+            zones.ordered_by_key(|zone| natural_key(zone)).take(MOST_PICKS).collect_vec(),
         )
     });
     let windows = picks.0.iter().filter_map(|&place| {

@@ -8,6 +8,7 @@ use crate::ui::{Ui, filtered};
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{PORTS, Part};
+use model::order::Ordered;
 use model::rollups::{Balance, Entry, ledger};
 use model::text;
 use model::words::{Scale, Span, Text, agree, count, plural};
@@ -31,7 +32,7 @@ pub fn page(ui: &Ui) -> AnyView {
     }
     let entries = ui.loaded.remember("ledger rows", &format!("{by_agent} {only_idle}"), || {
         let wanted = all.iter().filter(|entry| !only_idle || !Balance::of(ui, [*entry]).idle.is_empty());
-        wanted.cloned().sorted_by_key(|entry| by_agent.then_some(entry.agent)).collect_vec()
+        wanted.cloned().ordered_by_key(|entry| by_agent.then_some(entry.agent)).collect_vec()
     });
     let balance = ui.loaded.remember("ledger balance", "", || Balance::of(ui, all.iter()));
     let title = match balance.total.iter().next() {
@@ -64,10 +65,10 @@ pub fn page(ui: &Ui) -> AnyView {
 fn picture(ui: &Ui, all: &[Entry], by_agent: bool) -> AnyView {
     let name = ui.chosen_resource();
     let groups = ui.loaded.remember("ledger groups", &format!("{by_agent} {}", name.index()), || {
-        let sorted = all.iter().sorted_by_key(|entry| by_agent.then_some(entry.agent));
+        let sorted = all.iter().ordered_by_key(|entry| by_agent.then_some(entry.agent));
         let chunks = sorted.chunk_by(|entry| if by_agent { Span::Agent(entry.agent) } else { Span::Role(entry.role) });
         let groups = chunks.into_iter().map(|(owner, entries)| (owner, Balance::of(ui, entries)));
-        groups.sorted_by_key(|(_, balance)| -balance.total.get(name)).collect_vec()
+        groups.ordered_by_key(|(_, balance)| -balance.total.get(name)).collect_vec()
     });
     let largest = groups.first().map_or(0, |group| group.1.total.get(name));
     let bars = groups.iter().take(MOST_BARS).map(|(owner, balance)| {

@@ -19,7 +19,7 @@ pub fn freshness(data: Data) -> AnyView {
         (Origin::Live, Some(age)) => ("bg-good-fill", format!("Read {age} ago")),
     };
     view! {
-        <p class="flex min-w-29 items-center gap-2 whitespace-nowrap text-muted tabular-nums" title=moment>
+        <p class="flex min-w-29 items-center gap-2 whitespace-nowrap text-muted" title=moment>
             <span class=format!("size-2 rounded-full {colour}")></span> {text}
         </p>
     }

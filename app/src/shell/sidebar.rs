@@ -29,7 +29,7 @@ pub fn sidebar(data: Data, router: Router) -> AnyView {
     };
     let user = Memo::new(move |_| data.status.with(|status| (status.user.clone(), status.can_sign_out)));
     view! {
-        <aside class="z-30 flex flex-wrap items-center gap-x-4 gap-y-2 border-line bg-card p-3 max-lg:border-b lg:sticky lg:top-0 lg:h-screen lg:flex-col lg:flex-nowrap lg:items-stretch lg:border-r print:hidden">
+        <aside class="z-30 flex flex-wrap items-center gap-x-4 gap-y-2 p-3 lg:sticky lg:top-0 lg:h-screen lg:flex-col lg:flex-nowrap lg:items-stretch">
             {super::skip_link()}
             <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2.5 text-base font-bold"><span class="logo"></span> "offerscope"</p>
             <nav aria-label="Pages" class="-m-1 flex overflow-auto p-1 max-lg:order-last max-lg:w-full lg:flex-1 lg:flex-col">

@@ -28,6 +28,7 @@ pub use resource::*;
 pub use role::*;
 pub use workload::*;
 
+use crate::order::Ordered;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
@@ -100,9 +101,11 @@ impl Cluster {
     /// Every name that any agent has, in natural order.
     pub fn attribute_names(&self) -> Vec<&str> {
         let names: foldhash::HashSet<Sym> = self.attributes.all_items().iter().map(|one| one.name).collect();
-        let mut names: Vec<&str> = names.into_iter().map(|name| &self.texts[name]).collect();
-        names.sort_by_cached_key(|&name| (crate::words::natural_key(name), name));
         names
+            .into_iter()
+            .map(|name| &self.texts[name])
+            .ordered_by_key(|&name| (crate::words::natural_key(name), name))
+            .collect()
     }
 
     /// `None` where the source does not list them.

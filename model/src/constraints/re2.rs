@@ -1,15 +1,21 @@
 //! Runs RE2 patterns on Rust's engine, by rewriting the syntax that the two read differently.
 
-use regex_automata::meta::Regex;
-use regex_automata::util::syntax;
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::nfa::thompson::{NFA, WhichCaptures};
+use regex_automata::{Anchored, Input};
 use std::fmt::Write;
+use std::sync::{Mutex, PoisonError};
 
 const MAX_PATTERN_BYTES: usize = 256 << 10;
 const MAX_PROGRAM_BYTES: usize = 16 << 20;
 const MAX_REPEAT: u32 = 1000;
 
 /// An RE2 regex that must match a whole value.
-pub struct Pattern(Regex);
+pub struct Pattern {
+    /// The lazy DFA alone: the other engines would add much to the WebAssembly file and nothing to whole matches.
+    automaton: DFA,
+    states: Mutex<Cache>,
+}
 
 impl Pattern {
     /// Fails with a sentence that says what is wrong.
@@ -20,20 +26,26 @@ impl Pattern {
         let translated = Translator { rest: re2, out: String::new() }.run()?;
         // Parsed alone first, or `a)(b` would balance against the wrapper.
         regex_syntax::ast::parse::Parser::new().parse(&translated).map_err(|error| error.kind().to_string())?;
-        let limits = Regex::config().nfa_size_limit(Some(MAX_PROGRAM_BYTES)).utf8_empty(false);
-        let built = Regex::builder()
-            .syntax(syntax::Config::new().utf8(false))
-            .configure(limits)
-            .build(&format!(r"\A(?:{translated})\z"));
-        built.map(Self).map_err(|error| match error.syntax_error() {
-            Some(regex_syntax::Error::Parse(error)) => error.kind().to_string(),
-            Some(regex_syntax::Error::Translate(error)) => error.kind().to_string(),
-            _ => "the regex is too large".to_owned(),
-        })
+        let mut parser = regex_syntax::ParserBuilder::new().utf8(false).build();
+        let whole = parser.parse(&format!(r"\A(?:{translated})\z")).map_err(|error| match error {
+            regex_syntax::Error::Parse(error) => error.kind().to_string(),
+            regex_syntax::Error::Translate(error) => error.kind().to_string(),
+            other => other.to_string(),
+        })?;
+        let too_large = "the regex is too large";
+        let limits =
+            NFA::config().nfa_size_limit(Some(MAX_PROGRAM_BYTES)).which_captures(WhichCaptures::None).utf8(false);
+        let program = NFA::compiler().configure(limits).build_from_hir(&whole).map_err(|_| too_large)?;
+        let automaton = DFA::builder().configure(DFA::config().skip_cache_capacity_check(true)).build_from_nfa(program);
+        let automaton = automaton.map_err(|_| too_large)?;
+        Ok(Self { states: Mutex::new(automaton.create_cache()), automaton })
     }
 
     pub fn matches(&self, value: &str) -> bool {
-        self.0.is_match(value.as_bytes())
+        let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
+        // It can fail only where it is told to give up, and it is not.
+        let found = self.automaton.try_search_fwd(&mut states, &Input::new(value).anchored(Anchored::Yes));
+        found.is_ok_and(|found| found.is_some())
     }
 }
 

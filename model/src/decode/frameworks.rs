@@ -4,6 +4,7 @@ use super::resources::AllocationInfo;
 use super::state::Document;
 use crate::cluster::*;
 use crate::constraints::Test;
+use crate::order::Ordered;
 use crate::words::natural_key;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -149,7 +150,7 @@ fn framework(builder: &mut Builder, json: &FrameworkJson, completed: bool) -> Re
         None if is_multi_role => Vec::new(),
         _ => vec![filled(&info.role).unwrap_or("*")],
     };
-    for role in roles.into_iter().unique().sorted() {
+    for role in roles.into_iter().unique().ordered() {
         framework.subscriptions.push(subscription(builder, json, &framework.name, role)?);
     }
     let only_role = framework.subscriptions.iter().exactly_one().ok().map(|subscription| subscription.role);

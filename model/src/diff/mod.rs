@@ -6,6 +6,7 @@ mod verdicts;
 
 use crate::cluster::{AgentId, FrameworkId, Part};
 use crate::findings::{Finding, Kind};
+use crate::order::Ordered;
 use crate::snapshot::Snapshot;
 use crate::words::{Span, Text, text};
 use itertools::Itertools;
@@ -83,8 +84,7 @@ pub fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Diff {
             None => compare(&mut differ),
         }
     }
-    differ.changes.sort_by_key(|change| change.topic);
-    Diff { changes: differ.changes, not_compared }
+    Diff { changes: differ.changes.into_iter().ordered_by_key(|change| change.topic).collect(), not_compared }
 }
 
 impl Differ<'_> {
@@ -120,7 +120,7 @@ impl Differ<'_> {
                 .0
                 .iter()
                 .filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None });
-            (finding.kind.clone(), roles.chain(frameworks).chain(codes).sorted().join("\n"))
+            (finding.kind.clone(), roles.chain(frameworks).chain(codes).ordered().join("\n"))
         };
         let (old, new, compares_verdicts) = (self.old, self.new, self.compares_verdicts);
         let judged = |finding: &&Finding| {

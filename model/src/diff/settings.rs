@@ -3,6 +3,7 @@
 use super::{Differ, Topic, Turn};
 use crate::cluster::*;
 use crate::constraints::readable;
+use crate::order::Ordered;
 use crate::rollups::{Balance, Entry, ledger_of};
 use crate::snapshot::Snapshot;
 use crate::words::{Text, decimal, text};
@@ -10,7 +11,7 @@ use itertools::{EitherOrBoth, Itertools};
 
 /// Two sorted lists, joined by key.
 fn joined<K: Ord, V>(old: Vec<(K, V)>, new: Vec<(K, V)>) -> impl Iterator<Item = EitherOrBoth<(K, V)>> {
-    let sorted = |list: Vec<(K, V)>| list.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
+    let sorted = |list: Vec<(K, V)>| list.into_iter().ordered_by(|a, b| a.0.cmp(&b.0));
     sorted(old).merge_join_by(sorted(new), |a, b| a.0.cmp(&b.0))
 }
 
@@ -45,7 +46,7 @@ impl Differ<'_> {
                 ("state", agent.state.label().to_lowercase()),
                 ("attributes", attributes.collect_vec().join(";")),
                 ("zone", agent.zone.map(|zone| one.texts[zone].to_owned()).unwrap_or_default()),
-                ("resources", one.syntax(total.iter().sorted_by_key(|&(name, _)| one.resource_name(name)))),
+                ("resources", one.syntax(total.iter().ordered_by_key(|&(name, _)| one.resource_name(name)))),
                 (
                     "maintenance",
                     if with_maintenance && agent.window.is_some() { "scheduled".to_owned() } else { String::new() },
@@ -83,7 +84,7 @@ impl Differ<'_> {
             [
                 ("state", framework.state.label().to_lowercase()),
                 ("roles", roles.collect_vec().into_iter().join(", ")),
-                ("capabilities", framework.capabilities.iter().sorted().join(", ")),
+                ("capabilities", framework.capabilities.iter().ordered().join(", ")),
             ]
         };
         for id in self.frameworks.removed.clone() {
@@ -159,11 +160,11 @@ impl Differ<'_> {
             let amounts = one.say_each(
                 total
                     .iter()
-                    .sorted_by_key(|&(name, _)| (name.index().min(STANDARD_NAMES.len()), one.resource_name(name))),
+                    .ordered_by_key(|&(name, _)| (name.index().min(STANDARD_NAMES.len()), one.resource_name(name))),
             );
             let volumes =
                 entry.volumes(one).into_iter().map(|volume| format!(", with volume {}", &one.texts[volume.name]));
-            (name, amounts + &volumes.sorted().join(""))
+            (name, amounts + &volumes.ordered().join(""))
         };
         let list = |one: &Snapshot, agent: Option<AgentId>| {
             agent.into_iter().flat_map(|agent| ledger_of(one, agent)).map(|entry| describe(one, entry)).collect()
@@ -194,7 +195,7 @@ impl Differ<'_> {
         let aspects = |one: &Snapshot, role: Option<RoleId>| {
             let role = role.map(|role| one.roles[role].clone()).unwrap_or_default();
             let by_name = |amounts: Vec<(NameId, Milli)>| {
-                one.syntax(amounts.into_iter().sorted_by_key(|&(name, _)| one.resource_name(name)))
+                one.syntax(amounts.into_iter().ordered_by_key(|&(name, _)| one.resource_name(name)))
             };
             [
                 ("guarantee", by_name(role.quota.guarantee.iter().collect())),

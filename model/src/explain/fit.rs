@@ -3,6 +3,7 @@
 use super::Size;
 use crate::cluster::*;
 use crate::gates::{Analysis, Effect, Explanation, Lot, Request, RolePath, Room, Step};
+use crate::order::Ordered;
 use crate::words::{Text, count, plural, text};
 use itertools::Itertools;
 
@@ -103,8 +104,11 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
         let those = format!("{} on {}", plural(copies as usize, "copy"), plural(plain.len(), "agent"));
         notes.push(text!["Some agents go only to a framework with a capability. Without any: ", those, "."]);
     }
-    near_misses.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let near_misses = near_misses.into_iter().map(|(_, agent, short)| (agent, short)).collect();
+    let near_misses = near_misses
+        .into_iter()
+        .ordered_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, agent, short)| (agent, short))
+        .collect();
     Fit { instances, capacity, places, near_misses, closed, notes, explanation }
 }
 
@@ -220,17 +224,16 @@ fn batches_of(free: &Free, size: &Quantities, instances: u64) -> Vec<(Quantities
         .iter()
         .map(|(name, asked)| (free.unrationed.get(name) / asked) as u64)
         .flat_map(|whole| [whole, whole + 1]);
-    let ends = bends.filter(|&end| end < instances).chain([0, instances]).sorted_unstable().dedup();
+    let ends = bends.filter(|&end| end < instances).chain([0, instances]).ordered().dedup();
     ends.tuple_windows().map(|(from, to)| (&rationed(from + 1) - &rationed(from), to - from)).collect()
 }
 
 /// Takes the cheapest copies first, until some cap is reached.
-fn allowed(mut batches: Vec<(Quantities, u64)>, room: &Room) -> u64 {
+fn allowed(batches: Vec<(Quantities, u64)>, room: &Room) -> u64 {
     let weight =
         |cost: &Quantities| cost.iter().map(|(name, amount)| amount as f64 / room.cap(name).max(1) as f64).sum::<f64>();
-    batches.sort_by(|a, b| weight(&a.0).total_cmp(&weight(&b.0)));
     let (mut spent, mut total) = (Quantities::default(), 0u64);
-    for (cost, copies) in batches {
+    for (cost, copies) in batches.into_iter().ordered_by_key(|batch| weight(&batch.0).to_bits()) {
         let affordable = cost.iter().map(|(name, amount)| ((room.cap(name) - spent.get(name)) / amount) as u64);
         let taken = affordable.fold(copies, u64::min);
         spent += &cost.map(|_, amount| amount.saturating_mul(taken as Milli));

@@ -4,6 +4,7 @@ use super::repairs::repairs;
 use super::{Edit, QuotaEdit};
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Step, attribute_constraints, quota_headroom, quota_limit};
+use crate::order::Ordered;
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
 
@@ -118,7 +119,7 @@ pub fn fixes(explanation: &Explanation) -> Vec<Fix> {
     let rank = |(picks, sacrifice, fix): &(Vec<usize>, u8, Fix)| {
         (*sacrifice, if *sacrifice > 0 { picks.len() } else { 0 }, std::cmp::Reverse(fix.gained), picks.len())
     };
-    found.into_iter().sorted_by_key(rank).map(|(.., fix)| fix).take(MOST_SHOWN).collect()
+    found.into_iter().ordered_by_key(rank).map(|(.., fix)| fix).take(MOST_SHOWN).collect()
 }
 
 fn edit_for(explanation: &Explanation, changes: &[&Change]) -> Edit {
@@ -241,6 +242,6 @@ impl Analysis {
     pub fn quota_roles(&self) -> Vec<RoleId> {
         let top =
             self.roles.indices().filter(|&role| self.roles[role].parent.is_none() && self.roles[role].name != "*");
-        top.sorted_by_key(|&role| &self.roles[role].name).collect()
+        top.ordered_by_key(|&role| &self.roles[role].name).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::cluster::AgentSet;
 use crate::gates::{Effect, Explanation, Step, Verdict, Wording, attribute_constraints};
+use crate::order::Ordered;
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
 
@@ -81,7 +82,7 @@ fn tally(explanation: &Explanation) -> Text {
         counted.add(&hit.agents);
         (new, hit.gate.tally)
     });
-    let parts = parts.filter(|part| part.0 > 0).sorted_by_key(|part| std::cmp::Reverse(part.0));
+    let parts = parts.filter(|part| part.0 > 0).ordered_by_key(|part| std::cmp::Reverse(part.0));
     match parts.map(|(agents, why)| format!("{} {why}", count(agents))).join(", ") {
         none if none.is_empty() => "No gate withholds an agent.".into(),
         parts => text!["Withheld: ", parts, "."],

@@ -1,7 +1,8 @@
 //! Agents against gates, with like agents grouped; and the reverse, frameworks against one agent.
 
-use crate::cluster::{AgentId, AgentSet, FrameworkId, Predicate, RoleId};
+use crate::cluster::{AgentId, AgentSet, AgentState, FrameworkId, Predicate, RoleId};
 use crate::gates::{Analysis, Explanation, Request, Step, Verdict, attribute_constraints};
+use crate::order::Ordered;
 use crate::words::Text;
 use itertools::Itertools;
 
@@ -16,6 +17,9 @@ pub struct Group {
 pub fn groups(explanation: &Explanation, shown: &AgentSet) -> Vec<Group> {
     let mut splitters = explanation.hits.iter().map(|hit| hit.agents.clone()).collect_vec();
     splitters.extend(constraint_splitters(explanation));
+    for state in [AgentState::Draining, AgentState::Drained, AgentState::Deactivated] {
+        splitters.push(explanation.case.agents_with(state.label(), |_, agent| agent.state == state));
+    }
     let mut useless = explanation.case.none();
     explanation
         .open()
@@ -36,7 +40,7 @@ pub fn groups(explanation: &Explanation, shown: &AgentSet) -> Vec<Group> {
         let failing = failing.iter().filter(|(_, set)| set.contains(first)).map(|(step, _)| *step).collect();
         Some(Group { agents, verdict: explanation.verdict(first), failing })
     });
-    groups.sorted_by_key(|group| (group.verdict, std::cmp::Reverse(group.agents.len()), group.agents[0])).collect()
+    groups.ordered_by_key(|group| (group.verdict, std::cmp::Reverse(group.agents.len()), group.agents[0])).collect()
 }
 
 /// Among excluded agents: which constraints fail, whether for want of the attribute, and on which of a few values.
@@ -78,5 +82,5 @@ pub fn candidates(analysis: &Analysis, agent: AgentId) -> Vec<Candidate> {
         let explanation = Explanation::for_agent(analysis, Request::of(analysis, framework, subscription.role), agent);
         Candidate { framework, role: subscription.role, verdict: explanation.verdict(agent) }
     });
-    judged.sorted_by_key(|candidate| candidate.verdict).collect()
+    judged.ordered_by_key(|candidate| candidate.verdict).collect()
 }

@@ -3,6 +3,7 @@
 use super::fit::usable_lots;
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Request, Step};
+use crate::order::Ordered;
 use crate::rollups::Holder;
 use crate::words::{Text, agree, count, plural, text};
 use foldhash::{HashMap, HashSet};
@@ -80,7 +81,7 @@ pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outa
         capacity: lots().map(|(_, lot)| (lot.name, lot.total)).collect(),
         reserved: lots().filter(|(_, lot)| lot.owner.is_some()).map(|(_, lot)| (lot.name, lot.total)).collect(),
         volumes: lots().filter_map(|(agent, lot)| Some((agent, analysis.kinds[lot.kind].volume?, lot.owner))).collect(),
-        losses: losses.sorted_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks))).collect(),
+        losses: losses.ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks))).collect(),
         tasks,
     }
 }
@@ -135,7 +136,8 @@ impl Packer<'_> {
         // Quota is left out: the lost work gives back what it would take.
         let hosts =
             explanation.eligible().without(&explanation.failing(Step::Active)).without(gone).iter().collect_vec();
-        units.sort_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
+        let units =
+            units.into_iter().ordered_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
         let (mut next, mut too_large) = (0, HashSet::default());
         for unit in units {
             let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };

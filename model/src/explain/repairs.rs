@@ -23,6 +23,7 @@ pub fn repairs(analysis: &Analysis, old: &Constraint) -> Vec<Repair> {
         (_, Selector::Attribute(name)) if column.values.iter().all(Option::is_none) => renamed(analysis, old, name),
         (Predicate::Equals, _) if !hits(old) => {
             let near = near_misses(&old.operand, column.texts(analysis)).into_iter().take(2);
+            let near = near.min_set_by_key(|value| strsim::osa_distance(&old.operand, value)).into_iter();
             let repair =
                 |value| Repair { constraint: with_operand(value), hint: text!["Nearest value: ", Text::code(value)] };
             near.map(repair).collect()

@@ -9,6 +9,7 @@ pub use release::{DATA_LOSS, Release, releases};
 
 use crate::cluster::*;
 use crate::gates::Analysis;
+use crate::order::Ordered;
 use crate::rollups::{Entry, Outlook};
 use crate::snapshot::Snapshot;
 use crate::words::{Text, count, text};
@@ -115,7 +116,7 @@ pub(crate) fn findings(
     let facts = Facts { cluster, workload, outlooks, claims, blocked, now, old_offers };
     let of_kind = |kind: &&Kind| (kind.find)(&facts).into_iter().map(|finding| finding.finished(kind)).collect_vec();
     let all = KINDS.iter().filter(|kind| kind.can_be_judged(cluster)).flat_map(of_kind);
-    all.sorted_by_key(|finding| std::cmp::Reverse(finding.severity)).collect()
+    all.ordered_by_key(|finding| std::cmp::Reverse(finding.severity)).collect()
 }
 
 /// The kinds that the source shows too little for. One moment cannot show that an offer is being held.
@@ -150,7 +151,7 @@ fn evidence<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> Text) -> 
 
 /// "db-4", or "12 agents".
 fn places(agents: &[AgentId]) -> Text {
-    let agents = agents.iter().copied().sorted_unstable().dedup().collect_vec();
+    let agents = agents.iter().copied().ordered().dedup().collect_vec();
     if agents.len() > 3 { crate::words::plural(agents.len(), "agent").into() } else { Text::list(agents) }
 }
 

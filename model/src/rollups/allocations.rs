@@ -1,8 +1,8 @@
 //! Who holds what: role → framework → agent → executor → task. The rows of each level add up to their parent.
 
 use crate::cluster::*;
+use crate::order::Ordered;
 use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
 
 /// A place in the tree. Each part counts only if those before it are set.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -153,7 +153,7 @@ fn work(workload: &Workload) -> impl Iterator<Item = (&Workload, Holder, Option<
 }
 
 fn sorted(rows: HashMap<Holder, Portion>, by: NameId) -> Vec<Portion> {
-    rows.into_values().sorted_by_key(|row| (-row.amounts.get(by), row.holder)).collect()
+    rows.into_values().ordered_by_key(|row| (-row.amounts.get(by), row.holder)).collect()
 }
 
 /// The executors and tasks that pass a test, each executor before its tasks. Together they hold all that those do.
@@ -161,7 +161,7 @@ pub fn work_where(workload: &Workload, wanted: impl Fn(&Placement) -> bool) -> V
     let found = work(workload).filter(|(.., placement)| wanted(placement));
     found
         .map(|(_, holder, executor, placement)| (placement.agent, placement.framework, executor, holder))
-        .sorted_unstable()
+        .ordered()
         .map(|row| row.3)
         .collect()
 }

@@ -3,6 +3,7 @@
 use super::{Split, Stranded};
 use crate::cluster::{AgentId, Cluster, Milli, NameId, Selector};
 use crate::gates::Analysis;
+use crate::order::Ordered;
 use crate::words::natural_key;
 use itertools::Itertools;
 
@@ -56,6 +57,5 @@ pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<(Option<String>, Vec<Age
         .map(|value| (value.map(|value| analysis.texts[value.text].to_owned()), Vec::new()))
         .collect_vec();
     analysis.agents.indices().for_each(|agent| groups[column.place(agent)].1.push(agent));
-    groups.sort_by_cached_key(|(value, _)| (value.is_none(), value.as_deref().map(natural_key)));
-    groups
+    groups.into_iter().ordered_by_key(|(value, _)| (value.is_none(), value.as_deref().map(natural_key))).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Lot, Request};
+use crate::order::Ordered;
 use crate::words::{Text, natural_key, text};
 use itertools::Itertools;
 
@@ -43,7 +44,7 @@ impl Balance {
 
 /// By role, then by agent.
 pub fn ledger(analysis: &Analysis) -> Vec<Entry> {
-    let roles = analysis.roles.indices().sorted_by_cached_key(|&role| natural_key(&analysis.roles[role].name));
+    let roles = analysis.roles.indices().ordered_by_key(|&role| natural_key(&analysis.roles[role].name));
     let of_role = |role: RoleId| {
         analysis.stock().reserved_on[role]
             .iter()
@@ -54,7 +55,7 @@ pub fn ledger(analysis: &Analysis) -> Vec<Entry> {
 
 pub fn ledger_of(analysis: &Analysis, agent: AgentId) -> impl Iterator<Item = Entry> {
     let stacks = analysis.stock().on(agent).iter().filter_map(|lot| Some((analysis.kinds[lot.kind].stack, lot.owner?)));
-    stacks.sorted_unstable().dedup().map(move |(stack, role)| Entry { agent, stack, role })
+    stacks.ordered().dedup().map(move |(stack, role)| Entry { agent, stack, role })
 }
 
 impl Entry {

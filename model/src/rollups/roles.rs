@@ -3,6 +3,7 @@
 use super::Reach;
 use crate::cluster::*;
 use crate::gates::{Analysis, add_to_ancestors};
+use crate::order::Ordered;
 use crate::words::{fraction, natural_key};
 use index_vec::{IndexVec, index_vec};
 use itertools::Itertools;
@@ -91,9 +92,9 @@ impl RoleTree {
     /// One for each name in the role's quota, the most pressing first.
     pub fn gauges(&self, cluster: &Cluster, role: RoleId) -> Vec<Gauge> {
         let quota = &cluster.roles[role].quota;
-        let names = quota.guarantee.iter().chain(quota.limit.iter()).map(|bound| bound.0).sorted().dedup();
+        let names = quota.guarantee.iter().chain(quota.limit.iter()).map(|bound| bound.0).ordered().dedup();
         let gauges = names.map(|name| self.gauge(cluster, role, name));
-        gauges.sorted_by_key(|gauge| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect()
+        gauges.ordered_by_key(|gauge| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect()
     }
 }
 
@@ -124,12 +125,12 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
         share(&held, 1.0).weighted
     };
     let mut takers = index_vec![None; analysis.roles.len()];
-    for (_, one) in reach.iter().map(|one| (in_role(one), one)).sorted_by(|a, b| a.0.total_cmp(&b.0)) {
+    for (_, one) in reach.iter().map(|one| (in_role(one), one)).ordered_by(|a, b| a.0.total_cmp(&b.0)) {
         usage[one.role].frameworks.push(one.framework);
         takers[one.role] = takers[one.role].or((one.open() > 0).then_some(one.framework));
     }
 
-    let by_name = analysis.roles.indices().sorted_by_cached_key(|&role| natural_key(&analysis.roles[role].name));
+    let by_name = analysis.roles.indices().ordered_by_key(|&role| natural_key(&analysis.roles[role].name));
     let children = by_name.into_group_map_by(|&role| analysis.roles[role].parent);
     let below = |parent: Option<RoleId>| children.get(&parent).into_iter().flatten().copied();
     let mut outline = Vec::new();
@@ -152,7 +153,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     let is_owed = |role: RoleId| !(&analysis.roles[role].quota.guarantee - &usage[role].consumed).is_empty();
     let waiting =
         analysis.roles.indices().filter(|&role| !usage[role].frameworks.is_empty() && usage[role].share.is_some());
-    let queue = waiting.sorted_by_cached_key(|&role| (!is_owed(role), place(role)));
+    let queue = waiting.ordered_by_key(|&role| (!is_owed(role), place(role)));
     let queue = queue.map(|role| Turn { role, owed: is_owed(role), taker: takers[role] }).collect();
     RoleTree { usage, outline, queue }
 }

@@ -3,6 +3,7 @@
 use super::Outlook;
 use crate::cluster::*;
 use crate::gates::{Analysis, Lot, Returned};
+use crate::order::Ordered;
 use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -75,7 +76,7 @@ impl Stranded {
         let groups = self.parts.iter().into_group_map_by(|part| part.1).into_iter();
         let sums = groups
             .map(|(cause, parts)| (cause, parts.len(), parts.into_iter().map(|part| &part.2).sum::<Quantities>()));
-        sums.sorted_by_key(|(cause, _, amounts)| (-amounts.get(CPUS), *cause)).collect()
+        sums.ordered_by_key(|(cause, _, amounts)| (-amounts.get(CPUS), *cause)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use crate::constraints::{Evaluator, Test, quote};
 use crate::decode::Endpoint;
 use crate::decode::json::{Pairs, Raw, Str, parse};
 use crate::decode::metrics::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, suppressed_role};
+use crate::order::Ordered;
 use itertools::Itertools;
 use serde_json::{Value, json};
 use std::borrow::Cow;
@@ -84,7 +85,7 @@ impl<'a> Anonymizer<'a> {
         // Numbered in the dashboard's order, so that lists keep theirs.
         cluster.agents.indices().for_each(|agent| drop(aliases.of(Family::Host, cluster.hostname(agent))));
         cluster.frameworks.iter().for_each(|framework| drop(aliases.of(Family::Framework, &framework.name)));
-        cluster.roles.iter().map(|role| &role.name).sorted().for_each(|name| drop(aliases.of(Family::Role, name)));
+        cluster.roles.iter().map(|role| &role.name).ordered().for_each(|name| drop(aliases.of(Family::Role, name)));
         Ok(Self { cluster, evaluator: Evaluator::default(), aliases, endpoint: Endpoint::State })
     }
 

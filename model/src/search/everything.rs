@@ -2,6 +2,7 @@
 
 use super::Needle;
 use crate::cluster::*;
+use crate::order::Ordered;
 use itertools::Itertools;
 
 const MOST_OF_A_SORT: usize = 6;
@@ -42,7 +43,8 @@ pub fn search(cluster: &Cluster, typed: &str) -> Vec<Hit> {
         |target, sort, title: &str, matched: Option<String>| Hit { target, sort, title: title.to_owned(), matched };
     let best = |hits: &mut dyn Iterator<Item = Hit>| {
         hits.take(2000)
-            .k_smallest_by_key(MOST_OF_A_SORT, |hit| (!needle.is(&hit.title), hit.title.len(), hit.title.clone()))
+            .ordered_by_key(|hit| (!needle.is(&hit.title), hit.title.len(), hit.title.clone()))
+            .take(MOST_OF_A_SORT)
             .collect_vec()
     };
 
@@ -89,5 +91,5 @@ pub fn search(cluster: &Cluster, typed: &str) -> Vec<Hit> {
 
     let all = [best(&mut frameworks), best(&mut roles), best(&mut agents), best(&mut attributes), best(&mut reserved)]
         .concat();
-    all.into_iter().sorted_by_key(|hit| !needle.is(&hit.title)).collect()
+    all.into_iter().ordered_by_key(|hit| !needle.is(&hit.title)).collect()
 }

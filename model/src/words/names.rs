@@ -1,3 +1,4 @@
+use crate::order::Ordered;
 use itertools::Itertools;
 
 /// Sorts `web-2` before `web-10`, ignoring case.
@@ -24,7 +25,7 @@ pub(crate) fn near_misses<'a>(typed: &str, candidates: impl Iterator<Item = &'a 
     let scored =
         candidates.filter(similar_length).map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
     let near = scored.filter(|&(distance, name)| distance <= allowed && distance < typed.len() && name != typed);
-    near.sorted().dedup().map(|(_, name)| name).take(5).collect()
+    near.ordered().dedup().map(|(_, name)| name).take(5).collect()
 }
 
 #[cfg(test)]

@@ -120,7 +120,8 @@ impl Cluster {
 
     /// "2.5 CPU", "32 GiB memory".
     pub fn say(&self, name: NameId, amount: Milli) -> String {
-        let noun = if name == PORTS && amount == ONE { "port" } else { self.noun_of(name) };
+        let noun = self.noun_of(name);
+        let noun = noun.strip_suffix('s').filter(|stem| amount == ONE && !stem.ends_with('s')).unwrap_or(noun);
         format!("{} {noun}", figure(name, amount))
     }
 

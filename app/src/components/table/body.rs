@@ -46,7 +46,7 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
     let least_width = move || {
         let table = table.read();
         let width: usize = table.shown.iter().map(|&index| usize::from(table.spec.columns[index].width)).sum();
-        format!("{}rem", if is_windowed.get() { width } else { width * 2 / 3 })
+        format!("{}rem", if is_windowed.get() { width } else { (width * 2 / 3).min(52) })
     };
     view! {
         <div node_ref=frame tabindex="0" role="group" aria-label=move || format!("Rows of {}", table.read().spec.label)

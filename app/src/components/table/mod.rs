@@ -115,7 +115,13 @@ impl<R: Send + Sync + 'static> Table<R> {
     ) -> Self {
         for &name in names {
             let (title, amount) = (self.spec.ui.title_of(name).to_owned(), amount.clone());
-            self = self.number(&title, 6, move |ui, row| Cell::amount(name, amount(ui, row, name))).in_units_of(name);
+            self = self
+                .number(
+                    &title,
+                    if name == MEM || name == DISK { 6 } else { 3 + title.len().min(20) as u8 / 3 },
+                    move |ui, row| Cell::amount(name, amount(ui, row, name)),
+                )
+                .in_units_of(name);
         }
         self
     }

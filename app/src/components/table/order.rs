@@ -2,6 +2,7 @@
 
 use super::{Column, Spec, Style};
 use itertools::Itertools;
+use model::order::Ordered;
 use model::search::Needle;
 use model::words::natural_key;
 use std::sync::Arc;
@@ -54,7 +55,7 @@ impl Spec {
             let rising = a.unwrap_or(0.0).total_cmp(&b.unwrap_or(0.0)).then_with(|| a_text.cmp(b_text));
             a.is_none().cmp(&b.is_none()).then(if descending { rising.reverse() } else { rising })
         };
-        (0..self.length).sorted_by(by_key).collect()
+        (0..self.length).ordered_by(by_key).collect()
     }
 
     /// The words that each row shows.

@@ -1,16 +1,17 @@
 use crate::components::badges::framework_tone;
 use crate::components::bars::{THIN, bar};
 use crate::components::layout::Tone;
-use crate::components::prose::{link, prose, row, words};
+use crate::components::prose::{link, prose, remark, row, words};
 use crate::components::table::{Cell, Table};
 use crate::ui::Ui;
 use itertools::Itertools;
 use model::cluster::{FrameworkState, Milli};
+use model::order::Ordered;
 use model::rollups::Reach;
 
 /// How many agents each framework role can be offered, the starved ones first.
 pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&Reach) -> bool) -> Table<Reach> {
-    let rows = ui.report.reach.iter().filter(|one| wanted(one)).sorted_by_key(|one| !one.is_starved());
+    let rows = ui.report.reach.iter().filter(|one| wanted(one)).ordered_by_key(|one| !one.is_starved());
     let rows = rows.cloned().collect_vec();
     let (has_offers, has_doubts) = (rows.iter().any(|one| one.on_offer > 0), rows.iter().any(|one| one.uncertain > 0));
     let counted = |show: &'static str, number: fn(&Ui, &Reach) -> usize| {
@@ -46,10 +47,11 @@ pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&
         .number("Uncertain", 5, counted("verdict:Uncertain", |_, one| one.uncertain))
         .only_if(has_doubts)
         .number("Withheld", 5, counted("verdict:Withheld", |ui, one| ui.agents.len() - one.open()))
-        .number("By constraints", 7, counted("fails:Constraints", |_, one| one.excluded_by_constraints))
+        .number("Fail constraints", 8, counted("fails:Constraints", |_, one| one.excluded_by_constraints))
         .only_if(ui.policy.has_constraints != Some(false))
         .text("Why", 28, |ui, one| {
             let (cause, to) = (one.cause.clone(), ui.to_exclusions(one.framework, one.role));
-            Cell::plain(cause.plain(ui)).drawn(|ui| row(vec![prose(ui, cause), words(" "), link(ui, to, "Explain")]))
+            Cell::plain(cause.plain(ui))
+                .drawn(|ui| remark(row(vec![prose(ui, cause), words(" "), link(ui, to, "Explain")])))
         })
 }

@@ -1,5 +1,5 @@
 use super::{maintenance, state_badges};
-use crate::components::bars::fill_bar;
+use crate::components::bars::{fill_bar, fill_legend};
 use crate::components::layout::{footnote, heading, stack, unanswerable};
 use crate::components::prose::{link, link_as, maybe, separated, words};
 use crate::components::table::{Cell, Table};
@@ -8,6 +8,7 @@ use crate::ui::{Ui, filtered};
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::*;
+use model::order::Ordered;
 use model::rollups::{Fill, ledger_of};
 use model::search::AgentFilter;
 use model::words::{Text, count, exact, figure, plural};
@@ -33,7 +34,7 @@ pub fn page(ui: &Ui) -> AnyView {
 
 fn states(ui: &Ui) -> AnyView {
     let counts = ui.loaded.remember("agent states", "", || {
-        let states = ui.agents.iter().map(|agent| agent.state).counts().into_iter().sorted();
+        let states = ui.agents.iter().map(|agent| agent.state).counts().into_iter().ordered();
         let word =
             |state: AgentState| if state == AgentState::Recovered { "recovered" } else { state.label() }.to_lowercase();
         let states =
@@ -65,14 +66,14 @@ fn table(ui: &Ui, agents: Arc<Vec<AgentId>>) -> AnyView {
         .name("Host", 14, |ui, &id| Cell::plain(ui.hostname(id)).valued(id.index() as f64).linked(ui.to_agent(id)))
         .text("Matched", 11, move |ui, &id| Cell::prose(ui, Text::code(filter.why(ui, id))))
         .only_if(has_reasons)
-        .text("State", 7, |ui, &id| {
+        .text("State", if ui.windows.is_empty() { 7 } else { 13 }, |ui, &id| {
             let said = [ui.agents[id].state.label().to_owned()].into_iter().chain(maintenance(ui, id)).join(", ");
             Cell::plain(said).drawn(move |ui| state_badges(ui, id))
         })
         .name("Zone", 6, move |ui, &id| optional(ui, ui.agents[id].zone, "none"))
         .name("Region", 6, move |ui, &id| optional(ui, ui.agents[id].region, "none"))
         .optional();
-    for (place, name) in ui.resource_names().into_iter().sorted_by_key(|&name| name == PORTS).enumerate() {
+    for (place, name) in ui.resource_names().into_iter().ordered_by_key(|&name| name == PORTS).enumerate() {
         let (title, width) = (ui.title_of(name), if name == MEM || name == DISK { 7 } else { 5 });
         table = table.number(&format!("{title} idle"), width, move |ui, &id| idle(ui, id, name)).in_units_of(name);
         table = if place < MOST_RESOURCES || name == PORTS { table } else { table.optional() };
@@ -98,7 +99,7 @@ fn table(ui: &Ui, agents: Arc<Vec<AgentId>>) -> AnyView {
         .hosts(|&id| vec![id])
         .filtered_by_page("Filter: host, id or rack:r1")
         .when_empty("No agent is registered.")
-        .card_with(Vec::new(), vec![footnote(words(FILTERS))])
+        .card_with(Vec::new(), vec![fill_legend(ui), footnote(words(FILTERS))])
 }
 
 fn idle(ui: &Ui, agent: AgentId, name: NameId) -> Cell {

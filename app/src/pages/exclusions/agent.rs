@@ -10,12 +10,14 @@ use leptos::prelude::*;
 use model::cluster::AgentId;
 use model::explain::{Comparison, comparisons};
 use model::text;
+use model::words::Text;
 
 pub fn comparison(ui: &Ui, subject: &Subject, agent: AgentId) -> AnyView {
     let (shown, verdict) = (&subject.shown, subject.shown.verdict(agent));
     let reasons = shown.reasons(&[agent]).into_iter();
-    let reasons =
-        reasons.map(|reason| prose(ui, text![reason.gate.step.title(), ": ", reason.message, "."])).collect_vec();
+    let reasons = reasons
+        .map(|reason| prose(ui, text![reason.message.capitalized(), ". ", Text::code(reason.gate.name)]))
+        .collect_vec();
     let offer = reasons.is_empty().then(|| prose(ui, text![" ", shown.why(&[agent]), "."]));
     let lead = row(vec![badge(verdict_tone(verdict), verdict.label()), maybe(offer)]);
 

@@ -4,7 +4,7 @@ use super::glance::NO_CONSTRAINTS;
 use super::selection::counted;
 use super::{Subject, with_edit};
 use crate::components::bars::bar;
-use crate::components::controls::button;
+use crate::components::controls::{button, disclosure};
 use crate::components::layout::{Tone, card, empty, footnote, paragraph};
 use crate::components::prose::{code, link_as, maybe, prose, row, separated, words};
 use crate::host;
@@ -13,7 +13,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::Milli;
 use model::explain::{ConstraintRow, Fix, allocator_lists, constraint_table, fixes};
-use model::words::{Text, decimal};
+use model::words::{Text, decimal, plural};
 use std::sync::Arc;
 
 pub fn rows(ui: &Ui, subject: &Subject) -> Arc<Vec<Vec<ConstraintRow>>> {
@@ -96,19 +96,20 @@ fn fix_list(ui: &Ui, subject: &Subject) -> AnyView {
         let to = with_edit(ui.to_exclusions(subject.framework, subject.role), &fix.edit);
         let colours = if index == 0 { Tone::Good.colours() } else { "border border-line" };
         view! {
-            <li class=format!("flex items-center gap-4 rounded-lg px-3.5 py-2.5 {colours}")>
+            <div role="group" aria-label="Checked fix"
+                class=format!("flex items-center gap-4 rounded-lg px-3.5 py-2.5 {colours}")>
                 <div class="grid min-w-0 flex-1 grid-cols-1 gap-0.5">
                     <p class="font-semibold">{fix.title()}</p>
                     <p class="text-ink">{prose(ui, Text::list(fix.changes.clone()).capitalized())}</p>
                     {footnote(words(fix.outcome()))}
                 </div>
                 {link_as(ui, "button print:hidden", to, "Try it")}
-            </li>
+            </div>
         }
+        .into_any()
     };
-    let list = fixes.iter().enumerate().map(fix).collect_view();
-    maybe(
-        (!fixes.is_empty())
-            .then(|| view! { <ol class="grid grid-cols-1 gap-2" aria-label="Checked fixes">{list}</ol> }.into_any()),
-    )
+    let mut fixes = fixes.iter().enumerate().map(fix);
+    let (best, others) = (fixes.next(), fixes.collect_vec());
+    let summary = format!("{}, checked too", plural(others.len(), "other way"));
+    row(vec![maybe(best), maybe((!others.is_empty()).then(|| disclosure(summary, others)))])
 }

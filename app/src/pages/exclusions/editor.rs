@@ -10,6 +10,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{Capability, Constraint, Groups, Predicate, Selector};
 use model::explain::{Edit, Field, QuotaEdit, as_mesos_json};
+use model::order::Ordered;
 use model::search::Needle;
 use model::words::natural_key;
 
@@ -111,7 +112,7 @@ fn constraint(ui: &Ui, subject: &Subject, changer: &Changer, at: (usize, usize),
         let (column, typed) = (ui.evaluator().column(ui, &one.selector), Needle::new(&one.operand));
         let is_few = column.values.len() <= MOST_SUGGESTIONS;
         let values = column.texts(ui).filter(|value| is_few || typed.is_in(value)).take(MOST_SUGGESTIONS);
-        let suggestions = values.sorted_by_key(|value| natural_key(value)).map(str::to_owned).collect();
+        let suggestions = values.ordered_by_key(|value| natural_key(value)).map(str::to_owned).collect();
         let field = TextField {
             suggestions,
             error: value_error,

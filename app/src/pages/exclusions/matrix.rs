@@ -10,6 +10,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentId, AgentSet};
 use model::explain::{Group, agent_key, funnel, groups};
+use model::order::Ordered;
 use model::search::AgentFilter;
 use model::words::count;
 use std::sync::Arc;
@@ -42,8 +43,9 @@ pub fn matrix(ui: &Ui, subject: &Subject) -> AnyView {
         (0..if is_each { all.agents.len() } else { 1 })
             .map(move |member| Row { group, member: is_each.then_some(member) })
     });
-    let rows =
-        rows.sorted_by_key(|row| (groups[row.group].verdict, row.member.map(|_| row.agents(&groups)[0]))).collect_vec();
+    let rows = rows
+        .ordered_by_key(|row| (groups[row.group].verdict, row.member.map(|_| row.agents(&groups)[0])))
+        .collect_vec();
 
     let (for_names, for_verdict, for_why, for_hosts) = (groups.clone(), groups.clone(), groups.clone(), groups.clone());
     let label = if is_each { "Every reason, agent by agent" } else { "Every reason, like agents grouped" };

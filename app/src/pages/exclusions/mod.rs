@@ -10,7 +10,9 @@ mod selection;
 
 use super::missing::not_found;
 use crate::components::controls::select;
-use crate::components::layout::{Tone, bullets, columns, footnote, headed, heading, notice, stack, unanswerable};
+use crate::components::layout::{
+    Tone, boxed, bullets, columns, footnote, headed, heading, notice, stack, unanswerable,
+};
 use crate::components::prose::{link, link_as, maybe, prose, row, separated, words};
 use crate::routing::{Page, Route};
 use crate::ui::Ui;
@@ -85,10 +87,13 @@ pub fn page(ui: &Ui) -> AnyView {
         maybe(differs),
         maybe(is_editing.then(|| not_real(ui, &subject))),
         columns(
-            stack(vec![
-                funnel::funnel_card(ui, &subject),
-                maybe(is_editing.then(|| constraints::constraints_card(ui, &subject, false))),
-            ]),
+            boxed(
+                "grid min-w-0 grid-cols-1 gap-4.5",
+                vec![
+                    funnel::funnel_card(ui, &subject),
+                    maybe(is_editing.then(|| constraints::constraints_card(ui, &subject, false))),
+                ],
+            ),
             if is_editing { editor::editor(ui, &subject) } else { constraints::constraints_card(ui, &subject, true) },
         ),
         maybe(agent.map(|agent| agent::comparison(ui, &subject, agent))),
@@ -154,7 +159,7 @@ fn limits(ui: &Ui, role: RoleId) -> AnyView {
         .map(|filters| text![" Role ", role, " has ", plural(filters as usize, "decline filter"), " in force."]);
     let assumptions = ui.coverage.assumptions().into_iter().map(words).collect_vec();
     let assumed = (!assumptions.is_empty()).then(|| bullets(assumptions));
-    crate::components::layout::boxed(
+    boxed(
         "grid gap-1 text-xs text-muted",
         vec![footnote(prose(ui, text![UNKNOWABLE, filters.unwrap_or_default()])), maybe(assumed)],
     )

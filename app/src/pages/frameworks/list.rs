@@ -7,6 +7,7 @@ use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{Author, FrameworkId, FrameworkState, PORTS, Part, Quantities};
+use model::order::Ordered;
 use model::text;
 use model::words::{Text, agree, count, plural};
 
@@ -20,7 +21,7 @@ pub fn page(ui: &Ui) -> AnyView {
 }
 
 fn summary(ui: &Ui) -> (Text, Text) {
-    let states = ui.frameworks.iter().map(|one| one.state).counts().into_iter().sorted();
+    let states = ui.frameworks.iter().map(|one| one.state).counts().into_iter().ordered();
     let states =
         states.map(|(state, number)| format!("{} {}", count(number), state.label().to_lowercase())).join(" · ");
     let absent = ui

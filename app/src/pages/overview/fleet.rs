@@ -1,6 +1,6 @@
 //! The map of the fleet: a tile for each agent while they are few, then a bar or a tile for each group.
 
-use crate::components::bars::{ALLOCATED, IDLE, OFFERED, STRANDED, USABLE, bar_rows, fill_bar, legend};
+use crate::components::bars::{ALLOCATED, IDLE, OFFERED, STRANDED, USABLE, bar_rows, fill_bar, fill_legend};
 use crate::components::controls::{choice, resource_choice};
 use crate::components::layout::{boxed, card, footnote};
 use crate::components::prose::{link, maybe, words};
@@ -9,6 +9,7 @@ use crate::ui::{Ui, filtered};
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentId, NameId, Selector};
+use model::order::Ordered;
 use model::rollups::{Fill, fleet};
 use model::words::{count, percent, plural};
 
@@ -41,11 +42,8 @@ pub fn map(ui: &Ui) -> AnyView {
     let selectors =
         [Selector::Zone, Selector::Region].into_iter().chain(ui.attribute_names().into_iter().map(Selector::parse));
     let options = selectors.map(|one| (one.to_string(), format!("by {}", one.noun()))).collect();
-    let has_offers = ui.report.capacity.get(&name).is_some_and(|split| split.offered > 0);
-    let idle: &[_] = if ui.report.stranded.is_some() { &[USABLE, STRANDED] } else { &[IDLE] };
-    let paints = [ALLOCATED].into_iter().chain(has_offers.then_some(OFFERED)).chain(idle.iter().copied()).collect_vec();
     let controls = vec![resource_choice(ui), choice(ui, "Group by", "by", options, &by.to_string())];
-    card("Fleet", controls, vec![legend(&paints), picture])
+    card("Fleet", controls, vec![fill_legend(ui), picture])
 }
 
 fn fill(ui: &Ui, agents: &[AgentId], name: NameId) -> Fill {
@@ -72,8 +70,8 @@ fn group_bar(ui: &Ui, group: &Group, name: NameId) -> [AnyView; 3] {
 }
 
 fn group_tiles(ui: &Ui, groups: &[Group], name: NameId) -> AnyView {
-    let mut largest = (0..groups.len()).sorted_by_key(|&index| std::cmp::Reverse(groups[index].agents.len()));
-    let shown = largest.by_ref().take(MOST_TILES - 1).sorted().map(|index| &groups[index]);
+    let mut largest = (0..groups.len()).ordered_by_key(|&index| std::cmp::Reverse(groups[index].agents.len()));
+    let shown = largest.by_ref().take(MOST_TILES - 1).ordered().map(|index| &groups[index]);
     let mut tiles = shown.map(|group| tile(ui, &group.title, group.list.clone(), &group.agents, name)).collect_vec();
     let (others, rest) = (largest.len(), largest.flat_map(|index| groups[index].agents.iter().copied()).collect_vec());
     tiles.extend((others > 0).then(|| tile(ui, "The rest", Page::Agents.route(), &rest, name)));

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::Part;
 use model::findings::{KINDS, grouped};
+use model::order::Ordered;
 use model::words::{agree, percent, plural};
 
 const MOST_FINDINGS: usize = 6;
@@ -28,8 +29,8 @@ pub fn page(ui: &Ui) -> AnyView {
         top,
         unknown,
         resources::cards(ui),
-        columns(stack(vec![attention(ui), quota(ui)]), fleet::map(ui)),
-        columns(stranded::causes(ui), capacity_card(ui, &ui.report.capacity)),
+        columns(attention(ui), fleet::map(ui)),
+        columns(stranded::causes(ui), stack(vec![quota(ui), capacity_card(ui, &ui.report.capacity)])),
     ])
 }
 
@@ -84,7 +85,7 @@ fn attention(ui: &Ui) -> AnyView {
 fn quota(ui: &Ui) -> AnyView {
     let gauges =
         ui.roles.indices().filter_map(|role| Some((role, ui.report.roles.gauges(ui, role).into_iter().next()?)));
-    let gauges = gauges.sorted_by_key(|(_, gauge)| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect_vec();
+    let gauges = gauges.ordered_by_key(|(_, gauge)| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect_vec();
     let rows = gauges.iter().take(MOST_QUOTAS).map(|(role, gauge)| {
         let class = if gauge.is_at_limit() { "font-medium text-bad" } else { "" };
         [prose(ui, *role), gauge_bar(gauge, 0), view! { <span class=class>{gauge.caption(ui)}</span> }.into_any()]

@@ -24,7 +24,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
     let (one, roles) = (&ui.roles[role], &ui.report.roles);
     let usage = &roles.usage[role];
     let title = match roles.gauges(ui, role).first() {
-        Some(gauge) => format!("Role {name} has consumed {}", gauge.caption(ui)),
+        Some(gauge) => format!("Role {name} is at {}", gauge.caption(ui)),
         None => format!("Role {name} holds {}", ui.say_each(usage.allocated.iter().take(2))),
     };
     let place = roles.queue.iter().position(|turn| turn.role == role);

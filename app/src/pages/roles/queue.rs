@@ -6,6 +6,7 @@ use crate::routing::Page;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
+use model::cluster::RoleId;
 use model::words::Text;
 
 /// The order in which the allocator serves roles.
@@ -18,9 +19,9 @@ pub fn queue(ui: &Ui) -> AnyView {
     Table::new(ui, "Who is next", "queue-", ui.report.roles.queue.iter().cloned().enumerate().collect_vec())
         .name("Place", 4, |_, row| Cell::count(Some(row.0 + 1)))
         .name("Role", 12, |ui, (_, turn)| Cell::prose(ui, turn.role))
-        .name("Because", 12, |ui, (_, turn)| match turn.owed {
+        .text("Because", 22, |ui, (_, turn)| match turn.owed {
             true => Cell::badge(Tone::Accent, "Under its guarantee"),
-            false => Cell::plain(format!("share {}", say_share(ui, ui.report.roles.usage[turn.role].share))),
+            false => Cell::plain(shares(ui, turn.role)),
         })
         .text("Frameworks, in order", 20, |ui, (_, turn)| {
             Cell::prose(ui, Text::list(ui.report.roles.usage[turn.role].frameworks.iter().copied()))
@@ -33,4 +34,12 @@ pub fn queue(ui: &Ui) -> AnyView {
         })
         .when_empty("Unknown: this source lacks the weights, the agents or any subscribed framework.")
         .card_with(Vec::new(), vec![footnote(words(rule))])
+}
+
+/// From the top of the tree down, as they are compared.
+fn shares(ui: &Ui, role: RoleId) -> String {
+    let share = |role: RoleId| say_share(ui, ui.report.roles.usage[role].share);
+    let above =
+        ui.lineage(role).skip(1).map(|role| format!("{} has {}; within it, ", ui.roles[role].name, share(role)));
+    format!("{}share {}", above.collect_vec().into_iter().rev().join(""), share(role))
 }

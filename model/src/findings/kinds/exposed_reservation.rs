@@ -1,3 +1,4 @@
+use crate::order::Ordered;
 use super::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -13,7 +14,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
     let exposed = facts.claims.iter().filter(|claim| !claim.makers.is_empty() && !claim.rivals.is_empty());
     let findings = claims::alike(exposed.map(|claim| ((&claim.makers, claim.entry.role), claim))).into_iter().map(|((makers, role), claims)| {
         let mut finding = claims::outline(cluster, &claims);
-        let rivals = claims.iter().flat_map(|claim| &claim.rivals).copied().sorted_unstable().dedup().collect_vec();
+        let rivals = claims.iter().flat_map(|claim| &claim.rivals).copied().ordered().dedup().collect_vec();
         let maker = || Text::either(makers.iter().copied());
         finding.evidence.insert(0, text!["Mesos does not record who made a reservation. Its principal or its use points to ", maker(), "."]);
         Finding {

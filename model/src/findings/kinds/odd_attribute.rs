@@ -1,3 +1,4 @@
+use crate::order::Ordered;
 use super::prelude::*;
 use crate::constraints::Test;
 use foldhash::HashMap;
@@ -37,7 +38,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
     for ((name, constraints), oddity) in readers.iter().cartesian_product([Oddity::NotText, Oddity::Repeated]) {
         let mut finding = Finding::default();
         let mut lines = Vec::new();
-        for (constraint, outlooks) in constraints.iter().sorted_by_key(|(constraint, _)| constraint.to_string()) {
+        for (constraint, outlooks) in constraints.iter().ordered_by_key(|(constraint, _)| constraint.to_string()) {
             let test = cluster.evaluator().test(constraint);
             let Ok(test) = test.as_ref() else { continue };
             let defeating = suspects.get(name).into_iter().flat_map(BTreeMap::values).filter(|(values, _)| defeats(cluster, test, values, oddity));

@@ -1,3 +1,4 @@
+use crate::order::Ordered;
 use super::prelude::*;
 use std::collections::BTreeMap;
 
@@ -29,7 +30,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
         text![Text::code(&workload.texts[task.id]), " is ", &workload.texts[task.state], " on ", agent, since.unwrap_or_default(), "."]
     };
     let findings = holding.into_iter().map(|(framework, tasks)| {
-        let agents = tasks.iter().map(|(agent, _)| *agent).sorted_unstable().dedup().collect_vec();
+        let agents = tasks.iter().map(|(agent, _)| *agent).ordered().dedup().collect_vec();
         let which = match tasks[..] {
             [(_, task)] => text!["task ", Text::code(&workload.texts[task.id]), " of ", framework, " has"],
             _ => text![plural(tasks.len(), "task"), " of ", framework, " have"],

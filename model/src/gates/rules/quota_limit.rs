@@ -1,5 +1,6 @@
 //! Only a role's own limit counts: a parent's never stops offers to its child.
 
+use crate::order::Ordered;
 use super::prelude::*;
 use crate::words::figure;
 use itertools::Itertools;
@@ -48,7 +49,7 @@ fn holders(case: &Case, role: RoleId, name: NameId) -> Text {
         let holdings = framework.holdings.iter().filter(|holding| holding.role.role().is_some_and(counts));
         (id, holdings.map(|holding| holding.amounts.get(name)).fold(0, Milli::saturating_add))
     });
-    let held = held.filter(|held| held.1 > 0).sorted_by_key(|held| -held.1).collect_vec();
+    let held = held.filter(|held| held.1 > 0).ordered_by_key(|held| -held.1).collect_vec();
     let idle = held.iter().fold(cluster.books().consumed[role].get(name), |rest, held| rest.saturating_sub(held.1));
     let mut parts = held.iter().enumerate().map(|(index, &(id, amount))| {
         if index == 0 { text![id, " holds ", cluster.say(name, amount)] } else { text![id, " ", figure(name, amount)] }

@@ -1,0 +1,55 @@
+//! Stable sorts that share one body. The standard ones are compiled anew for each use, which for ours comes to a
+//! tenth of the WebAssembly file.
+
+use std::cmp::Ordering;
+use std::vec::IntoIter;
+
+pub trait Ordered: Iterator + Sized {
+    fn ordered(self) -> IntoIter<Self::Item>
+    where
+        Self::Item: Ord,
+    {
+        self.ordered_by(Ord::cmp)
+    }
+
+    fn ordered_by(self, compare: impl Fn(&Self::Item, &Self::Item) -> Ordering) -> IntoIter<Self::Item> {
+        let mut items: Vec<Self::Item> = self.collect();
+        let places = places(items.len(), &|a, b| compare(&items[a], &items[b]));
+        arrange(places, &mut |a, b| items.swap(a, b));
+        items.into_iter()
+    }
+
+    /// Works out each key once.
+    fn ordered_by_key<K: Ord>(self, key: impl FnMut(&Self::Item) -> K) -> IntoIter<Self::Item> {
+        let mut items: Vec<Self::Item> = self.collect();
+        let keys: Vec<K> = items.iter().map(key).collect();
+        arrange(places(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| items.swap(a, b));
+        items.into_iter()
+    }
+}
+
+impl<I: Iterator> Ordered for I {}
+
+/// For each place, the index of the item that belongs there.
+#[inline(never)]
+fn places(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..length).collect();
+    places.sort_by(|&a, &b| compare(a, b));
+    places
+}
+
+/// Follows each cycle of the permutation.
+#[inline(never)]
+fn arrange(mut places: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+    for start in 0..places.len() {
+        let mut at = start;
+        loop {
+            let from = std::mem::replace(&mut places[at], at);
+            if from == start {
+                break;
+            }
+            swap(at, from);
+            at = from;
+        }
+    }
+}

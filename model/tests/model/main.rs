@@ -1,0 +1,16 @@
+//! The model against recordings of real Mesos, and seeded properties of its parsers.
+#![allow(clippy::unwrap_used)]
+
+mod decoding;
+mod gates;
+mod recordings;
+mod regexes;
+mod showcase;
+mod sums;
+mod what_if;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

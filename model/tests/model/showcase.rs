@@ -1,0 +1,92 @@
+//! Answers that were worked out on the live showcase with curl and real offers.
+
+use crate::recordings::load;
+use offerscope_model::cluster::{AgentSet, CPUS, DISK, MEM, Quantities, to_units};
+use offerscope_model::explain::outage;
+use offerscope_model::rollups::{Balance, ledger};
+use offerscope_model::search::{AgentFilter, Target, choose_agents, search};
+use offerscope_model::snapshot::Snapshot;
+
+fn three(amounts: &Quantities) -> [f64; 3] {
+    [CPUS, MEM, DISK].map(|name| to_units(amounts.get(name)))
+}
+
+fn hosts(snapshot: &Snapshot, agents: &AgentSet) -> String {
+    Vec::from_iter(agents.iter().map(|agent| snapshot.short_hostname(agent))).join(" ")
+}
+
+#[test]
+fn stranded_capacity_by_cause() {
+    let stranded = load("showcase").0.report.stranded.unwrap();
+    assert_eq!(three(&stranded.total()), [83.9, 409_096.0, 3_360_000.0]);
+    let causes =
+        stranded.by_cause().into_iter().map(|(cause, agents, amounts)| (cause.name(), agents, three(&amounts)));
+    let expected = [
+        ("remote_region", 2, [32.0, 131_072.0, 1_000_000.0]),
+        ("gpu_agent", 1, [16.0, 131_072.0, 900_000.0]),
+        ("draining", 1, [15.9, 65_024.0, 500_000.0]),
+        ("unused_role", 2, [12.0, 40_960.0, 450_000.0]),
+        ("deactivated", 1, [8.0, 40_960.0, 500_000.0]),
+        ("too_small", 1, [0.0, 8.0, 10_000.0]),
+    ];
+    assert_eq!(Vec::from_iter(causes), expected);
+}
+
+#[test]
+fn idle_reservations() {
+    let (snapshot, _) = load("showcase");
+    assert_eq!(three(&Balance::of(&snapshot, &ledger(&snapshot)).idle), [37.0, 196_608.0, 1_350_000.0]);
+}
+
+#[test]
+fn guarantees_go_first_then_the_lowest_share() {
+    let (snapshot, _) = load("showcase");
+    let order = snapshot.report.roles.queue.iter().map(|turn| &*snapshot.roles[turn.role].name);
+    let expected = ["storage", "ml", "*", "ci", "web/staging", "web/prod", "batch", "analytics/etl", "analytics"];
+    assert_eq!(Vec::from_iter(order), expected);
+}
+
+#[test]
+fn losing_the_maintenance_window_and_the_draining_agent() {
+    let (snapshot, workload) = load("showcase");
+    let (gone, faults) = choose_agents(&snapshot, "window:1, web-5 nowhere-9");
+    assert_eq!((&*hosts(&snapshot, &gone), faults.len()), ("web-2 web-5", 1));
+    let outage = outage(&snapshot, &workload, &gone);
+    assert_eq!((three(&outage.capacity), outage.tasks.len()), ([32.0, 131_072.0, 1_000_000.0], 4));
+    let prod = outage.losses.iter().find(|loss| loss.role == snapshot.role_named("web/prod")).unwrap();
+    assert_eq!((prod.agents, &snapshot.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
+    assert!(outage.losses.iter().all(|loss| loss.pinned + loss.homeless == 0));
+}
+
+#[test]
+fn a_task_on_a_volume_cannot_move() {
+    let (snapshot, workload) = load("showcase");
+    let outage = outage(&snapshot, &workload, &choose_agents(&snapshot, "db-2").0);
+    let hdfs = outage.losses.iter().find(|loss| snapshot.frameworks[loss.framework].name == "hdfs").unwrap();
+    assert_eq!((hdfs.pinned, &snapshot.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
+}
+
+#[test]
+fn filters() {
+    let (snapshot, _) = load("showcase");
+    let cases = [
+        ("rack:r1 class:general", "web-4 web-8"),
+        ("STREAMING", "db-4"),
+        ("no:zone", "legacy-1"),
+        ("has:gpus", "gpu-1 gpu-2"),
+        ("state:active zone:east-c web", "web-2 web-8"),
+        ("volume:hdfs-data-3", "db-3"),
+    ];
+    for (typed, expected) in cases {
+        assert_eq!(hosts(&snapshot, &AgentFilter::new(&snapshot, typed).all(&snapshot)), expected, "{typed}");
+    }
+}
+
+#[test]
+fn a_log_line_finds_the_agent_whose_id_it_holds() {
+    let (snapshot, _) = load("showcase");
+    for agent in snapshot.agents.indices() {
+        let hits = search(&snapshot, &format!("Removed agent {} (timeout)", snapshot.mesos_id(agent)));
+        assert!(Vec::from_iter(hits.into_iter().map(|hit| hit.target)) == [Target::Agent(agent)]);
+    }
+}

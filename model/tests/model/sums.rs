@@ -1,0 +1,87 @@
+//! What must add up, on every recording.
+
+use crate::recordings::{load, names};
+use offerscope_model::cluster::{AgentSet, CPUS, Quantities, Workload};
+use offerscope_model::explain::{agent_key, find_agent, find_framework, framework_key, funnel, groups};
+use offerscope_model::gates::{Explanation, Request};
+use offerscope_model::rollups::{Balance, Fill, Path, ledger, portions};
+use offerscope_model::snapshot::Snapshot;
+
+#[test]
+fn the_parts_of_each_resource_make_its_total() {
+    for name in names() {
+        let (snapshot, _) = load(&name);
+        let (agents, stranded) = (Vec::from_iter(snapshot.agents.indices()), snapshot.report.stranded.as_ref());
+        let reserved = Balance::of(&snapshot, &ledger(&snapshot));
+        for (&resource, split) in &snapshot.report.capacity {
+            let total: i64 = snapshot.agents.iter().map(|agent| snapshot.amount(agent.total, resource)).sum();
+            let fill = Fill::of(&snapshot, stranded, &agents, resource);
+            assert_eq!((split.total(), fill.total()), (total, total), "{name}");
+            assert_eq!(fill.stranded, stranded.map_or(0, |all| all.total().get(resource)), "{name}");
+            if split.offered == 0 {
+                assert_eq!(reserved.idle.get(resource), split.reserved_idle, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_level_of_allocations_makes_the_one_above() {
+    fn check(snapshot: &Snapshot, workload: &Workload, path: Path, name: &str) -> Quantities {
+        let rows = portions(snapshot, Some(workload), path, CPUS);
+        for (row, below) in rows.iter().filter_map(|row| Some((row, path.below(row.holder)?))) {
+            assert_eq!(check(snapshot, workload, below, name), row.amounts, "{name} {:?}", row.holder);
+        }
+        rows.iter().map(|row| &row.amounts).sum()
+    }
+    for name in names() {
+        let (snapshot, workload) = load(&name);
+        let all = check(&snapshot, &workload, Path::default(), &name);
+        if !snapshot.coverage.partial_view {
+            assert_eq!(all.get(CPUS), snapshot.report.capacity[&CPUS].allocated, "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_funnel_and_the_groups_hold_each_agent_once() {
+    for name in names() {
+        let (snapshot, _) = load(&name);
+        for reach in &snapshot.report.reach {
+            let explanation = Explanation::new(&snapshot, Request::of(&snapshot, reach.framework, reach.role));
+            let dropped: usize = funnel(&explanation).iter().map(|stage| stage.dropped.count()).sum();
+            assert_eq!(dropped + reach.open(), snapshot.agents.len(), "{name}");
+
+            let mut grouped = Vec::new();
+            for group in groups(&explanation, &AgentSet::all(snapshot.everyone())) {
+                assert!(group.agents.iter().all(|&agent| explanation.verdict(agent) == group.verdict), "{name}");
+                grouped.extend(group.agents);
+            }
+            grouped.sort();
+            assert_eq!(grouped, Vec::from_iter(snapshot.agents.indices()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_link_finds_what_it_was_made_for() {
+    for name in names() {
+        let (snapshot, _) = load(&name);
+        for agent in snapshot.agents.indices() {
+            assert_eq!(find_agent(&snapshot, agent_key(&snapshot, agent)), Ok(agent), "{name}");
+        }
+        for framework in snapshot.frameworks.indices() {
+            assert_eq!(find_framework(&snapshot, framework_key(&snapshot, framework)), Ok(framework), "{name}");
+        }
+    }
+}
+
+#[test]
+fn equal_clusters_travel_as_equal_bytes() {
+    for name in names() {
+        let ((first, tasks), (second, _)) = (load(&name), load(&name));
+        assert!(first.to_bytes() == second.to_bytes(), "{name}");
+        assert!(Snapshot::from_bytes(&first.to_bytes()).unwrap().to_bytes() == first.to_bytes(), "{name}");
+        assert!(Workload::from_bytes(&tasks.to_bytes()).unwrap().to_bytes() == tasks.to_bytes(), "{name}");
+    }
+}

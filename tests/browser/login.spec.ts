@@ -1,0 +1,87 @@
+import { expect, test } from "./support/fixtures";
+import { recorded } from "./support/programs";
+import { button, card, chooseFiles, downloaded, drawn, expectColumn, headline, link, menu } from "./support/screen";
+import { notice, signIn, table, visit } from "./support/screen";
+
+const LOGIN = "Sign in to offerscope";
+
+test.describe("on a master with logins", () => {
+  test.beforeEach(({ master }) => void (master.isSecured = true));
+
+  for (const base of ["", "/ops/mesos"]) {
+    test(`a deep link under ${base}/ survives the login, and signing out ends it`, async ({
+      page,
+      master,
+      serve,
+      guard,
+    }) => {
+      guard.expect(/status of 40[13].*\/login/);
+      const { url } = await serve(master.url, "--auth", "mesos", "--base-path", base || "/");
+      const address = `${url}/exclusions?framework=shop&role=web&agent=node-3`;
+      await visit(page, address);
+      await expect(headline(page)).toHaveText(LOGIN);
+      await signIn(page, "admin", "wrong");
+      await expect(page.getByRole("alert")).toBeVisible();
+      await signIn(page, "admin");
+      await expect(card(page, "node-3")).toContainText("rack != r3");
+      await expect(page).toHaveURL(address);
+      await expect(notice(page, "You see part of this cluster")).toBeHidden();
+      expect(await page.evaluate(() => document.cookie)).toBe("");
+
+      await button(page, "Sign out").click();
+      await expect(headline(page)).toHaveText(LOGIN);
+      await visit(page, address);
+      await expect(headline(page)).toHaveText(LOGIN);
+    });
+  }
+
+  test("a master's 401 brings the login page without any flag", async ({ page, live, guard }) => {
+    guard.expect(/status of 401.*\/api\/cluster/);
+    await page.goto(`${live.url}/frameworks`);
+    await signIn(page, "admin");
+    await expectColumn(table(page, "Frameworks"), "Framework").toEqual(["salary-run", "shop"]);
+  });
+
+  test("a login that ends under an open tab comes back to the same place", async ({ page, master, serve, guard }) => {
+    guard.expect(/status of 401.*\/api\/cluster/);
+    await visit(page, `${(await serve(master.url, "--auth", "mesos")).url}/agents`);
+    await signIn(page, "admin");
+    await page.getByRole("searchbox").fill("rack:r2");
+    await page.context().clearCookies();
+    await expect(headline(page)).toHaveText(LOGIN);
+    await signIn(page, "admin");
+    await expectColumn(table(page, "Agents"), "Host").toEqual(["node-2"]);
+  });
+
+  test("a partial view is announced on every page, and claims nothing stranded", async ({ page, master, serve }) => {
+    await visit(page, (await serve(master.url, "--auth", "mesos")).url);
+    await signIn(page, "alice");
+    await expect(card(page, "Stranded capacity")).toContainText("Unknown");
+    for (const section of ["Findings", "Exclusions", "Roles", "Reservations", "Allocations", "Agents", "Frameworks"]) {
+      await menu(page, section).click();
+      await expect(menu(page, section)).toHaveAttribute("aria-current", "page");
+      await expect(notice(page, "You see part of this cluster")).toBeVisible();
+      await expect(page.locator("body")).not.toContainText(/payroll|salary-run/);
+    }
+  });
+});
+
+test("links, reloads, tasks and files work under --base-path", async ({ page, serve }) => {
+  const { url } = await serve(recorded("showcase"), "--base-path", "/ops/mesos");
+  const paths: string[] = [];
+  page.on("request", (request) => paths.push(request.url()));
+  await visit(page, url);
+  await menu(page, "Roles").click();
+  await link(table(page, "Roles"), "web/prod").click();
+  await expect(page).toHaveURL(/\/ops\/mesos\/roles\/web\/prod$/);
+  await page.reload();
+  await expect(headline(page)).toContainText("Role web/prod");
+  await visit(page, `${url}/frameworks/reef`);
+  await expectColumn(table(page, "Tasks and executors"), "Name").toEqual(["evaluator"]);
+
+  await menu(page, "Save and open").click();
+  await chooseFiles(page, "Open a saved file", await downloaded(button(page, "Save a snapshot")));
+  await expect(notice(page, "You are looking at")).toBeVisible();
+  await drawn(page);
+  expect(paths.filter((one) => one.startsWith("http") && !one.startsWith(url))).toEqual([]);
+});

@@ -1,0 +1,139 @@
+import type { Page } from "@playwright/test";
+import { expect, test } from "./support/fixtures";
+import {
+  card,
+  drawn,
+  expectPairs,
+  expectRows,
+  headline,
+  link,
+  main,
+  menu,
+  notice,
+  table,
+  visit,
+} from "./support/screen";
+import { SECTIONS } from "./support/views";
+
+/** Goes through the menu, and into the first entry of each list. */
+async function walk(page: Page) {
+  const expectSound = async () => {
+    await drawn(page);
+    await expect(headline(page)).not.toHaveText(/^$|no such page/i);
+    await expect(main(page)).not.toContainText(/NaN|undefined|\binf\b|It may have left/);
+  };
+  await visit(page, "/");
+  for (const section of Object.keys(SECTIONS)) {
+    await menu(page, section).click();
+    await expect(menu(page, section)).toHaveAttribute("aria-current", "page");
+    await expect(page).toHaveTitle(new RegExp(`^${section} · `));
+    await expectSound();
+    const entry = main(page).getByRole("cell").getByRole("link").first();
+    if (await entry.count()) {
+      const address = page.url();
+      await entry.click();
+      await expect(page).not.toHaveURL(address);
+      await expectSound();
+    }
+  }
+}
+
+const WHOLE = ["showcase", "showcase-1.9.0", "showcase-1.7.3", "showcase-1.4.3", "failover", "awkward", "offers"];
+const PARTIAL = ["roles", "slaves", "state-summary", "state"].map((name) => `showcase/master/${name}.json`);
+
+for (const source of [...WHOLE, ...PARTIAL]) {
+  test.describe(source, () => {
+    test.use({ source });
+    test("every page is drawn", ({ page }) => walk(page));
+  });
+}
+
+for (const version of ["1.9.0", "1.7.3", "1.4.3"]) {
+  test.describe(`Mesos ${version}`, () => {
+    test.use({ source: `showcase-${version}` });
+    test("has the same capacity, and no constraints", async ({ page }) => {
+      await visit(page, "/");
+      await expect(page.getByRole("banner")).toContainText(`Mesos ${version}`);
+      await expect(card(page, "CPU")).toContainText("of 310 allocated");
+      await menu(page, "Exclusions").click();
+      await expect(notice(page, "no offer constraints")).toContainText("1.11");
+      await expect(page.getByRole("columnheader", { name: "By constraints" })).toHaveCount(0);
+      await visit(page, "/exclusions?framework=jenkins");
+      await expect(card(page, "Constraints")).toContainText("no offer constraints");
+    });
+  });
+}
+
+test.describe("outstanding offers", () => {
+  test.use({ source: "offers" });
+
+  test("stand apart from allocations", async ({ page }) => {
+    await visit(page, "/allocations");
+    await expectRows(table(page, "Outstanding offers"), "Framework").toEqual([["greedy"], ["hoarder"], ["hoarder"]]);
+    await expect(headline(page)).toHaveText("No CPU is allocated");
+  });
+
+  test("are named as the reason that another framework waits", async ({ page }) => {
+    await visit(page, "/exclusions?framework=waiter");
+    await expect(link(page, "2 on offer")).toBeVisible();
+    await expect(page.getByRole("row", { name: "On offer" }).last()).toContainText(/on offer to hoarder/i);
+  });
+});
+
+test.describe("a lone /roles", () => {
+  test.use({ source: "showcase/master/roles.json" });
+
+  test("says that agents and frameworks are unknown, and draws no zeros", async ({ page }) => {
+    await visit(page, "/");
+    await expect(notice(page, "Unknown here")).toContainText(/agents.*frameworks/i);
+    await expect(main(page)).not.toContainText(/\b0 (agents|frameworks|tasks)|\b0%/);
+    await expect(card(page, "CPU")).toHaveCount(0);
+    for (const section of ["Exclusions", "Reservations", "Allocations", "Agents", "Frameworks", "Will it fit"]) {
+      await menu(page, section).click();
+      await expect(page).toHaveTitle(new RegExp(`^${section}`));
+      await expect(headline(page)).toContainText("This source");
+      await expect(page.getByRole("table")).toHaveCount(0);
+    }
+    await link(page, "All that this source lacks").click();
+    await expect(card(page, "Unknown in this source")).toContainText(/agents/i);
+  });
+
+  test("shows the quota that it has", async ({ page }) => {
+    await visit(page, "/roles");
+    await expectPairs(table(page, "Roles"), "Role", "Limit").toMatchObject({
+      batch: expect.stringContaining("10 CPU"),
+      ci: "no limit",
+    });
+  });
+});
+
+test.describe("a lone /slaves", () => {
+  test.use({ source: "showcase/master/slaves.json" });
+
+  test("shows capacity, and claims nothing about frameworks", async ({ page }) => {
+    await visit(page, "/");
+    await expect(card(page, "CPU")).toContainText("75.6 of 310 allocated");
+    await expect(card(page, "CPU")).not.toContainText("stranded");
+    await expect(card(page, "Stranded capacity")).toContainText("Unknown");
+    await expect(main(page)).not.toContainText(/\b0 (frameworks|tasks)/);
+    await menu(page, "Agents").click();
+    await expectPairs(table(page, "Agents"), "Host", "Tasks").toMatchObject({ "web-2.example.com": "unknown" });
+    await menu(page, "Findings").click();
+    await expect(notice(page, "Not checked")).toContainText("leaked reservation");
+    await expect(main(page)).not.toContainText("is gone");
+  });
+});
+
+test.describe("a lone /state-summary", () => {
+  test.use({ source: "showcase/master/state-summary.json" });
+
+  test("counts tasks that it cannot list, and gives no verdicts", async ({ page }) => {
+    await visit(page, "/agents/web-2.example.com");
+    await expect(main(page)).toContainText("It runs 3 tasks");
+    await expect(card(page, "Tasks and executors")).toContainText("Unknown here");
+    await menu(page, "Exclusions").click();
+    await expect(headline(page)).toHaveText("This source cannot tell who is offered what");
+    await menu(page, "Roles").click();
+    await expectPairs(table(page, "Roles"), "Role", "Limit").toMatchObject({ storage: "unknown" });
+  });
+});

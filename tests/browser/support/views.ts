@@ -1,0 +1,97 @@
+// Every page of the showcase, and the states that take more than an address to reach.
+import { expect, type Page } from "@playwright/test";
+import { recorded } from "./programs";
+import { button, card, chooseFiles, drawn, field, link, notice, visit } from "./screen";
+
+export const SECTIONS = {
+  Overview: "/",
+  Findings: "/findings",
+  Exclusions: "/exclusions",
+  Roles: "/roles",
+  Reservations: "/reservations",
+  Allocations: "/allocations",
+  Agents: "/agents",
+  Frameworks: "/frameworks",
+  "Will it fit": "/fit",
+  "If hosts go": "/outage",
+  Changes: "/changes",
+  "Save and open": "/source",
+};
+
+export const DETAILS = {
+  "A role": "/roles/storage",
+  "An agent": "/agents/db-3.example.com",
+  "A framework": "/frameworks/marathon",
+  "One framework's exclusions": "/exclusions?framework=marathon",
+  "One agent's exclusion": "/exclusions?framework=marathon&agent=web-7.example.com",
+  "Allocations on an agent": "/allocations?framework=marathon&agent=web-2.example.com&list=tasks",
+  "A fit": "/fit?resources=cpus:8;mem:32768&role=analytics",
+  "An outage": "/outage?hosts=web-2,db-3",
+};
+
+export const PAGES = { ...SECTIONS, ...DETAILS };
+
+/** Each leaves a tab of the demo in one state. */
+export const STATES: Record<string, (page: Page) => Promise<void>> = {
+  async "The editor"(page) {
+    await visit(page, "/exclusions?framework=jenkins");
+    await link(page, "Try it").first().click();
+    await page.getByText("Show it as the JSON that Mesos takes").click();
+    await expect(button(page, "Copy JSON")).toBeVisible();
+  },
+  async "A bad regex"(page) {
+    await visit(page, "/exclusions?framework=jenkins&edit=1");
+    await field(page, "Value").nth(1).fill("r(");
+    await expect(page.getByRole("alert")).toBeVisible();
+  },
+  async "Search results"(page) {
+    await visit(page, "/agents");
+    await field(page, "Search").fill("web");
+    await expect(page.getByRole("listbox", { name: "Results" })).toBeVisible();
+  },
+  async "No search result"(page) {
+    await visit(page, "/fit");
+    await field(page, "Search").fill("zzzzzz");
+    await expect(notice(page, "Nothing matches")).toBeVisible();
+  },
+  async "The glossary"(page) {
+    await visit(page, "/fit");
+    await button(page, "Glossary").click();
+    await expect(page.getByRole("dialog", { name: "Glossary" })).toBeVisible();
+  },
+  async "The column menu"(page) {
+    await visit(page, "/frameworks");
+    await page.getByText("Columns", { exact: true }).click();
+    await expect(page.getByRole("checkbox", { name: "Principal" })).toBeVisible();
+  },
+  async "Release requests"(page) {
+    await visit(page, "/findings?kind=leaked_reservation");
+    await page.getByText("Show the requests that release it").click();
+    await expect(button(page, "Copy")).toBeVisible();
+  },
+  async "The tour"(page) {
+    await visit(page, "/");
+    await link(page, "Take the five-minute tour").click();
+    await link(card(page, "Guided tour"), "Next").click();
+    await expect(card(page, "Guided tour")).toContainText("stop 2");
+  },
+  async "Changes after a failover"(page) {
+    await visit(page, "/changes");
+    await link(page, "See it after a failover").click();
+    await expect(notice(page, "the second recording")).toBeVisible();
+  },
+  async "A partial file"(page) {
+    await visit(page, "/source");
+    await chooseFiles(page, "Open a saved file", recorded("showcase/master/slaves.json"));
+    await expect(notice(page, "You are looking at")).toBeVisible();
+    await link(page, "Overview").click();
+    await drawn(page);
+  },
+  async "A wrong file"(page) {
+    await visit(page, "/source");
+    await chooseFiles(page, "Open a saved file", import.meta.filename);
+    await expect(page.getByRole("alert")).toBeVisible();
+  },
+  "An unknown address": (page) => visit(page, "/nowhere"),
+  "A mistyped name": (page) => visit(page, "/frameworks/jenkin"),
+};
