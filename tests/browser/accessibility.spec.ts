@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expect, OFTEN, test } from "./support/fixtures";
+import { NO_DATA } from "./support/guard";
 import {
   button,
   expectAccessible,
@@ -30,8 +31,8 @@ test.describe("passes axe in both themes, and fits a phone", () => {
   }
 
   for (const [name, enter] of Object.entries(STATES)) {
-    test(name, async ({ page }) => {
-      await enter(page);
+    test(name, async ({ page, guard }) => {
+      await enter(page, guard);
       await audit(page);
     });
   }
@@ -49,7 +50,7 @@ test.describe("passes axe in both themes, and fits a phone", () => {
   });
 
   test("A master that cannot be read", async ({ page, master, serve, guard }) => {
-    guard.expect(/status of 50\d.*\/api\/cluster/);
+    guard.expect(NO_DATA);
     master.isDead = true;
     await visit(page, (await serve(master.url, ...OFTEN)).url);
     await audit(page);

@@ -1,7 +1,21 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
-import { button, card, copied, expectColumn, expectRows, field, headline, link, main, menu } from "./support/screen";
-import { notice, saying, table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  copied,
+  expectColumn,
+  expectRows,
+  field,
+  headline,
+  link,
+  main,
+  menu,
+  notice,
+  saying,
+  table,
+  visit,
+} from "./support/screen";
 
 async function expectToSurvive(page: Page, check: (page: Page) => Promise<void>) {
   await check(page);
@@ -80,7 +94,8 @@ test("a link with only an agent tells who can be offered it", async ({ page }) =
   await verdicts.toContainEqual(["jenkins", "Withheld"]);
 });
 
-test("an unknown address leads back to the pages", async ({ page }) => {
+test("an unknown address leads back to the pages", async ({ page, guard }) => {
+  guard.expect(/status of 404.*\/slaves\/12/);
   await visit(page, "/slaves/12");
   await expect(headline(page)).toHaveText("There is no such page");
   await link(main(page), "Agents").click();

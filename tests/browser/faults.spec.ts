@@ -1,9 +1,8 @@
-import { expect, OFTEN, test } from "./support/fixtures";
-import { chooseFiles, headline, main, menu, notice, visit } from "./support/screen";
-import { recorded } from "./support/programs";
 import { writeFileSync } from "node:fs";
-
-const NO_DATA = /status of 50\d.*\/api\/cluster/;
+import { expect, OFTEN, test } from "./support/fixtures";
+import { NO_DATA } from "./support/guard";
+import { recorded } from "./support/programs";
+import { chooseFiles, headline, main, menu, notice, visit } from "./support/screen";
 
 test("when the master dies, the last good data stays until it is back", async ({ page, master, live }) => {
   await visit(page, live.url);

@@ -2,8 +2,21 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "./support/fixtures";
 import { offerscope, recorded } from "./support/programs";
-import { button, card, chooseFiles, downloaded, dropFiles, expectColumn, headline, link } from "./support/screen";
-import { menu, notice, saying, table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  chooseFiles,
+  downloaded,
+  dropFiles,
+  expectColumn,
+  headline,
+  link,
+  menu,
+  notice,
+  saying,
+  table,
+  visit,
+} from "./support/screen";
 
 const STATE = recorded("showcase/master/state.json");
 const LOST_CONSTRAINTS = saying("marathon has lost its constraints", "web/prod");

@@ -3,8 +3,19 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "./support/fixtures";
 import { offerscope, recorded } from "./support/programs";
-import { button, downloaded, drawn, expectNoSidewaysScroll, headline, link, main, menu } from "./support/screen";
-import { table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  downloaded,
+  drawn,
+  expectNoSidewaysScroll,
+  headline,
+  link,
+  main,
+  menu,
+  table,
+  visit,
+} from "./support/screen";
 
 test.use({ source: "awkward" });
 
@@ -26,11 +37,7 @@ async function followEach(page: Page, section: string) {
     await one.click();
     await page.reload();
     await expectOnlyText(page);
-    await expect(
-      table(page, section === "Roles" ? "Resources" : section === "Agents" ? "Every resource" : "Allocated").or(
-        page.getByText("has been removed"),
-      ),
-    ).toBeVisible();
+    await expect(card(page, /^(About|Resources)$/)).toBeVisible();
     addresses.add(page.url());
     await page.goBack();
   }

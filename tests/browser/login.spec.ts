@@ -1,7 +1,20 @@
 import { expect, test } from "./support/fixtures";
 import { recorded } from "./support/programs";
-import { button, card, chooseFiles, downloaded, drawn, expectColumn, headline, link, menu } from "./support/screen";
-import { notice, signIn, table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  chooseFiles,
+  downloaded,
+  drawn,
+  expectColumn,
+  headline,
+  link,
+  menu,
+  notice,
+  signIn,
+  table,
+  visit,
+} from "./support/screen";
 
 const LOGIN = "Sign in to offerscope";
 

@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import path from "node:path";
 import { expect, OFTEN, test } from "./support/fixtures";
+import { NO_DATA } from "./support/guard";
 import { ROOT } from "./support/programs";
 import { card, drawn, headline, link, notice, signIn, visit } from "./support/screen";
 import { PAGES, STATES } from "./support/views";
@@ -56,8 +57,8 @@ function forReview(folder: string) {
   }
 
   for (const [name, enter] of Object.entries(STATES)) {
-    test(name, async ({ page }) => {
-      await enter(page);
+    test(name, async ({ page, guard }) => {
+      await enter(page, guard);
       await shoot(page, name);
     });
   }
@@ -72,7 +73,8 @@ function forReview(folder: string) {
     await shoot(page, "A partial view");
   });
 
-  test("Stale data and no data", async ({ page, master, live, serve }) => {
+  test("Stale data and no data", async ({ page, master, live, serve, guard }) => {
+    guard.expect(NO_DATA);
     await visit(page, live.url);
     master.isDead = true;
     await expect(notice(page, "the last good data")).toBeVisible();

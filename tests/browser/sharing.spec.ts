@@ -1,8 +1,20 @@
 import { pathToFileURL } from "node:url";
 import { expect, test as base } from "./support/fixtures";
 import { offerscope, recorded } from "./support/programs";
-import { button, card, drawn, dropFiles, expectColumn, field, headline, link, menu, notice } from "./support/screen";
-import { table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  drawn,
+  dropFiles,
+  expectColumn,
+  field,
+  headline,
+  link,
+  menu,
+  notice,
+  table,
+  visit,
+} from "./support/screen";
 import { SECTIONS } from "./support/views";
 
 const test = base.extend<{ exported: string }>({

@@ -1,8 +1,23 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./support/fixtures";
 import { inflate } from "./support/programs";
-import { button, card, copied, downloaded, drawn, expectColumn, expectPairs, expectRows } from "./support/screen";
-import { headline, link, menu, readColumns, saying, table, visit } from "./support/screen";
+import {
+  button,
+  card,
+  copied,
+  downloaded,
+  drawn,
+  expectColumn,
+  expectPairs,
+  expectRows,
+  headline,
+  link,
+  menu,
+  readColumns,
+  saying,
+  table,
+  visit,
+} from "./support/screen";
 
 test("a filter on an attribute says why each row matched", async ({ page }) => {
   await visit(page, "/agents");

@@ -120,7 +120,7 @@ test("the funnel adds up to the cluster, and its steps filter the table", async 
   const steps = card(page, "Where agents drop out").getByRole("listitem");
   const dropped = (await steps.allInnerTexts()).map((step) => Number(/−(\d+)/.exec(step)?.[1] ?? 0));
   expect(dropped.reduce((sum, one) => sum + one)).toBe(14);
-  await expect(steps.last()).toContainText(/\b5$/);
+  await expect(steps.last()).toContainText(/\D5$/);
   await steps
     .filter({ hasText: /region/i })
     .getByRole("link")

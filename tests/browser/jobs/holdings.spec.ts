@@ -57,7 +57,7 @@ test("job 11: what is idle but unusable?", async ({ page }) => {
   await reach(page);
   await expectSays(
     card(page, "Stranded capacity"),
-    `83.9 CPU, ${gib(409096)} memory, ${gib(3360000)} disk`,
+    `83.9 CPU, ${gib(409096)} memory, 3.2 TiB disk`,
     "2 licences",
     "36% of the 234.4 CPU that is idle",
   );

@@ -1,7 +1,20 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "../support/fixtures";
-import { card, expectPairs, expectRows, field, finding, headline, link, main, menu } from "../support/screen";
-import { notice, readColumns, saying, table } from "../support/screen";
+import {
+  card,
+  expectPairs,
+  expectRows,
+  field,
+  finding,
+  headline,
+  link,
+  main,
+  menu,
+  notice,
+  readColumns,
+  saying,
+  table,
+} from "../support/screen";
 import { expectSays, gib, reach } from "./operator";
 
 const seeWhy = (page: Page, text: string) =>
@@ -43,14 +56,11 @@ test("job 2: which agents can marathon have in web/prod, and why not the rest?",
     "edge-1": saying("reserved", "public"),
     "tiny-1": expect.stringMatching(/^(?=.*8 MiB)(?=.*minimum)/),
   });
-  await expect(card(page, "Constraints")).toContainText(/excluded_by_attribute_constraints 8\b/);
+  await expect(page.getByText("The allocator's own lists")).toHaveText(/excluded_by_attribute_constraints 8$/);
 });
 
 test("job 6: why is spark-fine offered nothing?", async ({ page }) => {
-  const row = page
-    .getByRole("row")
-    .filter({ has: link(page, "spark-fine") })
-    .filter({ hasText: "No offers" });
+  const row = page.getByRole("row", { name: /^spark-fine batch/ });
   await reach(page, menu(page, "Exclusions"), link(row, "Explain"));
   await expectSays(headline(page), "spark-fine", /no agent|none/);
   await expectSays(

@@ -1,6 +1,17 @@
 import { expect, test } from "../support/fixtures";
-import { expectPairs, expectRows, field, finding, headline, link, main, menu } from "../support/screen";
-import { readColumns, saying, table } from "../support/screen";
+import {
+  expectPairs,
+  expectRows,
+  field,
+  finding,
+  headline,
+  link,
+  main,
+  menu,
+  readColumns,
+  saying,
+  table,
+} from "../support/screen";
 import { expectSays, gib, reach } from "./operator";
 
 test.describe("job 9: after the failover", () => {

@@ -1,6 +1,9 @@
 // Notes what no page may ever do: log an error, throw, break its CSP, open a dialog or ask another host.
 import type { BrowserContext } from "@playwright/test";
 
+/** What the browser logs while the server has no snapshot to give. */
+export const NO_DATA = /status of 50\d.*\/api\/cluster/;
+
 export class Guard {
   #faults: string[] = [];
   #expected: RegExp[] = [];

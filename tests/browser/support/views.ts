@@ -1,5 +1,6 @@
 // Every page of the showcase, and the states that take more than an address to reach.
 import { expect, type Page } from "@playwright/test";
+import type { Guard } from "./guard";
 import { recorded } from "./programs";
 import { button, card, chooseFiles, drawn, field, link, notice, visit } from "./screen";
 
@@ -32,7 +33,7 @@ export const DETAILS = {
 export const PAGES = { ...SECTIONS, ...DETAILS };
 
 /** Each leaves a tab of the demo in one state. */
-export const STATES: Record<string, (page: Page) => Promise<void>> = {
+export const STATES: Record<string, (page: Page, guard: Guard) => Promise<void>> = {
   async "The editor"(page) {
     await visit(page, "/exclusions?framework=jenkins");
     await link(page, "Try it").first().click();
@@ -92,6 +93,9 @@ export const STATES: Record<string, (page: Page) => Promise<void>> = {
     await chooseFiles(page, "Open a saved file", import.meta.filename);
     await expect(page.getByRole("alert")).toBeVisible();
   },
-  "An unknown address": (page) => visit(page, "/nowhere"),
+  async "An unknown address"(page, guard) {
+    guard.expect(/status of 404.*\/nowhere/);
+    await visit(page, "/nowhere");
+  },
   "A mistyped name": (page) => visit(page, "/frameworks/jenkin"),
 };
