@@ -4,8 +4,7 @@ use crate::data::{Data, Loaded};
 use crate::routing::{Page, Route, Router};
 use leptos::prelude::*;
 use model::cluster::*;
-use model::explain::{agent_key, framework_key};
-use model::findings::unjudged;
+use model::search::{agent_key, framework_key};
 use model::snapshot::{Origin, Snapshot};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -67,9 +66,14 @@ impl Ui {
         self.resource_named(self.route.text("resource")).unwrap_or(self.resource_names()[0])
     }
 
+    /// Follows "no role" or "nothing", where ACLs may hide some.
+    pub fn visible(&self) -> &'static str {
+        if self.coverage.partial_view { " that you may see" } else { "" }
+    }
+
     /// The kinds of finding that could not be looked for.
     pub fn unjudged(&self) -> Vec<&'static str> {
-        unjudged(self, self.data.origin.get() == Origin::Live)
+        self.loaded.snapshot.unjudged(self.data.origin.get() == Origin::Live)
     }
 
     pub fn to_agent(&self, agent: AgentId) -> Route {

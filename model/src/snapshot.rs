@@ -1,8 +1,8 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
-use crate::cluster::{Cluster, FrameworkId, NameId, Part, Quantities, RoleId, Timestamp, Workload};
+use crate::cluster::{Cluster, FrameworkId, NameId, Part, Quantities, Timestamp, Workload};
 use crate::decode::Decoded;
-use crate::findings::{Finding, findings};
+use crate::findings::{Finding, KINDS, Kind, findings};
 use crate::gates::Analysis;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, outlooks, role_tree, stranded};
 use serde::{Deserialize, Serialize};
@@ -53,8 +53,10 @@ impl Snapshot {
         self.report.reach.iter().any(|reach| reach.asking && reach.on_offer > 0)
     }
 
-    pub fn reach_in(&self, framework: FrameworkId, role: RoleId) -> Option<&Reach> {
-        self.reach_of(framework).iter().find(|one| one.role == role)
+    /// The kinds of finding that the source shows too little for. One moment cannot show that an offer is held.
+    pub fn unjudged(&self, is_live: bool) -> Vec<&'static str> {
+        let needs_time = |kind: &Kind| kind.name == "offers_held" && !is_live && self.has_contested_offers();
+        KINDS.iter().filter(|kind| !kind.can_be_judged(self) || needs_time(kind)).map(|kind| kind.name).collect()
     }
 
     /// The bytes are private to one build. Equal clusters give equal bytes.

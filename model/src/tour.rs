@@ -81,7 +81,7 @@ fn inventory(snapshot: &Snapshot) -> Text {
         plural(snapshot.registered_agents(), "agent"),
         say(cpus.total()),
         plural(snapshot.live_frameworks().count(), "framework"),
-        plural(snapshot.task_count().unwrap_or(0) as usize, "task"),
+        plural(snapshot.task_count().unwrap_or(0), "task"),
         say(cpus.allocated),
         percent(cpus.allocated, cpus.total()),
         say(cpus.idle() - stranded),

@@ -4,7 +4,9 @@ mod auth;
 mod cli;
 mod feed;
 mod mesos;
+mod options;
 mod pages;
+mod printable;
 mod source;
 mod web;
 
@@ -16,7 +18,7 @@ fn main() -> ExitCode {
         Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
         Ok(cli::Outcome::Negative) => ExitCode::from(1),
         Err(error) => {
-            let _ = writeln!(io::stderr(), "offerscope: {}", cli::printable(&format!("{error:#}")));
+            let _ = writeln!(io::stderr(), "offerscope: {}", printable::printable(&format!("{error:#}")));
             ExitCode::from(2)
         }
     }

@@ -78,6 +78,11 @@ pub fn gauge_bar(gauge: &Gauge, unbounded: Milli) -> AnyView {
     .into_any()
 }
 
+pub fn gauge_caption(ui: &Ui, gauge: &Gauge) -> AnyView {
+    let class = if gauge.is_at_limit() { "font-medium text-bad" } else { "" };
+    view! { <span class=class>{gauge.caption(ui)}</span> }.into_any()
+}
+
 /// A name, a bar and its figures, in three columns that line up.
 pub fn bar_rows(rows: Vec<[AnyView; 3]>) -> AnyView {
     let row = |[name, bar, figures]: [AnyView; 3]| {

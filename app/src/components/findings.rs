@@ -6,7 +6,7 @@ use super::prose::{link, link_as, maybe, prose, row, words};
 use crate::routing::{Page, Route};
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::findings::{Finding, Kind, Severity, grouped};
+use model::findings::{Finding, KINDS, Kind, Severity, grouped};
 use model::words::count;
 
 /// The findings that concern one agent, framework or role, if there are any.
@@ -17,6 +17,14 @@ pub fn findings_about(ui: &Ui, concerns: impl Fn(&Finding) -> bool) -> AnyView {
 
 pub fn all_findings(ui: &Ui) -> AnyView {
     link_as(ui, "action print:hidden", Page::Findings.route(), "All findings")
+}
+
+pub fn nothing_found(ui: &Ui) -> &'static str {
+    match ui.unjudged().len() {
+        0 => "Nothing was found",
+        all if all == KINDS.len() => "Nothing could be checked",
+        _ => "Nothing was found by the checks that this source allows",
+    }
 }
 
 pub fn of_kind(kind: &str) -> Route {

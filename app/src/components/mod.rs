@@ -2,11 +2,10 @@
 
 pub mod badges;
 pub mod bars;
-pub mod capacity;
+pub mod cluster_tables;
 pub mod controls;
 pub mod findings;
 mod kept;
 pub mod layout;
 pub mod prose;
 pub mod table;
-pub mod tables;

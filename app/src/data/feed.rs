@@ -34,9 +34,9 @@ impl Data {
     }
 
     pub fn want_tasks(self, wanted: bool) {
-        let was_wanted = std::mem::replace(&mut self.polling.write_value().wants_tasks, wanted);
+        self.polling.write_value().wants_tasks = wanted;
         let are_here = || self.current.read_untracked().as_ref().is_none_or(|one| one.tasks.get().is_some());
-        if wanted && !was_wanted && !are_here() {
+        if wanted && !are_here() {
             self.refresh();
         }
     }
@@ -64,6 +64,13 @@ impl Data {
         let reply = get("cluster", known.as_ref().map(|known| &*known.etag)).await?;
         let status = status_of(&reply)?;
         let is_demo = status.origin == Origin::Demo;
+        let lacks_tasks = match reply.status() {
+            200 => true,
+            code => code == 304 && known.as_ref().is_some_and(|known| known.tasks.get().is_none()),
+        };
+        // Asked for before the cluster is downloaded, so that the server has no time to move on to another.
+        let tasks =
+            if lacks_tasks && self.polling.read_value().wants_tasks { Some(get("tasks", None).await?) } else { None };
         let loaded = match (reply.status(), &known) {
             (200, _) => Loaded::new(&body(&reply).await?, etag_of(&reply))?,
             (304, Some(known)) => known.clone(),
@@ -78,8 +85,7 @@ impl Data {
                 return Ok(());
             }
         };
-        if self.polling.read_value().wants_tasks && loaded.tasks.get().is_none() {
-            let tasks = get("tasks", None).await?;
+        if let Some(tasks) = tasks {
             if etag_of(&tasks) != loaded.etag {
                 self.polling.write_value().is_due = tasks.ok();
                 return Ok(());

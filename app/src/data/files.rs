@@ -45,7 +45,7 @@ impl Data {
                 Purpose::Compare => self.baseline,
             };
             let fault = opened.map(|saved| place.set(Some(saved))).err();
-            self.errand.set(fault.map(|why| Errand::Failed(format!("Not opened: {why}."))));
+            self.errand.set(fault.map(|why| Errand::Failed(format!("Not opened: {why}"))));
         });
     }
 }

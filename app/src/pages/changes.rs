@@ -15,28 +15,29 @@ use std::sync::Arc;
 pub fn page(ui: &Ui) -> AnyView {
     let data = ui.data;
     let (file, first) = (data.baseline.get(), data.first.get_value());
-    let is_live_pair =
-        first.as_ref().is_some_and(|first| first.1.origin == Origin::Live) && data.origin.get() == Origin::Live;
     let (earlier, status, since) = match (file.clone(), first) {
         (Some(saved), _) => (saved.loaded.snapshot.clone(), saved.status.clone(), saved.status.source),
         (None, Some((snapshot, status))) if data.shows_sequel.get() => {
             (snapshot, status, "the first recording".to_owned())
         }
-        (None, Some((snapshot, status))) if !is_live_pair && !Arc::ptr_eq(&snapshot, &ui.loaded.snapshot) => {
-            (snapshot, status.clone(), status.source)
+        (None, Some((snapshot, status))) if data.dropped.read().is_none() => {
+            (snapshot, status, "this tab was opened".to_owned())
         }
-        (None, Some((snapshot, status))) => (snapshot, status, "this tab was opened".to_owned()),
-        (None, None) => (ui.loaded.snapshot.clone(), data.status.get_untracked(), "this file was opened".to_owned()),
+        (None, _) => (ui.loaded.snapshot.clone(), data.status.get_untracked(), "this file was opened".to_owned()),
     };
     // The earlier snapshot is kept with the result, so that its address cannot come to stand for another.
-    let result =
-        ui.loaded.remember("diff", &format!("{:p}", Arc::as_ptr(&earlier)), || (diff(&earlier, ui), earlier.clone()));
+    let which = format!("{:p}", Arc::as_ptr(&earlier));
+    let result = ui.loaded.remember("diff", &which, || (diff(&earlier, ui), earlier.clone()));
     let changes = &result.0.changes;
     let title = if changes.is_empty() {
         format!("Nothing has changed since {since}")
     } else {
         format!("{} since {since}", plural(changes.len(), "change"))
     };
+    let is_reversed = file.is_some() && status.read_at.zip(ui.now).is_some_and(|(file, shown)| file > shown);
+    let reversed = is_reversed.then(|| {
+        notice(Tone::Warn, "The file is the later of the two,", words("so these changes run back in time."), Vec::new())
+    });
     let moment = status
         .read_at
         .filter(|_| status.origin != Origin::Demo)
@@ -67,6 +68,7 @@ pub fn page(ui: &Ui) -> AnyView {
     let rows = changes.iter().positions(|change| topic.is_none_or(|topic| change.topic.name() == topic)).collect_vec();
     let (for_topic, for_turn, for_message) = (result.clone(), result.clone(), result.clone());
     let table = Table::new(ui, "Changes", "", rows)
+        .depending_on(which)
         .name("Topic", 7, move |_, &row| Cell::plain(for_topic.0.changes[row].topic.name()))
         .name("Change", 6, move |_, &row| {
             let turn = for_turn.0.changes[row].turn;
@@ -77,6 +79,7 @@ pub fn page(ui: &Ui) -> AnyView {
         format!("{moment}Agents, frameworks, reservations, quota, constraints, verdicts and findings are compared.");
     stack(vec![
         heading(words(title), words(below), controls),
+        maybe(reversed),
         maybe(skipped),
         wrapped(topics.collect()),
         table.card_if_any(),

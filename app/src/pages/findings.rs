@@ -1,6 +1,6 @@
 use crate::components::badges::severity_mark;
 use crate::components::controls::{disclosure, listing};
-use crate::components::findings::{brief, of_kind};
+use crate::components::findings::{brief, nothing_found, of_kind};
 use crate::components::layout::{Tone, boxed, bullets, facts, footnote, headed, notice, paragraph, stack, wrapped};
 use crate::components::prose::{chip, link, link_as, maybe, prose, row, words};
 use crate::components::table::{Cell, Table};
@@ -52,7 +52,7 @@ pub fn page(ui: &Ui) -> AnyView {
     stack(vec![
         headed(
             ui,
-            headline(all),
+            headline(ui, all),
             "Worst first. Suppression, static reservations and constraints that exclude some agents are normal, and are not listed.",
         ),
         maybe(unjudged),
@@ -62,12 +62,12 @@ pub fn page(ui: &Ui) -> AnyView {
     ])
 }
 
-fn headline(findings: &[Finding]) -> Text {
+fn headline(ui: &Ui, findings: &[Finding]) -> Text {
     let [errors, warnings, notes] =
         Severity::ALL.map(|severity| findings.iter().filter(|one| one.severity == severity).count());
     let serious = [(errors, "error"), (warnings, "warning")].into_iter().filter(|part| part.0 > 0);
     match (errors + warnings, notes) {
-        (0, 0) => "Nothing was found".into(),
+        (0, 0) => nothing_found(ui).into(),
         (0, _) => text![
             "Nothing needs attention, and ",
             plural(notes, "finding"),

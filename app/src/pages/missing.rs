@@ -5,7 +5,7 @@ use crate::components::prose::{chip, link_as, words};
 use crate::routing::{Page, Route};
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::explain::LookupError;
+use model::search::LookupError;
 
 pub fn page(ui: &Ui, path: &str) -> AnyView {
     let pages = Page::SECTIONS.into_iter().flatten().map(|page| chip(ui, page.clone().route(), page.section(), false));

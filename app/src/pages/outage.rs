@@ -1,16 +1,17 @@
 //! What if these hosts go.
 
-use super::agents::one::say_window;
+use super::agents::maintenance::say_window;
+use crate::components::badges::badge;
+use crate::components::cluster_tables::work_table;
 use crate::components::controls::{TextField, labelled};
 use crate::components::layout::{Tone, boxed, footnote, headed, loading, stack, unanswerable, wrapped};
-use crate::components::prose::{chip, maybe, nothing, words};
+use crate::components::prose::{chip, maybe, nothing, spoken, words};
 use crate::components::table::{Cell, Table};
-use crate::components::tables::work_table;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentSet, AgentState, PORTS, Part, Workload};
-use model::explain::{Outage, outage};
+use model::explain::{Loss, Outage, outage};
 use model::order::Ordered;
 use model::rollups::Holder;
 use model::search::{AgentFilter, choose_agents};
@@ -76,7 +77,7 @@ fn picks(ui: &Ui) -> Vec<AnyView> {
     });
     let windows = picks.0.iter().filter_map(|&place| {
         let (window, term) = (ui.windows.get(place as usize)?, format!("window:{}", place + 1));
-        Some((term, format!("Maintenance {}", crate::components::prose::spoken(ui, say_window(window)))))
+        Some((term, format!("Maintenance {}", spoken(ui, say_window(window)))))
     });
     let draining = picks.1.then(|| ("state:draining".to_owned(), "Draining now".to_owned()));
     let zones = picks.2.iter().map(|zone| (format!("zone:{zone}"), format!("Zone {zone}")));
@@ -90,8 +91,10 @@ fn picks(ui: &Ui) -> Vec<AnyView> {
 }
 
 fn summary(ui: &Ui, outage: &Outage, gone: &AgentSet) -> Text {
-    let reserved = if outage.reserved.is_empty() {
-        "No reservation is on them.".to_owned()
+    let reserved = if !ui.knows(Part::Reservations) {
+        "Their reservations are unknown.".to_owned()
+    } else if outage.reserved.is_empty() {
+        format!("No reservation{} is on them.", ui.visible())
     } else {
         format!("Of that, {} is reserved.", ui.say_all(&outage.reserved))
     };
@@ -106,7 +109,7 @@ fn summary(ui: &Ui, outage: &Outage, gone: &AgentSet) -> Text {
 }
 
 fn answer(ui: &Ui, workload: Arc<Workload>, outage: Arc<Outage>) -> AnyView {
-    let of = |cell: fn(&Ui, &model::explain::Loss) -> Cell| {
+    let of = |cell: fn(&Ui, &Loss) -> Cell| {
         let outage = outage.clone();
         move |ui: &Ui, &place: &usize| cell(ui, &outage.losses[place])
     };
@@ -116,9 +119,15 @@ fn answer(ui: &Ui, workload: Arc<Workload>, outage: Arc<Outage>) -> AnyView {
         .number("Tasks", 4, of(|_, loss| Cell::count(Some(loss.tasks))))
         .text("Resources", 16, of(|ui, loss| Cell::plain(ui.say_all(&loss.amounts))))
         .text(
-            "Volumes",
+            "Volumes in use",
             8,
-            of(|ui, loss| Cell::prose(ui, Text::list(loss.volumes.iter().map(|&name| Text::code(&ui.texts[name]))))),
+            of(|ui, loss| {
+                if loss.volumes.is_empty() {
+                    Cell::muted("none")
+                } else {
+                    Cell::prose(ui, Text::list(loss.volumes.iter().map(|&name| Text::code(&ui.texts[name]))))
+                }
+            }),
         )
         .only_if(!outage.volumes.is_empty())
         .name(
@@ -144,13 +153,13 @@ fn answer(ui: &Ui, workload: Arc<Workload>, outage: Arc<Outage>) -> AnyView {
             of(|_, loss| {
                 let tone = if loss.pinned + loss.homeless > 0 {
                     Tone::Bad
-                } else if loss.tasks > 0 && loss.role.is_some() {
+                } else if loss.tasks > 0 && loss.is_sure {
                     Tone::Good
                 } else {
                     Tone::Plain
                 };
                 let said = loss.outlook();
-                Cell::plain(&said).drawn(move |_| crate::components::badges::badge(tone, said))
+                Cell::plain(&said).drawn(move |_| badge(tone, said))
             }),
         )
         .when_empty("No framework loses anything.");
@@ -161,7 +170,14 @@ fn answer(ui: &Ui, workload: Arc<Workload>, outage: Arc<Outage>) -> AnyView {
         .name("Role", 12, |ui, volume| volume.2.map_or_else(|| Cell::muted("none"), |role| Cell::prose(ui, role)));
     let tasks = Arc::new(outage.tasks.iter().map(|&task| Holder::Task(task)).collect());
     stack(vec![
-        losses.card_with(Vec::new(), vec![footnote(words(method))]),
+        losses.card_with(
+            Vec::new(),
+            [method.to_owned()]
+                .into_iter()
+                .chain(ui.coverage.assumptions())
+                .map(|line| footnote(words(line)))
+                .collect(),
+        ),
         volumes.card_if_any(),
         work_table(ui, workload, tasks).card(),
     ])

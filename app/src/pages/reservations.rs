@@ -1,10 +1,9 @@
 use crate::components::bars::{ALLOCATED, RESERVED, bar_rows, legend};
+use crate::components::cluster_tables::{balance_bar, ledger_table};
 use crate::components::controls::resource_choice;
 use crate::components::layout::{card, footnote, headed, stack, unanswerable, unknown_parts};
 use crate::components::prose::{chip, link, maybe, prose, words};
-use crate::components::tables::{balance_bar, ledger_table};
-use crate::routing::Page;
-use crate::ui::{Ui, filtered};
+use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{PORTS, Part};
@@ -26,15 +25,24 @@ pub fn page(ui: &Ui) -> AnyView {
     if all.is_empty() {
         return headed(
             ui,
-            "Nothing is reserved",
-            "A reservation sets part of an agent aside for one role. No agent has one.",
+            format!("Nothing{} is reserved", ui.visible()),
+            "A reservation sets part of an agent aside for one role.",
         );
     }
-    let entries = ui.loaded.remember("ledger rows", &format!("{by_agent} {only_idle}"), || {
-        let wanted = all.iter().filter(|entry| !only_idle || !Balance::of(ui, [*entry]).idle.is_empty());
+    let only = ui.route.get("only");
+    let entries = ui.loaded.remember("ledger rows", &format!("{by_agent} {only_idle} {only:?}"), || {
+        let wanted =
+            all.iter().filter(|entry| only.is_none_or(|name| Text::from(owner(entry, by_agent)).plain(ui) == name));
+        let wanted = wanted.filter(|entry| !only_idle || !Balance::of(ui, [*entry]).idle.is_empty());
         wanted.cloned().ordered_by_key(|entry| by_agent.then_some(entry.agent)).collect_vec()
     });
     let balance = ui.loaded.remember("ledger balance", "", || Balance::of(ui, all.iter()));
+    if !ui.knows_reservation_use() {
+        let title = format!("{} of {}", plural(all.len(), "reservation"), ui.say_each(balance.total.iter().take(2)));
+        let top = headed(ui, title, "This source does not tell how much of that is in use.");
+        return stack(vec![top, unknown_parts(ui, &[Part::ReservationDetail]), ledger_table(ui, "", entries).card()]);
+    }
+    let chosen = only.map(|name| chip(ui, ui.here().without(&["only"]), format!("Only {name} ×"), true));
     let title = match balance.total.iter().next() {
         Some((name, total)) => {
             let hold = agree(all.len(), "holds", "hold");
@@ -58,15 +66,19 @@ pub fn page(ui: &Ui) -> AnyView {
         ),
         unknown_parts(ui, &[Part::ReservationDetail]),
         picture(ui, &all, by_agent),
-        ledger_table(ui, "", entries).card_with(vec![idle_switch], Vec::new()),
+        ledger_table(ui, "", entries).card_with(vec![maybe(chosen), idle_switch], Vec::new()),
     ])
+}
+
+fn owner(entry: &Entry, by_agent: bool) -> Span {
+    if by_agent { Span::Agent(entry.agent) } else { Span::Role(entry.role) }
 }
 
 fn picture(ui: &Ui, all: &[Entry], by_agent: bool) -> AnyView {
     let name = ui.chosen_resource();
     let groups = ui.loaded.remember("ledger groups", &format!("{by_agent} {}", name.index()), || {
         let sorted = all.iter().ordered_by_key(|entry| by_agent.then_some(entry.agent));
-        let chunks = sorted.chunk_by(|entry| if by_agent { Span::Agent(entry.agent) } else { Span::Role(entry.role) });
+        let chunks = sorted.chunk_by(|entry| owner(entry, by_agent));
         let groups = chunks.into_iter().map(|(owner, entries)| (owner, Balance::of(ui, entries)));
         groups.ordered_by_key(|(_, balance)| -balance.total.get(name)).collect_vec()
     });
@@ -74,14 +86,14 @@ fn picture(ui: &Ui, all: &[Entry], by_agent: bool) -> AnyView {
     let bars = groups.iter().take(MOST_BARS).map(|(owner, balance)| {
         let total = balance.total.get(name);
         let said = format!("{} of {} idle", Scale::of(name, total).number(balance.idle.get(name)), ui.say(name, total));
-        let rows = filtered(Page::Reservations, Text::from(owner.clone()).plain(ui)).with("by", ui.route.text("by"));
+        let rows = ui.here().with("only", Text::from(owner.clone()).plain(ui));
         [prose(ui, owner.clone()), balance_bar(balance, name, largest), link(ui, rows, said)]
     });
     let rest = (groups.len() > MOST_BARS)
         .then(|| footnote(words(format!("The largest {MOST_BARS} of {}.", count(groups.len())))));
     let controls = vec![
-        chip(ui, ui.here().with("by", ""), "By role", !by_agent),
-        chip(ui, ui.here().with("by", "agent"), "By agent", by_agent),
+        chip(ui, ui.here().without(&["only"]).with("by", ""), "By role", !by_agent),
+        chip(ui, ui.here().without(&["only"]).with("by", "agent"), "By agent", by_agent),
         resource_choice(ui),
     ];
     card(

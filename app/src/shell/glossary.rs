@@ -45,7 +45,7 @@ pub fn glossary() -> AnyView {
             <span class="term" tabindex="0" aria-describedby=format!("term-{name}")>
                 {name}
                 <span role="tooltip" id=format!("term-{name}")
-                    class="card absolute bottom-full left-0 z-40 hidden w-64 p-3 text-sm text-ink shadow-lg">{meaning}</span>
+                    class="card absolute bottom-full left-0 z-40 w-64 p-3 text-sm text-ink shadow-lg">{meaning}</span>
             </span>
         }
         .into_any()
@@ -54,7 +54,7 @@ pub fn glossary() -> AnyView {
         <div class="grid gap-1 text-xs text-muted lg:border-t lg:border-line lg:px-1 lg:pt-3">
             <p class="px-1.5 leading-6 max-lg:hidden">{separated(TERMS[..ON_HOVER].iter().map(term), ", ")}</p>
             <button type="button" class="action w-fit gap-2" aria-keyshortcuts="?" on:click=move |_| open()>
-                "Glossary" <kbd aria-hidden="true">"?"</kbd>
+                "Glossary" <kbd class="max-lg:hidden" aria-hidden="true">"?"</kbd>
             </button>
             <dialog node_ref=dialog aria-label="Glossary"
                 class="card m-auto w-[calc(100%-2rem)] max-w-2xl p-6 text-sm text-ink backdrop:bg-veil">

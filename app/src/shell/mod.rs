@@ -48,9 +48,11 @@ pub fn shell() -> AnyView {
 
     view! {
         <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block">
-            <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden">{sidebar::sidebar(data, router)}</div>
+            <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden">
+                {sidebar::sidebar(data, router)}
+            </div>
             <div class="min-h-screen print:min-h-0">
-                <header class="top-0 z-20 flex min-h-13 flex-wrap items-center gap-x-4 gap-y-2 border-b border-line bg-card px-4 py-2 lg:sticky lg:px-7 print:static print:px-0">
+                <header class="top-bar">
                     <p class="mr-auto flex min-w-0 gap-3.5">{move || maybe(ui().as_ref().map(cluster_name))}</p>
                     {search::search_box(data, router)}
                     {move || freshness::freshness(data)}

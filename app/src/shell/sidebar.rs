@@ -17,22 +17,24 @@ pub fn sidebar(data: Data, router: Router) -> AnyView {
         view! {
             <a href=router.href(&page.clone().route().following(&route))
                 aria-current=(route.page.section() == page.section()).then_some("page")
-                class="flex h-8.5 items-center justify-between gap-2 rounded-lg px-2.5 font-medium whitespace-nowrap text-muted hover:bg-well aria-[current]:bg-accent-soft aria-[current]:text-link">
+                class="nav-entry">
                 {page.section()}
-                <span class="text-xs font-normal tabular-nums" aria-hidden="true">{number.map(count)}</span>
+                <span class="text-xs font-normal tabular-nums max-lg:hidden" aria-hidden="true">{number.map(count)}</span>
             </a>
         }
     };
     let section = move |pages: &[Page]| {
         let entries = pages.iter().map(entry).collect_view();
-        view! { <div class="flex border-line not-first:lg:mt-2.5 not-first:lg:border-t not-first:lg:pt-2.5 lg:flex-col">{entries}</div> }
+        view! { <div class="nav-group">{entries}</div> }
     };
     let user = Memo::new(move |_| data.status.with(|status| (status.user.clone(), status.can_sign_out)));
     view! {
-        <aside class="z-30 flex flex-wrap items-center gap-x-4 gap-y-2 p-3 lg:sticky lg:top-0 lg:h-screen lg:flex-col lg:flex-nowrap lg:items-stretch">
+        <aside class="sidebar">
             {super::skip_link()}
-            <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2.5 text-base font-bold"><span class="logo"></span> "offerscope"</p>
-            <nav aria-label="Pages" class="-m-1 flex overflow-auto p-1 max-lg:order-last max-lg:w-full lg:flex-1 lg:flex-col">
+            <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2 text-base font-bold">
+                <span class="logo"></span> "offerscope"
+            </p>
+            <nav aria-label="Pages" class="-m-1 flex p-1 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1 lg:flex-col lg:overflow-auto">
                 {move || Page::SECTIONS.map(section)}
             </nav>
             {glossary()}

@@ -96,7 +96,7 @@ impl Predicate {
         !matches!(self, Self::Exists | Self::NotExists)
     }
 
-    pub fn is_regex(self) -> bool {
+    pub(crate) fn is_regex(self) -> bool {
         matches!(self, Self::Matches | Self::NotMatches)
     }
 

@@ -34,7 +34,13 @@ impl Coverage {
 
     /// The defaults that verdicts rest on, each once.
     pub fn assumptions(&self) -> Vec<String> {
-        let stated = self.gaps.iter().filter_map(|gap| Some(format!("{} ({}).", gap.part.assumption()?, gap.why)));
+        let assumed = |part: Part| match part {
+            Part::ReservationDetail if self.why_missing(Part::Tasks).is_some() => {
+                Some("What is in use is taken to be unreserved, as far as it can be")
+            }
+            part => part.assumption(),
+        };
+        let stated = self.gaps.iter().filter_map(|gap| Some(format!("{} ({}).", assumed(gap.part)?, gap.why)));
         let partial = "ACLs hide part of this cluster, so verdicts that the hidden part could change are uncertain.";
         stated.chain(self.partial_view.then(|| partial.to_owned())).collect()
     }

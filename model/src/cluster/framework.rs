@@ -33,7 +33,7 @@ impl Framework {
         self.holdings.iter().map(|holding| &holding.amounts).sum()
     }
 
-    pub fn offers_on(&self, agent: AgentId) -> &[Offer] {
+    pub(crate) fn offers_on(&self, agent: AgentId) -> &[Offer] {
         let from = self.offers.partition_point(|offer| offer.agent < agent);
         &self.offers[from..self.offers.partition_point(|offer| offer.agent <= agent)]
     }
@@ -66,6 +66,11 @@ impl FrameworkState {
             Self::Completed => "Removed",
             Self::Unknown => "Unknown",
         }
+    }
+
+    /// Its tasks run with no scheduler that the master has ever heard from.
+    pub fn orphans_its_work(self) -> bool {
+        self == Self::Recovered
     }
 
     pub fn is_connected(self) -> bool {

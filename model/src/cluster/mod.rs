@@ -64,6 +64,18 @@ impl Cluster {
         self.coverage.why_missing(part).is_none()
     }
 
+    /// A summary has what is reserved and what is used, but not how much of one is the other.
+    pub fn knows_reservation_use(&self) -> bool {
+        self.knows(Part::Reservations) && (self.knows(Part::ReservationDetail) || self.knows(Part::Tasks))
+    }
+
+    /// The top-level roles, which are the only ones that can have quota.
+    pub fn quota_roles(&self) -> Vec<RoleId> {
+        let top =
+            self.roles.indices().filter(|&role| self.roles[role].parent.is_none() && self.roles[role].name != "*");
+        top.ordered_by_key(|&role| &self.roles[role].name).collect()
+    }
+
     pub fn hostname(&self, agent: AgentId) -> &str {
         &self.texts[self.agents[agent].hostname]
     }
@@ -78,7 +90,7 @@ impl Cluster {
         &self.texts[self.agents[agent].id]
     }
 
-    pub fn attributes_of(&self, agent: AgentId) -> &[Attribute] {
+    pub(crate) fn attributes_of(&self, agent: AgentId) -> &[Attribute] {
         &self.attributes[self.agents[agent].attributes]
     }
 

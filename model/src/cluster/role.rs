@@ -22,7 +22,7 @@ pub struct Quota {
 }
 
 impl Quota {
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         !self.guarantee.is_empty() || !self.limit.is_empty()
     }
 }

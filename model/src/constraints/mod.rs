@@ -15,7 +15,7 @@ pub use wording::{actual, readable};
 use crate::cluster::{AgentId, Cluster, Constraint, Selector, Value, ValueForm};
 
 /// What a selector reads on an agent.
-pub fn value_of(cluster: &Cluster, agent: AgentId, selector: &Selector) -> Option<Value> {
+pub(crate) fn value_of(cluster: &Cluster, agent: AgentId, selector: &Selector) -> Option<Value> {
     let text = match selector {
         Selector::Attribute(name) => {
             let first = cluster.attributes_of(agent).iter().find(|one| &cluster.texts[one.name] == name);

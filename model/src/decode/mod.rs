@@ -46,6 +46,12 @@ pub enum DecodeError {
     NoCluster,
 }
 
+impl DecodeError {
+    pub fn is_too_large(&self) -> bool {
+        matches!(self, Self::Unreadable { fault, .. } if fault.starts_with(replies::TOO_LARGE))
+    }
+}
+
 /// Only the state must be readable. Any other reply that is missing or bad becomes a gap in the coverage, and an
 /// odd record becomes a warning.
 pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 /// The default cap on one reply or file, after decompression. 50,000 agents take about a third of it.
 pub const MAX_REPLY_BYTES: u64 = 2 << 30;
+pub(super) const TOO_LARGE: &str = "is larger than the limit";
 
 /// What one master said at about one moment.
 #[derive(Clone)]
@@ -86,7 +87,7 @@ impl Body {
 
     /// The end of a sentence about a reply or file that is over the cap.
     pub fn too_large(max_bytes: u64) -> String {
-        format!("is larger than the limit of {} MiB", crate::words::count((max_bytes >> 20) as usize))
+        format!("{TOO_LARGE} of {} MiB", crate::words::count(max_bytes >> 20))
     }
 }
 

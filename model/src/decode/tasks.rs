@@ -69,7 +69,9 @@ pub fn read_v0(builder: &mut Builder, frameworks: &[Raw]) {
 
 impl<'a> Reader<'a> {
     fn new(builder: &mut Builder) -> Self {
-        builder.cluster.agents.iter_mut().for_each(|agent| agent.tasks = Some(0));
+        for agent in &mut builder.cluster.agents {
+            agent.tasks = (agent.state != AgentState::Recovered).then_some(0);
+        }
         builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = Some(0));
         Self {
             symbols: Symbols::default(),

@@ -87,7 +87,7 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
         let leaves = analysis.say_each(tight);
         notes.push(text![
             "The agents have room for ",
-            plural(capacity as usize, "copy"),
+            plural(capacity, "copy"),
             ", but quota leaves this role ",
             leaves,
             " unreserved."
@@ -101,7 +101,7 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
     let plain = places.iter().filter(|place| place.needs == Capabilities::default()).collect_vec();
     if plain.len() < places.len() {
         let copies = plain.iter().fold(0u64, |sum, place| sum.saturating_add(place.instances)).min(instances);
-        let those = format!("{} on {}", plural(copies as usize, "copy"), plural(plain.len(), "agent"));
+        let those = format!("{} on {}", plural(copies, "copy"), plural(plain.len(), "agent"));
         notes.push(text!["Some agents go only to a framework with a capability. Without any: ", those, "."]);
     }
     let near_misses = near_misses
@@ -120,13 +120,9 @@ impl Fit {
             0 => "It fits on no agent".to_owned(),
             1 if self.places.len() > 1 => format!("It fits once, on any of {agents}"),
             copies if copies < self.capacity => {
-                format!("It fits: quota allows {}, on any of {agents}", plural(copies as usize, "copy"))
+                format!("It fits: quota allows {}, on any of {agents}", plural(copies, "copy"))
             }
-            copies => format!(
-                "It fits: {} {} on {agents}",
-                count(copies as usize),
-                if copies == 1 { "copy" } else { "copies" }
-            ),
+            copies => format!("It fits: {} {} on {agents}", count(copies), if copies == 1 { "copy" } else { "copies" }),
         }
     }
 

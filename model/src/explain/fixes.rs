@@ -3,7 +3,7 @@
 use super::repairs::repairs;
 use super::{Edit, QuotaEdit};
 use crate::cluster::*;
-use crate::gates::{Analysis, Explanation, Step, attribute_constraints, quota_headroom, quota_limit};
+use crate::gates::{Explanation, Step, attribute_constraints, quota_headroom, quota_limit};
 use crate::order::Ordered;
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
@@ -49,7 +49,8 @@ impl Fix {
 
 #[derive(Clone)]
 enum Change {
-    Awake,
+    /// It is subscribed to the role already.
+    Awake(bool),
     Repair(Constraint, Constraint),
     Gain(Capability),
     Quota(RoleId, Quota, Text),
@@ -61,7 +62,7 @@ impl Change {
     /// Mending a slip keeps what the framework wanted; dropping a demand gives it up.
     fn sacrifice(&self) -> u8 {
         match self {
-            Self::Awake | Self::Repair(..) => 0,
+            Self::Awake(_) | Self::Repair(..) => 0,
             Self::Gain(_) | Self::Quota(..) => 1,
             Self::DefaultMinimum | Self::Drop(_) => 2,
         }
@@ -76,7 +77,8 @@ impl Change {
 
     fn text(&self) -> Text {
         match self {
-            Self::Awake => "have it connect and revive the role".into(),
+            Self::Awake(true) => "have it connect and revive the role".into(),
+            Self::Awake(false) => "have it subscribe to the role".into(),
             Self::Repair(_, new) => Text::code(new),
             Self::Gain(capability) => text!["add the capability ", Text::code(capability.name())],
             Self::Quota(.., said) => said.clone(),
@@ -127,7 +129,7 @@ fn edit_for(explanation: &Explanation, changes: &[&Change]) -> Edit {
     for change in changes {
         let groups = || request.constraints.clone().unwrap_or_default();
         match change {
-            Change::Awake => edit.awake = true,
+            Change::Awake(_) => edit.awake = true,
             Change::DefaultMinimum => edit.default_minimum = true,
             Change::Gain(one) => {
                 edit.capabilities = Some(edit.capabilities.unwrap_or(request.capabilities).with(*one, true))
@@ -158,8 +160,10 @@ fn candidates(explanation: &Explanation) -> Vec<Change> {
     let (analysis, request) = (&explanation.case.cluster, explanation.request());
     let fails = |step| !explanation.failing(step).is_empty();
     let constraints = || request.constraints.iter().flatten().flatten().unique().filter(|_| fails(Step::Constraints));
-    let mut changes =
-        Vec::from_iter((fails(Step::Framework) && request.state != FrameworkState::Completed).then_some(Change::Awake));
+    let mut changes = Vec::from_iter(
+        (fails(Step::Framework) && request.state != FrameworkState::Completed)
+            .then_some(Change::Awake(request.subscribed)),
+    );
     changes.extend(
         constraints()
             .flat_map(|old| repairs(analysis, old).into_iter().map(|new| Change::Repair(old.clone(), new.constraint))),
@@ -235,13 +239,4 @@ fn lower_guarantee(explanation: &Explanation) -> Option<Change> {
     let said = text!["lower the guarantee of ", *role, " by ", analysis.say_all(&cut)];
     (!cut.is_empty())
         .then(|| Change::Quota(*role, Quota { guarantee: &old.guarantee - &cut, limit: old.limit.clone() }, said))
-}
-
-impl Analysis {
-    /// The top-level roles, which are the only ones that can have quota.
-    pub fn quota_roles(&self) -> Vec<RoleId> {
-        let top =
-            self.roles.indices().filter(|&role| self.roles[role].parent.is_none() && self.roles[role].name != "*");
-        top.ordered_by_key(|&role| &self.roles[role].name).collect()
-    }
 }

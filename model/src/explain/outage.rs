@@ -2,9 +2,8 @@
 
 use super::fit::usable_lots;
 use crate::cluster::*;
-use crate::gates::{Analysis, Explanation, Request, Step};
+use crate::gates::{Analysis, Explanation, Request, Step, Verdict};
 use crate::order::Ordered;
-use crate::rollups::Holder;
 use crate::words::{Text, agree, count, plural, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -18,6 +17,8 @@ pub struct Outage {
     pub losses: Vec<Loss>,
     /// Places in [`Workload::tasks`].
     pub tasks: Vec<usize>,
+    /// ACLs may hide more tasks.
+    is_partial: bool,
 }
 
 /// For one framework in one role.
@@ -36,6 +37,14 @@ pub struct Loss {
     pub pinned: usize,
     /// Tasks for which no room was found.
     pub homeless: usize,
+    /// No verdict that the room found rests on is uncertain.
+    pub is_sure: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Executor(ExecutorId),
+    Task(usize),
 }
 
 /// A command task, or an executor with its tasks.
@@ -49,16 +58,16 @@ struct Unit {
 pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outage {
     let is_lost = |placement: &Placement| placement.agent.is_some_and(|agent| gone.contains(agent));
     let tasks = workload.tasks.iter().positions(|task| is_lost(&task.placement)).collect_vec();
-    let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Holder, Unit>> = BTreeMap::new();
+    let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Key, Unit>> = BTreeMap::new();
     let of_tasks = tasks.iter().map(|&index| match &workload.tasks[index] {
-        Task { runner: Runner::Executor(executor), placement, .. } => (Holder::Executor(*executor), placement, 1),
-        task => (Holder::Task(index), &task.placement, 1),
+        Task { runner: Runner::Executor(executor), placement, .. } => (Key::Executor(*executor), placement, 1),
+        task => (Key::Task(index), &task.placement, 1),
     });
     let of_executors = workload
         .executors
         .iter_enumerated()
         .filter(|(_, one)| is_lost(&one.placement))
-        .map(|(id, one)| (Holder::Executor(id), &one.placement, 0));
+        .map(|(id, one)| (Key::Executor(id), &one.placement, 0));
     for (key, placement, tasks) in of_tasks.chain(of_executors) {
         let unit = units.entry((placement.framework, placement.role.role())).or_default().entry(key).or_default();
         unit.amounts += &workload.sum(analysis, placement.load);
@@ -83,6 +92,7 @@ pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outa
         volumes: lots().filter_map(|(agent, lot)| Some((agent, analysis.kinds[lot.kind].volume?, lot.owner))).collect(),
         losses: losses.ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks))).collect(),
         tasks,
+        is_partial: analysis.coverage.partial_view,
     }
 }
 
@@ -120,10 +130,12 @@ impl Packer<'_> {
             agents: None,
             zones: Vec::new(),
             homeless: 0,
+            is_sure: false,
         };
         let Some(role) = role else { return loss };
         let explanation = Explanation::new(self.analysis, Request::of(self.analysis, framework, role).awake());
         let (before, after) = (explanation.open(), explanation.open().without(gone));
+        loss.is_sure = !self.analysis.coverage.partial_view && explanation.with_verdict(Verdict::Uncertain).is_empty();
         loss.agents = Some((before.count(), after.count()));
         let empties =
             |agents: &AgentSet| !before.clone().and(agents).is_empty() && after.clone().and(agents).is_empty();
@@ -181,7 +193,7 @@ impl Loss {
         match pinned.into_iter().chain(homeless).join("; ") {
             _ if self.tasks == 0 => "No task to move".to_owned(),
             _ if self.role.is_none() => "Unknown, as its role is".to_owned(),
-            fine if fine.is_empty() => "Fits elsewhere".to_owned(),
+            fine if fine.is_empty() => if self.is_sure { "Fits elsewhere" } else { "May fit elsewhere" }.to_owned(),
             trouble => trouble,
         }
     }
@@ -190,13 +202,26 @@ impl Loss {
 impl Outage {
     pub fn headline(&self, agents: usize) -> Text {
         let stuck: usize = self.losses.iter().map(|loss| loss.pinned + loss.homeless).sum();
-        let is_unknown = self.losses.iter().any(|loss| loss.role.is_none() && loss.tasks > 0);
+        let is_unknown = self.losses.iter().any(|loss| !loss.is_sure && loss.tasks > 0);
+        let volumes = if self.volumes.is_empty() {
+            String::new()
+        } else {
+            format!("; {} would go too", plural(self.volumes.len(), "volume"))
+        };
         let ending = match (self.tasks.len(), stuck) {
             (0, _) => String::new(),
-            (_, 0) if is_unknown => ", and those whose role is known fit elsewhere".to_owned(),
+            (_, 0) if is_unknown => ", which may fit elsewhere".to_owned(),
             (tasks, 0) => format!(", and {} elsewhere", agree(tasks, "it fits", "all of them fit")),
             _ => format!(", and {} of them would have nowhere to go", count(stuck)),
         };
-        text!["Losing ", plural(agents, "agent"), " would stop ", plural(self.tasks.len(), "task"), ending]
+        text![
+            "Losing ",
+            plural(agents, "agent"),
+            " would stop ",
+            if self.is_partial { "at least " } else { "" },
+            plural(self.tasks.len(), "task"),
+            ending,
+            volumes
+        ]
     }
 }

@@ -183,6 +183,17 @@ pub fn as_mesos_json(cluster: &Cluster, real: &Request, edited: &Request) -> Vec
     calls.into_iter().map(|(title, json)| (title, format!("{json:#}"))).collect()
 }
 
+/// What the framework's JSON cannot hold, and would therefore wipe.
+pub fn json_caveat(cluster: &Cluster, real: &Request) -> Option<String> {
+    let subscriptions = &cluster.frameworks[real.framework?].subscriptions;
+    let lost = [
+        subscriptions.iter().any(|one| one.constraints.is_none()).then_some("the constraints that we cannot evaluate"),
+        (!cluster.knows(Part::OfferFilters)).then_some("its own minimum offer sizes, which this source does not show"),
+    ];
+    let lost = Some(lost.into_iter().flatten().join(", and ")).filter(|lost| !lost.is_empty())?;
+    Some(format!("This leaves out {lost}. Mesos replaces these fields whole, so add them before you send it."))
+}
+
 fn scalars_json(cluster: &Cluster, amounts: impl Iterator<Item = (NameId, Milli)>) -> Value {
     amounts.map(|(name, amount)| (cluster.resource_name(name), json!({"value": to_units(amount)}))).collect()
 }

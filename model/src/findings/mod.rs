@@ -2,16 +2,17 @@
 
 mod claims;
 mod kinds;
+mod offer_ages;
 mod release;
 
 pub use kinds::KINDS;
+pub use offer_ages::{HELD_AFTER, OfferAges};
 pub use release::{DATA_LOSS, Release, releases};
 
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::{Entry, Outlook};
-use crate::snapshot::Snapshot;
 use crate::words::{Text, count, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -117,13 +118,6 @@ pub(crate) fn findings(
     let of_kind = |kind: &&Kind| (kind.find)(&facts).into_iter().map(|finding| finding.finished(kind)).collect_vec();
     let all = KINDS.iter().filter(|kind| kind.can_be_judged(cluster)).flat_map(of_kind);
     all.ordered_by_key(|finding| std::cmp::Reverse(finding.severity)).collect()
-}
-
-/// The kinds that the source shows too little for. One moment cannot show that an offer is being held.
-pub fn unjudged(snapshot: &Snapshot, is_live: bool) -> Vec<&'static str> {
-    let needs_time = |kind: &Kind| kind.name == kinds::offers_held::KIND.name && snapshot.has_contested_offers();
-    let kinds = KINDS.iter().filter(|kind| !kind.can_be_judged(snapshot) || (!is_live && needs_time(kind)));
-    kinds.map(|kind| kind.name).collect()
 }
 
 impl Finding {

@@ -89,7 +89,7 @@ impl Request {
         self.state.is_connected() && self.subscribed && !self.suppressed
     }
 
-    pub fn quota_of<'a>(&'a self, cluster: &'a Cluster, role: RoleId) -> &'a Quota {
+    pub(crate) fn quota_of<'a>(&'a self, cluster: &'a Cluster, role: RoleId) -> &'a Quota {
         self.quota.as_ref().filter(|edit| edit.0 == role).map_or(&cluster.roles[role].quota, |edit| &edit.1)
     }
 

@@ -44,9 +44,17 @@ impl Path {
         self.framework.is_some()
     }
 
-    /// Down to the level of agents.
-    pub fn covers(&self, role: Option<RoleId>, framework: FrameworkId, agent: Option<AgentId>) -> bool {
-        self.role.is_none_or(|wanted| wanted == role)
+    /// Down to the level of agents. A role covers its children, but a framework stands under its exact role.
+    pub fn covers(
+        &self,
+        cluster: &Cluster,
+        role: Option<RoleId>,
+        framework: FrameworkId,
+        agent: Option<AgentId>,
+    ) -> bool {
+        let is_below =
+            |wanted: Option<RoleId>| role.zip(wanted).is_some_and(|(role, wanted)| cluster.is_within(role, wanted));
+        self.role.is_none_or(|wanted| wanted == role || (self.framework.is_none() && is_below(wanted)))
             && self.framework.is_none_or(|wanted| wanted == framework)
             && self.agent.is_none_or(|wanted| Some(wanted) == agent)
     }
@@ -102,11 +110,12 @@ pub fn portions(cluster: &Cluster, workload: Option<&Workload>, path: Path, by: 
     let holdings = cluster
         .live_frameworks()
         .flat_map(|(id, framework)| framework.holdings.iter().map(move |holding| (id, holding)));
-    let holdings =
-        holdings.filter(|(id, holding)| in_role(holding.role) && path.framework.is_none_or(|wanted| wanted == *id));
+    let holdings = holdings.filter(|(id, holding)| path.covers(cluster, holding.role.role(), *id, path.agent));
     let Some(framework) = path.framework else {
         for (id, holding) in holdings {
-            let holder = if path.role.is_some() { Holder::Framework(id) } else { Holder::Role(holding.role.role()) };
+            let (role, parent) = (holding.role.role(), path.role.flatten());
+            let child = role.and_then(|role| cluster.lineage(role).find(|&one| cluster.roles[one].parent == parent));
+            let holder = if path.role == Some(role) { Holder::Framework(id) } else { Holder::Role(child) };
             add(holder, &holding.amounts, None, holding.role);
         }
         return sorted(rows, by);
@@ -157,8 +166,8 @@ fn sorted(rows: HashMap<Holder, Portion>, by: NameId) -> Vec<Portion> {
 }
 
 /// The executors and tasks that pass a test, each executor before its tasks. Together they hold all that those do.
-pub fn work_where(workload: &Workload, wanted: impl Fn(&Placement) -> bool) -> Vec<Holder> {
-    let found = work(workload).filter(|(.., placement)| wanted(placement));
+pub fn work_where(workload: &Workload, wanted: &dyn Fn(&Placement, Option<ExecutorId>) -> bool) -> Vec<Holder> {
+    let found = work(workload).filter(|(.., executor, placement)| wanted(placement, *executor));
     found
         .map(|(_, holder, executor, placement)| (placement.agent, placement.framework, executor, holder))
         .ordered()

@@ -3,8 +3,10 @@
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Lot, Request};
 use crate::order::Ordered;
-use crate::words::{Text, natural_key, text};
+use crate::words::{Text, count, natural_key, text};
 use itertools::Itertools;
+
+const MOST_TAKERS: usize = 50;
 
 /// All that one agent has under one stack of reservations.
 #[derive(Clone)]
@@ -16,7 +18,6 @@ pub struct Entry {
 
 pub struct Volume {
     pub name: Sym,
-    pub size: Milli,
     pub in_use: bool,
     pub shared: bool,
 }
@@ -86,7 +87,7 @@ impl Entry {
         let volume = |lot: &Lot| {
             Some(Volume {
                 name: analysis.kinds[lot.kind].volume?,
-                size: lot.total,
+
                 in_use: lot.allocated > 0,
                 shared: lot.traits.shared,
             })
@@ -115,7 +116,7 @@ impl Entry {
     }
 
     /// Every framework that can be offered it when it is idle: those in its role or below that nothing bars.
-    pub fn takers(&self, analysis: &Analysis) -> Vec<FrameworkId> {
+    pub(crate) fn takers(&self, analysis: &Analysis) -> Vec<FrameworkId> {
         let in_role = analysis.subscriptions().filter(|(_, one)| analysis.is_within(one.role, self.role));
         let eligible = in_role.filter(|(framework, one)| {
             let request = Request::of(analysis, *framework, one.role);
@@ -132,7 +133,11 @@ impl Entry {
             _ if !analysis.knows(Part::Subscriptions) => "unknown".into(),
             none if none.is_empty() && analysis.coverage.partial_view => "none that you may see".into(),
             none if none.is_empty() => "no framework".into(),
-            takers => Text::join(takers.into_iter().map(say), ", "),
+            takers => {
+                let rest = takers.len().saturating_sub(MOST_TAKERS);
+                let rest = (rest > 0).then(|| text!["and ", count(rest), " more"]);
+                Text::join(takers.into_iter().take(MOST_TAKERS).map(say).chain(rest), ", ")
+            }
         }
     }
 }

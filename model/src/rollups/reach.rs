@@ -26,6 +26,10 @@ impl Reach {
         self.offerable + self.on_offer + self.uncertain
     }
 
+    pub fn surely_open(&self) -> usize {
+        self.offerable + self.on_offer
+    }
+
     pub fn is_starved(&self) -> bool {
         self.asking && self.open() == 0
     }

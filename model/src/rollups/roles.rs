@@ -21,6 +21,8 @@ pub struct RoleTree {
 /// Amounts cover the role's whole subtree.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Usage {
+    /// A summary does not say under which roles resources are used. Only `reserved` holds then.
+    pub is_known: bool,
     pub allocated: Quantities,
     pub offered: Quantities,
     pub reserved: Quantities,
@@ -111,7 +113,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     };
     for (role, usage) in analysis.roles.iter().zip(&mut usage) {
         let held = [&usage.allocated, &usage.offered].into_iter().sum();
-        usage.share = role.weight.filter(|_| !total.is_empty()).map(|weight| share(&held, weight));
+        usage.share = role.weight.filter(|_| !total.is_empty() && usage.is_known).map(|weight| share(&held, weight));
     }
     let in_role = |one: &Reach| {
         let framework = &analysis.frameworks[one.framework];
@@ -127,7 +129,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     let mut takers = index_vec![None; analysis.roles.len()];
     for (_, one) in reach.iter().map(|one| (in_role(one), one)).ordered_by(|a, b| a.0.total_cmp(&b.0)) {
         usage[one.role].frameworks.push(one.framework);
-        takers[one.role] = takers[one.role].or((one.open() > 0).then_some(one.framework));
+        takers[one.role] = takers[one.role].or((one.surely_open() > 0).then_some(one.framework));
     }
 
     let by_name = analysis.roles.indices().ordered_by_key(|&role| natural_key(&analysis.roles[role].name));
@@ -192,6 +194,7 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
         Some(listed) if !is_computed => {
             let consumed = listed.consumed.clone().unwrap_or_else(|| listed.allocated.clone());
             Usage {
+                is_known: true,
                 allocated: listed.allocated.clone(),
                 offered: listed.offered.clone(),
                 reserved: listed.reserved.clone(),
@@ -202,6 +205,7 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
         _ => {
             let consumed = if has_agents { &analysis.books().consumed[id] } else { &allocated[id] }.clone();
             Usage {
+                is_known: is_computed || (!has_agents && analysis.knows(Part::Subscriptions)),
                 allocated: allocated[id].clone(),
                 offered: offered[id].clone(),
                 reserved: reserved[id].clone(),

@@ -1,8 +1,7 @@
 //! The filter of the agent list: words, and terms such as `rack:r1`, all of which must match.
 
-use super::Needle;
+use super::{Needle, find_agent};
 use crate::cluster::*;
-use crate::explain::find_agent;
 use crate::snapshot::Snapshot;
 use itertools::Itertools;
 
@@ -81,7 +80,12 @@ pub fn choose_agents(snapshot: &Snapshot, text: &str) -> (AgentSet, Vec<String>)
     }
     for word in words {
         if word.contains(':') {
-            let matching = AgentFilter::new(snapshot, word).all(snapshot);
+            let mut filter = AgentFilter::new(snapshot, word);
+            // Here a value that is only begun must not take other agents out with it.
+            if let [Term::Keyed { exact, .. }] = &mut filter.terms[..] {
+                *exact = true;
+            }
+            let matching = filter.all(snapshot);
             faults.extend(matching.is_empty().then(|| format!("No agent matches {word}.")));
             chosen.add(&matching);
         } else {

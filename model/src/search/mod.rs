@@ -2,9 +2,11 @@
 
 mod agents;
 mod everything;
+mod lookup;
 
 pub use agents::{AgentFilter, choose_agents};
 pub use everything::{Hit, Target, search};
+pub use lookup::*;
 
 /// Text to look for, whatever its case.
 #[derive(Clone)]

@@ -8,7 +8,7 @@ pub fn duration(milliseconds: i64) -> String {
         0..90 => format!("{seconds} s"),
         90..5400 => format!("{} min", rounded(60)),
         5400..172_800 => format!("{} h", rounded(3600)),
-        _ => format!("{} days", super::count(rounded(86_400) as usize)),
+        _ => format!("{} days", super::count(rounded(86_400))),
     }
 }
 

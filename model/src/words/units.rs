@@ -2,12 +2,16 @@ use crate::cluster::{CPUS, Cluster, DISK, GPUS, MEM, Milli, Minimum, NameId, ONE
 use itertools::Itertools;
 
 /// "12,345".
-pub fn count(number: usize) -> String {
-    decimal(number as f64, 0)
+pub fn count(number: impl TryInto<u64>) -> String {
+    decimal(number.try_into().unwrap_or(0) as f64, 0)
 }
 
 /// "1 agent", "12 agents".
-pub fn plural(number: usize, noun: &str) -> String {
+pub fn plural(number: impl TryInto<u64>, noun: &str) -> String {
+    counted(number.try_into().unwrap_or(0), noun)
+}
+
+fn counted(number: u64, noun: &str) -> String {
     match (number, noun.strip_suffix('y').filter(|_| noun.ends_with("py"))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", count(number)),

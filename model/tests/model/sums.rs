@@ -2,9 +2,10 @@
 
 use crate::recordings::{load, names};
 use offerscope_model::cluster::{AgentSet, CPUS, Quantities, Workload};
-use offerscope_model::explain::{agent_key, find_agent, find_framework, framework_key, funnel, groups};
+use offerscope_model::explain::{funnel, groups};
 use offerscope_model::gates::{Explanation, Request};
 use offerscope_model::rollups::{Balance, Fill, Path, ledger, portions};
+use offerscope_model::search::{agent_key, find_agent, find_framework, framework_key};
 use offerscope_model::snapshot::Snapshot;
 
 #[test]

@@ -1,9 +1,10 @@
 use crate::recordings::load;
 use crate::seeded;
 use offerscope_model::cluster::{Constraint, Predicate, Selector};
-use offerscope_model::explain::{Edit, Field, find_framework, fixes};
+use offerscope_model::explain::{Edit, Field, fixes};
 use offerscope_model::gates::{Explanation, Request};
 use offerscope_model::order::Ordered;
+use offerscope_model::search::find_framework;
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -8,9 +8,9 @@ mod verify;
 pub use sessions::COOKIE;
 pub use verify::Denial;
 
-use crate::cli::{Access, AuthMode};
 use crate::feed::Supply;
 use crate::mesos::Credentials;
+use crate::options::{Access, AuthMode};
 use anyhow::Context;
 use axum::http::HeaderMap;
 use htpasswd::Htpasswd;

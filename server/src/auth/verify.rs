@@ -2,9 +2,9 @@
 
 use super::throttle::BLOCKED_FOR;
 use super::{Auth, Identity};
-use crate::cli::printable;
 use crate::feed::{Live, Supply};
 use crate::mesos::{Credentials, ReadError, Reader, Reply};
+use crate::printable::printable;
 use axum::http::StatusCode;
 use model::decode::Endpoint;
 use std::net::IpAddr;

@@ -3,14 +3,14 @@ use super::args::Check;
 use super::terminal::{
     BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled, unless_closed,
 };
-use crate::feed::HELD_AFTER;
 use crate::source::Source;
 use itertools::Itertools;
-use model::findings::{DATA_LOSS, Finding, Kind, Severity, grouped, releases, unjudged};
+use model::findings::{DATA_LOSS, Finding, HELD_AFTER, Kind, OfferAges, Severity, grouped, releases};
 use model::snapshot::Snapshot;
 use model::words::{count, plural};
 use serde_json::{Value, json};
 use std::collections::HashSet;
+use std::time::Duration;
 
 /// Of one row's findings and of one finding's requests, in the terminal.
 const MOST_SHOWN: usize = 5;
@@ -20,7 +20,7 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
     let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
     let is_live = matches!(args.report.input.source()?, Source::Masters(_));
-    let unjudged = unjudged(&snapshot, is_live).into_iter().filter(|kind| is_wanted(kind)).collect_vec();
+    let unjudged = snapshot.unjudged(is_live).into_iter().filter(|kind| is_wanted(kind)).collect_vec();
     let printed = if args.report.json {
         let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
         print_json(
@@ -52,11 +52,13 @@ fn read(args: &Check) -> anyhow::Result<Snapshot> {
         "Offers are outstanding. Reading again in {} s, to see whether they are held.",
         HELD_AFTER.as_secs()
     ));
-    let offers =
-        first.frameworks.iter().flat_map(|framework| &framework.offers).map(|offer| offer.id.clone()).collect();
+    let mut ages = OfferAges::default();
+    ages.held(&first, Duration::ZERO);
     drop(first);
     std::thread::sleep(HELD_AFTER);
-    Ok(Snapshot::new(load(&source, options)?.1, &offers).0)
+    let second = load(&source, options)?.1;
+    let held = ages.held(&second.cluster, HELD_AFTER);
+    Ok(Snapshot::new(second, &held).0)
 }
 
 /// With the requests of a leak, one on each line.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use model::cluster::{AgentId, AgentSet, Cluster, Part};
 use model::explain::*;
 use model::gates::{Analysis, Explanation, Request, Verdict};
+use model::search::{find_agent, find_framework, find_role};
 use model::words::{Text, count};
 use std::io;
 use std::time::Instant;

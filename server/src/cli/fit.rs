@@ -2,8 +2,9 @@ use super::terminal::{BOLD, Screen, json_amounts, note, print_json, require, sty
 use super::{Outcome, args};
 use itertools::Itertools;
 use model::cluster::{AgentId, Capability, Cluster, Part};
-use model::explain::{Fit, Size, find_framework, find_or_imagine_role, fit};
+use model::explain::{Fit, Size, fit};
 use model::gates::Analysis;
+use model::search::{find_framework, find_or_imagine_role};
 use model::words::count;
 use serde_json::{Value, json};
 
@@ -45,7 +46,7 @@ fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {
     }
     for place in &fit.places {
         let needs = place.needs.iter().map(Capability::name).join(", ");
-        screen.row([cluster.hostname(place.agent).into(), count(place.instances as usize).into(), needs.into()])?;
+        screen.row([cluster.hostname(place.agent).into(), count(place.instances).into(), needs.into()])?;
     }
     if !fit.near_misses.is_empty() {
         screen.heading(["NEAR MISSES"])?;
@@ -59,7 +60,7 @@ fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {
     for &(agent, instances) in fit.closed.iter().take(MOST_SHOWN) {
         screen.row([
             cluster.hostname(agent).into(),
-            count(instances as usize).into(),
+            count(instances).into(),
             fit.why_closed(agent).plain(cluster).into(),
         ])?;
     }

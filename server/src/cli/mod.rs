@@ -11,8 +11,7 @@ mod serve;
 mod summary;
 mod terminal;
 
-pub use args::{Access, AuthMode, Listening, MasterOptions};
-pub use terminal::{printable, unless_closed};
+pub use terminal::unless_closed;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};

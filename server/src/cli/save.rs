@@ -59,6 +59,6 @@ fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result
         Ok(())
     };
     written().with_context(|| format!("cannot write {}", path.display()))?;
-    let _ = writeln!(io::stderr(), "Wrote {}", super::printable(&path.display().to_string()));
+    let _ = writeln!(io::stderr(), "Wrote {}", crate::printable::printable(&path.display().to_string()));
     Ok(())
 }

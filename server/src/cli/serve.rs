@@ -1,10 +1,11 @@
 //! `serve` and `demo`.
 
-use super::args::{Access, AuthMode, Demo, Listening, Serve};
+use super::args::{Demo, Serve};
 use super::terminal::load;
 use crate::auth::Auth;
 use crate::feed::{Live, Prepared, Supply};
 use crate::mesos::{Client, Credentials};
+use crate::options::{Access, AuthMode, Listening};
 use crate::source::{self, Source};
 use anyhow::ensure;
 use model::decode::decode;

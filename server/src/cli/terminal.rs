@@ -1,6 +1,8 @@
 //! Writing for people and for programs. Colour appears only on a terminal, and not under `NO_COLOR`.
 
-use super::args::{Input, MasterOptions};
+use super::args::Input;
+use crate::options::MasterOptions;
+use crate::printable::printable;
 use crate::source::Source;
 use anstyle::{AnsiColor, Style};
 use anyhow::bail;
@@ -17,16 +19,6 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const WARN: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
-
-/// Escapes what could move the cursor, change colours or reorder the line.
-pub fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .flat_map(|c| {
-            is_unsafe(c).then(|| c.escape_default()).into_iter().flatten().chain((!is_unsafe(c)).then_some(c))
-        })
-        .collect()
-}
 
 /// Text that is safe to print.
 pub struct Cell(String);

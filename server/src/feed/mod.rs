@@ -14,9 +14,6 @@ use model::snapshot::{Origin, Status};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// An offer that is still there after this long counts as held.
-pub const HELD_AFTER: Duration = Duration::from_secs(5);
-
 pub enum Supply {
     Live(Arc<Live>),
     /// `sequel` is the demo's second recording.

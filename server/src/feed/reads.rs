@@ -1,12 +1,13 @@
 //! One identity's reads. They happen only when someone asks, and never two at once.
 
 use super::queue::SHARE;
-use super::{HELD_AFTER, Live, Patience, Prepared, Proxied, View, lock};
-use crate::cli::printable;
+use super::{Live, Patience, Prepared, Proxied, View, lock};
 use crate::mesos::{Credentials, ReadError, Reader, Reading, Reply};
+use crate::printable::printable;
 use model::decode::{Endpoint, decode};
+use model::findings::OfferAges;
 use model::snapshot::{Origin, Status};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
@@ -30,7 +31,8 @@ struct State {
     progress: Option<String>,
     next_read: Instant,
     last_used: Instant,
-    offers_since: HashMap<String, Instant>,
+    started: Instant,
+    offer_ages: OfferAges,
     extra_bytes: usize,
     reads: u64,
     failures: u64,
@@ -46,7 +48,8 @@ impl Feed {
             progress: None,
             next_read: Instant::now(),
             last_used: Instant::now(),
-            offers_since: HashMap::new(),
+            started: Instant::now(),
+            offer_ages: OfferAges::default(),
             extra_bytes: 0,
             reads: 0,
             failures: 0,
@@ -134,17 +137,9 @@ impl Feed {
             .map_err(|error| ReadError::undecodable(replies.source.as_deref().unwrap_or(masters), &error))?;
         let old_offers = {
             let mut state = lock(&self.state);
-            let offers = decoded.cluster.frameworks.iter().flat_map(|framework| &framework.offers);
-            state.offers_since = offers
-                .map(|offer| (offer.id.clone(), state.offers_since.get(&offer.id).copied().unwrap_or(read_at)))
-                .collect();
             state.progress = Some("Judging every framework against every agent".to_owned());
-            state
-                .offers_since
-                .iter()
-                .filter(|(_, since)| read_at - **since >= HELD_AFTER)
-                .map(|(id, _)| id.clone())
-                .collect()
+            let now = read_at - state.started;
+            state.offer_ages.held(&decoded.cluster, now)
         };
         let mut prepared = Prepared::new(replies, decoded, &old_offers);
         prepared.statuses = statuses;

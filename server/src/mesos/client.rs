@@ -2,7 +2,7 @@
 
 use super::address::Address;
 use super::{Credentials, Masters, Progress};
-use crate::cli::MasterOptions;
+use crate::options::MasterOptions;
 use anyhow::{Context, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;

@@ -27,8 +27,7 @@ impl ReadError {
     }
 
     pub fn undecodable(master: &str, error: &DecodeError) -> Self {
-        let is_too_large = error.to_string().contains("larger than the limit");
-        let advice = if is_too_large {
+        let advice = if error.is_too_large() {
             "Raise it with --max-reply"
         } else {
             "Check that this is a Mesos master's own address, with no proxy or login page in front"

@@ -5,8 +5,8 @@ mod files;
 
 pub use demo::demo;
 
-use crate::cli::MasterOptions;
 use crate::mesos::{Client, Credentials, Masters, Progress, Reader};
+use crate::options::MasterOptions;
 use anyhow::{anyhow, bail};
 use model::decode::{DecodeError, Replies};
 use model::scrub::without_url_credentials;

@@ -1,8 +1,9 @@
 use super::{Site, router};
 use crate::auth::Auth;
-use crate::cli::{AuthMode, Listening, printable};
 use crate::feed::Supply;
+use crate::options::{AuthMode, Listening};
 use crate::pages::Pages;
+use crate::printable::printable;
 use anyhow::{Context, anyhow};
 use axum_server::Handle;
 use axum_server::accept::NoDelayAcceptor;

@@ -1,8 +1,8 @@
 use super::reply::refuse;
 use super::{Shared, Site};
 use crate::auth::{COOKIE, Denial};
-use crate::cli::AuthMode;
 use crate::mesos::Credentials;
+use crate::options::AuthMode;
 use crate::pages::LoginForm;
 use axum::Form;
 use axum::extract::{ConnectInfo, Query, State};

@@ -74,7 +74,8 @@ fn of_cluster(out: &mut Exposition, snapshot: &Snapshot) {
             ("reserved_idle", split.reserved_idle),
             ("free", split.free),
         ];
-        states.map(|(state, amount)| (vec![resource(name), ("state", state)], to_units(amount)))
+        let known = states.into_iter().take(if snapshot.knows_reservation_use() { 4 } else { 2 });
+        known.map(move |(state, amount)| (vec![resource(name), ("state", state)], to_units(amount)))
     });
     out.family("resources", "Resources in Mesos's units. The states add up to the total.", splits);
     if let Some(stranded) = &report.stranded {

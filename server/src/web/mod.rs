@@ -13,8 +13,8 @@ mod shell;
 pub use listen::run;
 
 use crate::auth::{Auth, Identity};
-use crate::cli::Listening;
 use crate::feed::{Patience, Supply, View};
+use crate::options::Listening;
 use crate::pages::Pages;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;

@@ -32,6 +32,8 @@ struct Spec {
     /// The page applies the filter itself. This is the field's hint.
     own_filter: Option<&'static str>,
     when_empty: String,
+    /// What the rows follow from, beyond the snapshot and the route.
+    inputs: String,
 }
 
 struct Column {
@@ -71,6 +73,7 @@ impl<R: Send + Sync + 'static> Table<R> {
             hosts: None,
             own_filter: None,
             when_empty: "None.".to_owned(),
+            inputs: String::new(),
         };
         Self { rows, spec }
     }
@@ -158,6 +161,11 @@ impl<R: Send + Sync + 'static> Table<R> {
 
     pub fn filtered_by_page(mut self, hint: &'static str) -> Self {
         self.spec.own_filter = Some(hint);
+        self
+    }
+
+    pub fn depending_on(mut self, inputs: String) -> Self {
+        self.spec.inputs = inputs;
         self
     }
 

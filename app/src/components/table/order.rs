@@ -25,22 +25,24 @@ impl Spec {
 
     pub(super) fn order(&self) -> Vec<usize> {
         let mut order = match self.sorting() {
-            Some((column, descending)) => self.remember("order", || self.sorted(column, descending)).to_vec(),
+            Some((column, descending)) => self.remember("sort", || self.sorted(column, descending)).to_vec(),
             None => (0..self.length).collect(),
         };
         let needles = Needle::words(self.setting("q"));
         if self.own_filter.is_none() && !needles.is_empty() {
-            let lines = self.remember("lines", || self.lines());
+            let lines = self.remember("columns", || self.lines());
             order.retain(|&row| needles.iter().all(|needle| needle.is_in(&lines[row])));
         }
         order
     }
 
-    /// Rows follow from the route, so a result holds while the user types only into our own filter.
-    fn remember<T: Send + Sync + 'static>(&self, what: &str, compute: impl FnOnce() -> T) -> Arc<T> {
-        let route = self.ui.here().without(&[&self.own_filter.map_or(self.key("q"), |_| String::new())]);
-        let inputs = format!("{} {}", self.length, route.address());
-        self.ui.loaded.remember(&format!("{what} {}", self.prefix), &inputs, compute)
+    /// A result holds while the route changes only in how tables are arranged, apart from our own `setting`.
+    fn remember<T: Send + Sync + 'static>(&self, setting: &str, compute: impl FnOnce() -> T) -> Arc<T> {
+        let arranges = |key: &str| ["q", "sort", "columns"].contains(&key.rsplit('-').next().unwrap_or(key));
+        let mut route = self.ui.here();
+        route.query.retain(|(key, _)| !arranges(key) || (self.own_filter.is_some() && *key == self.key("q")));
+        let inputs = format!("{} {} {} {}", self.length, self.inputs, self.setting(setting), route.address());
+        self.ui.loaded.remember(&self.key(setting), &inputs, compute)
     }
 
     /// Cells without a number go last either way.

@@ -1,4 +1,5 @@
-use super::{maintenance, state_badges};
+use super::maintenance::{maintenance, maintenance_table};
+use super::state_badges;
 use crate::components::bars::{fill_bar, fill_legend};
 use crate::components::layout::{footnote, heading, stack, unanswerable};
 use crate::components::prose::{link, link_as, maybe, separated, words};
@@ -29,7 +30,7 @@ pub fn page(ui: &Ui) -> AnyView {
     let title = if is_filtered { format!("{} of {all} match", count(agents.len())) } else { all };
     let outage =
         is_filtered.then(|| link_as(ui, "button", Page::Outage.route().with("matching", typed), "What if these go"));
-    stack(vec![heading(words(title), states(ui), vec![maybe(outage)]), table(ui, agents)])
+    stack(vec![heading(words(title), states(ui), vec![maybe(outage)]), table(ui, agents), maintenance_table(ui)])
 }
 
 fn states(ui: &Ui) -> AnyView {
@@ -105,7 +106,7 @@ fn table(ui: &Ui, agents: Arc<Vec<AgentId>>) -> AnyView {
 fn idle(ui: &Ui, agent: AgentId, name: NameId) -> Cell {
     let fill = Fill::of(ui, ui.report.stranded.as_ref(), &[agent], name);
     if fill.total() == 0 {
-        return Cell::muted("none");
+        return if ui.agents[agent].state == AgentState::Recovered { Cell::unknown() } else { Cell::muted("none") };
     }
     Cell::amount(name, Some(fill.idle())).drawn(move |_| {
         view! {

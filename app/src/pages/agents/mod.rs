@@ -1,4 +1,5 @@
 pub mod list;
+pub mod maintenance;
 pub mod one;
 
 use crate::components::badges::{agent_tone, badge};
@@ -6,8 +7,8 @@ use crate::components::layout::Tone;
 use crate::components::prose::{maybe, row, words};
 use crate::ui::Ui;
 use leptos::prelude::*;
+use maintenance::maintenance;
 use model::cluster::AgentId;
-use model::words::when;
 
 /// A drain is a state. Maintenance is only a plan, and stands beside it.
 fn state_badges(ui: &Ui, agent: AgentId) -> AnyView {
@@ -17,13 +18,4 @@ fn state_badges(ui: &Ui, agent: AgentId) -> AnyView {
         words(" "),
         maybe(maintenance(ui, agent).map(|said| badge(Tone::Info, said))),
     ])
-}
-
-fn maintenance(ui: &Ui, agent: AgentId) -> Option<String> {
-    let window = ui.windows.get(ui.agents[agent].window? as usize)?;
-    Some(match window.start {
-        Some(start) if ui.now.is_some_and(|now| start <= now) => format!("Maintenance due {}", when(start, ui.now)),
-        Some(start) => format!("Maintenance {}", when(start, ui.now)),
-        None => "Maintenance planned".to_owned(),
-    })
 }

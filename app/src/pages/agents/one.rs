@@ -1,19 +1,20 @@
+use super::maintenance::say_window;
 use super::state_badges;
 use crate::components::badges::badge;
-use crate::components::capacity::capacity_card;
+use crate::components::cluster_tables::capacity_card;
+use crate::components::cluster_tables::{candidates_table, ledger_table, offers_table, operations_table, work_card};
 use crate::components::controls::copyable_id;
 use crate::components::findings::findings_about;
 use crate::components::layout::{Tone, card, columns, facts, heading, stack};
 use crate::components::prose::{link, link_as, maybe, muted, prose, row, separated, words};
-use crate::components::tables::{candidates_table, ledger_table, offers_table, operations_table, work_card};
 use crate::pages::missing::not_found;
 use crate::routing::Page;
 use crate::ui::{Ui, filtered};
 use itertools::Itertools;
 use leptos::prelude::*;
-use model::cluster::{AgentId, Drain, Part, Sym, Window};
-use model::explain::{agent_key, find_agent};
+use model::cluster::{AgentId, Drain, Part, Sym};
 use model::rollups::{capacity, ledger_of};
+use model::search::{agent_key, find_agent};
 use model::text;
 use model::words::{Span, Text, duration, plural};
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         Ok(id) => id,
         Err(error) => return not_found(ui, &error, Page::Agents, |name| Page::Agent(name.to_owned()).route()),
     };
-    let tasks = ui.agents[id].tasks.map(|tasks| format!("It runs {}. ", plural(tasks as usize, "task")));
+    let tasks = ui.agents[id].tasks.map(|tasks| format!("It runs {}. ", plural(tasks, "task")));
     let stranded = ui.report.stranded.iter().flat_map(|stranded| stranded.on(id));
     let stranded = stranded
         .map(|(cause, amounts)| format!("Stranded: {} ({}). ", ui.say_all(amounts), cause.label().to_lowercase()));
@@ -34,8 +35,8 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         heading(words(ui.hostname(id)), below, vec![outage]),
         findings_about(ui, |finding| finding.agents.binary_search(&id).is_ok()),
         columns(capacity_card(ui, &capacity(ui, [id].into_iter())), card("About", Vec::new(), vec![about(ui, id)])),
-        maybe(ui.knows(Part::Subscriptions).then(|| candidates_table(ui, id).card())),
-        work_card(ui, ui.mesos_id(id), |placement| placement.agent == Some(id)),
+        maybe(ui.knows(Part::Subscriptions).then(|| candidates_table(ui, id, None).card())),
+        work_card(ui, ui.mesos_id(id), &|placement, _| placement.agent == Some(id)),
         ledger_table(ui, "reservations-", Arc::new(ledger_of(ui, id).collect())).card_if_any(),
         offers_table(ui, |_, offer| offer.agent == id).card_if_any(),
         operations_table(ui, |operation| operation.agent == Some(id)).card_if_any(),
@@ -84,11 +85,6 @@ fn about(ui: &Ui, id: AgentId) -> AnyView {
         ("Id", copyable_id(ui.mesos_id(id))),
     ];
     facts(first.into_iter().chain(drain).chain(rest).collect())
-}
-
-pub fn say_window(window: &Window) -> Text {
-    let length = window.duration_ms.map_or(", with no end".to_owned(), |length| format!(", for {}", duration(length)));
-    text![window.start.map_or("at no set time".into(), |start| Text::from(Span::Time(start))), length]
 }
 
 fn say_drain(drain: &Drain) -> Text {

@@ -3,11 +3,11 @@
 mod icicle;
 mod place;
 
+use crate::components::cluster_tables::{describe, offers_table, work_card};
 use crate::components::controls::resource_choice;
 use crate::components::layout::{Tone, card, footnote, heading, loading, stack, unanswerable, unknown_parts};
 use crate::components::prose::{chip, link, maybe, separated, words};
 use crate::components::table::{Cell, Table};
-use crate::components::tables::{describe, offers_table, work_card};
 use crate::ui::Ui;
 use leptos::prelude::*;
 use model::cluster::{Part, Placement, Quantities, Workload};
@@ -32,6 +32,10 @@ pub fn page(ui: &Ui) -> AnyView {
     let total: Quantities = rows.iter().map(|row| &row.amounts).sum();
     let steps = trail(ui, workload.as_deref(), path);
     let title = match (steps.last().filter(|_| path != Path::default()), rows.first()) {
+        (Some((host, _)), _) if path.agent.is_some() && path.executor.is_none() => {
+            let framework = path.framework.map_or("", |id| &ui.frameworks[id].label);
+            format!("{framework} holds {} on {host}", ui.say(name, total.get(name)))
+        }
         (Some((label, _)), _) => format!("{label} holds {}", ui.say(name, total.get(name))),
         (None, Some(first)) if total.get(name) > 0 => {
             let (holder, share) = (name_of(ui, None, first.holder), percent(first.amounts.get(name), total.get(name)));
@@ -46,19 +50,22 @@ pub fn page(ui: &Ui) -> AnyView {
     }
 
     let lists_work = ui.route.text("list") == "tasks";
-    let is_within = |one: &Placement| path.covers(one.role.role(), one.framework, one.agent);
+    let is_within = |one: &Placement, executor| {
+        path.covers(ui, one.role.role(), one.framework, one.agent)
+            && (path.executor.is_none() || path.executor == executor)
+    };
     let controls = vec![
         chip(ui, ui.here().with("list", if lists_work { "" } else { "tasks" }), "List every task", lists_work),
         resource_choice(ui),
     ];
-    let offers = offers_table(ui, |framework, offer| path.covers(offer.role, framework, Some(offer.agent)));
+    let offers = offers_table(ui, |framework, offer| path.covers(ui, offer.role, framework, Some(offer.agent)));
     stack(vec![
         top,
         unknown_parts(ui, &[Part::Tasks]),
         card("Who holds it", controls, vec![icicle::icicle(ui, workload.as_deref(), path, &rows)]),
-        maybe(lists_work.then(|| work_card(ui, &here.address(), is_within))),
+        maybe(lists_work.then(|| work_card(ui, &here.address(), &is_within))),
         table(ui, workload, path, rows, &total),
-        offers.when_empty("None. An offer is not an allocation, and is never counted above.").card(),
+        offers.when_empty(without_offers(ui)).card(),
     ])
 }
 
@@ -92,10 +99,22 @@ fn sort_of(ui: &Ui, workload: Option<&Workload>, row: &Portion) -> Cell {
         (Holder::ExecutorItself(_), _) => "The executor's own resources".into(),
         (_, Some(work)) => work.sort.into(),
         (Holder::Role(Some(role)), _) => text!["Role ", role],
-        (Holder::Role(None), _) => "Mesos names no role, and the framework has several".into(),
+        (Holder::Role(None), _) if ui.knows(Part::Subscriptions) => {
+            "Mesos names no role, and the framework has several".into()
+        }
+        (Holder::Role(None), _) => "This source names no roles".into(),
         (Holder::Framework(id), _) => text!["Framework ", id],
         (Holder::Agent(id), _) => text!["Agent ", id],
         _ => "Pending operations, or tasks that this source does not list".into(),
     };
     Cell::prose(ui, text![sort, if row.inferred { " (role inferred)" } else { "" }])
+}
+
+/// A summary has the sum of the offers, but no list of them.
+fn without_offers(ui: &Ui) -> String {
+    let offered: Quantities = ui.frameworks.iter().map(|framework| &framework.offered).sum();
+    if offered.is_empty() || ui.frameworks.iter().any(|framework| !framework.offers.is_empty()) {
+        return "None. An offer is not an allocation, and is never counted above.".to_owned();
+    }
+    format!("This source does not list them. In the whole cluster, {} is on offer.", ui.say_all(&offered))
 }

@@ -1,13 +1,13 @@
 //! A place in the tree of allocations, as the route holds it.
 
-use crate::components::tables::describe;
+use crate::components::cluster_tables::describe;
 use crate::pages::missing::not_found;
 use crate::routing::{Page, Route};
 use crate::ui::Ui;
 use leptos::prelude::*;
 use model::cluster::{Executor, Workload};
-use model::explain::{LookupError, agent_key, find_agent, find_framework, find_role, framework_key};
 use model::rollups::{Holder, Path};
+use model::search::{LookupError, agent_key, find_agent, find_framework, find_role, framework_key};
 use std::sync::Arc;
 
 /// No role has a space in its name.
@@ -31,7 +31,7 @@ pub fn path_in(ui: &Ui) -> Result<(Path, Option<Arc<Workload>>), AnyView> {
     if let (Some(workload), Some(id), Some(_)) = (&workload, ui.route.get("executor"), path.agent) {
         let is_it = |one: &Executor| {
             &workload.texts[one.id] == id
-                && path.covers(one.placement.role.role(), one.placement.framework, one.placement.agent)
+                && path.covers(ui, one.placement.role.role(), one.placement.framework, one.placement.agent)
         };
         path.executor = workload.executors.position(is_it);
     }
@@ -60,7 +60,9 @@ pub fn trail(ui: &Ui, workload: Option<&Workload>, path: Path) -> Vec<(String, R
     ];
     let mut at = Path::default();
     let mut steps = vec![("Whole cluster".to_owned(), route_to(ui, workload, at))];
-    for holder in holders.into_iter().flatten() {
+    let parents: Vec<_> = path.role.flatten().into_iter().flat_map(|role| ui.lineage(role).skip(1)).collect();
+    let parents = parents.into_iter().rev().map(|role| Holder::Role(Some(role)));
+    for holder in parents.chain(holders.into_iter().flatten()) {
         at = at.below(holder).unwrap_or(at);
         steps.push((name_of(ui, workload, holder), route_to(ui, workload, at)));
     }

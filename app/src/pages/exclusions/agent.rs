@@ -16,7 +16,7 @@ pub fn comparison(ui: &Ui, subject: &Subject, agent: AgentId) -> AnyView {
     let (shown, verdict) = (&subject.shown, subject.shown.verdict(agent));
     let reasons = shown.reasons(&[agent]).into_iter();
     let reasons = reasons
-        .map(|reason| prose(ui, text![reason.message.capitalized(), ". ", Text::code(reason.gate.name)]))
+        .map(|reason| prose(ui, text![reason.message.capitalized(), " (gate ", Text::code(reason.gate.name), ")"]))
         .collect_vec();
     let offer = reasons.is_empty().then(|| prose(ui, text![" ", shown.why(&[agent]), "."]));
     let lead = row(vec![badge(verdict_tone(verdict), verdict.label()), maybe(offer)]);

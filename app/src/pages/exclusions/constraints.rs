@@ -78,7 +78,7 @@ fn table(ui: &Ui, groups: &[Vec<ConstraintRow>]) -> AnyView {
                     <td></td>
                     <th scope="col" class="text-right">"Pass"</th>
                     <th scope="col" class="text-right">"Fail"</th>
-                    <th scope="col" class="text-right" title="Excluded by this constraint and no other">"Alone"</th>
+                    <th scope="col" class="text-right" title="Excluded agents that dropping just this constraint would let through">"Alone"</th>
                     <th scope="col" class="text-right" title="How long our own evaluation took, not the allocator's">"Our time"</th>
                 </tr>
                 {group.iter().map(&mut line).collect_view()}

@@ -2,14 +2,14 @@
 
 use super::{Subject, with_edit};
 use crate::components::controls::{OnText, TextField, button, checkbox, disclosure, labelled, listing, select};
-use crate::components::layout::{boxed, card, footnote, wrapped};
+use crate::components::layout::{Tone, boxed, card, footnote, notice, wrapped};
 use crate::components::prose::{maybe, words};
 use crate::routing::Router;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{Capability, Constraint, Groups, Predicate, Selector};
-use model::explain::{Edit, Field, QuotaEdit, as_mesos_json};
+use model::explain::{Edit, Field, QuotaEdit, as_mesos_json, json_caveat};
 use model::order::Ordered;
 use model::search::Needle;
 use model::words::natural_key;
@@ -32,7 +32,12 @@ impl Subject {
 
 pub fn editor(ui: &Ui, subject: &Subject) -> AnyView {
     let calls = as_mesos_json(ui, subject.real.request(), subject.shown.request());
-    let json = calls.into_iter().map(|(title, json)| listing("Copy JSON", words(title), json)).collect();
+    let caveat =
+        json_caveat(ui, subject.real.request()).map(|caveat| notice(Tone::Warn, "", words(caveat), Vec::new()));
+    let json = caveat
+        .into_iter()
+        .chain(calls.into_iter().map(|(title, json)| listing("Copy JSON", words(title), json)))
+        .collect();
     let body = vec![
         fieldset("Constraints", constraints(ui, subject)),
         fieldset("Framework", framework(ui, subject)),
@@ -128,7 +133,10 @@ fn constraint(ui: &Ui, subject: &Subject, changer: &Changer, at: (usize, usize),
         boxed("min-w-0", vec![maybe(value)]),
         button("action h-8", "Remove", changer.on_click(move |groups| drop(groups[at.0].remove(at.1)))),
     ];
-    boxed("grid grid-cols-[minmax(0,2fr)_auto_minmax(0,3fr)_auto] items-start gap-1.5", fields)
+    boxed(
+        "grid grid-cols-[minmax(0,1fr)_auto] items-start gap-1.5 max-sm:mb-2 sm:grid-cols-[minmax(0,2fr)_auto_minmax(0,3fr)_auto]",
+        fields,
+    )
 }
 
 fn framework(ui: &Ui, subject: &Subject) -> Vec<AnyView> {

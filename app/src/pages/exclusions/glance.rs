@@ -1,9 +1,9 @@
 //! Every framework role at once, or all of them against one agent.
 
 use crate::components::bars::legend;
+use crate::components::cluster_tables::{REACH_PAINTS, candidates_table, reach_table};
 use crate::components::layout::{Tone, headed, notice, stack};
 use crate::components::prose::{maybe, words};
-use crate::components::tables::{candidates_table, reach_table};
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -19,7 +19,7 @@ pub fn page(ui: &Ui, role: Option<RoleId>, agent: Option<AgentId>) -> AnyView {
         let title = text!["Who can be offered ", agent, ", and why not the rest"];
         return stack(vec![
             headed(ui, title, "Each framework is judged in each of its roles."),
-            candidates_table(ui, agent).card(),
+            candidates_table(ui, agent, role).card(),
         ]);
     }
     let wanted = |one: &Reach| role.is_none_or(|role| ui.is_within(one.role, role));
@@ -28,6 +28,9 @@ pub fn page(ui: &Ui, role: Option<RoleId>, agent: Option<AgentId>) -> AnyView {
     let asking = all.iter().filter(|one| one.asking).count();
     let title = match () {
         () if asking == 0 => "No framework is asking for offers".into(),
+        () if starved.is_empty() && all.iter().any(|one| one.asking && one.surely_open() == 0) => {
+            "No framework is known to go without offers, but for some it is uncertain".into()
+        }
         () if starved.is_empty() => "Every framework that asks can be offered an agent".into(),
         () => text![Text::list(starved), " can be offered no agent"],
     };
@@ -39,12 +42,6 @@ pub fn page(ui: &Ui, role: Option<RoleId>, agent: Option<AgentId>) -> AnyView {
         scope,
         " ask for offers. Choose one to see every reason for every agent."
     ];
-    let paints = [
-        ("bg-good-fill", "Offerable"),
-        ("bg-offered", "On offer"),
-        ("hatched", "Uncertain"),
-        ("bg-bad-faint", "Withheld"),
-    ];
     stack(vec![
         headed(ui, title, below),
         maybe(
@@ -53,6 +50,6 @@ pub fn page(ui: &Ui, role: Option<RoleId>, agent: Option<AgentId>) -> AnyView {
         ),
         reach_table(ui, "Frameworks and roles", "", wanted)
             .when_empty("No framework is subscribed here.")
-            .card_with(Vec::new(), vec![legend(&paints)]),
+            .card_with(Vec::new(), vec![legend(&REACH_PAINTS)]),
     ])
 }

@@ -9,9 +9,10 @@ use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentId, AgentSet};
-use model::explain::{Group, agent_key, funnel, groups};
+use model::explain::{Group, funnel, groups};
 use model::order::Ordered;
 use model::search::AgentFilter;
+use model::search::agent_key;
 use model::words::count;
 use std::sync::Arc;
 

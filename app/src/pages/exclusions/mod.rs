@@ -21,6 +21,7 @@ use leptos::prelude::*;
 use model::cluster::{AgentSet, FrameworkId, Part, RoleId};
 use model::explain::*;
 use model::gates::{Explanation, Request};
+use model::search::{find_agent, find_framework, find_role, framework_key};
 use model::text;
 use model::words::{Text, plural};
 use std::sync::Arc;
@@ -66,7 +67,7 @@ pub fn page(ui: &Ui) -> AnyView {
         Some(Err(error)) => return not_found(ui, &error, Page::Frameworks, retry("framework")),
     };
     let neediest = ui.reach_of(framework).iter().min_by_key(|one| (!one.asking, one.open())).map(|one| one.role);
-    let Some(role) = role.or(neediest) else {
+    let Some(role) = role.or(neediest).or(ui.frameworks[framework].subscriptions.first().map(|one| one.role)) else {
         return headed(ui, text![framework, " is subscribed to no role"], "Offers are made to roles, so it gets none.");
     };
     let subject = subject(ui, framework, role);
@@ -128,7 +129,8 @@ impl Subject {
 fn pickers(ui: &Ui, subject: &Subject) -> Vec<AnyView> {
     let frameworks = ui.live_frameworks().map(|(id, _)| id).chain([subject.framework]).unique();
     let frameworks = frameworks.map(|id| (framework_key(ui, id).to_owned(), ui.frameworks[id].label.clone())).collect();
-    let roles = ui.reach_of(subject.framework).iter().map(|one| one.role).chain([subject.role]).unique();
+    let roles =
+        ui.frameworks[subject.framework].subscriptions.iter().map(|one| one.role).chain([subject.role]).unique();
     let roles = roles.map(|role| (ui.roles[role].name.clone(), format!("role {}", ui.roles[role].name))).collect();
     let (router, fresh) = (ui.router, Page::Exclusions.route().following(&ui.route));
     let go = move |name| router.go(fresh.clone().with("framework", name));
@@ -148,7 +150,8 @@ fn not_real(ui: &Ui, subject: &Subject) -> AnyView {
         }
         row(vec![link(ui, ui.here().with("show", turn), said), prose(ui, text![" (", Text::list(agents.iter()), ")"])])
     });
-    let rest = row(vec![words("Nothing is sent to the cluster. "), separated(turns, ", "), words(".")]);
+    let faulty = if subject.errors.is_empty() { "" } else { " A field with an error is left out of this result." };
+    let rest = row(vec![words("Nothing is sent to the cluster. "), separated(turns, ", "), words("."), words(faulty)]);
     let back = link_as(ui, "button", ui.to_exclusions(subject.framework, subject.role), "Back to what is real");
     notice(Tone::Warn, "What if: this is not real.", rest, vec![back])
 }
@@ -156,7 +159,7 @@ fn not_real(ui: &Ui, subject: &Subject) -> AnyView {
 fn limits(ui: &Ui, role: RoleId) -> AnyView {
     let filters = ui.roles[role]
         .filters
-        .map(|filters| text![" Role ", role, " has ", plural(filters as usize, "decline filter"), " in force."]);
+        .map(|filters| text![" Role ", role, " has ", plural(filters, "decline filter"), " in force."]);
     let assumptions = ui.coverage.assumptions().into_iter().map(words).collect_vec();
     let assumed = (!assumptions.is_empty()).then(|| bullets(assumptions));
     boxed(

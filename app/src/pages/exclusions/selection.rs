@@ -5,8 +5,9 @@ use crate::components::prose::{link, muted};
 use crate::ui::Ui;
 use leptos::prelude::*;
 use model::cluster::AgentSet;
-use model::explain::{allocator_lists, find_agent, funnel, groups};
+use model::explain::{allocator_lists, funnel, groups};
 use model::gates::Verdict;
+use model::search::find_agent;
 use model::words::count;
 
 pub const VERDICTS: [Verdict; 4] = [Verdict::Offerable, Verdict::OnOffer, Verdict::Uncertain, Verdict::Withheld];
@@ -25,7 +26,7 @@ pub fn selection(ui: &Ui, subject: &Subject) -> Option<(String, AgentSet)> {
         "list" => allocator_lists(shown).into_iter().find(|list| list.0 == which)?,
         "like" => {
             let (agent, mut alike) = (find_agent(ui, which).ok()?, AgentSet::none(ui.everyone()));
-            let all = groups(shown, &AgentSet::all(ui.everyone()));
+            let all = ui.loaded.remember("all groups", &subject.key, || groups(shown, &AgentSet::all(ui.everyone())));
             all.iter().find(|group| group.agents.contains(&agent))?.agents.iter().for_each(|&one| alike.insert(one));
             (format!("Like {}", ui.short_hostname(agent)), alike)
         }

@@ -1,12 +1,12 @@
-use super::{say_registered, say_roles};
+use super::{absent, say_registered, say_roles};
 use crate::components::badges::framework_tone;
+use crate::components::cluster_tables::operations_table;
 use crate::components::layout::{headed, stack, unanswerable};
 use crate::components::table::{Cell, Table};
-use crate::components::tables::operations_table;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
-use model::cluster::{Author, FrameworkId, FrameworkState, PORTS, Part, Quantities};
+use model::cluster::{Author, FrameworkId, PORTS, Part, Quantities};
 use model::order::Ordered;
 use model::text;
 use model::words::{Text, agree, count, plural};
@@ -24,33 +24,24 @@ fn summary(ui: &Ui) -> (Text, Text) {
     let states = ui.frameworks.iter().map(|one| one.state).counts().into_iter().ordered();
     let states =
         states.map(|(state, number)| format!("{} {}", count(number), state.label().to_lowercase())).join(" · ");
-    let absent = ui
-        .live_frameworks()
-        .filter(|(_, one)| one.state == FrameworkState::Recovered)
-        .map(|(_, one)| one)
-        .collect_vec();
-    if absent.is_empty() {
+    let away = ui.live_frameworks().filter(|(_, one)| one.state.orphans_its_work()).map(|(_, one)| one).collect_vec();
+    if away.is_empty() {
         let live = ui.live_frameworks().count();
-        let tasks =
-            ui.task_count().map(|tasks| format!(" {} {}", agree(live, "runs", "run"), plural(tasks as usize, "task")));
+        let tasks = ui.task_count().map(|tasks| format!(" {} {}", agree(live, "runs", "run"), plural(tasks, "task")));
         return (text![plural(live, "framework"), tasks.unwrap_or_default()], states.into());
     }
-    let held: Quantities = absent.iter().flat_map(|one| &one.holdings).map(|holding| &holding.amounts).sum();
-    let orphans: Option<u32> = absent.iter().map(|one| one.tasks).sum();
-    let orphans =
-        orphans.map(|tasks| format!(", with {}", plural(tasks as usize, "orphaned task"))).unwrap_or_default();
+    let held: Quantities = away.iter().flat_map(|one| &one.holdings).map(|holding| &holding.amounts).sum();
+    let orphans: Option<u32> = away.iter().map(|one| one.tasks).sum();
+    let orphans = orphans.map(|tasks| format!(", with {}", plural(tasks, "orphaned task"))).unwrap_or_default();
     (
-        text![
-            plural(absent.len(), "framework"),
-            agree(absent.len(), " has", " have"),
-            " not come back since the failover"
-        ],
+        text![plural(away.len(), "framework"), agree(away.len(), " has", " have"), " not come back since the failover"],
         text!["Still held: ", ui.say_all(&held.only(|name| name != PORTS)), orphans, ". ", states],
     )
 }
 
 fn table(ui: &Ui) -> AnyView {
-    let optional = |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted("none"), Cell::plain);
+    let none = absent(ui);
+    let optional = move |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted(none), Cell::plain);
     Table::new(ui, "Frameworks", "", ui.frameworks.indices().collect_vec())
         .name("Framework", 11, |ui, &id| Cell::prose(ui, id))
         .name("State", 8, |ui, &id| {
@@ -66,6 +57,7 @@ fn table(ui: &Ui) -> AnyView {
             let said = ui.frameworks[id].capabilities.join(", ");
             Cell::plain(&said).drawn(|_| view! { <span class="text-[0.6875rem] text-muted">{said}</span> }.into_any())
         })
+        .only_if(ui.knows(Part::Subscriptions))
         .name("Principal", 8, move |ui, &id| optional(&ui.frameworks[id].principal))
         .optional()
         .name("User", 6, move |ui, &id| optional(&ui.frameworks[id].user))

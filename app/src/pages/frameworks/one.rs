@@ -1,18 +1,18 @@
-use super::{say_registered, say_roles};
+use super::{absent, say_registered, say_roles};
 use crate::components::badges::{badge, framework_tone};
+use crate::components::cluster_tables::{held_as, offers_table, operations_table, reach_table, work_card};
 use crate::components::controls::copyable_id;
 use crate::components::findings::findings_about;
 use crate::components::layout::{card, columns, facts, heading, stack};
 use crate::components::prose::{link_as, maybe, muted, prose, row, words};
 use crate::components::table::{Cell, Table};
-use crate::components::tables::{held_as, offers_table, operations_table, reach_table, work_card};
 use crate::pages::missing::not_found;
 use crate::routing::Page;
 use crate::ui::Ui;
 use leptos::prelude::*;
 use model::cluster::{Author, Framework, FrameworkState, Part, Subscription};
 use model::constraints::readable;
-use model::explain::{find_framework, framework_key};
+use model::search::{find_framework, framework_key};
 use model::text;
 use model::words::{Span, Text, count, duration, plural};
 
@@ -22,7 +22,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         Err(error) => return not_found(ui, &error, Page::Frameworks, |name| Page::Framework(name.to_owned()).route()),
     };
     let one = &ui.frameworks[id];
-    let tasks = one.tasks.map(|tasks| format!(" runs {} and", plural(tasks as usize, "task"))).unwrap_or_default();
+    let tasks = one.tasks.map(|tasks| format!(" runs {} and", plural(tasks, "task"))).unwrap_or_default();
     let title = match one.state {
         FrameworkState::Completed => format!("{} has been removed", one.label),
         _ => format!("{}{tasks} holds {}", one.label, ui.say_each(one.allocated().iter().take(2))),
@@ -51,14 +51,14 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         findings_about(ui, |finding| finding.frameworks.contains(&id)),
         maybe(reach),
         columns(card("About", Vec::new(), vec![about(ui, one)]), holdings.card()),
-        work_card(ui, &one.id, |placement| placement.framework == id),
+        work_card(ui, &one.id, &|placement, _| placement.framework == id),
         offers_table(ui, |framework, _| framework == id).card_if_any(),
         operations_table(ui, |operation| operation.author == Author::Framework(id)).card_if_any(),
     ])
 }
 
 fn about(ui: &Ui, one: &Framework) -> AnyView {
-    let optional = |text: Option<&str>| text.filter(|text| !text.is_empty()).map_or_else(|| muted("none"), words);
+    let optional = |text: Option<&str>| text.filter(|text| !text.is_empty()).map_or_else(|| muted(absent(ui)), words);
     let by_role = |part: Part, say: &dyn Fn(&Subscription) -> Option<Text>| {
         let parts = one
             .subscriptions
@@ -66,7 +66,7 @@ fn about(ui: &Ui, one: &Framework) -> AnyView {
             .filter_map(|subscription| Some(text!["in ", subscription.role, ": ", say(subscription)?]));
         match Text::join(parts, "; ") {
             none if none.is_empty() => {
-                muted(if ui.knows(part) && one.state != FrameworkState::Recovered { "none" } else { "unknown" })
+                muted(if ui.knows(part) && one.state != FrameworkState::Recovered { absent(ui) } else { "unknown" })
             }
             said => prose(ui, said),
         }
@@ -90,7 +90,7 @@ fn about(ui: &Ui, one: &Framework) -> AnyView {
     ];
     let sometimes = [
         one.removed.map(|time| ("Removed", prose(ui, Span::Time(time)))),
-        one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", words(count(offers as usize)))),
+        one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", words(count(offers)))),
         Some(("Id", copyable_id(&one.id))),
     ];
     facts(always.into_iter().chain(sometimes.into_iter().flatten()).collect())

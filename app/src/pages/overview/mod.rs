@@ -2,11 +2,11 @@ mod fleet;
 mod resources;
 mod stranded;
 
-use crate::components::bars::{bar_rows, gauge_bar};
-use crate::components::capacity::capacity_card;
-use crate::components::findings::{all_findings, brief_list};
+use crate::components::bars::{bar_rows, gauge_bar, gauge_caption};
+use crate::components::cluster_tables::capacity_card;
+use crate::components::findings::{all_findings, brief_list, nothing_found};
 use crate::components::layout::{card, columns, empty, footnote, heading, stack, unknown_parts};
-use crate::components::prose::{link, link_as, maybe, prose, row, words};
+use crate::components::prose::{link, link_as, maybe, prose, row, separated, words};
 use crate::routing::Page;
 use crate::ui::Ui;
 use itertools::Itertools;
@@ -56,13 +56,13 @@ fn subline(ui: &Ui) -> AnyView {
     let counts = [
         (Page::Agents, ui.knows(Part::Agents).then(|| plural(ui.registered_agents(), "agent"))),
         (Page::Frameworks, ui.knows(Part::Frameworks).then(|| plural(ui.live_frameworks().count(), "framework"))),
-        (Page::Allocations, ui.task_count().map(|tasks| plural(tasks as usize, "task"))),
+        (Page::Allocations, ui.task_count().map(|tasks| plural(tasks, "task"))),
     ];
     let counts = counts.into_iter().filter_map(|(page, count)| {
         let list = if page == Page::Allocations { "tasks" } else { "" };
         Some(link(ui, page.route().with("list", list), count?))
     });
-    row(vec![maybe(starved), crate::components::prose::separated(counts, ", ")])
+    row(vec![maybe(starved), separated(counts, ", ")])
 }
 
 fn attention(ui: &Ui) -> AnyView {
@@ -70,7 +70,7 @@ fn attention(ui: &Ui) -> AnyView {
     let rest: usize = rows.drain(rows.len().min(MOST_FINDINGS)..).map(|alike| alike.len()).sum();
     let unjudged = ui.unjudged().len();
     let body = vec![
-        if rows.is_empty() { empty("Nothing was found.") } else { brief_list(ui, &rows) },
+        if rows.is_empty() { empty(format!("{}.", nothing_found(ui))) } else { brief_list(ui, &rows) },
         maybe(
             (rest > 0)
                 .then(|| footnote(link(ui, Page::Findings.route(), format!("And {}", plural(rest, "lesser finding"))))),
@@ -86,13 +86,11 @@ fn quota(ui: &Ui) -> AnyView {
     let gauges =
         ui.roles.indices().filter_map(|role| Some((role, ui.report.roles.gauges(ui, role).into_iter().next()?)));
     let gauges = gauges.ordered_by_key(|(_, gauge)| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect_vec();
-    let rows = gauges.iter().take(MOST_QUOTAS).map(|(role, gauge)| {
-        let class = if gauge.is_at_limit() { "font-medium text-bad" } else { "" };
-        [prose(ui, *role), gauge_bar(gauge, 0), view! { <span class=class>{gauge.caption(ui)}</span> }.into_any()]
-    });
+    let rows = gauges.iter().take(MOST_QUOTAS);
+    let rows = rows.map(|(role, gauge)| [prose(ui, *role), gauge_bar(gauge, 0), gauge_caption(ui, gauge)]);
     let body = match gauges.len() {
         _ if !ui.knows(Part::Quota) => unknown_parts(ui, &[Part::Quota]),
-        0 => empty("No role has a guarantee or a limit."),
+        0 => empty(format!("No role{} has a guarantee or a limit.", ui.visible())),
         _ => bar_rows(rows.collect()),
     };
     let all = if gauges.len() > MOST_QUOTAS {

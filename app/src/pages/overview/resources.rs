@@ -33,5 +33,5 @@ pub fn cards(ui: &Ui) -> AnyView {
         }
     };
     let cards = ui.report.capacity.iter().filter(|(name, _)| **name != PORTS).take(MOST_CARDS).map(card).collect_view();
-    view! { <div class="grid grid-cols-[repeat(auto-fit,minmax(10rem,1fr))] gap-4.5">{cards}</div> }.into_any()
+    view! { <div class="grid grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-3 sm:gap-4.5">{cards}</div> }.into_any()
 }

@@ -1,18 +1,18 @@
 use super::{say_share, say_weight};
 use crate::components::bars::gauge_bar;
+use crate::components::cluster_tables::{ledger_table, reach_table};
 use crate::components::findings::findings_about;
 use crate::components::layout::{heading, stack, unknown_parts};
 use crate::components::prose::{link_as, maybe, prose};
 use crate::components::table::{Cell, Table};
-use crate::components::tables::{ledger_table, reach_table};
 use crate::pages::missing::not_found;
 use crate::routing::Page;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{Milli, NameId, Part, Quantities, RoleId};
-use model::explain::find_role;
 use model::rollups::{Usage, ledger};
+use model::search::find_role;
 use model::text;
 use model::words::plural;
 
@@ -24,6 +24,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
     let (one, roles) = (&ui.roles[role], &ui.report.roles);
     let usage = &roles.usage[role];
     let title = match roles.gauges(ui, role).first() {
+        _ if !usage.is_known => format!("What role {name} holds is unknown in this source"),
         Some(gauge) => format!("Role {name} is at {}", gauge.caption(ui)),
         None => format!("Role {name} holds {}", ui.say_each(usage.allocated.iter().take(2))),
     };
@@ -59,7 +60,10 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
 
 fn amounts(ui: &Ui, role: RoleId) -> AnyView {
     let used = |part: fn(&Usage) -> &Quantities| {
-        move |ui: &Ui, &name: &NameId| Cell::amount(name, Some(part(&ui.report.roles.usage[role]).get(name)))
+        move |ui: &Ui, &name: &NameId| {
+            let usage = &ui.report.roles.usage[role];
+            Cell::amount(name, usage.is_known.then(|| part(usage).get(name)))
+        }
     };
     let bound = |ui: &Ui, name, amount: Option<Milli>, none| match amount {
         None if ui.knows(Part::Quota) => Cell::muted(none),
@@ -74,9 +78,12 @@ fn amounts(ui: &Ui, role: RoleId) -> AnyView {
             let total = ui.report.capacity.get(&name).map_or(0, |split| split.total());
             Cell::plain("").drawn(move |ui| gauge_bar(&ui.report.roles.gauge(ui, role, name), total))
         })
+        .only_if(ui.report.roles.usage[role].is_known)
         .number("Allocated", 6, used(|usage| &usage.allocated))
         .number("On offer", 6, used(|usage| &usage.offered))
-        .number("Reserved", 6, used(|usage| &usage.reserved))
+        .number("Reserved", 6, move |ui, &name| {
+            Cell::amount(name, Some(ui.report.roles.usage[role].reserved.get(name)))
+        })
         .only_if(ui.knows(Part::Reservations))
         .number("Consumed", 6, used(|usage| &usage.consumed))
         .number("Guarantee", 6, move |ui, &name| {

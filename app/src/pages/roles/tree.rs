@@ -1,8 +1,8 @@
 use super::{say_share, say_weight};
-use crate::components::bars::{GAUGE_PAINTS, gauge_bar, legend};
+use crate::components::bars::{GAUGE_PAINTS, gauge_bar, gauge_caption, legend};
 use crate::components::controls::{choice, resource_options};
 use crate::components::layout::{headed, stack, unknown_parts};
-use crate::components::prose::prose;
+use crate::components::prose::{maybe, prose};
 use crate::components::table::{Cell, Table};
 use crate::ui::Ui;
 use itertools::Itertools;
@@ -41,7 +41,9 @@ fn headline(ui: &Ui) -> Text {
         those(Gauge::is_under_guarantee, " is under its guarantee", " are under their guarantees"),
     ];
     match Text::join(parts.into_iter().flatten(), "; ") {
-        none if none.is_empty() && ui.knows(Part::Quota) => "No role is at a limit or under a guarantee".into(),
+        none if none.is_empty() && ui.knows(Part::Quota) => {
+            text!["No role", ui.visible(), " is at a limit or under a guarantee"]
+        }
         none if none.is_empty() => text!["This source names ", plural(ui.roles.len(), "role")],
         said => said,
     }
@@ -66,14 +68,15 @@ pub fn tree(ui: &Ui, label: &str, rows: Vec<(RoleId, usize)>) -> AnyView {
         .picture("Quota", 11, |ui, row| {
             let gauge = gauge(ui, row.0);
             let total = ui.report.capacity.get(&gauge.name).map_or(0, |split| split.total());
-            Cell::plain("").drawn(move |_| gauge_bar(&gauge, total))
+            let is_known = ui.report.roles.usage[row.0].is_known;
+            Cell::plain("").drawn(move |_| maybe(is_known.then(|| gauge_bar(&gauge, total))))
         })
         .name("Consumed", 13, |ui, row| {
             let gauge = gauge(ui, row.0);
-            let (said, class) = (gauge.caption(ui), if gauge.is_at_limit() { "font-medium text-bad" } else { "" });
-            Cell::plain(&said)
-                .valued(gauge.consumed as f64)
-                .drawn(move |_| view! { <span class=class>{said}</span> }.into_any())
+            if !ui.report.roles.usage[row.0].is_known {
+                return Cell::unknown();
+            }
+            Cell::plain(gauge.caption(ui)).valued(gauge.consumed as f64).drawn(move |ui| gauge_caption(ui, &gauge))
         })
         .text("Guarantee", 11, move |ui, row| bound(ui, ui.say_all(&ui.roles[row.0].quota.guarantee), "none"))
         .text("Limit", 11, move |ui, row| bound(ui, ui.say_each(ui.roles[row.0].quota.limit.iter()), "no limit"))

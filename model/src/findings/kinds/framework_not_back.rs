@@ -31,7 +31,7 @@ pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, 
     let findings = cluster.live_frameworks().filter(|(_, framework)| framework.state == state).map(|(id, framework)| {
         let work = work.get(&id).map_or(&[][..], Vec::as_slice);
         let roles = framework.holdings.iter().filter_map(|holding| holding.role.role()).collect_vec();
-        let tasks = framework.tasks.map_or("Its tasks run".to_owned(), |tasks| format!("{} {}", plural(tasks as usize, "task"), agree(tasks as usize, "runs", "run")));
+        let tasks = framework.tasks.map_or("Its tasks run".to_owned(), |tasks| format!("{} {}", plural(tasks, "task"), agree(tasks as usize, "runs", "run")));
         let charged = if roles.is_empty() { text![] } else { text![", charged to ", Text::list(roles.iter().copied().unique())] };
         let finding = Finding {
             severity: Severity::Warning,

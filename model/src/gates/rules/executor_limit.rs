@@ -18,6 +18,6 @@ fn agents(case: &Case) -> AgentSet {
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
-    let executors = crate::words::plural(case.cluster.agents[agent].executors as usize, "executor");
+    let executors = crate::words::plural(case.cluster.agents[agent].executors, "executor");
     text!["runs ", executors, ", all that ", Text::code("--max_executors_per_agent"), " allows"]
 }

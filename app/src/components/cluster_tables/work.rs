@@ -6,7 +6,7 @@ use crate::components::prose::words;
 use crate::components::table::{Cell, Table};
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::cluster::{FrameworkState, HeldAs, Part, Placement, Quantities, Workload};
+use model::cluster::{ExecutorId, HeldAs, Part, Placement, Quantities, Workload};
 use model::rollups::{Holder, work_where};
 use model::text;
 use model::words::Text;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 const LABEL: &str = "Tasks and executors";
 
 /// Loads the tasks if need be. `subject` names what `wanted` picks.
-pub fn work_card(ui: &Ui, subject: &str, wanted: impl Fn(&Placement) -> bool) -> AnyView {
+pub fn work_card(ui: &Ui, subject: &str, wanted: &dyn Fn(&Placement, Option<ExecutorId>) -> bool) -> AnyView {
     if !ui.knows(Part::Tasks) {
         return card(LABEL, Vec::new(), vec![unknown_parts(ui, &[Part::Tasks])]);
     }
@@ -59,7 +59,7 @@ pub fn work_table(ui: &Ui, workload: Arc<Workload>, rows: Arc<Vec<Holder>>) -> T
 
 fn state(ui: &Ui, work: Work) -> Cell {
     let state = work.state.to_lowercase().replace('_', " ");
-    if ui.frameworks[work.placement.framework].state != FrameworkState::Recovered {
+    if !ui.frameworks[work.placement.framework].state.orphans_its_work() {
         return Cell::plain(state);
     }
     let label = if state.is_empty() { "orphaned".to_owned() } else { format!("{state}, orphaned") };

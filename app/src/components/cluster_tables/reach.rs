@@ -1,5 +1,5 @@
 use crate::components::badges::framework_tone;
-use crate::components::bars::{THIN, bar};
+use crate::components::bars::{OFFERED, Paint, THIN, bar};
 use crate::components::layout::Tone;
 use crate::components::prose::{link, prose, remark, row, words};
 use crate::components::table::{Cell, Table};
@@ -8,6 +8,9 @@ use itertools::Itertools;
 use model::cluster::{FrameworkState, Milli};
 use model::order::Ordered;
 use model::rollups::Reach;
+
+pub const REACH_PAINTS: [Paint; 4] =
+    [("bg-good-fill", "Offerable"), OFFERED, ("hatched", "Uncertain"), ("bg-bad-faint", "Withheld")];
 
 /// How many agents each framework role can be offered, the starved ones first.
 pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&Reach) -> bool) -> Table<Reach> {
@@ -31,13 +34,9 @@ pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&
             state => Cell::badge(framework_tone(state), state.label()),
         })
         .picture("Agents", 8, |ui, one| {
-            let withheld = if one.asking { "bg-bad-faint" } else { "bg-line" };
-            let parts = [
-                ("bg-good-fill", one.offerable),
-                ("bg-offered", one.on_offer),
-                ("hatched", one.uncertain),
-                (withheld, ui.agents.len() - one.open()),
-            ];
+            let [offerable, on_offer, uncertain, withheld] = REACH_PAINTS.map(|paint| paint.0);
+            let withheld = (if one.asking { withheld } else { "bg-line" }, ui.agents.len() - one.open());
+            let parts = [(offerable, one.offerable), (on_offer, one.on_offer), (uncertain, one.uncertain), withheld];
             let parts = parts.map(|(colour, agents)| (colour, agents as Milli));
             Cell::plain("").drawn(move |ui| bar(THIN, &parts, ui.agents.len() as Milli))
         })

@@ -46,7 +46,11 @@ pub fn ledger_table(ui: &Ui, prefix: &'static str, entries: Arc<Vec<Entry>>) -> 
                 )
             })
         })
-        .text("Used by", 7, move |ui, entry| detail(ui, Text::join(entry.users(ui), ", ")))
+        .only_if(ui.knows_reservation_use())
+        .text("Used by", 7, move |ui, entry| match ui.knows(Part::Tasks) {
+            true => detail(ui, Text::list(entry.users(ui))),
+            false => Cell::unknown(),
+        })
         .text("Can be offered to", 10, |ui, entry| Cell::prose(ui, entry.say_takers(ui)))
         .slow()
         .hosts(|entry| vec![entry.agent])
