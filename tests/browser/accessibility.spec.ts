@@ -5,6 +5,7 @@ import {
   button,
   expectAccessible,
   expectNoSidewaysScroll,
+  field,
   headline,
   menu,
   notice,
@@ -63,6 +64,14 @@ test("the menu works on a phone", async ({ page }) => {
   await menu(page, "Save and open").click();
   await expect(headline(page)).toContainText("This is a recording");
   await expect(headline(page)).toBeInViewport();
+});
+
+test("the editor's fields are wide enough for their text on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await visit(page, "/exclusions?framework=jenkins&edit=1");
+  for (const input of [field(page, "Attribute").last(), field(page, "Value").first()]) {
+    expect(await input.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
+  }
 });
 
 test("a wall screen is filled, and not overrun", async ({ page }) => {

@@ -70,6 +70,7 @@ test.describe("on a master with logins", () => {
     await visit(page, (await serve(master.url, "--auth", "mesos")).url);
     await signIn(page, "alice");
     await expect(card(page, "Stranded capacity")).toContainText("Unknown");
+    await expect(card(page, "Quota")).not.toContainText("No role has");
     for (const section of ["Findings", "Exclusions", "Roles", "Reservations", "Allocations", "Agents", "Frameworks"]) {
       await menu(page, section).click();
       await expect(menu(page, section)).toHaveAttribute("aria-current", "page");

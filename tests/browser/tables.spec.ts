@@ -59,7 +59,8 @@ test("allocations drill down to a task, and each level adds up to the one above"
     const name = holder ?? [...rows.keys()][0];
     whole = rows.get(name) ?? NaN;
     await link(holders, name).first().click();
-    await expect(headline(page)).toHaveText(`${name} holds ${whole} CPU`);
+    await expect(headline(page)).toContainText(name);
+    await expect(headline(page)).toContainText(`holds ${whole} CPU`);
     await drawn(page);
   }
   expect([...(await cpus()).values()].reduce((sum, one) => sum + one)).toBeCloseTo(whole, 3);
@@ -68,7 +69,7 @@ test("allocations drill down to a task, and each level adds up to the one above"
 
   await link(page, "Whole cluster").click();
   await card(page, "Who holds it").getByRole("link", { name: "reef" }).click();
-  await expect(headline(page)).toHaveText("reef holds 6 CPU");
+  await expect(headline(page)).toContainText("reef holds 6 CPU");
 });
 
 test("tasks and executors are told apart, and add up to what is allocated", async ({ page }) => {

@@ -59,6 +59,7 @@ test("a bad regex gets its error beside the field", async ({ page }) => {
   await regex.fill("r(");
   await expect(regex).toHaveAttribute("aria-invalid", "true");
   await expect(regex).toHaveAccessibleDescription(/group|paren|\)/i);
+  await expect(outcome(page)).toContainText(/left out|error|invalid|ignored/i);
   await page.keyboard.type("1)");
   await expect(regex).toHaveValue("r(1)");
   await expect(page.getByRole("alert")).toHaveCount(0);

@@ -24,8 +24,9 @@ test("job 1: why is jenkins offered nothing?", async ({ page }) => {
   await reach(page, seeWhy(page, "jenkins can be offered no agent"));
   await expectSays(headline(page), "jenkins", /no agent|none/);
   await expect(card(page, "Where agents drop out")).toContainText("19 withheld");
-  const fixes = page.getByRole("list", { name: "Checked fixes" }).getByRole("listitem");
+  const fixes = page.getByRole("group", { name: "Checked fix" });
   await expectSays(fixes.first(), "os == ubuntu-22.04", "rack =~ r.*", "7 match, 4 offerable");
+  await page.getByText("other ways, checked too").click();
   await expect(fixes.filter({ hasText: "@ZONE" })).toContainText("1 offerable");
 
   await link(fixes.first(), "Try it").click();
@@ -68,7 +69,7 @@ test("job 6: why is spark-fine offered nothing?", async ({ page }) => {
     `batch is at its limit of 10 CPU and ${gib(21248)}`,
     "reef holds 6 CPU and spark-fine 4",
   );
-  await expect(page.getByRole("list", { name: "Checked fixes" })).toContainText(/raise the limit of batch/i);
+  await expect(page.getByRole("group", { name: "Checked fix" }).first()).toContainText(/raise the limit of batch/i);
 
   await menu(page, "Findings").click();
   await expect(finding(page, "batch is at its limit")).toContainText("Shut down the idle executors of reef");
@@ -126,7 +127,7 @@ test("job 8: does 8 CPU and 32 GiB fit in analytics?", async ({ page }) => {
     "legacy-1": "2",
     ...Object.fromEntries(["db-1", "db-2", "db-3", "web-3", "web-7", "web-8"].map((host) => [host, "1"])),
   });
-  await expectPairs(table(page, "Near misses"), "Agent", "Short of").toMatchObject({ "web-4": "0.6 CPU short" });
+  await expectPairs(table(page, "Near misses"), "Agent", "By how much").toMatchObject({ "web-4": "0.6 CPU short" });
   await expectPairs(table(page, "Room, but closed"), "Agent", "Why").toMatchObject({
     "web-5": expect.stringMatching(/draining/i),
     "web-6": expect.stringMatching(/deactivated/i),

@@ -35,7 +35,7 @@ test("job 12: show the cluster in five minutes", async ({ page }) => {
   await expect(finding(page, "kafka is gone")).toBeVisible();
   await next("cassandra", "hdfs-data-3");
   await expect(finding(page, "cassandra can be offered")).toBeVisible();
-  await next("6 frameworks have not come back", "marathon has lost its constraints");
+  await next("6 frameworks have not come back", "marathon is back without its constraints");
   await expect(table(page, "Changes")).toBeVisible();
 
   await link(tour, "Finish").click();

@@ -35,7 +35,7 @@ test.describe("job 9: after the failover", () => {
 
   test("marathon has lost its constraints", async ({ page }) => {
     await reach(page, menu(page, "Exclusions"));
-    await expectRows(table(page, "Frameworks and roles"), "Role", "Offerable", "By constraints").toContainEqual([
+    await expectRows(table(page, "Frameworks and roles"), "Role", "Offerable", "Fail constraints").toContainEqual([
       "web/prod",
       "11",
       "0",
