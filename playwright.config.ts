@@ -17,8 +17,13 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath,
-      // A page that asks for another host fails its test, and the request goes nowhere.
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: [
+        // A page that asks for another host fails its test, and the request goes nowhere.
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        // Chromium loads two pages for each window's address bar, a third of a short test's time. This flag replaces
+        // Playwright's own, so the last two repeat what that relies on.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,DestroyProfileOnBrowserClose,PaintHolding",
+      ],
     },
   },
 });
