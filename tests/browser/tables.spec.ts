@@ -32,7 +32,7 @@ test("a filter on an attribute says why each row matched", async ({ page }) => {
 
 test("Copy hosts gives the rows on screen as plain lines", async ({ page }) => {
   await visit(page, "/agents?q=gpu-");
-  expect(await copied(button(page, "Copy hosts"))).toBe("gpu-1.example.com\ngpu-2.example.com\n");
+  expect(await copied(button(card(page, "Agents"), "Copy hosts"))).toBe("gpu-1.example.com\ngpu-2.example.com\n");
 });
 
 test("a CSV file has the filtered rows, and exact amounts", async ({ page }) => {
@@ -43,7 +43,7 @@ test("a CSV file has the filtered rows, and exact amounts", async ({ page }) => 
       .split(/\r?\n/),
   ).toEqual([saying("Agent,Role,Kind,Principal"), saying("db-4.example.com,streaming,", "kafka", "broker-0")]);
   await visit(page, "/agents?q=tiny-1");
-  const csv = readFileSync(await downloaded(button(page, "CSV")), "utf8");
+  const csv = readFileSync(await downloaded(button(card(page, "Agents"), "CSV")), "utf8");
   expect(csv).toMatch(/CPU idle,CPU total,Memory idle \(MB\),Memory total \(MB\)/);
   expect(csv).toMatch(/^tiny-1\.example\.com,.*,0,[\d.]+,8,2048,/m);
 });
@@ -94,7 +94,7 @@ test("a long table scrolls to its last row, with few rows drawn", async ({ page,
   const rows = table(page, "Agents").getByRole("row");
   expect(await rows.count()).toBeLessThan(100);
 
-  const hosts = (await copied(button(page, "Copy hosts"))).trim().split("\n");
+  const hosts = (await copied(button(card(page, "Agents"), "Copy hosts"))).trim().split("\n");
   expect(new Set(hosts).size).toBe(3800);
   expect(hosts).toEqual(hosts.toSorted(new Intl.Collator("en", { numeric: true }).compare));
   await page.getByRole("group", { name: "Rows of Agents" }).press("End");
