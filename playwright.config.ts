@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { executablePath } from "./tests/bench/browser.js";
+import { WITHOUT_OMNIBOX, executablePath } from "./tests/bench/browser.js";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -20,9 +20,7 @@ export default defineConfig({
       args: [
         // A page that asks for another host fails its test, and the request goes nowhere.
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        // Chromium loads two pages for each window's address bar, a third of a short test's time. This flag replaces
-        // Playwright's own, so the last two repeat what that relies on.
-        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,DestroyProfileOnBrowserClose,PaintHolding",
+        WITHOUT_OMNIBOX,
       ],
     },
   },

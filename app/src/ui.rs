@@ -4,7 +4,7 @@ use crate::data::{Data, Loaded};
 use crate::routing::{Page, Route, Router};
 use leptos::prelude::*;
 use model::cluster::*;
-use model::search::{agent_key, framework_key};
+use model::search::{Narrowing, agent_key, framework_key};
 use model::snapshot::{Origin, Snapshot};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -74,6 +74,11 @@ impl Ui {
     /// The kinds of finding that could not be looked for.
     pub fn unjudged(&self) -> Vec<&'static str> {
         self.loaded.snapshot.unjudged(self.data.origin.get() == Origin::Live)
+    }
+
+    /// The agents that the route's filter lets through.
+    pub fn filtered_agents(&self) -> AgentSet {
+        self.loaded.remember("narrowing", "", Narrowing::default).matching(self, self.route.text("q"))
     }
 
     pub fn to_agent(&self, agent: AgentId) -> Route {

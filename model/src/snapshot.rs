@@ -39,6 +39,7 @@ impl Snapshot {
         let findings = findings(&analysis, &workload, &outlooks, read_at, old_offers);
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let roles = role_tree(&analysis, &reach, &total);
+        analysis.forget();
         (Self { analysis, report: Report { capacity, stranded, reach, roles, findings } }, workload)
     }
 

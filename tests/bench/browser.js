@@ -2,12 +2,21 @@
 import { chromium } from "@playwright/test";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { installProbe } from "./probe.js";
 
 /** @typedef {Awaited<ReturnType<typeof openTab>>} Tab */
 /** @typedef {import("./probe.js").Probed} Probed */
 
 const STEP_LIMIT_MS = 120_000;
+/** A browser that has just started is still busy with itself, which is neither side's time. */
+const SETTLE_MS = 1000;
+/**
+ * Chromium loads two pages for each window's address bar. This flag replaces Playwright's own, so the last two
+ * features repeat what that relies on.
+ */
+export const WITHOUT_OMNIBOX =
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,DestroyProfileOnBrowserClose,PaintHolding";
 export const executablePath =
   process.env.CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"]
@@ -29,9 +38,11 @@ export async function browserVersion() {
 export async function withTab(origin, use) {
   // Mesos's UI polls the leader that the state names. Every name leads back here, so nothing else is ever asked.
   const args = [`--host-resolver-rules=MAP * ${new URL(origin).host}`];
-  const browser = await chromium.launch({ executablePath, args });
+  const browser = await chromium.launch({ executablePath, args: [...args, WITHOUT_OMNIBOX] });
   try {
-    return await use(await openTab(browser, origin));
+    const tab = await openTab(browser, origin);
+    await sleep(SETTLE_MS);
+    return await use(tab);
   } finally {
     await browser.close();
   }

@@ -4,20 +4,28 @@ use super::Route;
 use crate::host;
 use leptos::ev;
 use leptos::prelude::*;
+use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+const BURST_GAP: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy)]
 pub struct Router {
     pub route: RwSignal<Route>,
     /// What comes before a route's address in a link.
     prefix: StoredValue<String>,
+    burst: StoredValue<Option<TimeoutHandle>>,
 }
 
 impl Router {
     pub fn start() -> Self {
         let prefix = host::base().unwrap_or_else(|| "#".to_owned());
-        let router = Self { route: RwSignal::new(current(&prefix)), prefix: StoredValue::new(prefix) };
+        let router = Self {
+            route: RwSignal::new(current(&prefix)),
+            prefix: StoredValue::new(prefix),
+            burst: StoredValue::new(None),
+        };
         window_event_listener(ev::popstate, move |_| router.route.set(current(&router.prefix.read_value())));
         window_event_listener(ev::click, move |click| {
             if let Some(route) = router.target_of(&click) {
@@ -35,6 +43,7 @@ impl Router {
     pub fn go(self, route: Route) {
         let (is_new, stays) = self.route.with_untracked(|now| (*now != route, now.is_same_view(&route)));
         if is_new {
+            self.burst.get_value().inspect(|_| self.store());
             let _ = window()
                 .history()
                 .and_then(|all| all.push_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
@@ -50,11 +59,33 @@ impl Router {
 
     /// For typing, which should not fill the history.
     pub fn amend(self, change: impl FnOnce(Route) -> Route) {
-        let route = change(self.route.get_untracked());
-        // Browsers refuse a flood of these. The page follows the signal all the same.
-        let _ =
-            window().history().and_then(|all| all.replace_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
-        self.route.set(route);
+        self.route.set(change(self.route.get_untracked()));
+        self.store();
+    }
+
+    /// The same, but keys that come faster than anyone types are drawn together, once the burst ends.
+    pub fn amend_in_bursts(self, change: impl FnOnce(Route) -> Route) {
+        let burst = self.burst.get_value().inspect(TimeoutHandle::clear);
+        if burst.is_some() {
+            // Whatever draws the page meanwhile must see the latest text.
+            let route = change(self.route.get_untracked());
+            *self.route.write_untracked() = route;
+        } else {
+            self.amend(change);
+        }
+        let end = move || {
+            self.burst.set_value(None);
+            if burst.is_some() {
+                self.amend(|route| route);
+            }
+        };
+        self.burst.set_value(set_timeout_with_handle(end, BURST_GAP).ok());
+    }
+
+    /// Browsers refuse a flood of these. The page follows the signal all the same.
+    fn store(self) {
+        let href = self.href(&self.route.read_untracked());
+        let _ = window().history().and_then(|all| all.replace_state_with_url(&JsValue::NULL, "", Some(&href)));
     }
 
     fn target_of(self, click: &ev::MouseEvent) -> Option<Route> {

@@ -17,6 +17,7 @@ use crate::routing::{Router, focus_page, reveal};
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
+use std::time::Duration;
 
 pub fn shell() -> AnyView {
     let router = Router::start();
@@ -34,6 +35,9 @@ pub fn shell() -> AnyView {
         view
     };
     let has_data = Memo::new(move |_| data.current.read().is_some());
+    // Data that comes at once is drawn in the first frame, with no flash of the waiting page before it.
+    let has_waited = RwSignal::new(false);
+    set_timeout(move || has_waited.set(true), Duration::from_millis(400));
     Effect::new(move || {
         if has_data.get() {
             request_animation_frame(reveal);
@@ -47,7 +51,8 @@ pub fn shell() -> AnyView {
     });
 
     view! {
-        <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block">
+        <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block"
+            hidden=move || !has_data.get() && !has_waited.get()>
             <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden">
                 {sidebar::sidebar(data, router)}
             </div>

@@ -51,6 +51,21 @@ impl AgentSet {
         self.bits.ones().map(|bit| AgentId::new(self.first + bit))
     }
 
+    /// The same for equal sets, whatever the width of a machine word.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let halves =
+            |&block: &usize| (0..usize::BITS / 32).map(move |half| (block as u64 >> (32 * half)) & 0xffff_ffff);
+        let words = self.bits.as_slice().iter().flat_map(halves).zip(0u64..);
+        let words = words.filter(|&(word, _)| word != 0).map(|(word, place)| place << 32 | word);
+        // SplitMix64's finaliser.
+        words.fold(0, |hash: u64, word| {
+            let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)]
+                .into_iter()
+                .fold(word, |x: u64, (shift, factor)| (x ^ (x >> shift)).wrapping_mul(factor));
+            hash.wrapping_add(mixed ^ (mixed >> 31))
+        })
+    }
+
     pub(crate) fn complement(mut self) -> Self {
         self.bits.toggle_range(..);
         self

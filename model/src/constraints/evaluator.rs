@@ -17,6 +17,12 @@ impl Evaluator {
         self.columns.get(selector, || Column::new(cluster, selector))
     }
 
+    pub(crate) fn forget(&self) {
+        self.columns.clear();
+        self.tests.clear();
+        self.passing.clear();
+    }
+
     pub(crate) fn test(&self, constraint: &Constraint) -> Arc<Result<Test, String>> {
         self.tests.get(constraint, || Test::new(constraint))
     }

@@ -3,6 +3,7 @@
 use super::{Differ, Topic, Turn};
 use crate::cluster::{AgentId, AgentSet, FrameworkId, RoleId};
 use crate::gates::{Explanation, Request};
+use crate::rollups::Reach;
 use crate::words::{Text, count, plural, text};
 use itertools::Itertools;
 
@@ -15,6 +16,11 @@ impl Differ<'_> {
             for role in new.frameworks[after].subscriptions.iter().map(|one| one.role) {
                 let is_subscribed = |&role: &RoleId| old.frameworks[before].subscription(role).is_some();
                 let Some(old_role) = old.role_named(&new.roles[role].name).filter(is_subscribed) else { continue };
+                let print =
+                    |reach: &[Reach], role| reach.iter().find(|one| one.role == role).map(|one| one.fingerprint);
+                if same_agents && print(old.reach_of(before), old_role) == print(new.reach_of(after), role) {
+                    continue;
+                }
                 let was = Explanation::new(old, Request::of(old, before, old_role));
                 let is = Explanation::new(new, Request::of(new, after, role));
                 let (gained, lost) = if same_agents {

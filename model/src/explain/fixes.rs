@@ -77,7 +77,7 @@ impl Change {
 
     fn text(&self) -> Text {
         match self {
-            Self::Awake(true) => "have it connect and revive the role".into(),
+            Self::Awake(true) => "have it ask for offers in the role".into(),
             Self::Awake(false) => "have it subscribe to the role".into(),
             Self::Repair(_, new) => Text::code(new),
             Self::Gain(capability) => text!["add the capability ", Text::code(capability.name())],

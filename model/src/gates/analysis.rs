@@ -36,6 +36,12 @@ impl Analysis {
         &self.0.evaluator
     }
 
+    /// Frees what was kept for requests that will not be asked again soon.
+    pub(crate) fn forget(&self) {
+        self.0.evaluator.forget();
+        self.0.supplies.clear();
+    }
+
     pub fn everyone(&self) -> Range<usize> {
         0..self.agents.len()
     }

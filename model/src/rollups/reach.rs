@@ -18,6 +18,8 @@ pub struct Reach {
     pub uncertain: usize,
     pub excluded_by_constraints: usize,
     pub cause: Text,
+    /// Of the withheld agents, so that a diff can pass over a role whose verdicts are the same.
+    pub(crate) fingerprint: u64,
 }
 
 impl Reach {
@@ -62,6 +64,7 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
             uncertain: count(Verdict::Uncertain),
             excluded_by_constraints: explanation.failing(Step::Constraints).count(),
             cause: cause(&explanation),
+            fingerprint: explanation.withheld.fingerprint(),
         };
         let (eligible, open_when_awake) = (explanation.eligible(), explanation.open_when_awake());
         Outlook { reach, request: explanation.case.request, eligible, open_when_awake }

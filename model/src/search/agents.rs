@@ -4,6 +4,7 @@ use super::{Needle, find_agent};
 use crate::cluster::*;
 use crate::snapshot::Snapshot;
 use itertools::Itertools;
+use std::sync::{Mutex, PoisonError};
 
 /// Shorter words would match nearly every agent's id by chance.
 const SHORTEST_ID_PART: usize = 8;
@@ -39,8 +40,11 @@ impl AgentFilter {
     }
 
     pub fn all(&self, snapshot: &Snapshot) -> AgentSet {
-        let matches = |agent| self.terms.iter().all(|term| test(snapshot, term, agent, &mut |_, _| {}));
-        AgentSet::matching(snapshot.everyone(), matches)
+        AgentSet::matching(snapshot.everyone(), |agent| self.matches(snapshot, agent))
+    }
+
+    fn matches(&self, snapshot: &Snapshot, agent: AgentId) -> bool {
+        self.terms.iter().all(|term| test(snapshot, term, agent, &mut |_, _| {}))
     }
 
     /// What matched, where that is not the hostname.
@@ -51,6 +55,31 @@ impl AgentFilter {
         }
         found.into_iter().filter(|fact| !fact.starts_with("host:")).unique().join(", ")
     }
+}
+
+/// Filters one snapshot key by key. A longer word need only look at the agents that the shorter one matched.
+#[derive(Default)]
+pub struct Narrowing(Mutex<Option<(String, AgentSet)>>);
+
+impl Narrowing {
+    pub fn matching(&self, snapshot: &Snapshot, text: &str) -> AgentSet {
+        let (mut last, filter) =
+            (self.0.lock().unwrap_or_else(PoisonError::into_inner), AgentFilter::new(snapshot, text));
+        let found = match last.take().filter(|(before, _)| narrows(before, text)) {
+            Some((_, before)) => {
+                AgentSet::matching(snapshot.everyone(), |id| before.contains(id) && filter.matches(snapshot, id))
+            }
+            None => filter.all(snapshot),
+        };
+        last.insert((text.to_owned(), found)).1.clone()
+    }
+}
+
+/// A key or a word that has grown long enough to match ids can match more than before.
+fn narrows(before: &str, after: &str) -> bool {
+    let mut words = before.split_whitespace().zip(after.split_whitespace());
+    let reaches_ids = words.any(|(old, new)| old.len() < SHORTEST_ID_PART && new.len() >= SHORTEST_ID_PART);
+    after.is_ascii() && after.starts_with(before) && !after.contains(':') && !reaches_ids
 }
 
 fn test(snapshot: &Snapshot, term: &Term, agent: AgentId, found: &mut dyn FnMut(&str, &str)) -> bool {

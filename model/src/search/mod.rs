@@ -4,7 +4,7 @@ mod agents;
 mod everything;
 mod lookup;
 
-pub use agents::{AgentFilter, choose_agents};
+pub use agents::{AgentFilter, Narrowing, choose_agents};
 pub use everything::{Hit, Target, search};
 pub use lookup::*;
 

@@ -66,7 +66,7 @@ pub struct Scale {
 impl Scale {
     pub fn of(name: NameId, largest: Milli) -> Self {
         const STEPS: [(&str, f64, f64); 3] =
-            [("PiB", 1_073_741_824.0, 2.0), ("TiB", 1_048_576.0, 2.0), ("GiB", 1024.0, 1.0)];
+            [("PiB", 1_073_741_824.0, 100.0), ("TiB", 1_048_576.0, 2.0), ("GiB", 1024.0, 1.0)];
         if name != MEM && name != DISK {
             return Self { unit: "", per_unit: 1.0 };
         }

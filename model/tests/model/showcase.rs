@@ -4,7 +4,7 @@ use crate::recordings::load;
 use offerscope_model::cluster::{AgentSet, CPUS, DISK, MEM, Quantities, to_units};
 use offerscope_model::explain::outage;
 use offerscope_model::rollups::{Balance, ledger};
-use offerscope_model::search::{AgentFilter, Target, choose_agents, search};
+use offerscope_model::search::{AgentFilter, Narrowing, Target, choose_agents, search};
 use offerscope_model::snapshot::Snapshot;
 
 fn three(amounts: &Quantities) -> [f64; 3] {
@@ -79,6 +79,21 @@ fn filters() {
     ];
     for (typed, expected) in cases {
         assert_eq!(hosts(&snapshot, &AgentFilter::new(&snapshot, typed).all(&snapshot)), expected, "{typed}");
+    }
+}
+
+#[test]
+fn filtering_key_by_key_finds_what_filtering_afresh_does() {
+    let (snapshot, _) = load("showcase");
+    for text in [snapshot.mesos_id(3.into()), "web-1.example.com", "e general rack:r1"] {
+        let narrowing = Narrowing::default();
+        for typed in (0..=text.len()).chain((0..text.len()).rev()).map(|end| &text[..end]) {
+            assert_eq!(
+                narrowing.matching(&snapshot, typed),
+                AgentFilter::new(&snapshot, typed).all(&snapshot),
+                "{typed}"
+            );
+        }
     }
 }
 

@@ -18,10 +18,10 @@ pub fn ledger_table(ui: &Ui, prefix: &'static str, entries: Arc<Vec<Entry>>) -> 
         false => Cell::prose(ui, text),
     };
     Table::new(ui, "Reservations", prefix, entries)
-        .name("Agent", 8, |ui, entry| Cell::agent(ui, Some(entry.agent)))
+        .name("Agent", 10, |ui, entry| Cell::agent(ui, Some(entry.agent)))
         .text("Role", 9, |ui, entry| Cell::prose(ui, entry.lineage(ui)))
         .name("Kind", 5, |ui, entry| Cell::plain(entry.reservation(ui).origin.label()))
-        .text("Principal", 6, move |ui, entry| match entry.reservation(ui).origin {
+        .text("Principal", 8, move |ui, entry| match entry.reservation(ui).origin {
             Origin::Static => Cell::muted("none"),
             _ => detail(ui, entry.principal(ui).unwrap_or_default().into()),
         })

@@ -23,7 +23,7 @@ pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&
         }
     };
     Table::new(ui, label, prefix, rows)
-        .name("Framework", 10, |ui, one| {
+        .name("Framework", 11, |ui, one| {
             Cell::plain(&ui.frameworks[one.framework].label).linked(ui.to_exclusions(one.framework, one.role))
         })
         .name("Role", 9, |ui, one| Cell::prose(ui, one.role))
@@ -33,7 +33,7 @@ pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&
             FrameworkState::Active | FrameworkState::Unknown => Cell::badge(Tone::Plain, "Suppressed"),
             state => Cell::badge(framework_tone(state), state.label()),
         })
-        .picture("Agents", 8, |ui, one| {
+        .picture("Agents", 6, |ui, one| {
             let [offerable, on_offer, uncertain, withheld] = REACH_PAINTS.map(|paint| paint.0);
             let withheld = (if one.asking { withheld } else { "bg-line" }, ui.agents.len() - one.open());
             let parts = [(offerable, one.offerable), (on_offer, one.on_offer), (uncertain, one.uncertain), withheld];

@@ -1,6 +1,7 @@
 //! The header and the rows. A long table draws only the blocks of rows that are in view.
 
-use super::{Arranged, Style};
+use super::{Arranged, Column, Style};
+use crate::components::layout::boxed;
 use crate::components::prose::{maybe, words};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -8,7 +9,9 @@ use std::ops::Range;
 
 /// Up to this many rows are all drawn, and may wrap.
 const SHORT: usize = 60;
-const BLOCK: usize = 12;
+const BLOCK: usize = 6;
+/// The most of the window's height that a windowed table takes.
+const SHARE_OF_SCREEN: f64 = 0.72;
 /// The height of a windowed row in `style/components.css`.
 const ROW_REM: f64 = 2.5;
 /// Browsers cap the height of an element. Past this, a row that is out of view takes less than its height.
@@ -28,7 +31,8 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
         let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) / rem;
         let top = ((scrolled.get() / rem / pitch()) as usize).min(length.get() - 1);
         // A few rows beyond both edges, for the keyboard to move to.
-        top.saturating_sub(2) / BLOCK..(top + (screen / ROW_REM) as usize + 2).div_ceil(BLOCK).min(all)
+        top.saturating_sub(2) / BLOCK
+            ..(top + (screen * SHARE_OF_SCREEN / ROW_REM) as usize + 2).div_ceil(BLOCK).min(all)
     });
     let spacer = move |rows: usize| {
         let height = format!("{}rem", rows as f64 * pitch());
@@ -45,12 +49,13 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
 
     let least_width = move || {
         let table = table.read();
-        let width: usize = table.shown.iter().map(|&index| usize::from(table.spec.columns[index].width)).sum();
-        format!("{}rem", if is_windowed.get() { width } else { (width * 2 / 3).min(52) })
+        let width: usize = table.shown.iter().map(|&index| width(&table.spec.columns[index])).sum();
+        format!("{}rem", if is_windowed.get() { width } else { (width * 3 / 4).min(52) })
     };
     view! {
         <div node_ref=frame tabindex="0" role="group" aria-label=move || format!("Rows of {}", table.read().spec.label)
-            class="relative overflow-auto [overflow-anchor:none]" class=("max-h-[72vh]", is_windowed)
+            class="relative overflow-auto [overflow-anchor:none]"
+            style:max-height=move || if is_windowed.get() { format!("{}vh", SHARE_OF_SCREEN * 100.0) } else { "none".into() }
             on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
             <table class="data-table" class:windowed=is_windowed style:min-width=least_width
                 aria-label=move || table.read().spec.label.clone() aria-rowcount=move || length.get() + 1>
@@ -70,6 +75,11 @@ fn rem() -> f64 {
     let size =
         || window().get_computed_style(&document().document_element()?).ok()??.get_property_value("font-size").ok();
     size().map(|size| js_sys::parse_float(&size)).filter(|pixels| *pixels > 0.0).unwrap_or(16.0)
+}
+
+/// In rem. Text may take two lines of a windowed row, and so needs less.
+fn width(column: &Column) -> usize {
+    usize::from(column.width) * if column.style == Style::Text { 2 } else { 3 } / 3
 }
 
 fn alignment(style: Style) -> &'static str {
@@ -96,7 +106,7 @@ fn header(Arranged { spec, shown, order }: &Arranged) -> AnyView {
         let is_fixed = order.len() > SHORT || column.style == Style::Picture;
         view! {
             <th scope="col" class=alignment(column.style)
-                style:width=if is_fixed { format!("{}rem", column.width) } else { "auto".to_owned() }
+                style:width=if is_fixed { format!("{}rem", width(column)) } else { "auto".to_owned() }
                 aria-sort=descending.map(|descending| if descending { "descending" } else { "ascending" })>
                 {title}
             </th>
@@ -112,7 +122,9 @@ fn rows(Arranged { spec, shown, order }: &Arranged, block: usize) -> AnyView {
             let cell = (column.cell)(&spec.ui, row);
             let may_be_cut = order.len() > SHORT && matches!(column.style, Style::Text | Style::Name);
             let title = may_be_cut.then(|| cell.text.clone());
-            view! { <td class=alignment(column.style) title=title>{cell.view(&spec.ui)}</td> }
+            let is_clamped = may_be_cut && column.style == Style::Text;
+            let content = if is_clamped { boxed("two-lines", vec![cell.view(&spec.ui)]) } else { cell.view(&spec.ui) };
+            view! { <td class=alignment(column.style) title=title>{content}</td> }
         };
         view! { <tr data-row="" aria-rowindex=place + 2>{shown.iter().map(cell).collect_view()}</tr> }
     };

@@ -37,7 +37,7 @@ fn filter(spec: &Spec) -> AnyView {
     view! {
         <input type="search" class="field w-60 print:hidden" aria-label=format!("Filter {}", spec.label.to_lowercase())
             placeholder=spec.own_filter.unwrap_or("Filter") spellcheck="false" prop:value=spec.setting("q").to_owned()
-            on:input=move |event| router.amend(|route| route.with(&key, event_target_value(&event))) />
+            on:input=move |event| router.amend_in_bursts(|route| route.with(&key, event_target_value(&event))) />
     }
     .into_any()
 }

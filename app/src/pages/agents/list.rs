@@ -25,7 +25,7 @@ pub fn page(ui: &Ui) -> AnyView {
         return page;
     }
     let typed = ui.route.text("q");
-    let agents = ui.loaded.remember("agents", typed, || AgentFilter::new(ui, typed).all(ui).iter().collect_vec());
+    let agents = ui.loaded.remember("agents", typed, || ui.filtered_agents().iter().collect_vec());
     let (all, is_filtered) = (plural(ui.agents.len(), "agent"), !typed.trim().is_empty());
     let title = if is_filtered { format!("{} of {all} match", count(agents.len())) } else { all };
     let outage =
@@ -63,19 +63,26 @@ fn table(ui: &Ui, agents: Arc<Vec<AgentId>>) -> AnyView {
         |ui: &Ui, text: Option<Sym>, none| text.map_or_else(|| Cell::muted(none), |text| Cell::plain(&ui.texts[text]));
     let filter = AgentFilter::new(ui, ui.route.text("q"));
     let has_reasons = agents.iter().take(200).any(|&agent| !filter.why(ui, agent).is_empty());
+    let longest = ui.agents.indices().take(500).map(|agent| ui.hostname(agent).len()).max().unwrap_or(0);
+    let host_width = (longest * 9 / 16 + 1).clamp(8, 24) as u8;
     let mut table = Table::new(ui, "Agents", "", agents)
-        .name("Host", 14, |ui, &id| Cell::plain(ui.hostname(id)).valued(id.index() as f64).linked(ui.to_agent(id)))
+        .name("Host", host_width, |ui, &id| {
+            Cell::plain(ui.hostname(id)).valued(id.index() as f64).linked(ui.to_agent(id))
+        })
         .text("Matched", 11, move |ui, &id| Cell::prose(ui, Text::code(filter.why(ui, id))))
         .only_if(has_reasons)
-        .text("State", if ui.windows.is_empty() { 7 } else { 13 }, |ui, &id| {
+        .text("State", if ui.windows.is_empty() { 11 } else { 15 }, |ui, &id| {
             let said = [ui.agents[id].state.label().to_owned()].into_iter().chain(maintenance(ui, id)).join(", ");
             Cell::plain(said).drawn(move |ui| state_badges(ui, id))
         })
-        .name("Zone", 6, move |ui, &id| optional(ui, ui.agents[id].zone, "none"))
+        .name("Zone", 5, move |ui, &id| optional(ui, ui.agents[id].zone, "none"))
         .name("Region", 6, move |ui, &id| optional(ui, ui.agents[id].region, "none"))
         .optional();
     for (place, name) in ui.resource_names().into_iter().ordered_by_key(|&name| name == PORTS).enumerate() {
-        let (title, width) = (ui.title_of(name), if name == MEM || name == DISK { 7 } else { 5 });
+        let (title, width) = (
+            ui.title_of(name),
+            if name == MEM || name == DISK { 6 } else { 4 + ui.title_of(name).len().min(20) as u8 / 3 },
+        );
         table = table.number(&format!("{title} idle"), width, move |ui, &id| idle(ui, id, name)).in_units_of(name);
         table = if place < MOST_RESOURCES || name == PORTS { table } else { table.optional() };
         let total = move |ui: &Ui, &id: &AgentId| Cell::amount(name, Some(ui.amount(ui.agents[id].total, name)));

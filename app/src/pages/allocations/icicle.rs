@@ -73,10 +73,10 @@ impl Icicle<'_> {
         let (ui, said) = (self.ui, self.ui.say(self.ui.chosen_resource(), amount));
         let to = into.map(|path| ui.href(route_to(ui, self.workload, path)));
         view! {
-            <a class=format!("block h-18 overflow-hidden rounded-md py-2 indent-2 [&[href]]:hover:brightness-110 {colours}")
+            <a class=format!("@container relative block h-18 overflow-hidden rounded-md py-2 indent-2 [&[href]]:hover:brightness-110 {colours}")
                 href=to title=format!("{label}: {said}")>
-                <span class="block truncate font-medium">{label.clone()}</span>
-                <span class="block truncate text-xs">{said.clone()}</span>
+                <span class="block truncate @max-[2.5rem]:sr-only font-medium">{label.clone()}</span>
+                <span class="block truncate @max-[2.5rem]:sr-only text-xs">{said.clone()}</span>
             </a>
         }
         .into_any()

@@ -11,7 +11,6 @@ use leptos::prelude::*;
 use model::cluster::{AgentId, AgentSet};
 use model::explain::{Group, funnel, groups};
 use model::order::Ordered;
-use model::search::AgentFilter;
 use model::search::agent_key;
 use model::words::count;
 use std::sync::Arc;
@@ -37,7 +36,7 @@ pub fn matrix(ui: &Ui, subject: &Subject) -> AnyView {
     let inputs = [&subject.key, ui.route.text("show"), ui.route.text("q")].join("\n");
     let groups: Arc<Vec<Group>> = ui.loaded.remember("groups", &inputs, || {
         let agents = chosen.as_ref().map_or_else(|| AgentSet::all(ui.everyone()), |chosen| chosen.1.clone());
-        groups(&subject.shown, &agents.and(&AgentFilter::new(ui, ui.route.text("q")).all(ui)))
+        groups(&subject.shown, &agents.and(&ui.filtered_agents()))
     });
     let is_each = ui.route.get("each").is_some();
     let rows = groups.iter().enumerate().flat_map(|(group, all)| {
