@@ -1,7 +1,7 @@
 //! The one search, on `/` or Ctrl-K.
 
 use crate::data::Data;
-use crate::routing::{Page, Route, Router};
+use crate::routing::{Page, Route, Router, bring_into_view};
 use crate::ui::{Ui, filtered};
 use leptos::ev;
 use leptos::html::Input;
@@ -45,9 +45,7 @@ pub fn search_box(data: Data, router: Router) -> AnyView {
             _ => return,
         }
         key.prevent_default();
-        document()
-            .get_element_by_id(&format!("hit-{}", place.get_untracked()))
-            .inspect(|hit| crate::routing::bring_into_view(hit));
+        document().get_element_by_id(&format!("hit-{}", place.get_untracked())).inspect(bring_into_view);
     };
     let option = move |(index, (hit, _)): (usize, (Hit, Route))| {
         view! {

@@ -12,8 +12,10 @@ use model::words::{Span, Text, count, exact, figure};
 pub struct Cell {
     pub(super) text: String,
     pub(super) number: Option<f64>,
-    pub(super) draw: Option<Box<dyn FnOnce(&Ui) -> AnyView>>,
+    pub(super) draw: Option<Draw>,
 }
+
+type Draw = Box<dyn FnOnce(&Ui) -> AnyView>;
 
 impl Cell {
     pub fn plain(text: impl Into<String>) -> Self {

@@ -36,11 +36,13 @@ struct Spec {
     inputs: String,
 }
 
+type CellOf = Box<dyn Fn(&Ui, usize) -> Cell + Send + Sync>;
+
 struct Column {
     title: String,
     /// In rem, where rows are windowed.
     width: u8,
-    cell: Box<dyn Fn(&Ui, usize) -> Cell + Send + Sync>,
+    cell: CellOf,
     style: Style,
     is_optional: bool,
     /// Too costly to work out for every row, except for a CSV file.
@@ -199,7 +201,7 @@ struct Arranged {
 }
 
 impl Spec {
-    fn add(&mut self, style: Style, title: &str, width: u8, cell: Box<dyn Fn(&Ui, usize) -> Cell + Send + Sync>) {
+    fn add(&mut self, style: Style, title: &str, width: u8, cell: CellOf) {
         let title = title.to_owned();
         self.columns.push(Column { title, width, cell, style, is_optional: false, is_slow: false, unit: "" });
     }
