@@ -32,7 +32,7 @@ pub fn run(args: &Report) -> anyhow::Result<()> {
         ("Mesos", cluster.master.version.clone()),
         ("Agents", agents.map(count)),
         ("Frameworks", frameworks.map(count)),
-        ("Tasks", cluster.task_count().map(|tasks| count(tasks))),
+        ("Tasks", cluster.task_count().map(count)),
     ];
     for (title, value) in rows {
         screen.row([styled(DIM, title), value.map_or_else(|| styled(DIM, "unknown"), Into::into)])?;
