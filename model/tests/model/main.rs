@@ -3,6 +3,7 @@
 
 mod decoding;
 mod gates;
+mod partial;
 mod recordings;
 mod regexes;
 mod showcase;

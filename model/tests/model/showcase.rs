@@ -3,7 +3,7 @@
 use crate::recordings::load;
 use offerscope_model::cluster::{AgentSet, CPUS, DISK, MEM, Quantities, to_units};
 use offerscope_model::explain::outage;
-use offerscope_model::rollups::{Balance, ledger};
+use offerscope_model::rollups::{Balance, Holder, Path, ledger, portions};
 use offerscope_model::search::{AgentFilter, Narrowing, Target, choose_agents, search};
 use offerscope_model::snapshot::Snapshot;
 
@@ -64,6 +64,22 @@ fn a_task_on_a_volume_cannot_move() {
     let outage = outage(&snapshot, &workload, &choose_agents(&snapshot, "db-2").0);
     let hdfs = outage.losses.iter().find(|loss| snapshot.frameworks[loss.framework].name == "hdfs").unwrap();
     assert_eq!((hdfs.pinned, &snapshot.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
+}
+
+#[test]
+fn a_value_that_is_only_begun_takes_no_agent_out() {
+    let (snapshot, _) = load("showcase");
+    let (gone, faults) = choose_agents(&snapshot, "rack:r");
+    assert_eq!((gone.count(), faults), (0, vec!["No agent matches rack:r.".to_owned()]));
+}
+
+#[test]
+fn a_parent_role_holds_what_its_children_do() {
+    let (snapshot, _) = load("showcase");
+    let role = |name| snapshot.role_named(name);
+    let rows = portions(&snapshot, None, Path { role: Some(role("web")), ..Path::default() }, CPUS);
+    let rows = Vec::from_iter(rows.iter().map(|row| (row.holder, to_units(row.amounts.get(CPUS)))));
+    assert_eq!(rows, [(Holder::Role(role("web/prod")), 10.5), (Holder::Role(role("web/staging")), 2.1)]);
 }
 
 #[test]

@@ -1,0 +1,47 @@
+//! What a source cannot tell is not claimed.
+
+use crate::recordings::{folder, load, open};
+use offerscope_model::cluster::AgentSet;
+use offerscope_model::explain::{json_caveat, outage};
+use offerscope_model::gates::Request;
+use offerscope_model::snapshot::Snapshot;
+
+fn lone(reply: &str) -> Snapshot {
+    let bytes = std::fs::read(folder("showcase/master").join(reply)).unwrap();
+    open(vec![(reply.to_owned(), bytes)]).unwrap().0
+}
+
+#[test]
+fn a_summary_tells_neither_a_roles_use_nor_a_reservations() {
+    let knows = |snapshot: Snapshot| {
+        let storage = snapshot.role_named("storage").unwrap();
+        (snapshot.report.roles.usage[storage].is_known, snapshot.knows_reservation_use())
+    };
+    assert_eq!(knows(lone("state-summary.json")), (false, false));
+    assert_eq!(knows(lone("slaves.json")), (true, true));
+}
+
+#[test]
+fn an_outage_under_acls_is_a_lower_bound() {
+    let says_at_least = |login: &str| {
+        let (snapshot, workload) = load(&format!("secured/{login}"));
+        let outage = outage(&snapshot, &workload, &AgentSet::all(snapshot.everyone()));
+        outage.headline(snapshot.agents.len()).plain(&snapshot).contains("at least")
+    };
+    assert_eq!((says_at_least("alice"), says_at_least("admin")), (true, false));
+}
+
+#[test]
+fn json_that_would_wipe_an_unseen_minimum_says_so() {
+    let warns = |snapshot: Snapshot| {
+        let reach = &snapshot.report.reach[0];
+        json_caveat(&snapshot, &Request::of(&snapshot, reach.framework, reach.role)).is_some()
+    };
+    assert_eq!((warns(lone("state.json")), warns(load("showcase").0)), (true, false));
+}
+
+#[test]
+fn an_uncertain_agent_puts_nobody_next_in_line() {
+    let queue = load("rule-whitelist").0.report.roles.queue;
+    assert!(!queue.is_empty() && queue.iter().all(|turn| turn.taker.is_none()));
+}
