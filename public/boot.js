@@ -124,7 +124,7 @@
       document.addEventListener("copy", fill, { once: true });
       if (!document.execCommand("copy")) throw new Error("the browser refused");
     },
-    /** @type {(name: string, content: string | Uint8Array<ArrayBuffer>) => void} */
+    /** @type {(name: string, content: Uint8Array<ArrayBuffer>) => void} */
     download(name, content) {
       const href = URL.createObjectURL(new Blob([content]));
       Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -14,10 +14,7 @@ extern "C" {
     pub fn decode_dropped(transfer: &web_sys::DataTransfer) -> js_sys::Promise;
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
-    #[wasm_bindgen(js_name = download)]
-    pub fn download_text(name: &str, content: &str);
-    #[wasm_bindgen(js_name = download)]
-    pub fn download_bytes(name: &str, content: &[u8]);
+    pub fn download(name: &str, content: &[u8]);
     #[wasm_bindgen(js_name = toggleTheme)]
     pub fn toggle_theme();
 }

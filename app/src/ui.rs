@@ -4,6 +4,7 @@ use crate::data::{Data, Loaded};
 use crate::routing::{Page, Route, Router};
 use leptos::prelude::*;
 use model::cluster::*;
+use model::pace::Pace;
 use model::search::{Narrowing, agent_key, framework_key};
 use model::snapshot::{Origin, Snapshot};
 use std::ops::Deref;
@@ -45,6 +46,18 @@ impl Ui {
 
     pub fn has_asked_for_tasks(&self) -> bool {
         self.asked_for_tasks.load(Ordering::Relaxed)
+    }
+
+    /// Remembers the result of long work, which is `None` meanwhile. `doing` is shown beside its progress.
+    pub fn gradually<T: Send + Sync + 'static>(
+        &self,
+        slot: &str,
+        inputs: &str,
+        doing: &'static str,
+        work: impl AsyncFnOnce(&Ui, &Pace) -> T + 'static,
+    ) -> Option<Arc<T>> {
+        let ui = self.clone();
+        self.data.gradually(&self.loaded, (slot, inputs), doing, async move |pace| work(&ui, pace).await)
     }
 
     pub fn here(&self) -> Route {

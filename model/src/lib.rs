@@ -1,4 +1,4 @@
-//! What a Mesos cluster is and what follows from it. No I/O, no async and no web types.
+//! What a Mesos cluster is and what follows from it. No I/O, no runtime and no web types.
 //!
 //! Data moves one way: [`files`] or a master give [`decode::Replies`], [`decode`] makes a [`cluster::Cluster`] of
 //! them, [`gates`] judge it, and [`explain`], [`findings`] and [`rollups`] build on the verdicts.
@@ -15,6 +15,7 @@ pub mod findings;
 pub mod gates;
 mod memo;
 pub mod order;
+pub mod pace;
 pub mod rollups;
 pub mod scrub;
 pub mod search;

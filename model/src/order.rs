@@ -1,7 +1,10 @@
 //! Stable sorts that share one body. The standard ones are compiled anew for each use, which for ours comes to a
 //! tenth of the WebAssembly file.
 
+use crate::pace::Pace;
+use itertools::Itertools;
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 use std::vec::IntoIter;
 
 pub trait Ordered: Iterator + Sized {
@@ -29,6 +32,29 @@ pub trait Ordered: Iterator + Sized {
 }
 
 impl<I: Iterator> Ordered for I {}
+
+/// For each place, the index of the item that belongs there. Short runs are sorted, and then merged two at a time.
+pub async fn paced_places(length: usize, compare: &dyn Fn(usize, usize) -> Ordering, pace: &Pace) -> Vec<usize> {
+    const RUN: usize = 4096;
+    let (sorting, merging, mut runs) = (pace.stage(0.0..0.6), pace.stage(0.6..1.0), VecDeque::<Vec<usize>>::new());
+    for start in (0..length).step_by(RUN) {
+        let run = places(RUN.min(length - start), &|a, b| compare(start + a, start + b));
+        runs.push_back(run.into_iter().map(|index| start + index).collect());
+        sorting.step(start, length).await;
+    }
+    let (mut moved, moves) = (0, length * runs.len().next_power_of_two().ilog2() as usize);
+    loop {
+        let first = runs.pop_front().unwrap_or_default();
+        let Some(second) = runs.pop_front() else { return first };
+        let mut merged = Vec::with_capacity(first.len() + second.len());
+        for index in first.into_iter().merge_by(second, |&a, &b| compare(a, b).then(a.cmp(&b)).is_lt()) {
+            merged.push(index);
+            moved += 1;
+            merging.light_step(moved, moves).await;
+        }
+        runs.push_back(merged);
+    }
+}
 
 /// For each place, the index of the item that belongs there.
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use crate::cluster::{Cluster, FrameworkId, NameId, Part, Quantities, Timestamp, Workload};
 use crate::decode::Decoded;
-use crate::findings::{Finding, KINDS, Kind, findings};
+use crate::findings::{Finding, KINDS, Kind, OFFERS_HELD, findings};
 use crate::gates::Analysis;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, outlooks, role_tree, stranded};
 use serde::{Deserialize, Serialize};
@@ -35,8 +35,10 @@ impl Snapshot {
         let total: Quantities = capacity.iter().map(|(&name, split)| (name, split.total())).collect();
         let sees_demand =
             analysis.knows(Part::Agents) && analysis.knows(Part::Subscriptions) && !analysis.coverage.partial_view;
-        let stranded = sees_demand.then(|| stranded(&analysis, &outlooks));
-        let findings = findings(&analysis, &workload, &outlooks, read_at, old_offers);
+        let (stranded, findings) = rayon::join(
+            || sees_demand.then(|| stranded(&analysis, &outlooks)),
+            || findings(&analysis, &workload, &outlooks, read_at, old_offers),
+        );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let roles = role_tree(&analysis, &reach, &total);
         analysis.forget();
@@ -56,7 +58,7 @@ impl Snapshot {
 
     /// The kinds of finding that the source shows too little for. One moment cannot show that an offer is held.
     pub fn unjudged(&self, is_live: bool) -> Vec<&'static str> {
-        let needs_time = |kind: &Kind| kind.name == "offers_held" && !is_live && self.has_contested_offers();
+        let needs_time = |kind: &Kind| kind.name == OFFERS_HELD.name && !is_live && self.has_contested_offers();
         KINDS.iter().filter(|kind| !kind.can_be_judged(self) || needs_time(kind)).map(|kind| kind.name).collect()
     }
 

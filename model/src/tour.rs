@@ -5,6 +5,7 @@ use crate::diff::{Topic, Turn, diff};
 use crate::explain::{Edit, fixes, headline};
 use crate::findings::Finding;
 use crate::gates::{Explanation, Request};
+use crate::pace::at_once;
 use crate::snapshot::Snapshot;
 use crate::words::{Text, percent, plural, text};
 
@@ -90,7 +91,7 @@ fn inventory(snapshot: &Snapshot) -> Text {
 }
 
 fn failover(before: &Snapshot, after: &Snapshot) -> Text {
-    let changes = diff(before, after).changes;
+    let changes = at_once(async |pace| diff(before, after, pace).await).changes;
     let absent = after.report.findings.iter().filter(|finding| finding.kind == "framework_not_back").count();
     let lost = changes.iter().find(|change| change.topic == Topic::Constraints && change.turn == Turn::Removed);
     let loser = lost.and_then(|change| change.message.0.first().cloned());

@@ -105,3 +105,11 @@ test("a long table scrolls to its last row, with few rows drawn", async ({ page,
   await page.getByRole("searchbox").fill(hosts[1234]);
   await expect(link(table(page, "Agents"), hosts[1234]).first()).toBeInViewport();
 });
+
+test("a count of frameworks leads to those counted", async ({ page }) => {
+  await visit(page, "/frameworks");
+  await link(page, "1 disconnected").click();
+  await expectColumn(table(page, "Frameworks"), "State").toEqual(["Disconnected"]);
+  await link(page, "Disconnected ×").click();
+  await expectColumn(table(page, "Frameworks"), "State").toContain("Active");
+});

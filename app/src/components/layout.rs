@@ -77,9 +77,9 @@ pub fn bullets(items: Vec<AnyView>) -> AnyView {
 }
 
 pub fn facts(pairs: Vec<(&'static str, AnyView)>) -> AnyView {
-    let pair = |(name, value): (&'static str, AnyView)| view! { <dt class="text-muted">{name}</dt> <dd>{value}</dd> };
+    let pair = |(name, value): (&'static str, AnyView)| view! { <dt class="text-muted max-sm:not-first:mt-2">{name}</dt> <dd>{value}</dd> };
     let pairs = pairs.into_iter().map(pair).collect_view();
-    view! { <dl class="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-6 gap-y-2">{pairs}</dl> }.into_any()
+    view! { <dl class="grid grid-cols-1 items-baseline gap-x-6 sm:grid-cols-[auto_minmax(0,1fr)] sm:gap-y-2">{pairs}</dl> }.into_any()
 }
 
 #[derive(Clone, Copy)]

@@ -25,7 +25,9 @@ impl Data {
     pub(super) fn follow_server(self) {
         self.refresh();
         let look = move || {
-            if !document().hidden() && self.dropped.read_untracked().is_none() && !self.polling.read_value().is_busy {
+            // A new snapshot would start the page's long work again, which might then never end.
+            let is_busy = self.polling.read_value().is_busy || self.progress.read_untracked().is_some();
+            if !document().hidden() && self.dropped.read_untracked().is_none() && !is_busy {
                 self.refresh();
             }
         };
@@ -115,7 +117,7 @@ impl Data {
                 if !reply.ok() {
                     return Err(String::from_utf8_lossy(&bytes).into_owned());
                 }
-                host::download_bytes("offerscope-snapshot.tar.gz", &bytes);
+                host::download("offerscope-snapshot.tar.gz", &bytes);
                 Ok(())
             };
             self.errand.set(save.await.err().map(|why| Errand::Failed(format!("Nothing was saved: {why}"))));

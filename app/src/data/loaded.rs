@@ -4,7 +4,8 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-type Remembered = HashMap<String, (String, Arc<dyn Any + Send + Sync>)>;
+pub(super) type Outcome = Arc<dyn Any + Send + Sync>;
+type Remembered = HashMap<String, (String, Outcome)>;
 
 /// One snapshot with all that is valid only for it.
 pub struct Loaded {
@@ -36,12 +37,12 @@ impl Loaded {
         value
     }
 
-    fn recall(&self, slot: &str, inputs: &str) -> Option<Arc<dyn Any + Send + Sync>> {
+    pub(super) fn recall(&self, slot: &str, inputs: &str) -> Option<Outcome> {
         let remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         remembered.get(slot).filter(|known| known.0 == inputs).map(|known| known.1.clone())
     }
 
-    fn keep(&self, slot: &str, inputs: &str, value: Arc<dyn Any + Send + Sync>) {
+    pub(super) fn keep(&self, slot: &str, inputs: &str, value: Outcome) {
         let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         remembered.insert(slot.to_owned(), (inputs.to_owned(), value));
     }

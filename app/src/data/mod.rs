@@ -2,6 +2,7 @@
 
 mod feed;
 mod files;
+mod jobs;
 mod loaded;
 
 pub use files::Purpose;
@@ -45,11 +46,15 @@ pub struct Data {
     pub errand: RwSignal<Option<Errand>>,
     /// Tells the page that the tasks it asked for have come.
     pub tasks_came: Trigger,
+    /// Of the page's long work, while there is any.
+    pub progress: RwSignal<Option<jobs::Progress>>,
+    next_slice: Trigger,
+    jobs: StoredValue<jobs::Jobs, LocalStorage>,
     polling: StoredValue<feed::Polling>,
 }
 
 /// Opening or saving a file.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Errand {
     Running(&'static str),
     Failed(String),
@@ -85,6 +90,9 @@ impl Data {
             baseline: RwSignal::new(None),
             errand: RwSignal::new(None),
             tasks_came: Trigger::new(),
+            progress: RwSignal::new(None),
+            next_slice: Trigger::new(),
+            jobs: StoredValue::new_local(jobs::Jobs::default()),
             polling: StoredValue::default(),
         };
         set_interval(move || data.second.notify(), Duration::from_secs(1));

@@ -1,5 +1,5 @@
 use crate::components::controls::{button, file_button};
-use crate::components::layout::{Tone, heading, notice, stack, wrapped};
+use crate::components::layout::{Tone, headed, heading, loading, notice, stack, wrapped};
 use crate::components::prose::{chip, link_as, maybe, words};
 use crate::components::table::{Cell, Table};
 use crate::data::Purpose;
@@ -8,6 +8,7 @@ use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::diff::{Turn, diff};
+use model::pace::Pace;
 use model::snapshot::Origin;
 use model::words::{count, plural, utc};
 use std::sync::Arc;
@@ -27,7 +28,10 @@ pub fn page(ui: &Ui) -> AnyView {
     };
     // The earlier snapshot is kept with the result, so that its address cannot come to stand for another.
     let which = format!("{:p}", Arc::as_ptr(&earlier));
-    let result = ui.loaded.remember("diff", &which, || (diff(&earlier, ui), earlier.clone()));
+    let compare = async move |ui: &Ui, pace: &Pace| (diff(&earlier, ui, pace).await, earlier.clone());
+    let Some(result) = ui.gradually("diff", &which, "Comparing", compare) else {
+        return stack(vec![headed(ui, format!("Changes since {since}"), ""), loading("Comparing…")]);
+    };
     let changes = &result.0.changes;
     let title = if changes.is_empty() {
         format!("Nothing has changed since {since}")

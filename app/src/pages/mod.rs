@@ -21,22 +21,27 @@ use crate::ui::Ui;
 use leptos::prelude::*;
 
 pub fn draw(ui: &Ui) -> AnyView {
-    match &ui.route.page {
-        Page::Overview => overview::page(ui),
-        Page::Findings => findings::page(ui),
-        Page::Exclusions => exclusions::page(ui),
-        Page::Roles => roles::tree::page(ui),
-        Page::Role(name) => roles::one::page(ui, name),
-        Page::Reservations => reservations::page(ui),
-        Page::Allocations => allocations::page(ui),
-        Page::Agents => agents::list::page(ui),
-        Page::Agent(name) => agents::one::page(ui, name),
-        Page::Frameworks => frameworks::list::page(ui),
-        Page::Framework(name) => frameworks::one::page(ui, name),
-        Page::Fit => fit::page(ui),
-        Page::Outage => outage::page(ui),
-        Page::Changes => changes::page(ui),
-        Page::Source => source::page(ui),
-        Page::Unknown(path) => missing::page(ui, path),
+    fn item(ui: &Ui) -> &str {
+        ui.route.page.item().unwrap_or_default()
     }
+    let page: fn(&Ui) -> AnyView = match &ui.route.page {
+        Page::Overview => overview::page,
+        Page::Findings => findings::page,
+        Page::Exclusions => exclusions::page,
+        Page::Roles => roles::tree::page,
+        Page::Role(_) => |ui| roles::one::page(ui, item(ui)),
+        Page::Reservations => reservations::page,
+        Page::Allocations => allocations::page,
+        Page::Agents => agents::list::page,
+        Page::Agent(_) => |ui| agents::one::page(ui, item(ui)),
+        Page::Frameworks => frameworks::list::page,
+        Page::Framework(_) => |ui| frameworks::one::page(ui, item(ui)),
+        Page::Fit => fit::page,
+        Page::Outage => outage::page,
+        Page::Changes => changes::page,
+        Page::Source => source::page,
+        Page::Unknown(path) => return missing::page(ui, path),
+    };
+    // A browser compiles each function on its first call. Inlined here, all pages would be compiled to show one.
+    std::hint::black_box(page)(ui)
 }

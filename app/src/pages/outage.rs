@@ -7,14 +7,16 @@ use crate::components::controls::{TextField, labelled};
 use crate::components::layout::{Tone, boxed, footnote, headed, loading, stack, unanswerable, wrapped};
 use crate::components::prose::{chip, maybe, nothing, spoken, words};
 use crate::components::table::{Cell, Table};
+use crate::routing::toggled;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentSet, AgentState, PORTS, Part, Workload};
 use model::explain::{Loss, Outage, outage};
 use model::order::Ordered;
+use model::pace::Pace;
 use model::rollups::Holder;
-use model::search::{AgentFilter, choose_agents};
+use model::search::{AgentFilter, choose_agents, state_term, window_term};
 use model::text;
 use model::words::{Text, count, natural_key};
 use std::sync::Arc;
@@ -29,14 +31,18 @@ pub fn page(ui: &Ui) -> AnyView {
         return page;
     }
     let (hosts, matching) = (ui.route.text("hosts"), ui.route.get("matching"));
-    let (mut gone, faults) = choose_agents(ui, hosts);
-    matching
-        .iter()
-        .flat_map(|filter| AgentFilter::new(ui, filter).all(ui).iter().collect_vec())
-        .for_each(|agent| gone.insert(agent));
+    let inputs = format!("{hosts}\n{matching:?}");
+    let chosen = ui.loaded.remember("hosts", &inputs, || {
+        let (mut gone, faults) = choose_agents(ui, hosts);
+        if let Some(filter) = matching {
+            AgentFilter::new(ui, filter).all(ui).iter().for_each(|agent| gone.insert(agent));
+        }
+        (gone, faults)
+    });
+    let (gone, faults) = &*chosen;
     let field = TextField {
         placeholder: "web-2, web-5, zone:east-c, rack:r1",
-        error: faults.into_iter().next(),
+        error: faults.first().cloned(),
         ..TextField::named("hosts", "Hosts", hosts)
     };
     let from_list =
@@ -55,9 +61,15 @@ pub fn page(ui: &Ui) -> AnyView {
         ),
         Some(None) => (headed(ui, QUESTION, ""), loading("Loading the tasks…")),
         Some(Some(workload)) => {
-            let outage =
-                ui.loaded.remember("outage", &format!("{hosts}\n{matching:?}"), || outage(ui, &workload, &gone));
-            (headed(ui, outage.headline(gone.count()), summary(ui, &outage, &gone)), answer(ui, workload, outage))
+            let (tasks, lost) = (workload.clone(), gone.clone());
+            let work = async move |ui: &Ui, pace: &Pace| outage(ui, &tasks, &lost, pace).await;
+            match ui.gradually("outage", &inputs, "Placing the lost work", work) {
+                None => (headed(ui, QUESTION, ""), loading("Placing the lost work…")),
+                Some(outage) => (
+                    headed(ui, outage.headline(gone.count()), summary(ui, &outage, gone)),
+                    answer(ui, workload, outage),
+                ),
+            }
         }
     };
     stack(vec![top, form, answer])
@@ -76,16 +88,14 @@ fn picks(ui: &Ui) -> Vec<AnyView> {
         )
     });
     let windows = picks.0.iter().filter_map(|&place| {
-        let (window, term) = (ui.windows.get(place as usize)?, format!("window:{}", place + 1));
+        let (window, term) = (ui.windows.get(place as usize)?, window_term(place as usize));
         Some((term, format!("Maintenance {}", spoken(ui, say_window(window)))))
     });
-    let draining = picks.1.then(|| ("state:draining".to_owned(), "Draining now".to_owned()));
+    let draining = picks.1.then(|| (state_term(AgentState::Draining), "Draining now".to_owned()));
     let zones = picks.2.iter().map(|zone| (format!("zone:{zone}"), format!("Zone {zone}")));
     let pick = |(term, label): (String, String)| {
-        let mut terms = ui.route.text("hosts").split([',', ' ']).filter(|word| !word.is_empty()).collect_vec();
-        let is_chosen = terms.extract_if(.., |word| *word == term).count() > 0;
-        terms.extend((!is_chosen).then_some(&*term));
-        chip(ui, ui.here().with("hosts", terms.join(", ")), label, is_chosen)
+        let (terms, was_there) = toggled(ui.route.text("hosts").split([',', ' ']), &term);
+        chip(ui, ui.here().with("hosts", terms.join(", ")), label, was_there)
     };
     windows.chain(draining).chain(zones).map(pick).collect()
 }

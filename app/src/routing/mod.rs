@@ -3,5 +3,5 @@
 mod route;
 mod router;
 
-pub use route::{Page, Route};
+pub use route::{Page, Route, toggled};
 pub use router::{Router, bring_into_view, focus_page, reveal};

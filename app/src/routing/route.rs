@@ -139,3 +139,11 @@ impl Route {
         self.page == other.page && same(Self::TOUR) && (self.page != Page::Exclusions || same("framework"))
     }
 }
+
+/// A list in a route with the item taken out, or else added, and whether it was there.
+pub fn toggled<'a>(list: impl Iterator<Item = &'a str>, item: &'a str) -> (Vec<&'a str>, bool) {
+    let mut list = list.filter(|one| !one.is_empty()).collect_vec();
+    let was_there = list.extract_if(.., |one| *one == item).count() > 0;
+    list.extend((!was_there).then_some(item));
+    (list, was_there)
+}

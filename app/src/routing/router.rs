@@ -8,14 +8,16 @@ use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-const BURST_GAP: Duration = Duration::from_millis(40);
+/// From the frame that shows a key. A key that is held down repeats more slowly than this.
+const BURST_GAP: Duration = Duration::from_millis(25);
 
 #[derive(Clone, Copy)]
 pub struct Router {
     pub route: RwSignal<Route>,
     /// What comes before a route's address in a link.
     prefix: StoredValue<String>,
-    burst: StoredValue<Option<TimeoutHandle>>,
+    /// The keys of the current burst.
+    burst: StoredValue<u32>,
 }
 
 impl Router {
@@ -24,7 +26,7 @@ impl Router {
         let router = Self {
             route: RwSignal::new(current(&prefix)),
             prefix: StoredValue::new(prefix),
-            burst: StoredValue::new(None),
+            burst: StoredValue::new(0),
         };
         window_event_listener(ev::popstate, move |_| router.route.set(current(&router.prefix.read_value())));
         window_event_listener(ev::click, move |click| {
@@ -43,7 +45,9 @@ impl Router {
     pub fn go(self, route: Route) {
         let (is_new, stays) = self.route.with_untracked(|now| (*now != route, now.is_same_view(&route)));
         if is_new {
-            self.burst.get_value().inspect(|_| self.store());
+            if self.burst.get_value() > 0 {
+                self.store();
+            }
             let _ = window()
                 .history()
                 .and_then(|all| all.push_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
@@ -65,21 +69,24 @@ impl Router {
 
     /// The same, but keys that come faster than anyone types are drawn together, once the burst ends.
     pub fn amend_in_bursts(self, change: impl FnOnce(Route) -> Route) {
-        let burst = self.burst.get_value().inspect(TimeoutHandle::clear);
-        if burst.is_some() {
-            // Whatever draws the page meanwhile must see the latest text.
-            let route = change(self.route.get_untracked());
-            *self.route.write_untracked() = route;
-        } else {
-            self.amend(change);
+        let (keys, route) = (self.burst.get_value() + 1, change(self.route.get_untracked()));
+        self.burst.set_value(keys);
+        // Whatever draws the page meanwhile must see the latest text.
+        *self.route.write_untracked() = route;
+        if keys == 1 {
+            self.route.notify();
         }
-        let end = move || {
-            self.burst.set_value(None);
-            if burst.is_some() {
-                self.amend(|route| route);
+        after_frame(BURST_GAP, move || {
+            if self.burst.get_value() != keys {
+                return;
             }
-        };
-        self.burst.set_value(set_timeout_with_handle(end, BURST_GAP).ok());
+            self.burst.set_value(0);
+            if keys > 1 {
+                self.route.notify();
+            }
+            // Changing the address costs the browser as much as a drawing, so the drawing goes first.
+            after_frame(Duration::ZERO, move || self.store());
+        });
     }
 
     /// Browsers refuse a flood of these. The page follows the signal all the same.
@@ -94,6 +101,10 @@ impl Router {
         let href = link.get_attribute("href").filter(|_| is_plain && click.button() == 0)?;
         Some(Route::parse(href.strip_prefix(&*self.prefix.read_value()).filter(|rest| rest.starts_with('/'))?))
     }
+}
+
+fn after_frame(delay: Duration, run: impl FnOnce() + 'static) {
+    request_animation_frame(move || set_timeout(run, delay));
 }
 
 fn current(prefix: &str) -> Route {

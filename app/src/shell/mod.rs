@@ -4,6 +4,7 @@ mod banners;
 mod drop;
 mod freshness;
 mod glossary;
+mod page;
 mod search;
 mod sidebar;
 mod tour;
@@ -12,7 +13,7 @@ mod waiting;
 use crate::components::controls::button;
 use crate::components::prose::maybe;
 use crate::data::Data;
-use crate::pages;
+
 use crate::routing::{Router, focus_page, reveal};
 use crate::ui::Ui;
 use itertools::Itertools;
@@ -24,16 +25,6 @@ pub fn shell() -> AnyView {
     let data = Data::start(router);
     let ui = move || data.current.get().map(|loaded| Ui::new(data, router, loaded));
 
-    // Times such as "in 5 min" are drawn again as the snapshot's clock moves.
-    let minute = Memo::new(move |_| data.status.read().read_at.map(|time| time / 60_000));
-    let page = move || {
-        minute.track();
-        data.tasks_came.track();
-        let Some(ui) = ui() else { return waiting::waiting(data) };
-        let view = pages::draw(&ui);
-        data.want_tasks(ui.has_asked_for_tasks());
-        view
-    };
     let has_data = Memo::new(move |_| data.current.read().is_some());
     // Data that comes at once is drawn in the first frame, with no flash of the waiting page before it.
     let has_waited = RwSignal::new(false);
@@ -62,10 +53,12 @@ pub fn shell() -> AnyView {
                     {search::search_box(data, router)}
                     {move || freshness::freshness(data)}
                 </header>
-                <main tabindex="-1" class="grid grid-cols-1 gap-4.5 px-4 py-6 outline-none lg:px-7 print:px-0">
+                <main tabindex="-1" aria-busy=move || data.progress.read().is_some().then_some("true")
+                    class="grid grid-cols-1 gap-4.5 px-4 py-6 outline-none lg:px-7 print:px-0">
                     {move || banners::banners(data, router)}
                     {move || maybe(ui().and_then(|ui| tour::tour_panel(&ui)))}
-                    {page}
+                    {page::page(data, router)}
+                    {move || page::progress(data)}
                     {drop::drop_zone(data, router)}
                 </main>
             </div>

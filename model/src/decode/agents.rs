@@ -11,7 +11,7 @@ use serde::Deserialize;
 /// A v1 agent, its `agent_info`, or a v0 agent, which has the fields of both at one level.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct AgentJson<'a> {
+pub struct AgentJson<'a> {
     #[serde(borrow)]
     agent_info: Option<Box<AgentJson<'a>>>,
     id: Option<Str<'a>>,
@@ -72,17 +72,18 @@ struct AttributeJson<'a> {
     set: Option<Set<'a>>,
 }
 
-struct Reader<'a> {
+#[derive(Default)]
+pub struct Reader {
+    /// Each with whether its use is known only as sums.
     agents: Vec<(Agent, bool)>,
-    bags: Seen<'a, BagId>,
-    attributes: Seen<'a, AttributesId>,
-    capabilities: Seen<'a, CapabilitiesId>,
+    bags: Seen<BagId>,
+    attributes: Seen<AttributesId>,
+    capabilities: Seen<CapabilitiesId>,
 }
 
 /// `detail` is `/master/slaves`, whose records have the full resources that those of `/master/state` lack.
 pub fn read<'a>(builder: &mut Builder, state: &Document<'a>, detail: Option<&Document<'a>>) {
-    let mut reader =
-        Reader { agents: Vec::new(), bags: Seen::new(), attributes: Seen::new(), capabilities: Seen::new() };
+    let mut reader = Reader::default();
     let mut detailed: HashMap<Str, AgentJson> = HashMap::default();
     let detail = detail.and_then(|detail| detail.agents.as_deref());
     builder.each("agent", detail.unwrap_or_default(), |_, agent: AgentJson| {
@@ -94,21 +95,26 @@ pub fn read<'a>(builder: &mut Builder, state: &Document<'a>, detail: Option<&Doc
         reader.add(builder, &fuller.unwrap_or(agent), false)
     });
     builder.each("recovered agent", &state.recovered_agents, |builder, agent| reader.add(builder, &agent, true));
-
-    let texts = &builder.cluster.texts;
-    let mut agents = reader.agents.into_iter().unique_by(|(agent, _)| agent.id).collect_vec();
-    agents.sort_by_cached_key(|(agent, _)| (natural_key(&texts[agent.hostname]), agent.id));
-    for (agent, summed) in agents {
-        let mesos_id = builder.cluster.texts[agent.id].into();
-        let id = builder.cluster.agents.push(agent);
-        builder.agents.insert(mesos_id, id);
-        builder.summed_agents.extend(summed.then_some(id));
-    }
-    builder.cluster.master.shared_domain = shared_domain(&builder.cluster);
+    reader.finish(builder);
 }
 
-impl<'a> Reader<'a> {
-    fn add(&mut self, builder: &mut Builder, json: &AgentJson<'a>, recovered: bool) -> Result<(), String> {
+impl Reader {
+    pub fn finish(self, builder: &mut Builder) {
+        let texts = &builder.cluster.texts;
+        let (back, recovered): (Vec<_>, _) =
+            self.agents.into_iter().partition(|(agent, _)| agent.state != AgentState::Recovered);
+        let mut agents = back.into_iter().chain(recovered).unique_by(|(agent, _)| agent.id).collect_vec();
+        agents.sort_by_cached_key(|(agent, _)| (natural_key(&texts[agent.hostname]), agent.id));
+        for (agent, summed) in agents {
+            let mesos_id = builder.cluster.texts[agent.id].into();
+            let id = builder.cluster.agents.push(agent);
+            builder.agents.insert(mesos_id, id);
+            builder.summed_agents.extend(summed.then_some(id));
+        }
+        builder.cluster.master.shared_domain = shared_domain(&builder.cluster);
+    }
+
+    pub fn add(&mut self, builder: &mut Builder, json: &AgentJson, recovered: bool) -> Result<(), String> {
         let info = json.agent_info.as_deref().unwrap_or(json);
         let id = filled(&info.id).ok_or("has no id")?;
         let summed = !recovered && json.agent_info.is_none() && json.used_resources_full.is_none();
@@ -152,7 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Total, allocated and offered.
-    fn bags(&mut self, builder: &mut Builder, json: &AgentJson<'a>) -> Result<(BagId, BagId, BagId), String> {
+    fn bags(&mut self, builder: &mut Builder, json: &AgentJson) -> Result<(BagId, BagId, BagId), String> {
         let allocated = json.allocated_resources.or(json.used_resources_full).or(json.used_resources);
         let offered = json.offered_resources_full.or(json.offered_resources);
         let mut bag = |raw| self.bags.get(raw, || builder.read_bag(raw));
@@ -174,7 +180,7 @@ fn v0_total(builder: &mut Builder, json: &AgentJson) -> Result<BagId, String> {
             let role = builder.role(role);
             let reservation = Reservation { role, origin: Origin::Unknown, principal: None, labels: Vec::new() };
             let stack = builder.stacks.intern(vec![reservation]);
-            total.extend(builder.map(map, stack)?);
+            total.extend(builder.map(map.get(), stack)?);
         }
     } else {
         builder.reader.lacks(Part::Reservations, "the source does not say what is reserved");

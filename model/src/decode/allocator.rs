@@ -3,9 +3,11 @@
 use super::Endpoint;
 use super::gaps::Reader;
 use super::json::{Pairs, Raw, Str, parse};
-use crate::cluster::{AgentId, AgentSet, AgentState, Cluster, FrameworkId, Part, Reported};
+use crate::cluster::{AgentId, AgentSet, AgentState, Cluster, FrameworkId, Part, Reported, Subscription};
 use crate::constraints::Evaluator;
+use crate::memo::Memo;
 use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::Deserialize;
 
 const ATTRIBUTE_LIST: &str = "excluded_by_attribute_constraints";
@@ -35,45 +37,71 @@ pub fn read(cluster: &mut Cluster, mut reader: Reader) {
 
 fn apply(cluster: &mut Cluster, text: &str) -> Result<(), String> {
     let debug: Debug = parse(text)?;
-    let agents: HashMap<&str, AgentId> = cluster.agents.indices().map(|id| (cluster.mesos_id(id), id)).collect();
     let frameworks: HashMap<&str, FrameworkId> = cluster.live_frameworks().map(|(id, one)| (&*one.id, id)).collect();
-    let (evaluator, scope) = (Evaluator::default(), 0..cluster.agents.len());
-    let registered = AgentSet::matching(scope.clone(), |agent| cluster.agents[agent].state != AgentState::Recovered);
-    // Frameworks with the same constraints get the same long lists.
-    let mut seen: HashMap<&str, AgentSet> = HashMap::default();
-    let mut results = Vec::new();
-    for (id, entry) in &debug.frameworks.0 {
-        let Some(&framework) = frameworks.get(&**id) else { continue };
+    let known = debug.frameworks.0.iter().filter_map(|(id, entry)| Some((*frameworks.get(&**id)?, entry)));
+    let lists = Lists::new(cluster);
+    let read: Vec<_> =
+        Vec::from_iter(known).into_par_iter().map(|(id, entry)| Ok((id, lists.of(id, entry)?))).collect();
+    for (framework, roles) in read.into_iter().collect::<Result<Vec<_>, String>>()? {
+        for (subscription, (suppressed, reported)) in cluster.frameworks[framework].subscriptions.iter_mut().zip(roles)
+        {
+            (subscription.suppressed, subscription.reported) = (Some(suppressed), reported);
+        }
+    }
+    cluster.policy.has_constraints = Some(true);
+    Ok(())
+}
+
+struct Lists<'a> {
+    cluster: &'a Cluster,
+    agents: HashMap<&'a str, AgentId>,
+    registered: AgentSet,
+    evaluator: Evaluator,
+    /// Frameworks with the same constraints get the same long lists.
+    seen: Memo<&'a str, Result<AgentSet, String>>,
+}
+
+impl<'a> Lists<'a> {
+    fn new(cluster: &'a Cluster) -> Self {
+        let is_registered = |agent: AgentId| cluster.agents[agent].state != AgentState::Recovered;
+        Self {
+            cluster,
+            agents: cluster.agents.indices().map(|id| (cluster.mesos_id(id), id)).collect(),
+            registered: AgentSet::matching(0..cluster.agents.len(), is_registered),
+            evaluator: Evaluator::default(),
+            seen: Memo::default(),
+        }
+    }
+
+    /// For each of the framework's roles, whether it is suppressed, and its lists if it has them.
+    fn of(&self, framework: FrameworkId, entry: &Pairs<Raw<'a>>) -> Result<Vec<(bool, Option<Reported>)>, String> {
+        let cluster = self.cluster;
         let suppressed: Vec<Str> = entry.get("suppressed_roles").map_or(Ok(Vec::new()), |raw| parse(raw.get()))?;
         let lists = entry.0.iter().filter(|(key, _)| key.starts_with("excluded_by_"));
         let lists: Vec<(&str, Pairs<Raw>)> =
             lists.map(|(key, raw)| Ok((&**key, parse(raw.get())?))).collect::<Result<_, String>>()?;
-        for (index, subscription) in cluster.frameworks[framework].subscriptions.iter().enumerate() {
+        let of_role = |subscription: &Subscription| {
             let role = cluster.roles[subscription.role].name.as_str();
             let (mut reported, mut is_listed) = (Reported::default(), false);
             for (key, list) in lists.iter().filter_map(|(key, by_role)| Some((*key, by_role.get(role)?.get()))) {
-                if !seen.contains_key(list) {
-                    let mut set = AgentSet::none(scope.clone());
-                    parse::<Vec<Str>>(list)?.iter().filter_map(|id| agents.get(&**id)).for_each(|&id| set.insert(id));
-                    seen.insert(list, set);
-                }
+                let listed = (*self.seen.get(&list, || self.agents_in(list))).clone()?;
                 if key == ATTRIBUTE_LIST {
                     let groups = subscription.constraints.as_deref().unwrap_or_default();
-                    let ours = evaluator.excluded(cluster, groups, scope.clone());
-                    reported.overruled = ours.differing(&seen[list]).and(&registered).iter().collect();
+                    let ours = self.evaluator.excluded(cluster, groups, 0..cluster.agents.len());
+                    reported.overruled = ours.differing(&listed).and(&self.registered).iter().collect();
                     is_listed = true;
                 } else {
-                    reported.other_lists.push((key.to_owned(), seen[list].iter().collect()));
+                    reported.other_lists.push((key.to_owned(), listed.iter().collect()));
                 }
             }
-            let suppressed = suppressed.iter().any(|name| &**name == role);
-            results.push((framework, index, suppressed, is_listed.then_some(reported)));
-        }
+            Ok((suppressed.iter().any(|name| &**name == role), is_listed.then_some(reported)))
+        };
+        cluster.frameworks[framework].subscriptions.iter().map(of_role).collect()
     }
-    for (framework, index, suppressed, reported) in results {
-        let subscription = &mut cluster.frameworks[framework].subscriptions[index];
-        (subscription.suppressed, subscription.reported) = (Some(suppressed), reported);
+
+    fn agents_in(&self, list: &str) -> Result<AgentSet, String> {
+        let mut set = AgentSet::none(0..self.cluster.agents.len());
+        parse::<Vec<Str>>(list)?.iter().filter_map(|id| self.agents.get(&**id)).for_each(|&id| set.insert(id));
+        Ok(set)
     }
-    cluster.policy.has_constraints = Some(true);
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The cluster in the making: its pools, and the lookups from Mesos's ids.
 
-use super::gaps::Reader;
+use super::gaps::{Reader, Tally};
 use super::json::{Raw, parse};
 use super::{Endpoint, Replies};
 use crate::cluster::*;
@@ -133,11 +133,11 @@ impl<'r> Builder<'r> {
         records: &[Raw<'a>],
         mut keep: impl FnMut(&mut Self, T) -> Result<(), String>,
     ) {
-        for (index, &record) in records.iter().enumerate() {
-            if let Err(fault) = parse(record.get()).and_then(|parsed| keep(self, parsed)) {
-                self.reader.warn(format!("Left out {what} {} of {}, which {fault}.", index + 1, records.len()));
-            }
+        let mut tally = Tally::default();
+        for record in records {
+            tally.count(parse(record.get()).and_then(|parsed| keep(self, parsed)));
         }
+        self.reader.warn_of(what, tally);
     }
 
     /// Reads the first of these replies that is there and that `read` accepts. Fails with why none was.

@@ -4,6 +4,7 @@ use super::{Endpoint, Replies};
 use crate::cluster::{Coverage, Gap, Part};
 use crate::words::count;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 const MAX_WARNINGS: usize = 20;
 
@@ -11,6 +12,30 @@ pub struct Reader<'r> {
     pub replies: &'r Replies,
     pub coverage: Coverage,
     unlisted_warnings: usize,
+}
+
+/// The records of one list, and why the first few were left out.
+#[derive(Default)]
+pub struct Tally {
+    records: usize,
+    faults: BTreeMap<usize, String>,
+    unlisted: usize,
+}
+
+impl Tally {
+    /// Returns what was read of the next record, with its place.
+    pub fn count<T>(&mut self, record: Result<T, String>) -> Option<(usize, T)> {
+        self.records += 1;
+        record.map(|read| (self.records, read)).map_err(|fault| self.refuse(self.records, fault)).ok()
+    }
+
+    pub fn refuse(&mut self, place: usize, fault: String) {
+        self.faults.insert(place, fault);
+        if self.faults.len() > MAX_WARNINGS {
+            self.faults.pop_last();
+            self.unlisted += 1;
+        }
+    }
 }
 
 impl<'r> Reader<'r> {
@@ -43,6 +68,13 @@ impl<'r> Reader<'r> {
         } else {
             self.unlisted_warnings += 1;
         }
+    }
+
+    pub fn warn_of(&mut self, what: &str, Tally { records, faults, unlisted }: Tally) {
+        for (place, fault) in faults {
+            self.warn(format!("Left out {what} {place} of {records}, which {fault}."));
+        }
+        self.unlisted_warnings += unlisted;
     }
 
     pub fn lacks(&mut self, part: Part, why: impl Into<String>) {

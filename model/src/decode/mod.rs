@@ -17,13 +17,16 @@ mod replies;
 mod resources;
 mod roles;
 mod state;
+mod stream;
 mod tasks;
+mod unpack;
+mod whole_state;
 
 pub use endpoint::Endpoint;
 pub(crate) use frameworks::constraints_in;
 pub use master::{Identity, identify};
 pub use replies::{Body, MAX_REPLY_BYTES, Replies};
-pub(crate) use replies::{gunzip, lossy_text};
+pub(crate) use unpack::{gunzip, lossy_text};
 
 use crate::cluster::{Cluster, Timestamp, Workload};
 use builder::Builder;
@@ -55,8 +58,31 @@ impl DecodeError {
 /// Only the state must be readable. Any other reply that is missing or bad becomes a gap in the coverage, and an
 /// odd record becomes a warning.
 pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
-    let mut builder = Builder::new(replies);
-    let header = state::read(&mut builder)?;
+    Decoding::begin(replies)?.finish(replies)
+}
+
+/// [`decode`] in two halves, so that `GET_STATE`, which is most of the work, need not wait for the other replies.
+pub struct Decoding<'r>(Builder<'r>);
+
+impl<'r> Decoding<'r> {
+    pub fn begin(so_far: &'r Replies) -> Result<Self, DecodeError> {
+        let mut builder = Builder::new(so_far);
+        if let Some(body) = so_far.bodies.get(&Endpoint::GetState) {
+            whole_state::read(&mut builder, body)
+                .map_err(|fault| DecodeError::Unreadable { endpoint: Endpoint::GetState, fault })?;
+        }
+        Ok(Self(builder))
+    }
+
+    /// `all` has the same `GET_STATE` as the first half had, or lacks it too.
+    pub fn finish(mut self, all: &'r Replies) -> Result<Decoded, DecodeError> {
+        self.0.reader.replies = all;
+        read_the_rest(self.0)
+    }
+}
+
+fn read_the_rest(mut builder: Builder) -> Result<Decoded, DecodeError> {
+    let (replies, header) = (builder.reader.replies, state::read(&mut builder)?);
     holdings::complete(&mut builder);
     let flags = master::read(&mut builder, header);
     roles::read(&mut builder)?;

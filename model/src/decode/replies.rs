@@ -1,11 +1,12 @@
 use super::Endpoint;
+use super::unpack::{Pieces, gunzip, gunzip_in_pieces, lossy_text};
 use crate::cluster::Timestamp;
 use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
+
 use flate2::write::GzEncoder;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::sync::Arc;
 
 /// The default cap on one reply or file, after decompression. 50,000 agents take about a third of it.
@@ -85,28 +86,16 @@ impl Body {
         }
     }
 
+    /// The same text, without all of it in memory.
+    pub(super) fn pieces(&self, max_bytes: u64) -> Pieces<'_> {
+        match self {
+            Self::Plain(text) => Box::new(std::iter::once(Ok(Cow::Borrowed(text.as_str())))),
+            Self::Gzip(bytes) => gunzip_in_pieces(bytes.clone(), max_bytes),
+        }
+    }
+
     /// The end of a sentence about a reply or file that is over the cap.
     pub fn too_large(max_bytes: u64) -> String {
         format!("{TOO_LARGE} of {} MiB", crate::words::count(max_bytes >> 20))
-    }
-}
-
-/// Mesos passes on whatever bytes a framework put in a label.
-pub(crate) fn lossy_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
-}
-
-pub(crate) fn gunzip(bytes: &[u8], max_bytes: u64) -> Result<Vec<u8>, String> {
-    /// Deflate cannot do better, so a larger claim comes from a file that was cut short.
-    const BEST_RATIO: u64 = 1032;
-    let claimed = bytes.last_chunk().map_or(0, |size| u64::from(u32::from_le_bytes(*size)));
-    let expected = if claimed <= bytes.len() as u64 * BEST_RATIO { claimed.min(max_bytes) } else { 0 };
-    let mut out = Vec::new();
-    // Only a hint: without it the buffer doubles on the way, and so does the peak of memory.
-    let _ = out.try_reserve_exact((expected as usize).saturating_add(64));
-    match MultiGzDecoder::new(bytes).take(max_bytes.saturating_add(1)).read_to_end(&mut out) {
-        Ok(size) if size as u64 > max_bytes => Err(Body::too_large(max_bytes)),
-        Ok(_) => Ok(out),
-        Err(error) => Err(format!("is cut off or damaged: its gzip stream does not unpack ({error})")),
     }
 }

@@ -105,21 +105,32 @@ enum Amount {
     Members(Shape, Vec<Interval>),
 }
 
-/// Like agents and tasks repeat their resources to the letter, so each text is read once.
-#[derive(Default)]
-pub struct Seen<'a, T>(HashMap<&'a str, T>);
+/// Like agents repeat parts of their records to the letter, so each text is read once.
+pub struct Seen<T> {
+    results: HashMap<Box<str>, T>,
+    bytes: usize,
+}
 
-impl<'a, T: Copy> Seen<'a, T> {
-    pub fn new() -> Self {
-        Self(HashMap::default())
+impl<T> Default for Seen<T> {
+    fn default() -> Self {
+        Self { results: HashMap::default(), bytes: 0 }
     }
+}
 
-    pub fn get(&mut self, raw: Option<Raw<'a>>, read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+impl<T: Copy> Seen<T> {
+    /// Where few are alike, the texts would add up to the reply.
+    const MOST_BYTES: usize = 1 << 20;
+
+    pub fn get(&mut self, raw: Option<Raw>, read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
         let text = raw.map_or("", |raw| raw.get());
-        match self.0.get(text) {
-            Some(&known) => Ok(known),
-            None => Ok(*self.0.entry(text).or_insert(read()?)),
+        if let Some(&known) = self.results.get(text) {
+            return Ok(known);
         }
+        if self.bytes > Self::MOST_BYTES {
+            *self = Self::default();
+        }
+        self.bytes += text.len();
+        Ok(*self.results.entry(text.into()).or_insert(read()?))
     }
 }
 
@@ -139,19 +150,22 @@ impl Builder<'_> {
         Ok(self.sum(&resources))
     }
 
-    /// A list of full resources, or a v0 map, which is taken as unreserved.
     pub fn resources(&mut self, raw: Option<Raw>) -> Result<Vec<Resource>, String> {
-        let Some(raw) = raw else { return Ok(Vec::new()) };
-        if raw.get().starts_with('[') {
-            parse::<Vec<Full>>(raw.get())?.into_iter().map(|full| self.full(full)).collect()
+        raw.map_or_else(|| Ok(Vec::new()), |raw| self.resources_in(raw.get()))
+    }
+
+    /// A list of full resources, or a v0 map, which is taken as unreserved.
+    pub fn resources_in(&mut self, text: &str) -> Result<Vec<Resource>, String> {
+        if text.starts_with('[') {
+            parse::<Vec<Full>>(text)?.into_iter().map(|full| self.full(full)).collect()
         } else {
-            self.map(raw, UNRESERVED)
+            self.map(text, UNRESERVED)
         }
     }
 
-    pub fn map(&mut self, raw: Raw, stack: StackId) -> Result<Vec<Resource>, String> {
+    pub fn map(&mut self, text: &str, stack: StackId) -> Result<Vec<Resource>, String> {
         let mut resources = Vec::new();
-        for (key, value) in parse::<Pairs<Raw>>(raw.get())?.0 {
+        for (key, value) in parse::<Pairs<Raw>>(text)?.0 {
             let amount = match parse::<Number>(value.get()) {
                 Ok(number) => Amount::Scalar(to_milli(number.0)),
                 Err(_) => self.members_in(&parse::<Str>(value.get())?).ok_or("has an amount that cannot be read")?,

@@ -7,6 +7,8 @@ use crate::cluster::{Part, Timestamp};
 use serde::Deserialize;
 use std::borrow::Cow;
 
+pub const NOT_A_MASTER: &str = "is JSON, but not that of a Mesos master";
+
 /// Any object that holds lists of records: a v0 reply, or a level of a v1 reply.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -53,18 +55,29 @@ pub fn read(builder: &mut Builder) -> Result<Header, DecodeError> {
     use Endpoint::*;
     let replies = builder.reader.replies;
     let first = |endpoints: &[Endpoint]| endpoints.iter().copied().find(|&endpoint| replies.has(endpoint));
-    let agents_from = first(&[GetState, GetAgents, State, Slaves, StateSummary]);
-    let frameworks_from = first(&[GetState, GetFrameworks, State, Frameworks, StateSummary]);
-    let tasks_from = first(&[GetState, State, Frameworks, GetTasks]).filter(|_| frameworks_from.is_some());
-    let detail_from = first(&[Slaves]).filter(|_| agents_from == Some(State));
-    let executors_from = if tasks_from == Some(GetTasks) { first(&[GetExecutors]) } else { tasks_from };
+    let unreadable = |endpoint| move |fault| DecodeError::Unreadable { endpoint, fault };
     let header_from = first(&[State]).filter(|_| !replies.has(GetMaster) || !replies.has(Flags));
+    // It has all the lists, and has been read.
+    if replies.has(GetState) {
+        let Some(body) = header_from.and_then(|endpoint| replies.bodies.get(&endpoint)) else {
+            return Ok(Header::default());
+        };
+        return body
+            .text(replies.max_bytes)
+            .and_then(|text| Ok(header(&document(State, &text)?)))
+            .map_err(unreadable(State));
+    }
+
+    let agents_from = first(&[GetAgents, State, Slaves, StateSummary]);
+    let frameworks_from = first(&[GetFrameworks, State, Frameworks, StateSummary]);
+    let tasks_from = first(&[State, Frameworks, GetTasks]).filter(|_| frameworks_from.is_some());
+    let detail_from = first(&[Slaves]).filter(|_| agents_from == Some(State));
+    let executors_from = first(&[GetExecutors]).filter(|_| tasks_from == Some(GetTasks));
     if agents_from.or(frameworks_from).or(first(&[Roles, GetRoles])).is_none() {
         return Err(DecodeError::NoCluster);
     }
 
     let wanted = [agents_from, frameworks_from, tasks_from, detail_from, executors_from, header_from];
-    let unreadable = |endpoint| move |fault| DecodeError::Unreadable { endpoint, fault };
     let mut texts: Vec<(Endpoint, Cow<str>)> = Vec::new();
     for (&endpoint, body) in replies.bodies.iter().filter(|(endpoint, _)| wanted.contains(&Some(**endpoint))) {
         texts.push((endpoint, body.text(replies.max_bytes).map_err(unreadable(endpoint))?));
@@ -86,7 +99,8 @@ pub fn read(builder: &mut Builder) -> Result<Header, DecodeError> {
     match from(tasks_from) {
         Some(Document { get_tasks: Some(tasks), .. }) => {
             let executors = from(executors_from).and_then(|state| state.get_executors.as_deref());
-            tasks::read_v1(builder, &tasks.tasks, executors.map_or(&[], |list| &list.executors));
+            let executors = executors.map_or(&[][..], |list| &list.executors);
+            tasks::read_v1(builder, tasks::List::of(&tasks.tasks), tasks::List::of(executors));
         }
         Some(state) => tasks::read_v0(builder, state.frameworks.as_deref().unwrap_or_default()),
         None => builder.reader.lacks(Part::Tasks, "the source has no /master/state or GET_STATE"),
@@ -120,7 +134,7 @@ pub fn document(endpoint: Endpoint, text: &str) -> Result<Document<'_>, String> 
         Endpoint::Frameworks => document.frameworks.is_some(),
         _ => document.agents.is_some(),
     };
-    if is_right { Ok(document) } else { Err("is JSON, but not that of a Mesos master".to_owned()) }
+    if is_right { Ok(document) } else { Err(NOT_A_MASTER.to_owned()) }
 }
 
 fn header(state: &Document) -> Header {

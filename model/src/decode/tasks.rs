@@ -1,10 +1,13 @@
 //! Live tasks and executors. Those that hold nothing, being terminal or unreachable, are not kept.
 
 use super::builder::{Builder, Symbols};
+use super::gaps::Tally;
 use super::json::{Number, Raw, Str, filled, parse};
-use super::resources::Seen;
+
 use crate::cluster::*;
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -14,7 +17,7 @@ const HOLDING_NOTHING: [&str; 9] =
 /// A task, an executor, or a v1 executor's `executor_info`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct WorkJson<'a> {
+pub struct WorkJson<'a> {
     #[serde(borrow)]
     executor_info: Option<Box<WorkJson<'a>>>,
     #[serde(alias = "task_id")]
@@ -40,11 +43,35 @@ struct Parent<'a> {
     executors: Vec<Raw<'a>>,
 }
 
+/// What we need of a list's records. They wait here, since a reply lists them before their frameworks and agents.
+#[derive(Default)]
+pub struct List {
+    entries: Vec<Entry>,
+    texts: Texts,
+    /// Like tasks repeat their resources to the letter.
+    resources: IndexSet<Box<str>, RandomState>,
+    tally: Tally,
+}
+
+/// What a record lacks is an empty text.
+struct Entry {
+    place: usize,
+    id: Option<Sym>,
+    executor: Option<Sym>,
+    name: Sym,
+    state: Sym,
+    framework: Sym,
+    agent: Sym,
+    role: Sym,
+    is_pod: bool,
+    resources: usize,
+}
+
+#[derive(Default)]
 struct Reader<'a> {
     symbols: Symbols,
-    loads: Seen<'a, LoadId>,
-    executors: HashMap<(FrameworkId, Option<AgentId>, Str<'a>), ExecutorId>,
-    tasks: HashSet<(FrameworkId, Str<'a>)>,
+    executors: HashMap<(FrameworkId, Option<AgentId>, &'a str), ExecutorId>,
+    tasks: HashSet<(FrameworkId, &'a str)>,
 }
 
 /// From a summary's counts by state.
@@ -52,74 +79,120 @@ pub fn live_count(counts: [Option<Number>; 4]) -> Option<u32> {
     counts.into_iter().flatten().map(|count| count.0 as u32).reduce(u32::saturating_add)
 }
 
-pub fn read_v1(builder: &mut Builder, tasks: &[Raw], executors: &[Raw]) {
-    Reader::new(builder).read(builder, None, tasks, executors);
+pub fn read_v1(builder: &mut Builder, tasks: List, executors: List) {
+    read(builder, vec![(None, tasks, executors)]);
 }
 
 /// v0 lists tasks under their framework.
 pub fn read_v0(builder: &mut Builder, frameworks: &[Raw]) {
-    let mut reader = Reader::new(builder);
     // A framework that does not parse has had its warning.
-    for parent in frameworks.iter().filter_map(|raw| parse::<Parent>(raw.get()).ok()) {
-        if let Some(&framework) = builder.frameworks.get(&*parent.id) {
-            reader.read(builder, Some(framework), &parent.tasks, &parent.executors);
-        }
+    let lists = frameworks.iter().filter_map(|raw| parse::<Parent>(raw.get()).ok()).filter_map(|parent| {
+        Some((Some(*builder.frameworks.get(&*parent.id)?), List::of(&parent.tasks), List::of(&parent.executors)))
+    });
+    read(builder, lists.collect());
+}
+
+/// Each framework, if the records name none, with its tasks and its executors.
+fn read(builder: &mut Builder, mut lists: Vec<(Option<FrameworkId>, List, List)>) {
+    for agent in &mut builder.cluster.agents {
+        agent.tasks = (agent.state != AgentState::Recovered).then_some(0);
+    }
+    builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = Some(0));
+    let mut reader = Reader::default();
+    for (parent, tasks, executors) in &mut lists {
+        reader.tasks.reserve(tasks.entries.len());
+        reader.each("executor", builder, *parent, executors, Reader::executor);
+        reader.each("task", builder, *parent, tasks, Reader::task);
     }
 }
 
-impl<'a> Reader<'a> {
-    fn new(builder: &mut Builder) -> Self {
-        for agent in &mut builder.cluster.agents {
-            agent.tasks = (agent.state != AgentState::Recovered).then_some(0);
-        }
-        builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = Some(0));
-        Self {
-            symbols: Symbols::default(),
-            loads: Seen::new(),
-            executors: HashMap::default(),
-            tasks: HashSet::default(),
-        }
+impl List {
+    pub fn of(records: &[Raw]) -> Self {
+        let mut list = Self::default();
+        records.iter().for_each(|record| list.add(parse(record.get())));
+        list
     }
 
-    fn read(&mut self, builder: &mut Builder, parent: Option<FrameworkId>, tasks: &[Raw<'a>], executors: &[Raw<'a>]) {
-        builder.each("executor", executors, |builder, json| self.executor(builder, parent, json));
-        self.tasks.reserve(tasks.len());
-        builder.each("task", tasks, |builder, json| self.task(builder, parent, json));
+    pub fn add(&mut self, record: Result<WorkJson, String>) {
+        let Some((place, mut json)) = self.tally.count(record) else { return };
+        if let Some(info) = json.executor_info.take() {
+            json = WorkJson { agent_id: json.agent_id, ..*info };
+        }
+        let state = filled(&json.state).map_or("UNKNOWN", |state| state.trim_start_matches("TASK_"));
+        if HOLDING_NOTHING.contains(&state) {
+            return;
+        }
+        let resources = json.resources.map_or("[]", |raw| raw.get());
+        let resources =
+            self.resources.get_index_of(resources).unwrap_or_else(|| self.resources.insert_full(resources.into()).0);
+        let mut keep = |text: Option<&str>| self.texts.push(text.unwrap_or_default());
+        self.entries.push(Entry {
+            place,
+            id: json.id.map(|id| keep(Some(&id))),
+            executor: json.executor_id.map(|id| keep(Some(&id))),
+            name: keep(json.name.as_deref()),
+            state: keep(Some(state)),
+            framework: keep(json.framework_id.as_deref()),
+            agent: keep(json.agent_id.as_deref()),
+            role: keep(json.role.as_deref()),
+            is_pod: json.r#type.as_deref() == Some("DEFAULT"),
+            resources,
+        });
+    }
+}
+
+type Keep<'a> = fn(&mut Reader<'a>, &mut Builder, &'a Texts, &Entry, Placement) -> Result<(), String>;
+
+impl<'a> Reader<'a> {
+    fn each(
+        &mut self,
+        what: &str,
+        builder: &mut Builder,
+        parent: Option<FrameworkId>,
+        list: &'a mut List,
+        keep: Keep<'a>,
+    ) {
+        let (mut tally, list) = (std::mem::take(&mut list.tally), &*list);
+        let mut loads = vec![None; list.resources.len()];
+        for entry in &list.entries {
+            let placed = placement(builder, parent, list, entry, &mut loads[entry.resources]);
+            if let Err(fault) = placed.and_then(|placement| keep(self, builder, &list.texts, entry, placement)) {
+                tally.refuse(entry.place, fault);
+            }
+        }
+        builder.reader.warn_of(what, tally);
     }
 
     fn executor(
         &mut self,
         builder: &mut Builder,
-        parent: Option<FrameworkId>,
-        mut json: WorkJson<'a>,
+        texts: &'a Texts,
+        entry: &Entry,
+        placement: Placement,
     ) -> Result<(), String> {
-        if let Some(info) = json.executor_info.take() {
-            json = WorkJson { agent_id: json.agent_id, ..*info };
-        }
-        let placement = self.placement(builder, parent, &json)?;
-        let mesos_id = json.executor_id.ok_or("has no id")?;
-        let id = self.symbols.intern(&mut builder.workload.texts, &mesos_id);
+        let mesos_id = &texts[entry.executor.ok_or("has no id")?];
+        let id = self.symbols.intern(&mut builder.workload.texts, mesos_id);
         self.executors.entry((placement.framework, placement.agent, mesos_id)).or_insert_with(|| {
             if let Some(agent) = placement.agent {
                 builder.cluster.agents[agent].executors += 1;
             }
-            let is_pod = json.r#type.as_deref() == Some("DEFAULT");
-            builder.workload.executors.push(Executor { id, is_pod, tasks: 0, placement })
+            builder.workload.executors.push(Executor { id, is_pod: entry.is_pod, tasks: 0, placement })
         });
         Ok(())
     }
 
-    fn task(&mut self, builder: &mut Builder, parent: Option<FrameworkId>, json: WorkJson<'a>) -> Result<(), String> {
-        let state = filled(&json.state).map_or("UNKNOWN", |state| state.trim_start_matches("TASK_"));
-        if HOLDING_NOTHING.contains(&state) {
+    fn task(
+        &mut self,
+        builder: &mut Builder,
+        texts: &'a Texts,
+        entry: &Entry,
+        placement: Placement,
+    ) -> Result<(), String> {
+        let id = &texts[entry.id.ok_or("has no id")?];
+        if !self.tasks.insert((placement.framework, id)) {
             return Ok(());
         }
-        let placement = self.placement(builder, parent, &json)?;
-        let id = json.id.ok_or("has no id")?;
-        if !self.tasks.insert((placement.framework, id.clone())) {
-            return Ok(());
-        }
-        let runner = match json.executor_id.filter(|id| !id.is_empty()) {
+        let runner = match entry.executor.and_then(|id| filled_text(texts, id)) {
             None => Runner::Command,
             Some(id) => {
                 let listed = self.executors.get(&(placement.framework, placement.agent, id));
@@ -132,33 +205,40 @@ impl<'a> Reader<'a> {
         }
         let on_agent = placement.agent.and_then(|agent| cluster.agents[agent].tasks.as_mut());
         on_agent.into_iter().chain(&mut cluster.frameworks[placement.framework].tasks).for_each(|count| *count += 1);
-        let name = self.symbols.intern(&mut workload.texts, filled(&json.name).unwrap_or(&id));
-        let state = self.symbols.intern(&mut workload.texts, state);
-        workload.tasks.push(Task { id: workload.texts.push(&id), name, state, runner, placement });
+        let name = self.symbols.intern(&mut workload.texts, filled_text(texts, entry.name).unwrap_or(id));
+        let state = self.symbols.intern(&mut workload.texts, &texts[entry.state]);
+        workload.tasks.push(Task { id: workload.texts.push(id), name, state, runner, placement });
         Ok(())
     }
+}
 
-    fn placement(
-        &mut self,
-        builder: &mut Builder,
-        parent: Option<FrameworkId>,
-        json: &WorkJson<'a>,
-    ) -> Result<Placement, String> {
-        let named = || builder.frameworks.get(filled(&json.framework_id)?).copied();
-        let framework = parent.or_else(named).ok_or("belongs to a framework that the source does not list")?;
-        let load = self.loads.get(json.resources, || {
-            let mut resources = builder.resources(json.resources)?;
-            // Which ports a task has is not kept, so that like tasks share one entry.
-            resources.iter_mut().for_each(|one| one.detail = Detail::None);
-            let merged = builder.merge(resources);
-            Ok(builder.loads.intern(merged))
-        })?;
-        let allocated_to = builder.loads.get(load).iter().find_map(|one| one.holder);
-        let stated = allocated_to.or_else(|| filled(&json.role).map(|role| builder.role(role)));
-        let role = stated.map_or_else(|| inferred_role(&builder.cluster.frameworks[framework]), HeldAs::Stated);
-        let agent = filled(&json.agent_id).and_then(|id| builder.agents.get(id)).copied();
-        Ok(Placement { framework, agent, role, load })
-    }
+fn filled_text(texts: &Texts, text: Sym) -> Option<&str> {
+    Some(&texts[text]).filter(|text| !text.is_empty())
+}
+
+/// `known` is the load of the entry's resources, once they have been read.
+fn placement(
+    builder: &mut Builder,
+    parent: Option<FrameworkId>,
+    List { texts, resources, .. }: &List,
+    entry: &Entry,
+    known: &mut Option<LoadId>,
+) -> Result<Placement, String> {
+    let named = || builder.frameworks.get(&texts[entry.framework]).copied();
+    let framework = parent.or_else(named).ok_or("belongs to a framework that the source does not list")?;
+    let load = *known.insert(known.map_or_else(|| load(builder, &resources[entry.resources]), Ok)?);
+    let allocated_to = builder.loads.get(load).iter().find_map(|one| one.holder);
+    let stated = allocated_to.or_else(|| filled_text(texts, entry.role).map(|role| builder.role(role)));
+    let role = stated.map_or_else(|| inferred_role(&builder.cluster.frameworks[framework]), HeldAs::Stated);
+    Ok(Placement { framework, agent: builder.agents.get(&texts[entry.agent]).copied(), role, load })
+}
+
+fn load(builder: &mut Builder, text: &str) -> Result<LoadId, String> {
+    let mut resources = builder.resources_in(text)?;
+    // Which ports a task has is not kept, so that like tasks share one entry.
+    resources.iter_mut().for_each(|one| one.detail = Detail::None);
+    let merged = builder.merge(resources);
+    Ok(builder.loads.intern(merged))
 }
 
 pub fn inferred_role(framework: &Framework) -> HeldAs {

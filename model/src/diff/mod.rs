@@ -7,6 +7,7 @@ mod verdicts;
 use crate::cluster::{AgentId, FrameworkId, Part};
 use crate::findings::{Finding, Kind};
 use crate::order::Ordered;
+use crate::pace::Pace;
 use crate::snapshot::Snapshot;
 use crate::words::{Span, Text, text};
 use itertools::Itertools;
@@ -37,6 +38,7 @@ pub enum Turn {
     Changed,
 }
 
+#[derive(Default)]
 pub struct Diff {
     pub changes: Vec<Change>,
     /// What one of the two sources lacks, and so was not compared.
@@ -50,44 +52,62 @@ struct Differ<'a> {
     frameworks: Pairing<FrameworkId>,
     compares_verdicts: bool,
     changes: Vec<Change>,
+    not_compared: Vec<Part>,
 }
 
-type Comparison<'a> = fn(&mut Differ<'a>);
-
 /// Agents and frameworks are paired by id, or else by a name that is unique on both sides.
-pub fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Diff {
+pub async fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot, pace: &Pace) -> Diff {
+    if std::ptr::eq(old, new) {
+        return Diff::default();
+    }
     let agents =
         |one: &'a Snapshot| one.agents.indices().map(|id| (id, one.mesos_id(id), one.hostname(id))).collect_vec();
     let frameworks =
         |one: &'a Snapshot| one.live_frameworks().map(|(id, one)| (id, &*one.id, &*one.name)).collect_vec();
     let (agents, frameworks) =
         (Pairing::new(&agents(old), &agents(new)), Pairing::new(&frameworks(old), &frameworks(new)));
-    let mut differ = Differ { old, new, agents, frameworks, compares_verdicts: false, changes: Vec::new() };
+    let mut differ = Differ {
+        old,
+        new,
+        agents,
+        frameworks,
+        compares_verdicts: false,
+        changes: Vec::new(),
+        not_compared: Vec::new(),
+    };
     // A verdict that rests on an assumption on one side only may differ for that reason alone.
     let assumed = [old, new].into_iter().flat_map(|one| one.coverage.assumed_parts());
     let lopsided = assumed.filter(|&part| old.knows(part) != new.knows(part));
     let for_verdicts = [Part::Agents, Part::Subscriptions].into_iter().chain(lopsided).collect_vec();
-    differ.compares_verdicts = for_verdicts.iter().all(|&part| differ.both_know(part));
-    let steps: [(&[Part], Comparison<'a>); 6] = [
-        (&[Part::Agents], Differ::compare_agents),
-        (&[Part::Frameworks], Differ::compare_frameworks),
-        (&[Part::Agents, Part::Reservations, Part::ReservationDetail], Differ::compare_reservations),
-        (&[Part::Quota], Differ::compare_quota),
-        (&for_verdicts, Differ::compare_verdicts),
-        (&[], Differ::compare_findings),
-    ];
-    let mut not_compared = Vec::new();
-    for (needs, compare) in steps {
-        match needs.iter().find(|&&part| !differ.both_know(part)) {
-            Some(part) if not_compared.contains(part) => {}
-            Some(&part) => not_compared.push(part),
-            None => compare(&mut differ),
-        }
+    if differ.can_compare(&[Part::Agents]) {
+        differ.compare_agents(&pace.stage(0.0..0.3)).await;
     }
-    Diff { changes: differ.changes.into_iter().ordered_by_key(|change| change.topic).collect(), not_compared }
+    if differ.can_compare(&[Part::Frameworks]) {
+        differ.compare_frameworks();
+    }
+    if differ.can_compare(&[Part::Agents, Part::Reservations, Part::ReservationDetail]) {
+        differ.compare_reservations(&pace.stage(0.3..0.5)).await;
+    }
+    if differ.can_compare(&[Part::Quota]) {
+        differ.compare_quota();
+    }
+    differ.compares_verdicts = differ.can_compare(&for_verdicts);
+    if differ.compares_verdicts {
+        differ.compare_verdicts(&pace.stage(0.5..1.0)).await;
+    }
+    differ.compare_findings();
+    let changes = differ.changes.into_iter().ordered_by_key(|change| change.topic).collect();
+    Diff { changes, not_compared: differ.not_compared }
 }
 
 impl Differ<'_> {
+    /// Notes the first part that is lacking.
+    fn can_compare(&mut self, needs: &[Part]) -> bool {
+        let lacking = needs.iter().copied().find(|&part| !self.both_know(part));
+        self.not_compared.extend(lacking.filter(|part| !self.not_compared.contains(part)));
+        lacking.is_none()
+    }
+
     fn both_know(&self, part: Part) -> bool {
         self.old.knows(part) && self.new.knows(part)
     }

@@ -4,6 +4,7 @@ use super::{Differ, Topic, Turn};
 use crate::cluster::*;
 use crate::constraints::readable;
 use crate::order::Ordered;
+use crate::pace::Pace;
 use crate::rollups::{Balance, Entry, ledger_of};
 use crate::snapshot::Snapshot;
 use crate::words::{Text, decimal, text};
@@ -33,7 +34,7 @@ impl Differ<'_> {
         }
     }
 
-    pub(super) fn compare_agents(&mut self) {
+    pub(super) async fn compare_agents(&mut self, pace: &Pace) {
         let (old, new, with_maintenance) = (self.old, self.new, self.both_know(Part::Maintenance));
         let aspects = |one: &Snapshot, id: AgentId| {
             let agent = &one.agents[id];
@@ -67,7 +68,8 @@ impl Differ<'_> {
                 text![id, " has joined, with ", new.say_all(&new.sum(new.agents[id].total))],
             );
         }
-        for (before, after) in self.agents.pairs.clone() {
+        for (done, (before, after)) in self.agents.pairs.clone().into_iter().enumerate() {
+            pace.light_step(done, self.agents.pairs.len()).await;
             self.note_aspects(Topic::Agents, after.into(), aspects(old, before), aspects(new, after));
         }
     }
@@ -141,7 +143,7 @@ impl Differ<'_> {
         }
     }
 
-    pub(super) fn compare_reservations(&mut self) {
+    pub(super) async fn compare_reservations(&mut self, pace: &Pace) {
         let (old, new) = (self.old, self.new);
         let describe = |one: &Snapshot, entry: Entry| {
             let marks = entry
@@ -173,7 +175,9 @@ impl Differ<'_> {
         let all = pairs
             .chain(self.agents.removed.iter().map(|&id| (Some(id), None)))
             .chain(self.agents.added.iter().map(|&id| (None, Some(id))));
-        for (before, after) in all.collect_vec() {
+        let all = all.collect_vec();
+        for (done, &(before, after)) in all.iter().enumerate() {
+            pace.light_step(done, all.len()).await;
             let host =
                 || after.map_or_else(|| before.map(|id| old.hostname(id)).unwrap_or_default().into(), Text::from);
             for pair in joined(list(old, before), list(new, after)) {

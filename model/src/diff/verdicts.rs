@@ -3,16 +3,17 @@
 use super::{Differ, Topic, Turn};
 use crate::cluster::{AgentId, AgentSet, FrameworkId, RoleId};
 use crate::gates::{Explanation, Request};
+use crate::pace::Pace;
 use crate::rollups::Reach;
 use crate::words::{Text, count, plural, text};
 use itertools::Itertools;
 
 impl Differ<'_> {
-    pub(super) fn compare_verdicts(&mut self) {
+    pub(super) async fn compare_verdicts(&mut self, pace: &Pace) {
         let (old, new) = (self.old, self.new);
         let same_agents = old.agents.len() == new.agents.len()
             && self.agents.pairs.iter().filter(|(a, b)| a == b).count() == new.agents.len();
-        for (before, after) in self.frameworks.pairs.clone() {
+        for (done, (before, after)) in self.frameworks.pairs.clone().into_iter().enumerate() {
             for role in new.frameworks[after].subscriptions.iter().map(|one| one.role) {
                 let is_subscribed = |&role: &RoleId| old.frameworks[before].subscription(role).is_some();
                 let Some(old_role) = old.role_named(&new.roles[role].name).filter(is_subscribed) else { continue };
@@ -21,6 +22,7 @@ impl Differ<'_> {
                 if same_agents && print(old.reach_of(before), old_role) == print(new.reach_of(after), role) {
                     continue;
                 }
+                pace.step(done, self.frameworks.pairs.len()).await;
                 let was = Explanation::new(old, Request::of(old, before, old_role));
                 let is = Explanation::new(new, Request::of(new, after, role));
                 let (gained, lost) = if same_agents {

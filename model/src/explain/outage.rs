@@ -2,8 +2,9 @@
 
 use super::fit::usable_lots;
 use crate::cluster::*;
-use crate::gates::{Analysis, Explanation, Request, Step, Verdict};
+use crate::gates::{Analysis, Explanation, Lot, Request, Step, Verdict};
 use crate::order::Ordered;
+use crate::pace::Pace;
 use crate::words::{Text, agree, count, plural, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -55,7 +56,7 @@ struct Unit {
     volumes: Vec<Sym>,
 }
 
-pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outage {
+pub async fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet, pace: &Pace) -> Outage {
     let is_lost = |placement: &Placement| placement.agent.is_some_and(|agent| gone.contains(agent));
     let tasks = workload.tasks.iter().positions(|task| is_lost(&task.placement)).collect_vec();
     let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Key, Unit>> = BTreeMap::new();
@@ -68,7 +69,10 @@ pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outa
         .iter_enumerated()
         .filter(|(_, one)| is_lost(&one.placement))
         .map(|(id, one)| (Key::Executor(id), &one.placement, 0));
-    for (key, placement, tasks) in of_tasks.chain(of_executors) {
+    let (gathering, packing, most) =
+        (pace.stage(0.0..0.1), pace.stage(0.1..1.0), tasks.len() + workload.executors.len());
+    for (done, (key, placement, tasks)) in of_tasks.chain(of_executors).enumerate() {
+        gathering.light_step(done, most).await;
         let unit = units.entry((placement.framework, placement.role.role())).or_default().entry(key).or_default();
         unit.amounts += &workload.sum(analysis, placement.load);
         unit.tasks += tasks;
@@ -78,19 +82,22 @@ pub fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet) -> Outa
         units.entry((framework, Some(subscription.role))).or_default();
     }
 
-    let mut packer = Packer { analysis, taken: HashMap::default() };
-    let zones = zones_of(analysis, gone);
-    let losses = units
-        .into_iter()
-        .map(|((framework, role), units)| packer.loss(framework, role, units.into_values().collect(), gone, &zones));
-    let losses =
-        losses.filter(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
+    let steps = units.values().map(|units| 1 + units.len()).sum();
+    let mut packer = Packer { analysis, taken: HashMap::default(), pace: &packing, done: 0, steps };
+    let (zones, mut losses) = (zones_of(analysis, gone), Vec::new());
+    for ((framework, role), units) in units {
+        losses.push(packer.loss(framework, role, units.into_values().collect(), gone, &zones).await);
+    }
+    losses.retain(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
     let lots = || gone.iter().flat_map(|agent| analysis.stock().on(agent).iter().map(move |lot| (agent, lot)));
     Outage {
         capacity: lots().map(|(_, lot)| (lot.name, lot.total)).collect(),
         reserved: lots().filter(|(_, lot)| lot.owner.is_some()).map(|(_, lot)| (lot.name, lot.total)).collect(),
         volumes: lots().filter_map(|(agent, lot)| Some((agent, analysis.kinds[lot.kind].volume?, lot.owner))).collect(),
-        losses: losses.ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks))).collect(),
+        losses: losses
+            .into_iter()
+            .ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks)))
+            .collect(),
         tasks,
         is_partial: analysis.coverage.partial_view,
     }
@@ -109,10 +116,18 @@ struct Packer<'a> {
     analysis: &'a Analysis,
     /// By agent and place among its lots.
     taken: HashMap<(AgentId, usize), Milli>,
+    pace: &'a Pace,
+    done: usize,
+    steps: usize,
 }
 
 impl Packer<'_> {
-    fn loss(
+    async fn step(&mut self) {
+        self.pace.step(self.done, self.steps).await;
+        self.done += 1;
+    }
+
+    async fn loss(
         &mut self,
         framework: FrameworkId,
         role: Option<RoleId>,
@@ -132,6 +147,7 @@ impl Packer<'_> {
             homeless: 0,
             is_sure: false,
         };
+        self.step().await;
         let Some(role) = role else { return loss };
         let explanation = Explanation::new(self.analysis, Request::of(self.analysis, framework, role).awake());
         let (before, after) = (explanation.open(), explanation.open().without(gone));
@@ -152,6 +168,7 @@ impl Packer<'_> {
             units.into_iter().ordered_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
         let (mut next, mut too_large) = (0, HashSet::default());
         for unit in units {
+            self.step().await;
             let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };
             match (0..tries)
                 .map(|step| (next + step) % hosts.len())
@@ -169,12 +186,18 @@ impl Packer<'_> {
 
     fn place(&mut self, request: &Request, agent: AgentId, size: &Quantities) -> bool {
         let taken = |index| self.taken.get(&(agent, index)).copied().unwrap_or(0);
-        let lots = usable_lots(self.analysis, request, agent)
-            .map(|(index, lot)| (index, lot.name, lot.available(lot.offered) - taken(index)))
-            .collect_vec();
-        if !lots.iter().map(|&(_, name, free)| (name, free)).collect::<Quantities>().covers(size) {
+        let free = |(index, lot): (usize, &Lot)| (index, lot.name, lot.available(lot.offered) - taken(index));
+        let covers = |lots: &mut dyn Iterator<Item = (usize, &Lot)>, (name, amount)| {
+            let named = lots.filter(|(_, lot)| lot.name == name).map(free);
+            named.fold(0, |sum: Milli, (.., free)| sum.saturating_add(free.max(0))) >= amount
+        };
+        let (all, usable) = (self.analysis.stock().on(agent), || usable_lots(self.analysis, request, agent));
+        // Most agents that are tried are full for anyone, which is quicker to see.
+        let may_fit = size.iter().all(|wanted| covers(&mut all.iter().enumerate(), wanted));
+        if !may_fit || !size.iter().all(|wanted| covers(&mut usable(), wanted)) {
             return false;
         }
+        let lots = usable().map(free).collect_vec();
         let mut wanted = size.clone();
         // Reservations come last among the lots as a rule, and serve nobody else.
         for (index, name, free) in lots.into_iter().rev() {

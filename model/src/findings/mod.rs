@@ -6,6 +6,7 @@ mod offer_ages;
 mod release;
 
 pub use kinds::KINDS;
+pub use kinds::offers_held::KIND as OFFERS_HELD;
 pub use offer_ages::{HELD_AFTER, OfferAges};
 pub use release::{DATA_LOSS, Release, releases};
 
@@ -30,7 +31,6 @@ pub struct Kind {
     needs: &'static [Part],
     /// What ACLs hide could explain it away.
     needs_full_view: bool,
-    find: fn(&Facts) -> Vec<Finding>,
 }
 
 impl Kind {
@@ -115,8 +115,8 @@ pub(crate) fn findings(
 ) -> Vec<Finding> {
     let (claims, blocked) = (claims::claims(cluster, outlooks), kinds::quota_limit::blocked(cluster, outlooks));
     let facts = Facts { cluster, workload, outlooks, claims, blocked, now, old_offers };
-    let of_kind = |kind: &&Kind| (kind.find)(&facts).into_iter().map(|finding| finding.finished(kind)).collect_vec();
-    let all = KINDS.iter().filter(|kind| kind.can_be_judged(cluster)).flat_map(of_kind);
+    let judged = KINDS.iter().zip(kinds::FINDERS).filter(|(kind, _)| kind.can_be_judged(cluster));
+    let all = judged.flat_map(|(kind, find)| find(&facts).into_iter().map(|finding| finding.finished(kind)));
     all.ordered_by_key(|finding| std::cmp::Reverse(finding.severity)).collect()
 }
 

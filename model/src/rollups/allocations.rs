@@ -1,7 +1,8 @@
 //! Who holds what: role → framework → agent → executor → task. The rows of each level add up to their parent.
 
 use crate::cluster::*;
-use crate::order::Ordered;
+use crate::order::{Ordered, paced_places};
+use crate::pace::Pace;
 use foldhash::{HashMap, HashSet};
 
 /// A place in the tree. Each part counts only if those before it are set.
@@ -166,11 +167,15 @@ fn sorted(rows: HashMap<Holder, Portion>, by: NameId) -> Vec<Portion> {
 }
 
 /// The executors and tasks that pass a test, each executor before its tasks. Together they hold all that those do.
-pub fn work_where(workload: &Workload, wanted: &dyn Fn(&Placement, Option<ExecutorId>) -> bool) -> Vec<Holder> {
+pub async fn work_where(
+    workload: &Workload,
+    wanted: &dyn Fn(&Placement, Option<ExecutorId>) -> bool,
+    pace: &Pace,
+) -> Vec<Holder> {
     let found = work(workload).filter(|(.., executor, placement)| wanted(placement, *executor));
-    found
+    let rows: Vec<_> = found
         .map(|(_, holder, executor, placement)| (placement.agent, placement.framework, executor, holder))
-        .ordered()
-        .map(|row| row.3)
-        .collect()
+        .collect();
+    let places = paced_places(rows.len(), &|a, b| rows[a].cmp(&rows[b]), pace).await;
+    places.into_iter().map(|index| rows[index].3).collect()
 }

@@ -4,6 +4,7 @@ use crate::cluster::{AgentSet, FrameworkId, RoleId};
 use crate::explain::cause;
 use crate::gates::{Analysis, Explanation, Request, Step, Verdict};
 use crate::words::Text;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// How far one framework role reaches.
@@ -52,7 +53,7 @@ impl Outlook {
 }
 
 pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
-    let outlook = |framework, role| {
+    let outlook = |(framework, role)| {
         let explanation = Explanation::new(analysis, Request::of(analysis, framework, role));
         let count = |verdict| explanation.with_verdict(verdict).count();
         let reach = Reach {
@@ -69,5 +70,7 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
         let (eligible, open_when_awake) = (explanation.eligible(), explanation.open_when_awake());
         Outlook { reach, request: explanation.case.request, eligible, open_when_awake }
     };
-    analysis.subscriptions().map(|(framework, subscription)| outlook(framework, subscription.role)).collect()
+    let roles: Vec<_> =
+        analysis.subscriptions().map(|(framework, subscription)| (framework, subscription.role)).collect();
+    roles.into_par_iter().map(outlook).collect()
 }

@@ -125,6 +125,20 @@ pub fn choose_agents(snapshot: &Snapshot, text: &str) -> (AgentSet, Vec<String>)
     (chosen, faults)
 }
 
+/// Finds the agents in this state.
+pub fn state_term(state: AgentState) -> String {
+    format!("state:{}", state_word(state).to_lowercase())
+}
+
+fn state_word(state: AgentState) -> &'static str {
+    if state == AgentState::Recovered { "recovered" } else { state.label() }
+}
+
+/// Finds the agents of a place in [`Cluster::windows`].
+pub fn window_term(window: usize) -> String {
+    format!("window:{}", window + 1)
+}
+
 /// Visits what can be searched of an agent: all that a plain word finds, or what stands under one key.
 fn facts(snapshot: &Snapshot, id: AgentId, only: Option<&str>, visit: &mut Visit) -> bool {
     let (agent, texts) = (&snapshot.agents[id], &snapshot.texts);
@@ -134,7 +148,7 @@ fn facts(snapshot: &Snapshot, id: AgentId, only: Option<&str>, visit: &mut Visit
     let kinds = || snapshot.bags[agent.total].iter().map(|one| &snapshot.kinds[one.kind]);
     own.into_iter().any(|(key, text)| text.is_some_and(|text| fact(key, &texts[text])))
         || snapshot.attributes_of(id).iter().any(|one| fact(&texts[one.name], &texts[one.value.text]))
-        || fact("state", if agent.state == AgentState::Recovered { "recovered" } else { agent.state.label() })
+        || fact("state", state_word(agent.state))
         || (agent.window.is_some() && fact("state", "maintenance"))
         || kinds().any(|kind| {
             kind.owner.is_some_and(|role| fact("role", &snapshot.roles[role].name))

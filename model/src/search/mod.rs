@@ -4,7 +4,7 @@ mod agents;
 mod everything;
 mod lookup;
 
-pub use agents::{AgentFilter, Narrowing, choose_agents};
+pub use agents::{AgentFilter, Narrowing, choose_agents, state_term, window_term};
 pub use everything::{Hit, Target, search};
 pub use lookup::*;
 

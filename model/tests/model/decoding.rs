@@ -5,6 +5,7 @@ use crate::seeded;
 use offerscope_model::cluster::{AgentSet, CPUS, Selector, Workload};
 use offerscope_model::explain::{constraint_table, fixes, groups, outage};
 use offerscope_model::gates::{Explanation, Request};
+use offerscope_model::pace::at_once;
 use offerscope_model::rollups::{Fill, Path, fleet, ledger, portions};
 use offerscope_model::snapshot::Snapshot;
 use proptest::collection::vec;
@@ -31,7 +32,10 @@ fn use_fully((snapshot, workload): (Snapshot, Workload)) {
         assert!(Fill::of(&snapshot, snapshot.report.stranded.as_ref(), &agents, CPUS).usable >= 0);
     }
     ledger(&snapshot).iter().for_each(|entry| drop(entry.say_takers(&snapshot)));
-    drop((portions(&snapshot, Some(&workload), Path::default(), CPUS), outage(&snapshot, &workload, &all)));
+    drop((
+        portions(&snapshot, Some(&workload), Path::default(), CPUS),
+        at_once(async |pace| outage(&snapshot, &workload, &all, pace).await),
+    ));
 }
 
 fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
@@ -88,7 +92,7 @@ proptest! {
         let renamed = shuffled.into_iter().enumerate().map(|(index, (_, bytes))| (format!("{index}.txt"), bytes));
         let expected = open(files(&folder("failover"))).unwrap().0;
         let opened = open(renamed.collect()).unwrap().0;
-        prop_assert!(offerscope_model::diff::diff(&expected, &opened).changes.is_empty());
+        prop_assert!(at_once(async |pace| offerscope_model::diff::diff(&expected, &opened, pace).await).changes.is_empty());
         prop_assert_eq!(opened.report.findings.len(), expected.report.findings.len());
     }
 }

@@ -3,10 +3,12 @@
 
 mod decoding;
 mod gates;
+mod pacing;
 mod partial;
 mod recordings;
 mod regexes;
 mod showcase;
+mod streaming;
 mod sums;
 mod what_if;
 

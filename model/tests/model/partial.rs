@@ -4,6 +4,7 @@ use crate::recordings::{folder, load, open};
 use offerscope_model::cluster::AgentSet;
 use offerscope_model::explain::{json_caveat, outage};
 use offerscope_model::gates::Request;
+use offerscope_model::pace::at_once;
 use offerscope_model::snapshot::Snapshot;
 
 fn lone(reply: &str) -> Snapshot {
@@ -25,7 +26,8 @@ fn a_summary_tells_neither_a_roles_use_nor_a_reservations() {
 fn an_outage_under_acls_is_a_lower_bound() {
     let says_at_least = |login: &str| {
         let (snapshot, workload) = load(&format!("secured/{login}"));
-        let outage = outage(&snapshot, &workload, &AgentSet::all(snapshot.everyone()));
+        let outage =
+            at_once(async |pace| outage(&snapshot, &workload, &AgentSet::all(snapshot.everyone()), pace).await);
         outage.headline(snapshot.agents.len()).plain(&snapshot).contains("at least")
     };
     assert_eq!((says_at_least("alice"), says_at_least("admin")), (true, false));

@@ -3,6 +3,7 @@
 use crate::recordings::load;
 use offerscope_model::cluster::{AgentSet, CPUS, DISK, MEM, Quantities, to_units};
 use offerscope_model::explain::outage;
+use offerscope_model::pace::at_once;
 use offerscope_model::rollups::{Balance, Holder, Path, ledger, portions};
 use offerscope_model::search::{AgentFilter, Narrowing, Target, choose_agents, search};
 use offerscope_model::snapshot::Snapshot;
@@ -51,7 +52,7 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
     let (snapshot, workload) = load("showcase");
     let (gone, faults) = choose_agents(&snapshot, "window:1, web-5 nowhere-9");
     assert_eq!((&*hosts(&snapshot, &gone), faults.len()), ("web-2 web-5", 1));
-    let outage = outage(&snapshot, &workload, &gone);
+    let outage = at_once(async |pace| outage(&snapshot, &workload, &gone, pace).await);
     assert_eq!((three(&outage.capacity), outage.tasks.len()), ([32.0, 131_072.0, 1_000_000.0], 4));
     let prod = outage.losses.iter().find(|loss| loss.role == snapshot.role_named("web/prod")).unwrap();
     assert_eq!((prod.agents, &snapshot.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
@@ -61,7 +62,7 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
 #[test]
 fn a_task_on_a_volume_cannot_move() {
     let (snapshot, workload) = load("showcase");
-    let outage = outage(&snapshot, &workload, &choose_agents(&snapshot, "db-2").0);
+    let outage = at_once(async |pace| outage(&snapshot, &workload, &choose_agents(&snapshot, "db-2").0, pace).await);
     let hdfs = outage.losses.iter().find(|loss| snapshot.frameworks[loss.framework].name == "hdfs").unwrap();
     assert_eq!((hdfs.pinned, &snapshot.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
 }

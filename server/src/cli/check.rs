@@ -5,7 +5,7 @@ use super::terminal::{
 };
 use crate::source::Source;
 use itertools::Itertools;
-use model::findings::{DATA_LOSS, Finding, HELD_AFTER, Kind, OfferAges, Severity, grouped, releases};
+use model::findings::{DATA_LOSS, Finding, HELD_AFTER, Kind, OFFERS_HELD, OfferAges, Severity, grouped, releases};
 use model::snapshot::Snapshot;
 use model::words::{count, plural};
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ fn read(args: &Check) -> anyhow::Result<Snapshot> {
     let (first, _) = Snapshot::new(load(&source, options)?.1, &HashSet::new());
     if !first.has_contested_offers()
         || !matches!(source, Source::Masters(_))
-        || args.ignore.iter().any(|kind| kind == "offers_held")
+        || args.ignore.iter().any(|kind| kind == OFFERS_HELD.name)
     {
         return Ok(first);
     }

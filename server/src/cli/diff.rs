@@ -3,6 +3,7 @@ use super::terminal::{BAD, GOOD, Screen, WARN, load, note, print_json, styled};
 use crate::source::Source;
 use itertools::Itertools;
 use model::diff::{Turn, diff};
+use model::pace::at_once;
 use model::snapshot::Snapshot;
 use serde_json::json;
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ pub fn run(args: &Diff) -> anyhow::Result<()> {
     let read =
         |source: &str| anyhow::Ok(Snapshot::new(load(&Source::parse(source)?, &args.master)?.1, &HashSet::new()).0);
     let (before, after) = (read(&args.before)?, read(&args.after)?);
-    let diff = diff(&before, &after);
+    let diff = at_once(async |pace| diff(&before, &after, pace).await);
     let not_compared = diff.not_compared.iter().map(|part| part.label()).collect_vec();
     if args.json {
         let changes = diff.changes.iter().map(

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 use indicatif::ProgressBar;
 use model::cluster::{Cluster, Milli, ONE, Part, Quantities, to_units};
-use model::decode::{Decoded, Replies, decode};
+use model::decode::{Decoded, Replies};
 use serde_json::Value;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -129,9 +129,7 @@ impl Input {
 pub fn load(source: &Source, options: &MasterOptions) -> anyhow::Result<(Replies, Decoded)> {
     let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let (replies, notice) = source.read(options, &|step| spinner.set_message(printable(&step)))?;
-    spinner.set_message("Decoding");
-    let decoded = decode(&replies).map_err(|error| source.blame(&error))?;
+    let (replies, decoded, notice) = source.read(options, &|step| spinner.set_message(printable(&step)))?;
     spinner.finish_and_clear();
     notice.iter().chain(&decoded.cluster.coverage.warnings).for_each(|warning| note(warning));
     Ok((replies, decoded))

@@ -43,13 +43,17 @@ impl Prepared {
         replies.compress();
         let read_at = decoded.read_at;
         let (snapshot, workload) = Snapshot::new(decoded, old_offers);
-        let (cluster, tasks) = (snapshot.to_bytes(), workload.to_bytes());
-        let mut hasher = DefaultHasher::new();
-        (&cluster, &tasks).hash(&mut hasher);
+        let cluster = snapshot.to_bytes();
+        let tag_with_tasks = || {
+            let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
+            (&cluster, &tasks).hash(&mut hasher);
+            (format!("\"{:016x}\"", hasher.finish()), tasks)
+        };
+        let (cluster_gzip, (etag, tasks)) = rayon::join(|| gzip(&cluster), tag_with_tasks);
         Self {
             bytes: 2 * replies.kept_bytes() + IN_MEMORY * cluster.len() + tasks.len(),
-            etag: format!("\"{:016x}\"", hasher.finish()),
-            cluster_gzip: gzip(&cluster),
+            etag,
+            cluster_gzip,
             snapshot,
             replies,
             statuses: BTreeMap::new(),
@@ -89,7 +93,7 @@ impl Prepared {
 }
 
 pub fn gzip(bytes: &[u8]) -> Bytes {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
     // Writing to memory cannot fail.
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default().into()
 }

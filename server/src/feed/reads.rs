@@ -4,7 +4,7 @@ use super::queue::SHARE;
 use super::{Live, Patience, Prepared, Proxied, View, lock};
 use crate::mesos::{Credentials, ReadError, Reader, Reading, Reply};
 use crate::printable::printable;
-use model::decode::{Endpoint, decode};
+use model::decode::Endpoint;
 use model::findings::OfferAges;
 use model::snapshot::{Origin, Status};
 use std::collections::BTreeMap;
@@ -115,10 +115,10 @@ impl Feed {
 
     async fn refresh(self: Arc<Self>, live: Arc<Live>) {
         let turn = live.queue.turn().await;
-        let (feed, reporter, masters) = (self.clone(), self.clone(), live.client.masters.to_string());
+        let (feed, reporter) = (self.clone(), self.clone());
         let report = move |step| lock(&reporter.state).progress = Some(step);
-        // Decoding stays within the turn, so that only one reply is ever unpacked at a time.
-        let read = move |reader: &Reader| reader.snapshot().and_then(|reading| feed.prepare(reading, &masters));
+        // Decoding stays within the turn, so that only one cluster is ever in the making.
+        let read = move |reader: &Reader| reader.snapshot().map(|reading| feed.prepare(reading));
         let (outcome, master_time) = live.visit(self.credentials.clone(), report, read).await;
         turn.end(master_time);
         live.note_outcome(&self, outcome.as_ref().err());
@@ -126,24 +126,17 @@ impl Feed {
         live.trim();
     }
 
-    fn prepare(
-        &self,
-        Reading { replies, statuses, notice }: Reading,
-        masters: &str,
-    ) -> Result<(Prepared, Instant, Option<String>), ReadError> {
-        let read_at = Instant::now();
-        lock(&self.state).progress = Some("Decoding the master's replies".to_owned());
-        let decoded = decode(&replies)
-            .map_err(|error| ReadError::undecodable(replies.source.as_deref().unwrap_or(masters), &error))?;
+    fn prepare(&self, Reading { answers, decoded, at, notice }: Reading) -> (Prepared, Instant, Option<String>) {
         let old_offers = {
             let mut state = lock(&self.state);
             state.progress = Some("Judging every framework against every agent".to_owned());
-            let now = read_at - state.started;
+            let now = at - state.started;
             state.offer_ages.held(&decoded.cluster, now)
         };
-        let mut prepared = Prepared::new(replies, decoded, &old_offers);
-        prepared.statuses = statuses;
-        Ok((prepared, read_at, notice))
+        let mut prepared = Prepared::new(answers.replies, decoded, &old_offers);
+        prepared.statuses = answers.statuses;
+
+        (prepared, at, notice)
     }
 
     fn record(

@@ -26,7 +26,7 @@ impl ReadError {
         Self { message, unauthorized: true }
     }
 
-    pub fn undecodable(master: &str, error: &DecodeError) -> Self {
+    pub(super) fn undecodable(master: &impl fmt::Display, error: &DecodeError) -> Self {
         let advice = if error.is_too_large() {
             "Raise it with --max-reply"
         } else {

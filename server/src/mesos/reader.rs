@@ -4,10 +4,10 @@ use super::address::Address;
 use super::client::Request;
 use super::leader::{Leader, PROBE};
 use super::{Client, Credentials, Progress, ReadError, Reply};
-use model::decode::{Endpoint, Identity, Replies, identify};
+use model::decode::{Decoded, Decoding, Endpoint, Identity, Replies, identify};
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 pub struct Reader<'a> {
     pub(super) client: &'a Client,
@@ -16,12 +16,19 @@ pub struct Reader<'a> {
     busy: Cell<Duration>,
 }
 
-#[derive(Default)]
 pub struct Reading {
+    pub answers: Answers,
+    pub decoded: Decoded,
+    /// When the state came.
+    pub at: Instant,
+    pub notice: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Answers {
     pub replies: Replies,
     /// Of the endpoints that refused.
     pub statuses: BTreeMap<Endpoint, u16>,
-    pub notice: Option<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -79,26 +86,47 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Everything that one snapshot needs. Only the state is essential.
+    /// Everything that one snapshot needs. Only the state is essential. It is decoded while the rest is asked for.
     pub fn snapshot(&self) -> Result<Reading, ReadError> {
         use Endpoint::*;
-        let leader = self.find_leader()?;
-        let proved_by = self.credentials.and_then(|credentials| credentials.proved_by);
-        let mut reading = Reading { notice: leader.notice.clone(), ..Reading::default() };
-        (reading.replies.source, reading.replies.max_bytes) = (Some(leader.address.to_string()), self.client.max_bytes);
-        reading.keep(PROBE, Ok(leader.probe.clone()));
-        if proved_by.is_some_and(|endpoint| reading.statuses.get(&endpoint) == Some(&401)) {
+        let (leader, mut answers) = (self.find_leader()?, Answers::default());
+        (answers.replies.source, answers.replies.max_bytes) = (Some(leader.address.to_string()), self.client.max_bytes);
+        answers.keep(PROBE, Ok(leader.probe.clone()));
+        if self.proved_by().is_some_and(|endpoint| answers.statuses.get(&endpoint) == Some(&401)) {
             return Err(self.unauthorized(&leader));
         }
 
-        reading.keep(Flags, self.ask(&leader, Flags));
-        let has_acls = reading.identity(Flags).is_none_or(|flags| flags.has_acls);
+        answers.keep(Flags, self.ask(&leader, Flags));
+        let has_acls = answers.identity(Flags).is_none_or(|flags| flags.has_acls);
         // Under ACLs the metrics come first: a framework that they name and the state lacks is then hidden, not new.
         if has_acls {
-            reading.keep(Metrics, self.ask(&leader, Metrics));
+            answers.keep(Metrics, self.ask(&leader, Metrics));
         }
-        let has_v1 = self.read_state(&leader, &mut reading)?;
-        reading.replies.read_at = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64);
+
+        self.read_state(&leader, &mut answers)?;
+
+        answers.replies.read_at = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64);
+        let (at, so_far) = (Instant::now(), answers.replies.clone());
+        let begun = std::thread::scope(|scope| {
+            let beginning = scope.spawn(|| Decoding::begin(&so_far));
+            self.read_the_rest(&leader, has_acls, &mut answers)?;
+
+            (self.progress)("Decoding the master's replies".to_owned());
+            Ok(beginning.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+
+        let decoded = begun.and_then(|begun| begun.finish(&answers.replies));
+        let decoded = decoded.map_err(|error| ReadError::undecodable(&leader.address, &error))?;
+        Ok(Reading { answers, decoded, at, notice: leader.notice })
+    }
+
+    fn proved_by(&self) -> Option<Endpoint> {
+        self.credentials?.proved_by
+    }
+
+    fn read_the_rest(&self, leader: &Leader, has_acls: bool, answers: &mut Answers) -> Result<(), ReadError> {
+        use Endpoint::*;
+        let has_v1 = answers.replies.has(GetState);
         let wanted = [
             (Roles, true),
             (ConstraintsDebug, true),
@@ -111,37 +139,34 @@ impl<'a> Reader<'a> {
             (StateSummary, has_v1 && has_acls),
         ];
         for (endpoint, _) in wanted.into_iter().filter(|wanted| wanted.1) {
-            reading.keep(endpoint, self.ask(&leader, endpoint));
+            answers.keep(endpoint, self.ask(leader, endpoint));
         }
         let is_old =
-            reading.identity(Version).and_then(|identity| identity.version).is_some_and(|version| version < (1, 9));
-        if is_old || !reading.replies.has(Roles) {
-            reading.keep(Quota, self.ask(&leader, Quota));
+            answers.identity(Version).and_then(|identity| identity.version).is_some_and(|version| version < (1, 9));
+        if is_old || !answers.replies.has(Roles) {
+            answers.keep(Quota, self.ask(leader, Quota));
         }
-        if proved_by.is_some_and(|endpoint| {
-            reading.statuses.get(if endpoint == GetMaster { &GetState } else { &endpoint }) == Some(&401)
+        if self.proved_by().is_some_and(|endpoint| {
+            answers.statuses.get(if endpoint == GetMaster { &GetState } else { &endpoint }) == Some(&401)
         }) {
-            return Err(self.unauthorized(&leader));
+            return Err(self.unauthorized(leader));
         }
         // The schedule is read after those endpoints, and only a leader gives it.
-        if !reading.replies.has(MaintenanceSchedule) {
-            self.confirm(&leader)?;
-        }
-        Ok(reading)
+        if answers.replies.has(MaintenanceSchedule) { Ok(()) } else { self.confirm(leader) }
     }
 
-    /// By v1, or else by v0. Returns whether v1 answered.
-    fn read_state(&self, leader: &Leader, reading: &mut Reading) -> Result<bool, ReadError> {
+    /// By v1, or else by v0.
+    fn read_state(&self, leader: &Leader, answers: &mut Answers) -> Result<(), ReadError> {
         let address = &leader.address;
         for endpoint in [Endpoint::GetState, Endpoint::State] {
             let reply = self.ask(leader, endpoint).map_err(|fault| ReadError::new(format!("{address} {fault}")))?;
             let fault = match reply {
                 Reply::Body(_) => {
-                    reading.keep(endpoint, Ok(reply));
-                    return Ok(endpoint == Endpoint::GetState);
+                    answers.keep(endpoint, Ok(reply));
+                    return Ok(());
                 }
                 Reply::Status(400..500 | 501) if endpoint == Endpoint::GetState => {
-                    reading.keep(endpoint, Ok(reply));
+                    answers.keep(endpoint, Ok(reply));
                     continue;
                 }
                 Reply::Status(401) => return Err(self.unauthorized(leader)),
@@ -165,7 +190,7 @@ fn deposed(leader: &Leader) -> ReadError {
     ReadError::new(format!("{} has just stopped leading", leader.address))
 }
 
-impl Reading {
+impl Answers {
     fn keep(&mut self, endpoint: Endpoint, reply: Result<Reply, String>) {
         let refusal = match reply {
             Ok(Reply::Body(body)) => return drop(self.replies.bodies.insert(endpoint, body)),

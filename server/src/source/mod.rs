@@ -8,7 +8,7 @@ pub use demo::demo;
 use crate::mesos::{Client, Credentials, Masters, Progress, Reader};
 use crate::options::MasterOptions;
 use anyhow::{anyhow, bail};
-use model::decode::{DecodeError, Replies};
+use model::decode::{Decoded, Replies, decode};
 use model::scrub::without_url_credentials;
 use std::path::{Path, PathBuf};
 
@@ -56,23 +56,23 @@ impl Source {
     }
 
     /// With anything that had to be worked around.
-    pub fn read(&self, options: &MasterOptions, progress: Progress) -> anyhow::Result<(Replies, Option<String>)> {
+    pub fn read(
+        &self,
+        options: &MasterOptions,
+        progress: Progress,
+    ) -> anyhow::Result<(Replies, Decoded, Option<String>)> {
         let credentials = options.credentials.as_deref().map(Credentials::from_file).transpose()?;
-        match self {
+        let replies = match self {
             Self::Masters(masters) => {
                 let client = Client::new(masters.clone(), options)?;
                 let reading = Reader::new(&client, credentials.as_ref(), progress).snapshot()?;
-                Ok((reading.replies, reading.notice))
+                return Ok((reading.answers.replies, reading.decoded, reading.notice));
             }
-            Self::Files(paths) => Ok((files::open(paths, progress)?, None)),
-            Self::Stdin => Ok((files::open_stdin()?, None)),
-        }
-    }
-
-    pub fn blame(&self, error: &DecodeError) -> anyhow::Error {
-        match self {
-            Self::Masters(masters) => crate::mesos::ReadError::undecodable(&masters.to_string(), error).into(),
-            _ => anyhow!("{}: {error}", self.name()),
-        }
+            Self::Files(paths) => files::open(paths, progress)?,
+            Self::Stdin => files::open_stdin()?,
+        };
+        progress("Decoding".to_owned());
+        let decoded = decode(&replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
+        Ok((replies, decoded, None))
     }
 }

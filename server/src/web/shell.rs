@@ -1,10 +1,15 @@
 //! The page that loads the front end, and the front end's files.
 
 use super::Shared;
+use super::headers::text;
 use super::reply::{gzipped, refuse};
+use crate::auth::Identity;
+use crate::feed::Patience;
+use axum::Extension;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use std::time::Duration;
 
 const PAGES: [&str; 12] = [
     "",
@@ -22,7 +27,12 @@ const PAGES: [&str; 12] = [
 ];
 
 /// An unknown address gets the same page under a 404, and the front end says what there is instead.
-pub async fn page(State(site): Shared, uri: Uri) -> Response {
+pub async fn page(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    headers: HeaderMap,
+    uri: Uri,
+) -> Response {
     let Some(path) = uri.path().strip_prefix(&site.url("/")) else {
         return Redirect::to(&site.url("/")).into_response();
     };
@@ -31,6 +41,10 @@ pub async fn page(State(site): Shared, uri: Uri) -> Response {
         return refuse(404, "There is no such route.");
     }
     let status = if PAGES.contains(&first) { StatusCode::OK } else { StatusCode::NOT_FOUND };
+    // The master is read while a browser starts the front end. A load balancer's check is no reason to read it.
+    if status == StatusCode::OK && text(&headers, "accept").is_some_and(|media| media.contains("text/html")) {
+        site.supply.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
+    }
     (status, Html(site.pages.shell(&site.listening.base_path))).into_response()
 }
 

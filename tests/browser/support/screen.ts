@@ -21,6 +21,7 @@ export const finding = (page: Page, text: Name) =>
 export async function drawn(page: Page) {
   await expect(headline(page)).toBeVisible();
   await expect(page.getByText("Loading the tasks…")).toHaveCount(0);
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
 }
 
 export async function visit(page: Page, address: string) {

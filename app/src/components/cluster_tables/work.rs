@@ -14,22 +14,28 @@ use std::sync::Arc;
 
 const LABEL: &str = "Tasks and executors";
 
+type Wanted = Box<dyn Fn(&Ui, &Placement, Option<ExecutorId>) -> bool>;
+
 /// Loads the tasks if need be. `subject` names what `wanted` picks.
-pub fn work_card(ui: &Ui, subject: &str, wanted: &dyn Fn(&Placement, Option<ExecutorId>) -> bool) -> AnyView {
+pub fn work_card(ui: &Ui, subject: &str, wanted: Wanted) -> AnyView {
     if !ui.knows(Part::Tasks) {
         return card(LABEL, Vec::new(), vec![unknown_parts(ui, &[Part::Tasks])]);
     }
-    let Some(workload) = ui.workload() else { return card(LABEL, Vec::new(), vec![loading("Loading the tasks…")]) };
-    let rows = ui.loaded.remember("work", subject, || work_where(&workload, wanted));
-    let total = ui.loaded.remember("work total", subject, || {
-        let mut total = Quantities::default();
-        rows.iter()
-            .filter_map(|&row| describe(&workload, row))
-            .for_each(|work| total += &workload.sum(ui, work.placement.load));
-        total
+    let waiting = || card(LABEL, Vec::new(), vec![loading("Loading the tasks…")]);
+    let Some(workload) = ui.workload() else { return waiting() };
+    let all = workload.clone();
+    let listed = ui.gradually("work", subject, "Listing the tasks", async move |ui, pace| {
+        let rows = work_where(&all, &|one, executor| wanted(ui, one, executor), &pace.stage(0.0..0.7)).await;
+        let (mut total, adding) = (Quantities::default(), pace.stage(0.7..1.0));
+        for (done, work) in rows.iter().filter_map(|&row| describe(&all, row)).enumerate() {
+            total += &all.sum(ui, work.placement.load);
+            adding.light_step(done, rows.len()).await;
+        }
+        (Arc::new(rows), total)
     });
-    let sum = (!rows.is_empty()).then(|| footnote(words(format!("Together they hold {}.", ui.say_all(&total)))));
-    work_table(ui, workload, rows).card_with(Vec::new(), sum.into_iter().collect())
+    let Some((rows, total)) = listed.as_deref() else { return waiting() };
+    let sum = (!rows.is_empty()).then(|| footnote(words(format!("Together they hold {}.", ui.say_all(total)))));
+    work_table(ui, workload, rows.clone()).card_with(Vec::new(), sum.into_iter().collect())
 }
 
 pub fn work_table(ui: &Ui, workload: Arc<Workload>, rows: Arc<Vec<Holder>>) -> Table<Holder> {

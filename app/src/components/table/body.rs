@@ -39,17 +39,20 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
         (rows > 0).then(|| view! { <tr aria-hidden="true"><td colspan="1" style:height=height></td></tr> })
     };
 
-    let arrangement =
-        Memo::new(move |_| table.with(|table| ["q", "sort"].map(|key| table.spec.setting(key).to_owned())));
+    let arrangement = Memo::new(move |_| {
+        let spec = &table.read().spec;
+        (spec.ui.route.page.clone(), ["q", "sort"].map(|key| spec.setting(key).to_owned()))
+    });
     Effect::watch(
         move || arrangement.get(),
         move |_, _, _| frame.get_untracked().map(|it| it.set_scroll_top(0)),
         false,
     );
 
+    let full_width =
+        move || table.with(|table| table.shown.iter().map(|&index| width(&table.spec.columns[index])).sum());
     let least_width = move || {
-        let table = table.read();
-        let width: usize = table.shown.iter().map(|&index| width(&table.spec.columns[index])).sum();
+        let width: usize = full_width();
         format!("{}rem", if is_windowed.get() { width } else { (width * 3 / 4).min(52) })
     };
     view! {
@@ -57,7 +60,8 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
             class="relative overflow-auto [overflow-anchor:none]"
             style:max-height=move || if is_windowed.get() { format!("{}vh", SHARE_OF_SCREEN * 100.0) } else { "none".into() }
             on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
-            <table class="data-table" class:windowed=is_windowed style:min-width=least_width
+            <table class="data-table" class:windowed=is_windowed 
+                style=("--least-width", least_width) style=("--full-width", move || format!("{}rem", full_width()))
                 aria-label=move || table.read().spec.label.clone() aria-rowcount=move || length.get() + 1>
                 <thead>{move || header(&table.get())}</thead>
                 <tbody>

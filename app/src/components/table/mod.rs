@@ -8,7 +8,7 @@ mod tools;
 pub use cell::Cell;
 
 use super::kept::Kept;
-use super::layout::{card, empty};
+use super::layout::{card, empty, loading};
 use super::prose::maybe;
 use crate::ui::Ui;
 use leptos::prelude::*;
@@ -215,8 +215,11 @@ impl Spec {
     }
 
     fn card(self, mut controls: Vec<AnyView>, below: Vec<AnyView>) -> AnyView {
-        let (order, shown) = (Arc::new(self.order()), Arc::new(self.shown_columns()));
-        let table = Arranged { spec: Arc::new(self), order, shown };
+        let spec = Arc::new(self);
+        let Some(order) = spec.order() else {
+            return card(&spec.label, Vec::new(), vec![loading("Arranging the rows…")]);
+        };
+        let table = Arranged { shown: Arc::new(spec.shown_columns()), spec, order };
         let (spec, filter) = (&table.spec, table.spec.setting("q"));
         controls.extend(tools::tools(&table));
         let body = match table.order.is_empty() {

@@ -3,9 +3,11 @@
 use super::{Arranged, Column, Spec, Style};
 use crate::components::controls::{button, checkbox, copy_button};
 use crate::components::prose::{maybe, words};
-use crate::host;
+
+use crate::routing::toggled;
 use itertools::Itertools;
 use leptos::prelude::*;
+use model::pace::{Job, Pace};
 use model::words::{count, csv_line};
 
 /// A table with no more rows or columns than this is taken in at a glance.
@@ -18,17 +20,14 @@ pub(super) fn tools(table: &Arranged) -> Vec<AnyView> {
     let has_menu = spec.columns.len() > FEW || spec.columns.iter().any(|column| column.is_optional);
     let tally = (is_filtered && spec.own_filter.is_none())
         .then(|| words(format!("{} of {}", count(table.order.len()), count(spec.length))));
-    let (for_hosts, for_csv) = (table.clone(), table.clone());
-    let file = format!("{}.csv", spec.label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
+    let for_hosts = table.clone();
     let has_rows = !table.order.is_empty();
     vec![
         maybe(tally),
         maybe(has_filter.then(|| filter(spec))),
         maybe((has_rows && has_menu).then(|| column_menu(table))),
         maybe((has_rows && spec.hosts.is_some()).then(|| copy_button("Copy hosts", move || hosts(&for_hosts)))),
-        maybe(
-            has_rows.then(|| button("action print:hidden", "CSV", move || host::download_text(&file, &csv(&for_csv)))),
-        ),
+        maybe(has_rows.then(|| csv_button(table))),
     ]
 }
 
@@ -46,12 +45,8 @@ fn column_menu(table: &Arranged) -> AnyView {
     let spec = &table.spec;
     let choice = |(index, column): (usize, &Column)| {
         let (router, key) = (spec.ui.router, spec.key("columns"));
-        let mut toggled = spec.setting("columns").split(',').filter(|title| !title.is_empty()).collect_vec();
-        if toggled.extract_if(.., |title| *title == column.title).count() == 0 {
-            toggled.push(&column.title);
-        }
-        let toggled = toggled.join(",");
-        let toggle = move |_| router.amend(|route| route.with(&key, &toggled));
+        let titles = toggled(spec.setting("columns").split(','), &column.title).0.join(",");
+        let toggle = move |_| router.amend(|route| route.with(&key, &titles));
         checkbox(column.title.clone(), table.shown.contains(&index), Box::new(toggle))
     };
     view! {
@@ -71,13 +66,27 @@ fn hosts(Arranged { spec, order, .. }: &Arranged) -> String {
     agents.unique().map(|agent| spec.ui.hostname(agent).replace(char::is_control, "?") + "\n").collect()
 }
 
+fn csv_button(table: &Arranged) -> AnyView {
+    let (table, data) = (table.clone(), table.spec.ui.data);
+    button("action print:hidden", "CSV", move || {
+        let name = table.spec.label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-");
+        let table = table.clone();
+        data.download(format!("{name}.csv"), Job::new(async move |pace| csv(&table, pace).await));
+    })
+}
+
 /// With every column, and amounts unrounded.
-fn csv(Arranged { spec, order, .. }: &Arranged) -> String {
+async fn csv(Arranged { spec, order, .. }: &Arranged, pace: &Pace) -> String {
     let columns = || spec.columns.iter().filter(|column| column.style != Style::Picture);
     let value = |column: &Column, row| {
         let cell = (column.cell)(&spec.ui, row);
         cell.number.filter(|_| column.style == Style::Number).map_or(cell.text, |number| number.to_string())
     };
-    let titles = csv_line(columns().map(|column| format!("{}{}", column.title, column.unit)));
-    [titles].into_iter().chain(order.iter().map(|&row| csv_line(columns().map(|column| value(column, row))))).collect()
+    let mut text = csv_line(columns().map(|column| format!("{}{}", column.title, column.unit)));
+    for (done, &row) in order.iter().enumerate() {
+        text += &csv_line(columns().map(|column| value(column, row)));
+        // A cell of a slow column is a step by itself.
+        pace.step(done, order.len()).await;
+    }
+    text
 }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use model::cluster::*;
 use model::order::Ordered;
 use model::rollups::{Fill, ledger_of};
-use model::search::AgentFilter;
+use model::search::{AgentFilter, state_term};
 use model::words::{Text, count, exact, figure, plural};
 use std::sync::Arc;
 
@@ -36,19 +36,17 @@ pub fn page(ui: &Ui) -> AnyView {
 fn states(ui: &Ui) -> AnyView {
     let counts = ui.loaded.remember("agent states", "", || {
         let states = ui.agents.iter().map(|agent| agent.state).counts().into_iter().ordered();
-        let word =
-            |state: AgentState| if state == AgentState::Recovered { "recovered" } else { state.label() }.to_lowercase();
-        let states =
-            states.map(|(state, agents)| (word(state), format!("{} {}", count(agents), state.label().to_lowercase())));
+        let states = states
+            .map(|(state, agents)| (state_term(state), format!("{} {}", count(agents), state.label().to_lowercase())));
         let planned = ui.agents.iter().filter(|agent| agent.window.is_some()).count();
         states
             .chain(
                 (planned > 0)
-                    .then(|| ("maintenance".to_owned(), format!("{} with maintenance planned", count(planned)))),
+                    .then(|| ("state:maintenance".to_owned(), format!("{} with maintenance planned", count(planned)))),
             )
             .collect_vec()
     });
-    let links = counts.iter().map(|(word, said)| link(ui, filtered(Page::Agents, format!("state:{word}")), said));
+    let links = counts.iter().map(|(term, said)| link(ui, filtered(Page::Agents, term), said));
     let unreachable = ui.master.unreachable_agents.filter(|&agents| agents > 0);
     separated(
         links.chain(

@@ -7,6 +7,7 @@ use crate::ui::{Ui, filtered};
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{AgentId, Window};
+use model::search::window_term;
 use model::text;
 use model::words::{Span, Text, duration, when};
 
@@ -27,18 +28,18 @@ pub fn say_window(window: &Window) -> Text {
 /// A machine that is down has no agent, so only this table shows it.
 pub fn maintenance_table(ui: &Ui) -> AnyView {
     let names = |machines: &[String]| Text::list(machines.iter().map(String::as_str));
-    let term = |window: usize| format!("window:{}", window + 1);
+
     Table::new(ui, "Maintenance", "windows-", (0..ui.windows.len()).collect_vec())
         .name("When", 12, |ui, &window| Cell::plain(spoken(ui, say_window(&ui.windows[window]))))
         .text("Machines", 24, move |ui, &window| {
-            Cell::prose(ui, names(&ui.windows[window].machines)).linked(filtered(Page::Agents, term(window)))
+            Cell::prose(ui, names(&ui.windows[window].machines)).linked(filtered(Page::Agents, window_term(window)))
         })
         .text("Down now", 20, move |ui, &window| match &ui.windows[window].down[..] {
             [] => Cell::muted("none"),
             down => Cell::prose(ui, names(down)),
         })
         .picture("Cost", 8, move |_, &window| {
-            Cell::plain("What if they go").linked(Page::Outage.route().with("hosts", term(window)))
+            Cell::plain("What if they go").linked(Page::Outage.route().with("hosts", window_term(window)))
         })
         .card_if_any()
 }

@@ -36,7 +36,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         findings_about(ui, |finding| finding.agents.binary_search(&id).is_ok()),
         columns(capacity_card(ui, &capacity(ui, [id].into_iter())), card("About", Vec::new(), vec![about(ui, id)])),
         maybe(ui.knows(Part::Subscriptions).then(|| candidates_table(ui, id, None).card())),
-        work_card(ui, ui.mesos_id(id), &|placement, _| placement.agent == Some(id)),
+        work_card(ui, ui.mesos_id(id), Box::new(move |_, placement, _| placement.agent == Some(id))),
         ledger_table(ui, "reservations-", Arc::new(ledger_of(ui, id).collect())).card_if_any(),
         offers_table(ui, |_, offer| offer.agent == id).card_if_any(),
         operations_table(ui, |operation| operation.agent == Some(id)).card_if_any(),

@@ -50,7 +50,7 @@ pub fn page(ui: &Ui) -> AnyView {
     }
 
     let lists_work = ui.route.text("list") == "tasks";
-    let is_within = |one: &Placement, executor| {
+    let is_within = move |ui: &Ui, one: &Placement, executor| {
         path.covers(ui, one.role.role(), one.framework, one.agent)
             && (path.executor.is_none() || path.executor == executor)
     };
@@ -63,7 +63,7 @@ pub fn page(ui: &Ui) -> AnyView {
         top,
         unknown_parts(ui, &[Part::Tasks]),
         card("Who holds it", controls, vec![icicle::icicle(ui, workload.as_deref(), path, &rows)]),
-        maybe(lists_work.then(|| work_card(ui, &here.address(), &is_within))),
+        maybe(lists_work.then(|| work_card(ui, &here.address(), Box::new(is_within)))),
         table(ui, workload, path, rows, &total),
         offers.when_empty(without_offers(ui)).card(),
     ])

@@ -1,8 +1,10 @@
 use super::{absent, say_registered, say_roles};
 use crate::components::badges::framework_tone;
 use crate::components::cluster_tables::operations_table;
-use crate::components::layout::{headed, stack, unanswerable};
+use crate::components::layout::{heading, stack, unanswerable};
+use crate::components::prose::{chip, link, maybe, prose, row, separated};
 use crate::components::table::{Cell, Table};
+use crate::routing::Page;
 use crate::ui::Ui;
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -16,33 +18,43 @@ pub fn page(ui: &Ui) -> AnyView {
         return page;
     }
     let (title, below) = summary(ui);
+    let top = heading(prose(ui, title), row(vec![prose(ui, below), states(ui)]), Vec::new());
     let orphans = operations_table(ui, |operation| matches!(operation.author, Author::Unlisted(_)));
-    stack(vec![headed(ui, title, below), table(ui), orphans.card_if_any()])
+    stack(vec![top, table(ui), orphans.card_if_any()])
+}
+
+fn states(ui: &Ui) -> AnyView {
+    let counts = ui.frameworks.iter().map(|one| one.state).counts().into_iter().ordered();
+    let links = counts.map(|(state, number)| {
+        let list = Page::Frameworks.route().with("state", state.label());
+        link(ui, list, format!("{} {}", count(number), state.label().to_lowercase()))
+    });
+    separated(links, " · ")
 }
 
 fn summary(ui: &Ui) -> (Text, Text) {
-    let states = ui.frameworks.iter().map(|one| one.state).counts().into_iter().ordered();
-    let states =
-        states.map(|(state, number)| format!("{} {}", count(number), state.label().to_lowercase())).join(" · ");
     let away = ui.live_frameworks().filter(|(_, one)| one.state.orphans_its_work()).map(|(_, one)| one).collect_vec();
     if away.is_empty() {
         let live = ui.live_frameworks().count();
         let tasks = ui.task_count().map(|tasks| format!(" {} {}", agree(live, "runs", "run"), plural(tasks, "task")));
-        return (text![plural(live, "framework"), tasks.unwrap_or_default()], states.into());
+        return (text![plural(live, "framework"), tasks.unwrap_or_default()], Text::default());
     }
     let held: Quantities = away.iter().flat_map(|one| &one.holdings).map(|holding| &holding.amounts).sum();
     let orphans: Option<u32> = away.iter().map(|one| one.tasks).sum();
     let orphans = orphans.map(|tasks| format!(", with {}", plural(tasks, "orphaned task"))).unwrap_or_default();
     (
         text![plural(away.len(), "framework"), agree(away.len(), " has", " have"), " not come back since the failover"],
-        text!["Still held: ", ui.say_all(&held.only(|name| name != PORTS)), orphans, ". ", states],
+        text!["Still held: ", ui.say_all(&held.only(|name| name != PORTS)), orphans, ". "],
     )
 }
 
 fn table(ui: &Ui) -> AnyView {
     let none = absent(ui);
     let optional = move |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted(none), Cell::plain);
-    Table::new(ui, "Frameworks", "", ui.frameworks.indices().collect_vec())
+    let state = ui.route.get("state");
+    let rows = ui.frameworks.indices().filter(|&id| state.is_none_or(|state| ui.frameworks[id].state.label() == state));
+    let only = state.map(|state| chip(ui, ui.here().without(&["state"]), format!("{state} ×"), true));
+    Table::new(ui, "Frameworks", "", rows.collect_vec())
         .name("Framework", 11, |ui, &id| Cell::prose(ui, id))
         .name("State", 8, |ui, &id| {
             Cell::badge(framework_tone(ui.frameworks[id].state), ui.frameworks[id].state.label())
@@ -69,8 +81,8 @@ fn table(ui: &Ui) -> AnyView {
         .optional()
         .name("Id", 23, |ui, &id| Cell::plain(&ui.frameworks[id].id))
         .optional()
-        .when_empty("No framework is registered.")
-        .card()
+        .when_empty(if state.is_some() { "No framework is in this state." } else { "No framework is registered." })
+        .card_with(vec![maybe(only)], Vec::new())
 }
 
 /// In its worst-served role that asks.

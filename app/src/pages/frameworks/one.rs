@@ -51,7 +51,7 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         findings_about(ui, |finding| finding.frameworks.contains(&id)),
         maybe(reach),
         columns(card("About", Vec::new(), vec![about(ui, one)]), holdings.card()),
-        work_card(ui, &one.id, &|placement, _| placement.framework == id),
+        work_card(ui, &one.id, Box::new(move |_, placement, _| placement.framework == id)),
         offers_table(ui, |framework, _| framework == id).card_if_any(),
         operations_table(ui, |operation| operation.author == Author::Framework(id)).card_if_any(),
     ])

@@ -30,7 +30,7 @@ pub fn map(ui: &Ui) -> AnyView {
         let filter = value.as_ref().map_or(format!("no:{noun}"), |value| format!("{noun}:{value}"));
         Group { title: value.unwrap_or(format!("no {noun}")), agents, list: filtered(Page::Agents, filter) }
     };
-    let groups = fleet(ui, &by).into_iter().map(group).collect_vec();
+    let groups = ui.loaded.remember("fleet", &by.to_string(), || fleet(ui, &by).into_iter().map(group).collect_vec());
     let picture = match (ui.agents.len(), groups.len()) {
         (..=MOST_TILES, ..=MOST_BARS) => {
             boxed("grid gap-3", groups.iter().map(|group| agent_tiles(ui, group, name)).collect())
@@ -39,9 +39,13 @@ pub fn map(ui: &Ui) -> AnyView {
         _ => group_tiles(ui, &groups, name),
     };
 
-    let selectors =
-        [Selector::Zone, Selector::Region].into_iter().chain(ui.attribute_names().into_iter().map(Selector::parse));
-    let options = selectors.map(|one| (one.to_string(), format!("by {}", one.noun()))).collect();
+    let attributes =
+        ui.loaded.remember("attributes", "", || ui.attribute_names().into_iter().map(Selector::parse).collect_vec());
+    let options = [Selector::Zone, Selector::Region]
+        .iter()
+        .chain(&*attributes)
+        .map(|one| (one.to_string(), format!("by {}", one.noun())))
+        .collect();
     let controls = vec![resource_choice(ui), choice(ui, "Group by", "by", options, &by.to_string())];
     card("Fleet", controls, vec![fill_legend(ui), picture])
 }

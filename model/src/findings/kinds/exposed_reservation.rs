@@ -6,10 +6,9 @@ pub const KIND: Kind = Kind {
     tally: "reservations can be offered to frameworks that did not make them",
     needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let exposed = facts.claims.iter().filter(|claim| !claim.makers.is_empty() && !claim.rivals.is_empty());
     let findings = claims::alike(exposed.map(|claim| ((&claim.makers, claim.entry.role), claim))).into_iter().map(|((makers, role), claims)| {

@@ -6,10 +6,9 @@ pub const KIND: Kind = Kind {
     tally: "frameworks hold resources while disconnected",
     needs: &[Part::Frameworks],
     needs_full_view: false,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let holding = super::framework_not_back::absent(facts, FrameworkState::Disconnected).into_iter().filter(|(_, one)| !one.amounts.is_empty());
     let findings = holding.map(|(id, finding)| {
         let timeout = facts.cluster.frameworks[id].failover_timeout_ms.map(|timeout| format!(" of {}", duration(timeout)));

@@ -5,10 +5,9 @@ pub const KIND: Kind = Kind {
     tally: "frameworks are not back since the failover",
     needs: &[Part::Frameworks],
     needs_full_view: false,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let findings = absent(facts, FrameworkState::Recovered).into_iter().map(|(id, finding)| Finding {
         message: text![id, " is not back since the failover, and holds ", facts.cluster.say_all(&finding.amounts)],
         remedy: "Restart its scheduler, or point it at the new leader. Its constraints and suppression return only when it subscribes.".into(),

@@ -6,10 +6,9 @@ pub const KIND: Kind = Kind {
     tally: "frameworks have executors that run no task",
     needs: &[Part::Tasks],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     let mut idle: BTreeMap<(FrameworkId, Option<RoleId>), Vec<&Executor>> = BTreeMap::new();
     for executor in workload.executors.iter().filter(|one| one.tasks == 0 && !workload.loads[one.placement.load].is_empty()) {

@@ -5,10 +5,9 @@ pub const KIND: Kind = Kind {
     tally: "reservations outlive their frameworks",
     needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let unused = facts.claims.iter().filter(|claim| !claim.has_taker);
     let leaks = claims::alike(unused.filter_map(|claim| Some(((claim.removed_maker(cluster)?, claim.entry.role), claim))));

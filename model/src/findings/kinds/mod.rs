@@ -4,6 +4,8 @@ macro_rules! kinds {
     ($($module:ident,)*) => {
         $(pub(super) mod $module;)*
         pub const KINDS: &[&super::Kind] = &[$(&$module::KIND,)*];
+        /// Apart from the kinds, which pages name without ever looking for them.
+        pub(super) const FINDERS: &[fn(&super::Facts) -> Vec<super::Finding>] = &[$($module::find,)*];
     };
 }
 

@@ -1,20 +1,20 @@
 use super::prelude::*;
 use crate::explain::fixes;
+use rayon::prelude::*;
 
 pub const KIND: Kind = Kind {
     name: "no_offers",
     tally: "framework roles can be offered no agent",
     needs: &[Part::Agents, Part::Subscriptions],
     needs_full_view: false,
-    find,
 };
 
 /// Looking for fixes takes many explanations. The rest have theirs on the Exclusions page.
 const MOST_WITH_FIXES: usize = 24;
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let starved = facts.outlooks.iter().filter(|outlook| outlook.reach.is_starved());
-    let findings = starved.enumerate().map(|(index, outlook)| {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
+    let starved = facts.outlooks.iter().filter(|outlook| outlook.reach.is_starved()).collect_vec();
+    let findings = starved.into_par_iter().enumerate().map(|(index, outlook)| {
         let (framework, role) = (outlook.reach.framework, outlook.reach.role);
         let fix = (index < MOST_WITH_FIXES).then(|| fixes(&outlook.explain(facts.cluster)).into_iter().next()).flatten();
         let has_one_role = facts.cluster.frameworks[framework].subscriptions.len() == 1;

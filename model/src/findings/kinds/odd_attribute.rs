@@ -9,7 +9,6 @@ pub const KIND: Kind = Kind {
     tally: "attributes defeat constraints",
     needs: &[Part::Agents, Part::Subscriptions],
     needs_full_view: false,
-    find,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +22,7 @@ enum Oddity {
 /// Agents with the same odd values of one attribute.
 type Suspects = BTreeMap<Vec<(Sym, bool)>, (Vec<Value>, Vec<AgentId>)>;
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let suspects = suspects(cluster);
     let mut readers: BTreeMap<&str, HashMap<&Constraint, Vec<usize>>> = BTreeMap::new();

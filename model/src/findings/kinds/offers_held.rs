@@ -7,10 +7,9 @@ pub const KIND: Kind = Kind {
     tally: "frameworks sit on offers that others want",
     needs: &[Part::Agents, Part::Subscriptions],
     needs_full_view: false,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let old = |id: FrameworkId| cluster.frameworks[id].offers.iter().filter(|offer| facts.old_offers.contains(&offer.id));
     let holders = cluster.frameworks.indices().filter(|&id| old(id).next().is_some()).collect_vec();

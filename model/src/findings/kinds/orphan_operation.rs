@@ -5,10 +5,9 @@ pub const KIND: Kind = Kind {
     tally: "operations belong to frameworks that the master does not know",
     needs: &[Part::Frameworks, Part::Operations],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let orphans = cluster.operations.iter().filter_map(|operation| {
         let Author::Unlisted(id) = &operation.author else { return None };

@@ -7,7 +7,6 @@ pub const KIND: Kind = Kind {
     tally: "roles are at a limit that blocks their frameworks",
     needs: &[Part::Agents, Part::Subscriptions, Part::Quota],
     needs_full_view: false,
-    find,
 };
 
 /// A role whose limit keeps frameworks that are asking from any offer that could start a task.
@@ -41,7 +40,7 @@ pub fn blocked(cluster: &Analysis, outlooks: &[Outlook]) -> Vec<Blocked> {
     all
 }
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let finding = |blocked: &Blocked| {
         let role = blocked.role;

@@ -6,10 +6,9 @@ pub const KIND: Kind = Kind {
     tally: "guarantees cannot be met or serve nobody",
     needs: &[Part::Agents, Part::Subscriptions, Part::Quota],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let (cluster, books) = (facts.cluster, facts.cluster.books());
     let findings = books.unmet(cluster, None, Returned::All).into_iter().filter_map(|(role, unmet)| {
         let own = facts.outlooks.iter().filter(|outlook| outlook.reach.role == role).collect_vec();

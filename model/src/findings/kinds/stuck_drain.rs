@@ -7,10 +7,9 @@ pub const KIND: Kind = Kind {
     tally: "frameworks hold up drains",
     needs: &[Part::Agents, Part::Tasks],
     needs_full_view: false,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     // A drain that is still within its grace period is going as planned.
     let is_stuck = |agent: &Agent| {

@@ -5,10 +5,9 @@ pub const KIND: Kind = Kind {
     tally: "reservations have no framework that can use them",
     needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
     needs_full_view: true,
-    find,
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
     let unclaimed = facts.claims.iter().filter(|claim| !claim.has_taker && claim.removed_maker(cluster).is_none());
     let groups = claims::alike(unclaimed.map(|claim| ((claim.entry.role, claim.entry.principal(cluster)), claim)));
