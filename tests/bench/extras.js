@@ -92,10 +92,21 @@ export const crowd = (setting) =>
       }
       agent.destroy();
     };
+    // Timed by curl, since this process is kept busy by the clients' downloads.
     const monitor = async () => {
       for (; !isOver; await sleep(50)) {
-        const reply = await ask(`${server.url}/healthz`).catch(() => undefined);
-        if (reply?.status === 200) health.push(reply.ms);
+        const curl = start("curl", [
+          "-qsf",
+          "--noproxy",
+          "*",
+          "-o",
+          "/dev/null",
+          "-w",
+          "%{time_total}",
+          `${server.url}/healthz`,
+        ]);
+        const seconds = await Promise.all([text(curl.output), curl.succeeded()]).catch(() => undefined);
+        if (seconds) health.push(1000 * Number(seconds[0]));
         else counts.failures++;
       }
     };

@@ -4,6 +4,7 @@ import { writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { browserVersion } from "./browser.js";
+import { chores } from "./chores.js";
 import { clusterOf } from "./clusters.js";
 import { crowd, everyPage, explain, soak, transfers } from "./extras.js";
 import { startMaster } from "./master.js";
@@ -76,6 +77,7 @@ for (const kind of options.clusters) {
     const isLastKind = kind === options.clusters.at(-1);
     one.transfers = await extra("transfers", isLargest, transfers);
     one.pages = await extra("pages", isLargest, everyPage);
+    one.chores = await extra("chores", isLargest, chores);
     one.crowd = await extra("crowd", isLargest && isLastKind, crowd);
     one.explain = await extra("explain", isSmallest && kind === options.clusters[0], explain);
     one.soak = await extra("soak", isSmallest && isLastKind && (size <= 1000 || options.isSoakNamed), soak);

@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { ROOT, say } from "./processes.js";
 
 const KINDS = ["inflated", "varied"];
-const PARTS = ["peer", "ours", "transfers", "pages", "crowd", "explain", "soak"];
+const PARTS = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
   --sizes N,...    agents in each cluster (1000,10000,50000)
@@ -16,6 +16,7 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size
+      chores       sorting, filtering and saving all tasks, losing a zone and comparing, at the largest size
       crowd        latency under 200 polling clients, at the largest size
       explain      the peak memory of explain --json, at the smallest size
       soak         memory over 200 refreshes, at the smallest size; above 1000 agents only if named`;

@@ -51,10 +51,14 @@ export function installProbe() {
     },
 
     /**
-     * 0 when no task took 50 ms, the least that browsers report. The pause lets the last reports arrive.
-     * @type {() => Promise<number>}
+     * Since the last call. 0 when no task took 50 ms, the least that browsers report. The pause lets the last reports arrive.
      */
-    longestTask: () => new Promise((resolve) => setTimeout(() => resolve(longestTask), 300)),
+    async longestTask() {
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      const longest = longestTask;
+      longestTask = 0;
+      return longest;
+    },
   };
   Object.assign(window, { probe });
   return probe;

@@ -18,6 +18,7 @@ import { median } from "./statistics.js";
  * @property {PeerRun[]} peer
  * @property {Extra<"transfers">} [transfers]
  * @property {Extra<"everyPage">} [pages]
+ * @property {import("./chores.js").Chore[]} [chores]
  * @property {Extra<"crowd">} [crowd]
  * @property {Extra<"explain">} [explain]
  * @property {Extra<"soak">} [soak]
@@ -180,6 +181,17 @@ function pages(one) {
   return table(`Pages: ${title(one)}`, ["Page", "Heading drawn", "Longest task", "Memory"], rows);
 }
 
+/** @param {Case} one */
+function chores(one) {
+  const rows = (one.chores ?? []).map((chore) => [
+    chore.name,
+    ms(chore.ms),
+    taskMs(chore.longestTask),
+    MB(chore.memory),
+  ]);
+  return table(`Chores: ${title(one)}`, ["", "Done after", "Longest task", "Memory"], rows);
+}
+
 /** @param {Results} results */
 export function report({ machine, cases, failures }) {
   const kinds = [...new Set(cases.map((one) => one.kind))];
@@ -189,6 +201,7 @@ export function report({ machine, cases, failures }) {
     ...kinds.map((kind) => growth(cases.filter((one) => one.kind === kind && one.ours.length))),
     ...cases.map((one) => table(`Also: ${title(one)}`, ["", "Measured", "Target", "Result"], otherRows(one))),
     ...cases.map(pages),
+    ...cases.map(chores),
     table(
       "Failed",
       ["Measurement"],
