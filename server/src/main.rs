@@ -13,7 +13,16 @@ mod web;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+/// glibc's allocator keeps much of what a read has freed, which raises the server's peak by a third or more.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// More would shorten a read by little, and each keeps memory of its own.
+const MOST_THREADS: usize = 4;
+
 fn main() -> ExitCode {
+    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     match cli::unless_closed(cli::run(), cli::Outcome::Done) {
         Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
         Ok(cli::Outcome::Negative) => ExitCode::from(1),

@@ -27,14 +27,15 @@ async function holdSlices(page: Page) {
   return () => page.evaluate("window.release()");
 }
 
-test("long work shows its progress over the last answer, and takes keys meanwhile", async ({ page }) => {
-  await visit(page, "/outage?hosts=web-2");
-  await expect(headline(page)).toContainText("Losing 1 agent would stop 3 tasks");
+test("long work shows its progress, and the page answers clicks meanwhile", async ({ page }) => {
+  await visit(page, "/outage?hosts=db-2");
   const release = await holdSlices(page);
-  await field(page, "Hosts").fill("db-2");
+  await link(page, "Zone east-a").click();
   await expect(progress(page)).toHaveText("Placing the lost work…");
   await expect(screen.main(page)).toHaveAttribute("aria-busy", "true");
-  await expect(headline(page)).toContainText("Losing 1 agent would stop 3 tasks");
+  await expect(headline(page)).toHaveText("What if these hosts go?");
+  await link(page, "Zone east-b").click();
+  await expect(field(page, "Hosts")).toHaveValue("db-2, zone:east-a, zone:east-b");
 
   await field(page, "Hosts").fill("web-2, web-5");
   await release();
@@ -43,11 +44,30 @@ test("long work shows its progress over the last answer, and takes keys meanwhil
   await expect(field(page, "Hosts")).toBeFocused();
 });
 
+test("a table that is being arranged offers no rows to take away", async ({ page, serve }, { outputDir }) => {
+  await inflate(outputDir, 1900);
+  await visit(page, `${(await serve(outputDir)).url}/agents`);
+  const [agents, release] = [card(page, "Agents"), await holdSlices(page)];
+  await link(agents, "Tasks").click();
+  await expect(agents).toContainText("Arranging the rows…");
+  await expect(button(agents, "CSV").or(button(agents, "Copy hosts"))).toHaveCount(0);
+  await agents.getByRole("searchbox").fill("gpu-");
+  await release();
+  await expect(table(page, "Agents")).toHaveAttribute("aria-rowcount", "201");
+  await expect(agents.getByRole("searchbox")).toBeFocused();
+});
+
+test("a panel is brought into view though a sort holds up its page", async ({ page }) => {
+  await visit(page, "/exclusions?framework=jenkins&each=1&sort=Agents");
+  await link(table(page, "Every reason, agent by agent"), "web-8").click();
+  await expect(page.locator("[data-reveal]")).toBeInViewport();
+});
+
 test("leaving a page gives up its work", async ({ page }) => {
-  await visit(page, "/agents");
+  await visit(page, "/outage?hosts=db-2");
   await holdSlices(page);
-  await link(table(page, "Agents"), "Tasks").click();
-  await expect(progress(page)).toHaveText("Sorting…");
+  await link(page, "Zone east-a").click();
+  await expect(progress(page)).toBeVisible();
   await menu(page, "Roles").click();
   await expect(table(page, "Roles")).toBeVisible();
   await expect(progress(page)).toHaveCount(0);

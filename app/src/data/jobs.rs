@@ -1,23 +1,27 @@
-//! Long work for the page on screen. Each drawing does a slice of it, and asks for another drawing until it is done.
+//! Long work for the page on screen. A drawing begins it, timers go on with it, and its end asks for a new drawing.
 
 use super::loaded::Outcome;
 use super::{Data, Errand, Loaded};
 use crate::host;
 use leptos::prelude::*;
 use model::pace::{Job, Pace};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 const SLICE_MS: f64 = 30.0;
+/// A hidden tab has no keys to answer, and its timers fire once a second.
+const HIDDEN_SLICE_MS: f64 = 1000.0;
 
 /// What is being done, such as "Sorting", and the part that is done.
 pub type Progress = (&'static str, f64);
 
 #[derive(Default)]
 pub(super) struct Jobs {
-    /// Left by the last drawing. Those that this one does not ask for are given up.
-    earlier: Vec<Begun>,
-    wanted: Vec<Begun>,
+    /// Those that the next drawing does not ask for are given up.
+    begun: VecDeque<Begun>,
+    /// By the drawing that is being made.
+    wanted: VecDeque<Begun>,
     is_slice_due: bool,
 }
 
@@ -29,26 +33,33 @@ struct Begun {
 }
 
 impl Data {
-    /// Also tells whether the view is whole. If not, `next_slice` will ask for it again.
+    /// Also tells whether the view is whole. If not, whatever called this runs again when there is more to draw.
     pub fn drawing<V>(self, draw: impl FnOnce() -> V) -> (V, bool) {
-        self.next_slice.track();
+        self.job_ended.track();
         let view = draw();
-        let progress = self.jobs.try_update_value(|jobs| {
-            jobs.earlier = std::mem::take(&mut jobs.wanted);
-            jobs.earlier.first().map(|begun| begun.progress)
-        });
-        let progress = progress.flatten();
+        self.jobs.update_value(|jobs| jobs.begun = std::mem::take(&mut jobs.wanted));
+        self.carry_on();
+        (view, self.progress.read_untracked().is_none())
+    }
+
+    fn carry_on(self) {
+        let progress = self.jobs.read_value().begun.front().map(|begun| begun.progress);
         if progress != self.progress.get_untracked() {
             self.progress.set(progress);
         }
         if progress.is_some() && !std::mem::replace(&mut self.jobs.write_value().is_slice_due, true) {
-            let next = move || {
-                self.jobs.write_value().is_slice_due = false;
-                self.next_slice.notify();
-            };
-            set_timeout(next, Duration::ZERO);
+            set_timeout(move || self.next_slice(), Duration::ZERO);
         }
-        (view, progress.is_none())
+    }
+
+    fn next_slice(self) {
+        self.jobs.write_value().is_slice_due = false;
+        let Some(mut begun) = self.jobs.write_value().begun.pop_front() else { return };
+        if begun.go_on().is_some() {
+            return self.job_ended.notify();
+        }
+        self.jobs.write_value().begun.push_front(begun);
+        self.carry_on();
     }
 
     /// As [`Loaded::remember`], but `None` while the work goes on.
@@ -60,9 +71,17 @@ impl Data {
         work: impl AsyncFnOnce(&Pace) -> T + 'static,
     ) -> Option<Arc<T>> {
         let outcome = loaded.recall(slot, inputs).or_else(|| {
-            let job = Job::new(async |pace| Arc::new(work(pace).await) as Outcome);
             let key = (slot.to_owned(), inputs.to_owned());
-            self.go_on(Begun { loaded: loaded.clone(), key, job, progress: (doing, 0.0) })
+            let is_it = |one: &Begun| Arc::ptr_eq(&one.loaded, loaded) && one.key == key;
+            let place = self.jobs.read_value().begun.iter().position(is_it);
+            let earlier = place.and_then(|place| self.jobs.write_value().begun.remove(place));
+            let mut begun = earlier.unwrap_or_else(|| {
+                let job = Job::new(async |pace| Arc::new(work(pace).await) as Outcome);
+                Begun { loaded: loaded.clone(), key, job, progress: (doing, 0.0) }
+            });
+            let outcome = begun.go_on();
+            self.jobs.write_value().wanted.extend(outcome.is_none().then_some(begun));
+            outcome
         });
         outcome?.downcast().ok()
     }
@@ -70,35 +89,29 @@ impl Data {
     /// Saves a text that can take long to write, whichever pages are opened meanwhile.
     pub fn download(self, name: String, mut text: Job<String>) {
         const WRITING: Option<Errand> = Some(Errand::Running("Writing the file…"));
-        let (written, is_told) = (slice(&mut text), *self.errand.read_untracked() == WRITING);
-        if written.is_ok() == is_told {
-            self.errand.set(WRITING.filter(|_| !is_told));
+        let (written, errand) = (slice(&mut text), self.errand.get_untracked());
+        match (&written, errand) {
+            (Ok(_), errand) if errand == WRITING => self.errand.set(None),
+            (Err(_), None) => self.errand.set(WRITING),
+            _ => {}
         }
         match written {
             Ok(text) => host::download(&name, text.as_bytes()),
             Err(_) => set_timeout(move || self.download(name, text), Duration::ZERO),
         }
     }
+}
 
-    fn go_on(self, fresh: Begun) -> Option<Outcome> {
-        let is_same = |one: &mut Begun| Arc::ptr_eq(&one.loaded, &fresh.loaded) && one.key == fresh.key;
-        let earlier = self.jobs.write_value().earlier.extract_if(.., is_same).next();
-        let mut begun = earlier.unwrap_or(fresh);
-        match slice(&mut begun.job) {
-            Ok(outcome) => {
-                begun.loaded.keep(&begun.key.0, &begun.key.1, outcome.clone());
-                Some(outcome)
-            }
-            Err(done) => {
-                begun.progress.1 = done;
-                self.jobs.write_value().wanted.push(begun);
-                None
-            }
-        }
+impl Begun {
+    /// Does a slice, and remembers the outcome if that was the last.
+    fn go_on(&mut self) -> Option<Outcome> {
+        let outcome = slice(&mut self.job).map_err(|done| self.progress.1 = done).ok()?;
+        self.loaded.keep(&self.key.0, &self.key.1, outcome.clone());
+        Some(outcome)
     }
 }
 
 fn slice<T>(job: &mut Job<T>) -> Result<T, f64> {
-    let deadline = host::now() + SLICE_MS;
+    let deadline = host::now() + if document().hidden() { HIDDEN_SLICE_MS } else { SLICE_MS };
     job.run_while(|| host::now() < deadline)
 }

@@ -48,7 +48,7 @@ pub struct Data {
     pub tasks_came: Trigger,
     /// Of the page's long work, while there is any.
     pub progress: RwSignal<Option<jobs::Progress>>,
-    next_slice: Trigger,
+    job_ended: Trigger,
     jobs: StoredValue<jobs::Jobs, LocalStorage>,
     polling: StoredValue<feed::Polling>,
 }
@@ -91,7 +91,7 @@ impl Data {
             errand: RwSignal::new(None),
             tasks_came: Trigger::new(),
             progress: RwSignal::new(None),
-            next_slice: Trigger::new(),
+            job_ended: Trigger::new(),
             jobs: StoredValue::new_local(jobs::Jobs::default()),
             polling: StoredValue::default(),
         };

@@ -18,6 +18,9 @@ pub struct Router {
     prefix: StoredValue<String>,
     /// The keys of the current burst.
     burst: StoredValue<u32>,
+    is_stored: StoredValue<bool>,
+    /// Moves the scroll and the focus, once the route is drawn.
+    arrival: StoredValue<Option<fn()>>,
 }
 
 impl Router {
@@ -27,6 +30,8 @@ impl Router {
             route: RwSignal::new(current(&prefix)),
             prefix: StoredValue::new(prefix),
             burst: StoredValue::new(0),
+            is_stored: StoredValue::new(true),
+            arrival: StoredValue::new(None),
         };
         window_event_listener(ev::popstate, move |_| router.route.set(current(&router.prefix.read_value())));
         window_event_listener(ev::click, move |click| {
@@ -45,7 +50,7 @@ impl Router {
     pub fn go(self, route: Route) {
         let (is_new, stays) = self.route.with_untracked(|now| (*now != route, now.is_same_view(&route)));
         if is_new {
-            if self.burst.get_value() > 0 {
+            if !self.is_stored.get_value() {
                 self.store();
             }
             let _ = window()
@@ -53,7 +58,14 @@ impl Router {
                 .and_then(|all| all.push_state_with_url(&JsValue::NULL, "", Some(&self.href(&route))));
             self.route.set(route);
         }
-        request_animation_frame(move || if stays { reveal() } else { arrive() });
+        self.arrival.set_value(Some(if stays { reveal } else { arrive }));
+        if !is_new {
+            self.note_drawn();
+        }
+    }
+
+    pub fn note_drawn(self) {
+        self.arrival.write_value().take().into_iter().for_each(request_animation_frame);
     }
 
     /// A choice that Back undoes.
@@ -71,6 +83,7 @@ impl Router {
     pub fn amend_in_bursts(self, change: impl FnOnce(Route) -> Route) {
         let (keys, route) = (self.burst.get_value() + 1, change(self.route.get_untracked()));
         self.burst.set_value(keys);
+        self.is_stored.set_value(false);
         // Whatever draws the page meanwhile must see the latest text.
         *self.route.write_untracked() = route;
         if keys == 1 {
@@ -91,6 +104,7 @@ impl Router {
 
     /// Browsers refuse a flood of these. The page follows the signal all the same.
     fn store(self) {
+        self.is_stored.set_value(true);
         let href = self.href(&self.route.read_untracked());
         let _ = window().history().and_then(|all| all.replace_state_with_url(&JsValue::NULL, "", Some(&href)));
     }

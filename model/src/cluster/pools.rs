@@ -61,7 +61,8 @@ impl<I: Idx, T> Lists<I, T> {
 
 impl<I: Idx, T> FromIterator<Vec<T>> for Lists<I, T> {
     fn from_iter<L: IntoIterator<Item = Vec<T>>>(lists: L) -> Self {
-        let mut pool = Self::default();
+        let (mut pool, lists) = (Self::default(), Vec::from_iter(lists));
+        pool.items.reserve_exact(lists.iter().map(Vec::len).sum());
         for list in lists {
             pool.push(list);
         }

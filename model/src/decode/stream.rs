@@ -1,6 +1,6 @@
 //! Walks a JSON text as it is unpacked, so that a large reply is never held whole.
 
-use super::json::{Str, fault};
+use super::json::fault;
 use super::unpack::Pieces;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -34,8 +34,7 @@ impl<'t> Stream<'t> {
     /// `take` gets each key of an object, and must take its value.
     pub fn members(&mut self, mut take: impl FnMut(&mut Self, &str) -> Walked) -> Walked {
         self.enclosed(b'{', b'}', &mut |stream| {
-            let key =
-                stream.value(|text| leading::<Str>(text).map(|(key, end)| (key.map(|key| key.to_string()), end)))?;
+            let key = stream.value(|text| leading::<String>(text))?;
             stream.expect(b':')?;
             take(stream, &key.map_err(|_| Halt::Misshapen)?)
         })

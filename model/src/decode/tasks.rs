@@ -47,24 +47,25 @@ struct Parent<'a> {
 #[derive(Default)]
 pub struct List {
     entries: Vec<Entry>,
-    texts: Texts,
-    /// Like tasks repeat their resources to the letter.
-    resources: IndexSet<Box<str>, RandomState>,
+    /// Ids and names, which seldom repeat.
+    own: Texts,
+    /// What like tasks repeat to the letter.
+    shared: IndexSet<Box<str>, RandomState>,
     tally: Tally,
 }
 
-/// What a record lacks is an empty text.
+/// The numbers are places in [`List::shared`]. What a record lacks is an empty text.
 struct Entry {
     place: usize,
     id: Option<Sym>,
     executor: Option<Sym>,
     name: Sym,
-    state: Sym,
-    framework: Sym,
-    agent: Sym,
-    role: Sym,
+    state: u32,
+    framework: u32,
+    agent: u32,
+    role: u32,
+    resources: u32,
     is_pod: bool,
-    resources: usize,
 }
 
 #[derive(Default)]
@@ -101,6 +102,7 @@ fn read(builder: &mut Builder, mut lists: Vec<(Option<FrameworkId>, List, List)>
     let mut reader = Reader::default();
     for (parent, tasks, executors) in &mut lists {
         reader.tasks.reserve(tasks.entries.len());
+        builder.workload.tasks.reserve(tasks.entries.len());
         reader.each("executor", builder, *parent, executors, Reader::executor);
         reader.each("task", builder, *parent, tasks, Reader::task);
     }
@@ -122,26 +124,30 @@ impl List {
         if HOLDING_NOTHING.contains(&state) {
             return;
         }
-        let resources = json.resources.map_or("[]", |raw| raw.get());
-        let resources =
-            self.resources.get_index_of(resources).unwrap_or_else(|| self.resources.insert_full(resources.into()).0);
-        let mut keep = |text: Option<&str>| self.texts.push(text.unwrap_or_default());
+        let mut share = |text: Option<&str>| {
+            let text = text.unwrap_or_default();
+            self.shared.get_index_of(text).unwrap_or_else(|| self.shared.insert_full(text.into()).0) as u32
+        };
         self.entries.push(Entry {
             place,
-            id: json.id.map(|id| keep(Some(&id))),
-            executor: json.executor_id.map(|id| keep(Some(&id))),
-            name: keep(json.name.as_deref()),
-            state: keep(Some(state)),
-            framework: keep(json.framework_id.as_deref()),
-            agent: keep(json.agent_id.as_deref()),
-            role: keep(json.role.as_deref()),
+            id: json.id.map(|id| self.own.push(&id)),
+            executor: json.executor_id.map(|id| self.own.push(&id)),
+            name: self.own.push(json.name.as_deref().unwrap_or_default()),
+            state: share(Some(state)),
+            framework: share(json.framework_id.as_deref()),
+            agent: share(json.agent_id.as_deref()),
+            role: share(json.role.as_deref()),
+            resources: share(Some(json.resources.map_or("[]", |raw| raw.get()))),
             is_pod: json.r#type.as_deref() == Some("DEFAULT"),
-            resources,
         });
+    }
+
+    fn shared(&self, place: u32) -> &str {
+        &self.shared[place as usize]
     }
 }
 
-type Keep<'a> = fn(&mut Reader<'a>, &mut Builder, &'a Texts, &Entry, Placement) -> Result<(), String>;
+type Keep<'a> = fn(&mut Reader<'a>, &mut Builder, &'a List, &Entry, Placement) -> Result<(), String>;
 
 impl<'a> Reader<'a> {
     fn each(
@@ -153,10 +159,10 @@ impl<'a> Reader<'a> {
         keep: Keep<'a>,
     ) {
         let (mut tally, list) = (std::mem::take(&mut list.tally), &*list);
-        let mut loads = vec![None; list.resources.len()];
+        let mut loads = vec![None; list.shared.len()];
         for entry in &list.entries {
-            let placed = placement(builder, parent, list, entry, &mut loads[entry.resources]);
-            if let Err(fault) = placed.and_then(|placement| keep(self, builder, &list.texts, entry, placement)) {
+            let placed = placement(builder, parent, list, entry, &mut loads[entry.resources as usize]);
+            if let Err(fault) = placed.and_then(|placement| keep(self, builder, list, entry, placement)) {
                 tally.refuse(entry.place, fault);
             }
         }
@@ -166,11 +172,11 @@ impl<'a> Reader<'a> {
     fn executor(
         &mut self,
         builder: &mut Builder,
-        texts: &'a Texts,
+        list: &'a List,
         entry: &Entry,
         placement: Placement,
     ) -> Result<(), String> {
-        let mesos_id = &texts[entry.executor.ok_or("has no id")?];
+        let mesos_id = &list.own[entry.executor.ok_or("has no id")?];
         let id = self.symbols.intern(&mut builder.workload.texts, mesos_id);
         self.executors.entry((placement.framework, placement.agent, mesos_id)).or_insert_with(|| {
             if let Some(agent) = placement.agent {
@@ -184,15 +190,15 @@ impl<'a> Reader<'a> {
     fn task(
         &mut self,
         builder: &mut Builder,
-        texts: &'a Texts,
+        list: &'a List,
         entry: &Entry,
         placement: Placement,
     ) -> Result<(), String> {
-        let id = &texts[entry.id.ok_or("has no id")?];
+        let id = &list.own[entry.id.ok_or("has no id")?];
         if !self.tasks.insert((placement.framework, id)) {
             return Ok(());
         }
-        let runner = match entry.executor.and_then(|id| filled_text(texts, id)) {
+        let runner = match entry.executor.and_then(|id| filled_text(&list.own[id])) {
             None => Runner::Command,
             Some(id) => {
                 let listed = self.executors.get(&(placement.framework, placement.agent, id));
@@ -205,32 +211,32 @@ impl<'a> Reader<'a> {
         }
         let on_agent = placement.agent.and_then(|agent| cluster.agents[agent].tasks.as_mut());
         on_agent.into_iter().chain(&mut cluster.frameworks[placement.framework].tasks).for_each(|count| *count += 1);
-        let name = self.symbols.intern(&mut workload.texts, filled_text(texts, entry.name).unwrap_or(id));
-        let state = self.symbols.intern(&mut workload.texts, &texts[entry.state]);
+        let name = self.symbols.intern(&mut workload.texts, filled_text(&list.own[entry.name]).unwrap_or(id));
+        let state = self.symbols.intern(&mut workload.texts, list.shared(entry.state));
         workload.tasks.push(Task { id: workload.texts.push(id), name, state, runner, placement });
         Ok(())
     }
 }
 
-fn filled_text(texts: &Texts, text: Sym) -> Option<&str> {
-    Some(&texts[text]).filter(|text| !text.is_empty())
+fn filled_text(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
 }
 
 /// `known` is the load of the entry's resources, once they have been read.
 fn placement(
     builder: &mut Builder,
     parent: Option<FrameworkId>,
-    List { texts, resources, .. }: &List,
+    list: &List,
     entry: &Entry,
     known: &mut Option<LoadId>,
 ) -> Result<Placement, String> {
-    let named = || builder.frameworks.get(&texts[entry.framework]).copied();
+    let named = || builder.frameworks.get(list.shared(entry.framework)).copied();
     let framework = parent.or_else(named).ok_or("belongs to a framework that the source does not list")?;
-    let load = *known.insert(known.map_or_else(|| load(builder, &resources[entry.resources]), Ok)?);
+    let load = *known.insert(known.map_or_else(|| load(builder, list.shared(entry.resources)), Ok)?);
     let allocated_to = builder.loads.get(load).iter().find_map(|one| one.holder);
-    let stated = allocated_to.or_else(|| filled_text(texts, entry.role).map(|role| builder.role(role)));
+    let stated = allocated_to.or_else(|| filled_text(list.shared(entry.role)).map(|role| builder.role(role)));
     let role = stated.map_or_else(|| inferred_role(&builder.cluster.frameworks[framework]), HeldAs::Stated);
-    Ok(Placement { framework, agent: builder.agents.get(&texts[entry.agent]).copied(), role, load })
+    Ok(Placement { framework, agent: builder.agents.get(list.shared(entry.agent)).copied(), role, load })
 }
 
 fn load(builder: &mut Builder, text: &str) -> Result<LoadId, String> {

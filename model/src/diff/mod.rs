@@ -38,7 +38,6 @@ pub enum Turn {
     Changed,
 }
 
-#[derive(Default)]
 pub struct Diff {
     pub changes: Vec<Change>,
     /// What one of the two sources lacks, and so was not compared.
@@ -57,9 +56,7 @@ struct Differ<'a> {
 
 /// Agents and frameworks are paired by id, or else by a name that is unique on both sides.
 pub async fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot, pace: &Pace) -> Diff {
-    if std::ptr::eq(old, new) {
-        return Diff::default();
-    }
+    let may_differ = !std::ptr::eq(old, new);
     let agents =
         |one: &'a Snapshot| one.agents.indices().map(|id| (id, one.mesos_id(id), one.hostname(id))).collect_vec();
     let frameworks =
@@ -79,20 +76,20 @@ pub async fn diff<'a>(old: &'a Snapshot, new: &'a Snapshot, pace: &Pace) -> Diff
     let assumed = [old, new].into_iter().flat_map(|one| one.coverage.assumed_parts());
     let lopsided = assumed.filter(|&part| old.knows(part) != new.knows(part));
     let for_verdicts = [Part::Agents, Part::Subscriptions].into_iter().chain(lopsided).collect_vec();
-    if differ.can_compare(&[Part::Agents]) {
+    if differ.can_compare(&[Part::Agents]) && may_differ {
         differ.compare_agents(&pace.stage(0.0..0.3)).await;
     }
-    if differ.can_compare(&[Part::Frameworks]) {
+    if differ.can_compare(&[Part::Frameworks]) && may_differ {
         differ.compare_frameworks();
     }
-    if differ.can_compare(&[Part::Agents, Part::Reservations, Part::ReservationDetail]) {
+    if differ.can_compare(&[Part::Agents, Part::Reservations, Part::ReservationDetail]) && may_differ {
         differ.compare_reservations(&pace.stage(0.3..0.5)).await;
     }
-    if differ.can_compare(&[Part::Quota]) {
+    if differ.can_compare(&[Part::Quota]) && may_differ {
         differ.compare_quota();
     }
     differ.compares_verdicts = differ.can_compare(&for_verdicts);
-    if differ.compares_verdicts {
+    if differ.compares_verdicts && may_differ {
         differ.compare_verdicts(&pace.stage(0.5..1.0)).await;
     }
     differ.compare_findings();

@@ -1,7 +1,8 @@
 //! What a source cannot tell is not claimed.
 
 use crate::recordings::{folder, load, open};
-use offerscope_model::cluster::AgentSet;
+use offerscope_model::cluster::{AgentSet, Part};
+use offerscope_model::diff::diff;
 use offerscope_model::explain::{json_caveat, outage};
 use offerscope_model::gates::Request;
 use offerscope_model::pace::at_once;
@@ -46,4 +47,12 @@ fn json_that_would_wipe_an_unseen_minimum_says_so() {
 fn an_uncertain_agent_puts_nobody_next_in_line() {
     let queue = load("rule-whitelist").0.report.roles.queue;
     assert!(!queue.is_empty() && queue.iter().all(|turn| turn.taker.is_none()));
+}
+
+#[test]
+fn a_summary_set_against_itself_still_says_what_was_not_compared() {
+    let summary = lone("state-summary.json");
+    let diff = at_once(async |pace| diff(&summary, &summary, pace).await);
+    assert!(diff.changes.is_empty());
+    assert!(diff.not_compared.contains(&Part::Subscriptions));
 }

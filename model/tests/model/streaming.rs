@@ -104,6 +104,7 @@ fn what_is_no_state_is_named() {
         (r#"{"get_state":{"get_agents":null}}"#, "is JSON, but not that of a Mesos master"),
         (r#"{"get_state":{"get_agents":{"agents":{}}}}"#, "expected a sequence"),
         (r#"{"get_state":{"get_agents":{"agents":[{},]}}}"#, "is not as Mesos writes it"),
+        (r#"{{"name":"get_state"}:{"get_agents":{}}}"#, "key must be a string"),
         (r#"{"get_state":{"get_agents":{}}} {}"#, "trailing characters"),
     ];
     for (text, fault) in cases {

@@ -109,7 +109,7 @@ async fn ask_master(live: &Arc<Live>, mut credentials: Credentials) -> Result<Cr
     }
     let try_with = async |mut credentials: Credentials, endpoint: Endpoint| {
         credentials.proved_by = Some(endpoint);
-        match live.visit(Some(credentials), drop, move |reader: &Reader| reader.one(endpoint)).await.0 {
+        match live.visit(Some(credentials), move |reader: &Reader| reader.one(endpoint)).await {
             Ok(Reply::Status(401)) | Err(ReadError { unauthorized: true, .. }) => Ok(Some(false)),
             Ok(Reply::Body(_) | Reply::Status(403)) => Ok(Some(true)),
             Ok(_) => Ok(None),

@@ -1,6 +1,7 @@
 //! The live master, and one feed for each identity that reads it.
 
 use super::queue::Queue;
+use super::workshop::Workshop;
 use super::{Feed, lock};
 use crate::mesos::{Client, Credentials, ReadError, Reader};
 use std::collections::HashMap;
@@ -12,7 +13,8 @@ const MAX_FEEDS: usize = 256;
 
 pub struct Live {
     pub(super) client: Client,
-    pub(super) queue: Queue,
+    queue: Queue,
+    workshop: Workshop,
     pub(super) interval: Duration,
     max_kept: usize,
     /// Reads as the service account, or as nobody.
@@ -27,6 +29,7 @@ impl Live {
         Arc::new(Self {
             client,
             queue,
+            workshop: Workshop::new(),
             interval,
             max_kept,
             shared,
@@ -59,27 +62,38 @@ impl Live {
         }
     }
 
-    /// Runs blocking reads off the server's threads. Returns how long the master worked too.
+    /// For a cheap read, which waits for no other.
     pub async fn visit<T: Send + 'static>(
+        self: &Arc<Self>,
+        credentials: Option<Credentials>,
+        read: impl FnOnce(&Reader) -> Result<T, ReadError> + Send + 'static,
+    ) -> Result<T, ReadError> {
+        let live = self.clone();
+        let visit = tokio::task::spawn_blocking(move || read(&Reader::new(&live.client, credentials.as_ref(), &drop)));
+        visit.await.unwrap_or_else(|_| Err(broke_off()))
+    }
+
+    /// For a read that takes the master's time, of which it returns how much.
+    pub(super) async fn visit_in_turn<T: Send + 'static>(
         self: &Arc<Self>,
         credentials: Option<Credentials>,
         progress: impl Fn(String) + Send + Sync + 'static,
         read: impl FnOnce(&Reader) -> Result<T, ReadError> + Send + 'static,
     ) -> (Result<T, ReadError>, Duration) {
-        let live = self.clone();
-        let visit = tokio::task::spawn_blocking(move || {
+        let (turn, live) = (self.queue.turn().await, self.clone());
+        let visit = self.workshop.run(move || {
             let reader = Reader::new(&live.client, credentials.as_ref(), &progress);
             (read(&reader), reader.master_time())
         });
-        visit
-            .await
-            .unwrap_or_else(|error| (Err(ReadError::new(format!("the read broke off: {error}"))), Duration::ZERO))
+        let (outcome, master_time) = visit.await.unwrap_or_else(|| (Err(broke_off()), Duration::ZERO));
+        turn.end(master_time);
+        (outcome, master_time)
     }
 
     /// One cheap read at start, so that a wrong address shows in the terminal before anyone opens a tab.
     pub async fn probe(self: &Arc<Self>) -> Result<(), ReadError> {
         let read = |reader: &Reader| reader.one(model::decode::Endpoint::MaintenanceStatus).map(drop);
-        let (outcome, _) = self.visit(self.shared.credentials.clone(), drop, read).await;
+        let outcome = self.visit(self.shared.credentials.clone(), read).await;
         self.note_outcome(&self.shared, outcome.as_ref().err());
         outcome
     }
@@ -97,4 +111,8 @@ impl Live {
             }
         }
     }
+}
+
+fn broke_off() -> ReadError {
+    ReadError::new("the read broke off. The server's log says more".to_owned())
 }

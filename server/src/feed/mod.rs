@@ -4,6 +4,7 @@ mod live;
 mod prepared;
 mod queue;
 mod reads;
+mod workshop;
 
 pub use live::Live;
 pub use prepared::{Prepared, Proxied, gzip};

@@ -114,13 +114,12 @@ impl Feed {
     }
 
     async fn refresh(self: Arc<Self>, live: Arc<Live>) {
-        let turn = live.queue.turn().await;
         let (feed, reporter) = (self.clone(), self.clone());
         let report = move |step| lock(&reporter.state).progress = Some(step);
         // Decoding stays within the turn, so that only one cluster is ever in the making.
         let read = move |reader: &Reader| reader.snapshot().map(|reading| feed.prepare(reading));
-        let (outcome, master_time) = live.visit(self.credentials.clone(), report, read).await;
-        turn.end(master_time);
+        let (outcome, master_time) = live.visit_in_turn(self.credentials.clone(), report, read).await;
+
         live.note_outcome(&self, outcome.as_ref().err());
         self.record(outcome, live.interval, master_time);
         live.trim();
@@ -185,7 +184,7 @@ impl Feed {
         if let Some((_, known)) = extras.get(&endpoint).filter(|(due, _)| *due > Instant::now()) {
             return known.clone();
         }
-        let turn = live.queue.turn().await;
+
         let read = move |reader: &Reader| {
             Ok(match reader.one(endpoint)? {
                 Reply::Body(body) => seen.redact(endpoint, &body),
@@ -195,8 +194,8 @@ impl Feed {
                 Reply::Redirect(_) => Proxied::Refused(502, "the leader has changed".to_owned()),
             })
         };
-        let (outcome, master_time) = live.visit(self.credentials.clone(), drop, read).await;
-        turn.end(master_time);
+        let (outcome, master_time) = live.visit_in_turn(self.credentials.clone(), drop, read).await;
+
         extras.retain(|_, (due, _)| *due > Instant::now());
         extras.insert(endpoint, (Instant::now() + live.interval.max(master_time * (SHARE - 1)), outcome.clone()));
         let size = |(_, kept): &Extra| if let Ok(Proxied::Gzip(bytes)) = kept { bytes.len() } else { 0 };

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use model::decode::{Body, Endpoint};
-use std::cell::Cell;
+
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -78,7 +78,7 @@ impl Client {
     }
 
     /// Adds to `busy` how long the master took to start answering. Fails with the end of a sentence about the master.
-    pub(super) fn send(&self, request: &Request, progress: Progress, busy: &Cell<Duration>) -> Result<Reply, String> {
+    pub(super) fn send(&self, request: &Request, progress: Progress, busy: &mut Duration) -> Result<Reply, String> {
         use Endpoint::*;
         let Request { master, endpoint, credentials, with_suffix } = *request;
         let is_small = matches!(endpoint, Version | Flags | GetMaster | MaintenanceStatus | MaintenanceSchedule);
@@ -109,7 +109,7 @@ impl Client {
             Err(ureq::Error::Timeout(ureq::Timeout::Global)) if !is_small => timeout.min(MOST_CHARGED_FOR_SILENCE),
             Err(_) => Duration::ZERO,
         };
-        busy.set(busy.get() + worked);
+        *busy += worked;
         let mut response = sent.map_err(|error| describe(&error, timeout))?;
         let header = |name: &str| {
             response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_owned()

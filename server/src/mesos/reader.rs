@@ -5,15 +5,15 @@ use super::client::Request;
 use super::leader::{Leader, PROBE};
 use super::{Client, Credentials, Progress, ReadError, Reply};
 use model::decode::{Decoded, Decoding, Endpoint, Identity, Replies, identify};
-use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 pub struct Reader<'a> {
     pub(super) client: &'a Client,
     pub(super) credentials: Option<&'a Credentials>,
     progress: Progress<'a>,
-    busy: Cell<Duration>,
+    busy: Mutex<Duration>,
 }
 
 pub struct Reading {
@@ -33,12 +33,12 @@ pub struct Answers {
 
 impl<'a> Reader<'a> {
     pub fn new(client: &'a Client, credentials: Option<&'a Credentials>, progress: Progress<'a>) -> Self {
-        Self { client, credentials, progress, busy: Cell::default() }
+        Self { client, credentials, progress, busy: Mutex::default() }
     }
 
     /// How long the master has worked for this reader: the waits for the start of each answer.
     pub fn master_time(&self) -> Duration {
-        self.busy.get()
+        *self.busy.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn send(
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         with_suffix: bool,
     ) -> Result<Reply, String> {
         let request = Request { master, endpoint, credentials: self.credentials.filter(|_| is_known), with_suffix };
-        self.client.send(&request, self.progress, &self.busy)
+        self.client.send(&request, self.progress, &mut self.busy.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn ask(&self, leader: &Leader, endpoint: Endpoint) -> Result<Reply, String> {
@@ -108,11 +108,13 @@ impl<'a> Reader<'a> {
         answers.replies.read_at = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64);
         let (at, so_far) = (Instant::now(), answers.replies.clone());
         let begun = std::thread::scope(|scope| {
-            let beginning = scope.spawn(|| Decoding::begin(&so_far));
-            self.read_the_rest(&leader, has_acls, &mut answers)?;
-
-            (self.progress)("Decoding the master's replies".to_owned());
-            Ok(beginning.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let asking = scope.spawn(|| {
+                self.read_the_rest(&leader, has_acls, &mut answers)?;
+                (self.progress)("Decoding the master's replies".to_owned());
+                Ok(())
+            });
+            let begun = Decoding::begin(&so_far);
+            asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|()| begun)
         })?;
 
         let decoded = begun.and_then(|begun| begun.finish(&answers.replies));

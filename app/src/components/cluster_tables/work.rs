@@ -43,18 +43,19 @@ pub fn work_table(ui: &Ui, workload: Arc<Workload>, rows: Arc<Vec<Holder>>) -> T
         let workload = workload.clone();
         move |ui: &Ui, &row: &Holder| describe(&workload, row).map_or_else(Cell::unknown, |work| cell(ui, work))
     };
+    let has_orphans = ui.frameworks.iter().any(|framework| framework.state.orphans_its_work());
     let (for_amounts, for_hosts) = (workload.clone(), workload.clone());
     Table::new(ui, LABEL, "work-", rows)
-        .name("Name", 11, of(|_, work| Cell::plain(work.name)))
-        .name("Id", 12, of(|_, work| Cell::plain(work.id)))
-        .name(
+        .name("Name", 10, of(|_, work| Cell::plain(work.name)))
+        .name("Id", 9, of(|_, work| Cell::plain(work.id)))
+        .text(
             "Kind",
-            12,
+            15,
             of(|_, work| if work.is_idle { Cell::badge(Tone::Warn, work.sort) } else { Cell::plain(work.sort) }),
         )
-        .name("State", 10, of(state))
+        .name("State", if has_orphans { 10 } else { 5 }, of(state))
         .name("Framework", 9, of(|ui, work| Cell::prose(ui, work.placement.framework)))
-        .text("Role", 9, of(|ui, work| Cell::prose(ui, held_as(work.placement.role))))
+        .text("Role", 11, of(|ui, work| Cell::prose(ui, held_as(work.placement.role))))
         .name("Agent", 9, of(|ui, work| Cell::agent(ui, work.placement.agent)))
         .amounts(&ui.resource_names(), move |ui, &row, name| {
             Some(for_amounts.amount(ui, describe(&for_amounts, row)?.placement.load, name))

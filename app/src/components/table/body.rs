@@ -1,7 +1,7 @@
 //! The header and the rows. A long table draws only the blocks of rows that are in view.
 
 use super::{Arranged, Column, Style};
-use crate::components::layout::boxed;
+use crate::components::layout::{boxed, loading};
 use crate::components::prose::{maybe, words};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -73,6 +73,12 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// As tall as the rows that it stands in for, so that the page does not jump.
+pub(super) fn pending() -> AnyView {
+    view! { <div style:height=format!("{}vh", SHARE_OF_SCREEN * 100.0)>{loading("Arranging the rows…")}</div> }
+        .into_any()
 }
 
 fn rem() -> f64 {

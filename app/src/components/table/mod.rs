@@ -8,11 +8,11 @@ mod tools;
 pub use cell::Cell;
 
 use super::kept::Kept;
-use super::layout::{card, empty, loading};
+use super::layout::{card, empty};
 use super::prose::maybe;
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::cluster::{AgentId, DISK, MEM, Milli, NameId};
+use model::cluster::{AgentId, CPUS, DISK, MEM, Milli, NameId};
 use std::sync::Arc;
 
 pub struct Table<R> {
@@ -123,7 +123,7 @@ impl<R: Send + Sync + 'static> Table<R> {
             self = self
                 .number(
                     &title,
-                    if name == MEM || name == DISK { 6 } else { 3 + title.len().min(20) as u8 / 3 },
+                    if [CPUS, MEM, DISK].contains(&name) { 6 } else { 4 + title.len().min(20) as u8 / 3 },
                     move |ui, row| Cell::amount(name, amount(ui, row, name)),
                 )
                 .in_units_of(name);
@@ -216,13 +216,13 @@ impl Spec {
 
     fn card(self, mut controls: Vec<AnyView>, below: Vec<AnyView>) -> AnyView {
         let spec = Arc::new(self);
-        let Some(order) = spec.order() else {
-            return card(&spec.label, Vec::new(), vec![loading("Arranging the rows…")]);
-        };
-        let table = Arranged { shown: Arc::new(spec.shown_columns()), spec, order };
+        let order = spec.order();
+        let is_arranged = order.is_some();
+        let table = Arranged { shown: Arc::new(spec.shown_columns()), spec, order: order.unwrap_or_default() };
         let (spec, filter) = (&table.spec, table.spec.setting("q"));
-        controls.extend(tools::tools(&table));
+        controls.extend(tools::tools(&table, is_arranged));
         let body = match table.order.is_empty() {
+            true if !is_arranged => body::pending(),
             true if filter.is_empty() => empty(&spec.when_empty),
             true => empty(format!("Nothing matches “{filter}”. Shorten or clear the filter.")),
             false => Kept { props: table.clone(), component: body::body }.into_any(),

@@ -13,19 +13,19 @@ use model::words::{count, csv_line};
 /// A table with no more rows or columns than this is taken in at a glance.
 const FEW: usize = 6;
 
-pub(super) fn tools(table: &Arranged) -> Vec<AnyView> {
+pub(super) fn tools(table: &Arranged, is_arranged: bool) -> Vec<AnyView> {
     let spec = &table.spec;
     let is_filtered = !spec.setting("q").is_empty();
     let has_filter = spec.length > FEW || is_filtered || spec.own_filter.is_some();
     let has_menu = spec.columns.len() > FEW || spec.columns.iter().any(|column| column.is_optional);
-    let tally = (is_filtered && spec.own_filter.is_none())
+    let tally = (is_arranged && is_filtered && spec.own_filter.is_none())
         .then(|| words(format!("{} of {}", count(table.order.len()), count(spec.length))));
     let for_hosts = table.clone();
     let has_rows = !table.order.is_empty();
     vec![
         maybe(tally),
         maybe(has_filter.then(|| filter(spec))),
-        maybe((has_rows && has_menu).then(|| column_menu(table))),
+        maybe(((has_rows || !is_arranged) && has_menu).then(|| column_menu(table))),
         maybe((has_rows && spec.hosts.is_some()).then(|| copy_button("Copy hosts", move || hosts(&for_hosts)))),
         maybe(has_rows.then(|| csv_button(table))),
     ]
@@ -45,8 +45,13 @@ fn column_menu(table: &Arranged) -> AnyView {
     let spec = &table.spec;
     let choice = |(index, column): (usize, &Column)| {
         let (router, key) = (spec.ui.router, spec.key("columns"));
-        let titles = toggled(spec.setting("columns").split(','), &column.title).0.join(",");
-        let toggle = move |_| router.amend(|route| route.with(&key, &titles));
+        let title = column.title.clone();
+        let toggle = move |_| {
+            router.amend(|route| {
+                let titles = toggled(route.text(&key).split(','), &title).0.join(",");
+                route.with(&key, titles)
+            });
+        };
         checkbox(column.title.clone(), table.shown.contains(&index), Box::new(toggle))
     };
     view! {

@@ -21,7 +21,7 @@ pub fn cards(ui: &Ui) -> AnyView {
         ];
         let parts = parts.into_iter().flatten().map(|(amount, word)| format!("{} {word}", scale.number(amount)));
         view! {
-            <section class="card grid content-start gap-2 p-4.5" aria-label=ui.title_of(name).to_owned()>
+            <section class="card row-span-4 grid grid-rows-subgrid gap-2 p-4.5" aria-label=ui.title_of(name).to_owned()>
                 <h2 class="text-xs text-muted">{ui.title_of(name).to_owned()}</h2>
                 <p class="-mt-1.5 text-xs text-muted" title=format!("{} of {}", exact(name, split.allocated), exact(name, split.total()))>
                     <strong class="mr-0.5 text-2xl font-semibold text-ink tabular-nums">{scale.number(split.allocated)}</strong>
