@@ -3,6 +3,7 @@
 mod auth;
 mod cli;
 mod feed;
+mod lock;
 mod mesos;
 mod options;
 mod pages;

@@ -30,6 +30,7 @@ pub(crate) use unpack::{gunzip, lossy_text};
 
 use crate::cluster::{Cluster, Timestamp, Workload};
 use builder::Builder;
+use std::io::Read;
 
 pub struct Decoded {
     pub cluster: Cluster,
@@ -58,23 +59,26 @@ impl DecodeError {
 /// Only the state must be readable. Any other reply that is missing or bad becomes a gap in the coverage, and an
 /// odd record becomes a warning.
 pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
-    Decoding::begin(replies)?.finish(replies)
+    let mut builder = Builder::new(replies);
+    if let Some(body) = replies.bodies.get(&Endpoint::GetState) {
+        whole_state::read(&mut builder, body)
+            .map_err(|fault| DecodeError::Unreadable { endpoint: Endpoint::GetState, fault })?;
+    }
+    read_the_rest(builder)
 }
 
-/// [`decode`] in two halves, so that `GET_STATE`, which is most of the work, need not wait for the other replies.
+/// [`decode`] in two halves, so that `GET_STATE`, which is most of the work, can be read while it arrives.
 pub struct Decoding<'r>(Builder<'r>);
 
 impl<'r> Decoding<'r> {
-    pub fn begin(so_far: &'r Replies) -> Result<Self, DecodeError> {
+    /// `None` if the gzip stream is no readable state. [`decode`] then tells why, or finds another.
+    pub fn begin(so_far: &'r Replies, packed_state: impl Read + Send + 'static) -> Option<Self> {
         let mut builder = Builder::new(so_far);
-        if let Some(body) = so_far.bodies.get(&Endpoint::GetState) {
-            whole_state::read(&mut builder, body)
-                .map_err(|fault| DecodeError::Unreadable { endpoint: Endpoint::GetState, fault })?;
-        }
-        Ok(Self(builder))
+        whole_state::read_pieces(&mut builder, unpack::gunzip_in_pieces(packed_state, so_far.max_bytes)).ok()?;
+        Some(Self(builder))
     }
 
-    /// `all` has the same `GET_STATE` as the first half had, or lacks it too.
+    /// `all` has that state too.
     pub fn finish(mut self, all: &'r Replies) -> Result<Decoded, DecodeError> {
         self.0.reader.replies = all;
         read_the_rest(self.0)

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 /// The default cap on one reply or file, after decompression. 50,000 agents take about a third of it.
@@ -90,7 +90,7 @@ impl Body {
     pub(super) fn pieces(&self, max_bytes: u64) -> Pieces<'_> {
         match self {
             Self::Plain(text) => Box::new(std::iter::once(Ok(Cow::Borrowed(text.as_str())))),
-            Self::Gzip(bytes) => gunzip_in_pieces(bytes.clone(), max_bytes),
+            Self::Gzip(bytes) => gunzip_in_pieces(Cursor::new(bytes.clone()), max_bytes),
         }
     }
 

@@ -3,7 +3,6 @@
 use super::builder::{Builder, Symbols};
 use super::gaps::Tally;
 use super::json::{Number, Raw, Str, filled, parse};
-
 use crate::cluster::*;
 use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};

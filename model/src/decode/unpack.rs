@@ -3,8 +3,8 @@
 use super::Body;
 use flate2::bufread::MultiGzDecoder;
 use std::borrow::Cow;
-use std::io::{Cursor, Read};
-use std::sync::{Arc, mpsc};
+use std::io::{BufReader, Read};
+use std::sync::mpsc;
 
 /// Small enough to be read while it is still in the processor's cache.
 const PIECE_BYTES: u64 = 256 << 10;
@@ -37,17 +37,19 @@ fn damaged(error: &std::io::Error) -> String {
 }
 
 /// Unpacks ahead of the reader on a thread of its own, where there are threads.
-pub fn gunzip_in_pieces<'t>(bytes: Arc<[u8]>, max_bytes: u64) -> Pieces<'t> {
-    let (sender, unpacked) = mpsc::sync_channel(PIECES_AHEAD);
-    let mut ahead = pieces(bytes.clone(), max_bytes);
-    match std::thread::Builder::new().spawn(move || ahead.try_for_each(|piece| sender.send(piece))) {
-        Ok(_) => Box::new(unpacked.into_iter().map(|piece| piece.map(Cow::Owned))),
-        Err(_) => Box::new(pieces(bytes, max_bytes).map(|piece| piece.map(Cow::Owned))),
+pub fn gunzip_in_pieces<'t>(packed: impl Read + Send + 'static, max_bytes: u64) -> Pieces<'t> {
+    let mut pieces = pieces(packed, max_bytes);
+    if cfg!(target_family = "wasm") {
+        return Box::new(pieces.map(|piece| piece.map(Cow::Owned)));
     }
+    let (sender, unpacked) = mpsc::sync_channel(PIECES_AHEAD);
+    std::thread::spawn(move || pieces.try_for_each(|piece| sender.send(piece)));
+    Box::new(unpacked.into_iter().map(|piece| piece.map(Cow::Owned)))
 }
 
-fn pieces(bytes: Arc<[u8]>, max_bytes: u64) -> impl Iterator<Item = Result<String, String>> {
-    let (mut input, mut total, mut carried) = (MultiGzDecoder::new(Cursor::new(bytes)), 0, Vec::new());
+fn pieces(packed: impl Read, max_bytes: u64) -> impl Iterator<Item = Result<String, String>> {
+    let mut input = MultiGzDecoder::new(BufReader::with_capacity(64 << 10, packed));
+    let (mut total, mut carried) = (0, Vec::new());
     let mut next = move || {
         let mut piece = Vec::with_capacity(2 * PIECE_BYTES as usize);
         piece.append(&mut carried);

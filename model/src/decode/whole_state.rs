@@ -3,8 +3,9 @@
 use super::builder::Builder;
 use super::gaps::Tally;
 use super::json::parse;
-use super::state::document;
+use super::state::{Document, NOT_A_MASTER, document};
 use super::stream::{Halt, Stream, leading_items};
+use super::unpack::Pieces;
 use super::{Body, Endpoint, agents, frameworks, tasks};
 use std::sync::mpsc;
 
@@ -18,21 +19,24 @@ struct Lists {
 
 /// Fails with the end of a sentence about the reply.
 pub fn read(builder: &mut Builder, body: &Body) -> Result<(), String> {
-    let (max_bytes, mut lists) = (builder.reader.replies.max_bytes, Lists::default());
-    let walked =
-        Stream::walk(body.pieces(max_bytes), |stream| under(stream, "get_state", |stream| lists.read(builder, stream)));
-    let frameworks = parse(lists.frameworks.as_deref().unwrap_or("{}"));
-    match (walked, lists.agents, frameworks) {
-        (Ok(()), Some(agents), Ok(frameworks)) => {
-            agents.finish(builder);
-            frameworks::read(builder, &Option::unwrap_or_default(frameworks));
-            tasks::read_v1(builder, lists.tasks, lists.executors);
-            Ok(())
-        }
-        (Err(Halt::Unpacking(fault)), ..) => Err(fault),
+    let max_bytes = builder.reader.replies.max_bytes;
+    match read_pieces(builder, body.pieces(max_bytes)) {
+        Ok(()) => Ok(()),
+        Err(Halt::Unpacking(fault)) => Err(fault),
         // Only the whole text tells what it is instead, and where it goes wrong.
-        _ => document(Endpoint::GetState, &body.text(max_bytes)?).and(Err(super::state::NOT_A_MASTER.to_owned())),
+        Err(Halt::Misshapen) => document(Endpoint::GetState, &body.text(max_bytes)?).and(Err(NOT_A_MASTER.to_owned())),
     }
+}
+
+pub fn read_pieces(builder: &mut Builder, pieces: Pieces) -> Result<(), Halt> {
+    let mut lists = Lists::default();
+    Stream::walk(pieces, |stream| under(stream, "get_state", |stream| lists.read(builder, stream)))?;
+    let frameworks: Option<Document> =
+        parse(lists.frameworks.as_deref().unwrap_or("{}")).map_err(|_| Halt::Misshapen)?;
+    lists.agents.ok_or(Halt::Misshapen)?.finish(builder);
+    frameworks::read(builder, &frameworks.unwrap_or_default());
+    tasks::read_v1(builder, lists.tasks, lists.executors);
+    Ok(())
 }
 
 impl Lists {

@@ -2,7 +2,7 @@
 
 use crate::recordings::{folder, names};
 use crate::seeded;
-use offerscope_model::decode::{Body, Endpoint, Replies, decode};
+use offerscope_model::decode::{Body, Decoding, Endpoint, Replies, decode};
 use offerscope_model::snapshot::Snapshot;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -112,6 +112,16 @@ fn what_is_no_state_is_named() {
         assert!(said.contains(fault), "{text}: {said}");
     }
     assert!(read(&only(plain(br#"{"get_state":{"get_agents":{},"get_tasks":null}}"#))).is_ok());
+}
+
+#[test]
+fn a_state_may_be_read_before_the_replies_are_all_there() {
+    let (none, body) = (Replies::default(), Body::gzip_of(&state("showcase").unwrap()));
+    let (Body::Gzip(packed), all) = (body.clone(), only(body)) else { unreachable!() };
+    let begin = |length: usize| Decoding::begin(&none, std::io::Cursor::new(packed[..length].to_vec()));
+    let bytes = |decoded| Snapshot::new(decoded, &HashSet::new()).0.to_bytes();
+    assert!(bytes(begin(packed.len()).unwrap().finish(&all).unwrap()) == bytes(decode(&all).unwrap()));
+    assert!(begin(0).is_none() && begin(packed.len() - 1).is_none());
 }
 
 #[test]

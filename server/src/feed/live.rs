@@ -1,8 +1,9 @@
 //! The live master, and one feed for each identity that reads it.
 
+use super::Feed;
 use super::queue::Queue;
 use super::workshop::Workshop;
-use super::{Feed, lock};
+use crate::lock::lock;
 use crate::mesos::{Client, Credentials, ReadError, Reader};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};

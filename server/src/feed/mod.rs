@@ -12,7 +12,7 @@ pub use reads::Feed;
 
 use crate::mesos::{Credentials, ReadError};
 use model::snapshot::{Origin, Status};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub enum Supply {
@@ -69,9 +69,4 @@ impl Supply {
     pub fn live(&self) -> Option<&Arc<Live>> {
         if let Self::Live(live) = self { Some(live) } else { None }
     }
-}
-
-/// What our locks guard stays whole even if a holder panics.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! One read, worked out once and ready for every tab.
 
-use super::lock;
+use crate::lock::lock;
 use axum::body::Bytes;
 use flate2::Compression;
 use flate2::write::GzEncoder;

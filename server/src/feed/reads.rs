@@ -1,7 +1,8 @@
 //! One identity's reads. They happen only when someone asks, and never two at once.
 
 use super::queue::SHARE;
-use super::{Live, Patience, Prepared, Proxied, View, lock};
+use super::{Live, Patience, Prepared, Proxied, View};
+use crate::lock::lock;
 use crate::mesos::{Credentials, ReadError, Reader, Reading, Reply};
 use crate::printable::printable;
 use model::decode::Endpoint;

@@ -1,6 +1,7 @@
 //! One request to one master, with a deadline and a size limit. It follows no redirect and uses no proxy.
 
 use super::address::Address;
+use super::tap::Tap;
 use super::{Credentials, Masters, Progress};
 use crate::options::MasterOptions;
 use anyhow::{Context, ensure};
@@ -45,6 +46,8 @@ pub(super) struct Request<'a> {
     pub credentials: Option<&'a Credentials>,
     /// Masters before 0.25 want `.json` after a path.
     pub with_suffix: bool,
+    /// Gets the compressed body as it comes.
+    pub tap: Option<Tap>,
 }
 
 impl Client {
@@ -78,9 +81,9 @@ impl Client {
     }
 
     /// Adds to `busy` how long the master took to start answering. Fails with the end of a sentence about the master.
-    pub(super) fn send(&self, request: &Request, progress: Progress, busy: &mut Duration) -> Result<Reply, String> {
+    pub(super) fn send(&self, request: Request, progress: Progress, busy: &mut Duration) -> Result<Reply, String> {
         use Endpoint::*;
-        let Request { master, endpoint, credentials, with_suffix } = *request;
+        let Request { master, endpoint, credentials, with_suffix, tap } = request;
         let is_small = matches!(endpoint, Version | Flags | GetMaster | MaintenanceStatus | MaintenanceSchedule);
         let timeout = if is_small { self.timeout.min(SMALL_READ_TIMEOUT) } else { self.timeout };
         let suffix = match endpoint {
@@ -121,7 +124,7 @@ impl Client {
             }
             200 => {
                 let report = |bytes: u64| progress(format!("Reading {endpoint}: {} MB so far", bytes / 1_000_000));
-                Reply::Body(self.receive(response.body_mut().as_reader(), is_gzip, timeout, &report)?)
+                Reply::Body(self.receive(response.body_mut().as_reader(), is_gzip, timeout, &report, tap)?)
             }
             307 if location.contains("//") => {
                 Reply::Redirect(location.split('/').nth(2).unwrap_or_default().to_owned())
@@ -150,23 +153,27 @@ impl Client {
         is_gzip: bool,
         timeout: Duration,
         report: &dyn Fn(u64),
+        mut tap: Option<Tap>,
     ) -> Result<Body, String> {
-        const STEP: u64 = 4 << 20;
+        const STEP: u64 = 128 << 10;
         let (mut packed, mut packer) = (Vec::new(), GzEncoder::new(Vec::new(), Compression::fast()));
-        let out: &mut dyn Write = if is_gzip { &mut packed } else { &mut packer };
         let mut received = 0;
         loop {
+            let out: &mut dyn Write = if is_gzip { &mut packed } else { &mut packer };
             let copied = io::copy(&mut input.by_ref().take(STEP.min(self.max_bytes + 1)), out)
                 .map_err(|error| describe(&error.into(), timeout))?;
             received += copied;
             match copied {
                 _ if received > self.max_bytes => return Err(self.too_large()),
                 0 => break,
-                STEP => report(received),
+                _ if received >= 1_000_000 => report(received),
                 _ => {}
             }
+            tap.iter_mut().for_each(|tap| tap.pass_on(if is_gzip { &packed } else { packer.get_ref() }));
         }
-        Ok(Body::Gzip(if is_gzip { packed } else { packer.finish().map_err(|error| error.to_string())? }.into()))
+        let packed = if is_gzip { packed } else { packer.finish().map_err(|error| error.to_string())? };
+        tap.iter_mut().for_each(|tap| tap.pass_on(&packed));
+        Ok(Body::Gzip(packed.into()))
     }
 }
 

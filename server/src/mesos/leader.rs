@@ -2,9 +2,9 @@
 
 use super::address::Address;
 use super::{Masters, ReadError, Reader, Reply, zookeeper};
+use crate::lock::lock;
 use itertools::Itertools;
 use model::decode::Endpoint;
-use std::sync::PoisonError;
 
 /// Cheap, guarded by the master's login, and redirected by a standby.
 pub(super) const PROBE: Endpoint = Endpoint::MaintenanceStatus;
@@ -27,7 +27,7 @@ impl Reader<'_> {
                     .map_err(|fault| ReadError::new(format!("{} {fault}", self.client.masters)))?
             }
         };
-        let last = || self.client.last_leader.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || lock(&self.client.last_leader);
         let previous = last().clone();
         known.sort_by_key(|address| previous.as_ref().is_none_or(|previous| previous.address != *address));
         let mut leader = self.search(&known)?;

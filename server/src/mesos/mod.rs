@@ -6,6 +6,7 @@ mod credentials;
 mod error;
 mod leader;
 mod reader;
+mod tap;
 mod zookeeper;
 
 pub use address::Masters;

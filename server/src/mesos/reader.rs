@@ -3,10 +3,12 @@
 use super::address::Address;
 use super::client::Request;
 use super::leader::{Leader, PROBE};
+use super::tap::{Tap, tap};
 use super::{Client, Credentials, Progress, ReadError, Reply};
-use model::decode::{Decoded, Decoding, Endpoint, Identity, Replies, identify};
+use crate::lock::lock;
+use model::decode::{Decoded, Decoding, Endpoint, Identity, Replies, decode, identify};
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 pub struct Reader<'a> {
@@ -14,6 +16,8 @@ pub struct Reader<'a> {
     pub(super) credentials: Option<&'a Credentials>,
     progress: Progress<'a>,
     busy: Mutex<Duration>,
+    /// For the next reply to `GET_STATE`.
+    tap: Mutex<Option<Tap>>,
 }
 
 pub struct Reading {
@@ -33,12 +37,12 @@ pub struct Answers {
 
 impl<'a> Reader<'a> {
     pub fn new(client: &'a Client, credentials: Option<&'a Credentials>, progress: Progress<'a>) -> Self {
-        Self { client, credentials, progress, busy: Mutex::default() }
+        Self { client, credentials, progress, busy: Mutex::default(), tap: Mutex::default() }
     }
 
     /// How long the master has worked for this reader: the waits for the start of each answer.
     pub fn master_time(&self) -> Duration {
-        *self.busy.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.busy)
     }
 
     pub(super) fn send(
@@ -48,8 +52,10 @@ impl<'a> Reader<'a> {
         endpoint: Endpoint,
         with_suffix: bool,
     ) -> Result<Reply, String> {
-        let request = Request { master, endpoint, credentials: self.credentials.filter(|_| is_known), with_suffix };
-        self.client.send(&request, self.progress, &mut self.busy.lock().unwrap_or_else(PoisonError::into_inner))
+        let tap = lock(&self.tap).take_if(|_| endpoint == Endpoint::GetState);
+        let request =
+            Request { master, endpoint, credentials: self.credentials.filter(|_| is_known), with_suffix, tap };
+        self.client.send(request, self.progress, &mut lock(&self.busy))
     }
 
     fn ask(&self, leader: &Leader, endpoint: Endpoint) -> Result<Reply, String> {
@@ -86,7 +92,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Everything that one snapshot needs. Only the state is essential. It is decoded while the rest is asked for.
+    /// Everything that one snapshot needs. Only the state is essential. It is decoded as it arrives.
     pub fn snapshot(&self) -> Result<Reading, ReadError> {
         use Endpoint::*;
         let (leader, mut answers) = (self.find_leader()?, Answers::default());
@@ -102,22 +108,21 @@ impl<'a> Reader<'a> {
         if has_acls {
             answers.keep(Metrics, self.ask(&leader, Metrics));
         }
-
-        self.read_state(&leader, &mut answers)?;
-
-        answers.replies.read_at = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64);
-        let (at, so_far) = (Instant::now(), answers.replies.clone());
-        let begun = std::thread::scope(|scope| {
+        let ((tap, arriving), so_far) = (tap(), answers.replies.clone());
+        *lock(&self.tap) = Some(tap);
+        let (at, begun) = std::thread::scope(|scope| {
             let asking = scope.spawn(|| {
+                self.read_state(&leader, &mut answers)?;
+                let (at, since_1970) = (Instant::now(), SystemTime::now().duration_since(UNIX_EPOCH));
+                answers.replies.read_at = since_1970.ok().map(|time| time.as_millis() as i64);
                 self.read_the_rest(&leader, has_acls, &mut answers)?;
                 (self.progress)("Decoding the master's replies".to_owned());
-                Ok(())
+                Ok(at)
             });
-            let begun = Decoding::begin(&so_far);
-            asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|()| begun)
+            let begun = Decoding::begin(&so_far, arriving);
+            asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|at| (at, begun))
         })?;
-
-        let decoded = begun.and_then(|begun| begun.finish(&answers.replies));
+        let decoded = begun.map_or_else(|| decode(&answers.replies), |begun| begun.finish(&answers.replies));
         let decoded = decoded.map_err(|error| ReadError::undecodable(&leader.address, &error))?;
         Ok(Reading { answers, decoded, at, notice: leader.notice })
     }
