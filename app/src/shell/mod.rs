@@ -13,7 +13,6 @@ mod waiting;
 use crate::components::controls::button;
 use crate::components::prose::maybe;
 use crate::data::Data;
-
 use crate::routing::{Router, focus_page, reveal};
 use crate::ui::Ui;
 use itertools::Itertools;

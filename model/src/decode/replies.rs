@@ -2,7 +2,6 @@ use super::Endpoint;
 use super::unpack::{Pieces, gunzip, gunzip_in_pieces, lossy_text};
 use crate::cluster::Timestamp;
 use flate2::Compression;
-
 use flate2::write::GzEncoder;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

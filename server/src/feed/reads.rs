@@ -120,7 +120,6 @@ impl Feed {
         // Decoding stays within the turn, so that only one cluster is ever in the making.
         let read = move |reader: &Reader| reader.snapshot().map(|reading| feed.prepare(reading));
         let (outcome, master_time) = live.visit_in_turn(self.credentials.clone(), report, read).await;
-
         live.note_outcome(&self, outcome.as_ref().err());
         self.record(outcome, live.interval, master_time);
         live.trim();
@@ -135,7 +134,6 @@ impl Feed {
         };
         let mut prepared = Prepared::new(answers.replies, decoded, &old_offers);
         prepared.statuses = answers.statuses;
-
         (prepared, at, notice)
     }
 
@@ -196,7 +194,6 @@ impl Feed {
             })
         };
         let (outcome, master_time) = live.visit_in_turn(self.credentials.clone(), drop, read).await;
-
         extras.retain(|_, (due, _)| *due > Instant::now());
         extras.insert(endpoint, (Instant::now() + live.interval.max(master_time * (SHARE - 1)), outcome.clone()));
         let size = |(_, kept): &Extra| if let Ok(Proxied::Gzip(bytes)) = kept { bytes.len() } else { 0 };

@@ -8,7 +8,6 @@ use anyhow::{Context, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use model::decode::{Body, Endpoint};
-
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

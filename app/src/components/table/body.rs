@@ -60,7 +60,7 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
             class="relative overflow-auto [overflow-anchor:none]"
             style:max-height=move || if is_windowed.get() { format!("{}vh", SHARE_OF_SCREEN * 100.0) } else { "none".into() }
             on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
-            <table class="data-table" class:windowed=is_windowed 
+            <table class="data-table" class:windowed=is_windowed
                 style=("--least-width", least_width) style=("--full-width", move || format!("{}rem", full_width()))
                 aria-label=move || table.read().spec.label.clone() aria-rowcount=move || length.get() + 1>
                 <thead>{move || header(&table.get())}</thead>

@@ -3,7 +3,6 @@
 use super::{Arranged, Column, Spec, Style};
 use crate::components::controls::{button, checkbox, copy_button};
 use crate::components::prose::{maybe, words};
-
 use crate::routing::toggled;
 use itertools::Itertools;
 use leptos::prelude::*;

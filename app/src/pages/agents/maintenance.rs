@@ -28,7 +28,6 @@ pub fn say_window(window: &Window) -> Text {
 /// A machine that is down has no agent, so only this table shows it.
 pub fn maintenance_table(ui: &Ui) -> AnyView {
     let names = |machines: &[String]| Text::list(machines.iter().map(String::as_str));
-
     Table::new(ui, "Maintenance", "windows-", (0..ui.windows.len()).collect_vec())
         .name("When", 12, |ui, &window| Cell::plain(spoken(ui, say_window(&ui.windows[window]))))
         .text("Machines", 24, move |ui, &window| {
@@ -38,7 +37,7 @@ pub fn maintenance_table(ui: &Ui) -> AnyView {
             [] => Cell::muted("none"),
             down => Cell::prose(ui, names(down)),
         })
-        .picture("Cost", 8, move |_, &window| {
+        .picture("Cost", 8, |_, &window| {
             Cell::plain("What if they go").linked(Page::Outage.route().with("hosts", window_term(window)))
         })
         .card_if_any()
