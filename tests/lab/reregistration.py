@@ -1,0 +1,51 @@
+"""The message in which an agent of a crowd tells the master what it has and what it runs."""
+
+import random
+import time
+import uuid
+
+from wire import field, named, ports, scalar
+
+RUNNING, STARTING, SOURCE_EXECUTOR, MULTI_ROLE = 1, 0, 2, 6
+AGENT_CAPABILITIES = (1, 2, 3)
+
+
+def role_of(framework: int) -> str:
+    return f"team-{framework % 20}/service-{framework % 60}"
+
+
+def framework_info(framework: int) -> bytes:
+    """A mesos.FrameworkInfo."""
+    info = field(1, "root") + field(2, f"scheduler-{framework}") + named(3, f"crowd-{framework:04}")
+    return info + field(4, 86400.0) + field(12, role_of(framework)) + field(10, field(1, MULTI_ROLE))
+
+
+def task(draw: random.Random, agent_id: str, framework: int, port: int) -> bytes:
+    """A running mesos.Task, with as much in it as a real one has."""
+    name, unique = f"app-{draw.randrange(2000)}", uuid.UUID(int=draw.getrandbits(128))
+    task_id = f"{name}.{unique}"
+    body = field(1, name) + named(2, task_id) + named(3, f"crowd-{framework:04}") + named(5, agent_id)
+    body += field(6, RUNNING)
+    cpus, mem = draw.choice([0.1, 0.5, 1, 2]), draw.choice([256, 1024, 4096])
+    held = [scalar("cpus", cpus), scalar("mem", mem), ports(port, port)]
+    body += b"".join(field(7, one + named(11, role_of(framework))) for one in held)
+    container = named(4, str(uuid.UUID(int=draw.getrandbits(128))))
+    container += field(1, field(5, field(2, f"192.0.2.{draw.randrange(1, 255)}")))
+    for state in (STARTING, RUNNING):
+        status = named(1, task_id) + field(2, state) + field(9, SOURCE_EXECUTOR) + named(5, agent_id)
+        body += field(8, status + field(6, time.time() - draw.random() * 1e5) + field(13, container))
+    return body + field(11, field(1, field(1, "owner") + field(2, f"team-{framework % 20}"))) + field(14, "root")
+
+
+def reregistration(number: int, tasks: int, frameworks: int, version: str) -> bytes:
+    """A ReregisterSlaveMessage. But for its timestamps, it depends on the arguments alone."""
+    draw, agent_id = random.Random(number), f"crowd-S{number}"
+    info = field(1, f"node-{number}.example.com") + named(6, agent_id)
+    resources = [scalar("cpus", 32), scalar("mem", 131072), scalar("disk", 9e5), ports(31000, 32000)]
+    info += b"".join(field(3, one) for one in resources)
+    for name, text in [("rack", f"r{draw.randrange(300)}"), ("class", draw.choice(["general", "storage", "edge"]))]:
+        info += field(5, field(1, name) + field(2, 3) + named(5, text))
+    owners = [draw.randrange(frameworks) for _ in range(tasks)]
+    body = field(2, info) + field(6, version) + b"".join(field(9, field(1, kind)) for kind in AGENT_CAPABILITIES)
+    body += b"".join(field(3, task(draw, agent_id, owner, 31000 + index)) for index, owner in enumerate(owners))
+    return body + b"".join(field(8, framework_info(owner)) for owner in set(owners))
