@@ -1,6 +1,6 @@
 // Measures offerscope and, given its folder, Mesos's own UI. Markdown goes to standard output.
 import { spawnSync } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { browserVersion } from "./browser.js";
@@ -12,6 +12,7 @@ import { readOptions } from "./options.js";
 import { measureOurs } from "./ours.js";
 import { measurePeer } from "./peer.js";
 import { ROOT, WORK, say } from "./processes.js";
+import { measureReal } from "./real/measure.js";
 import { report } from "./report.js";
 
 const options = readOptions();
@@ -43,10 +44,16 @@ async function attempt(what, measure) {
   }
 }
 
-for (const kind of options.clusters) {
+if (only.has("real")) {
+  const plan = { ...options.real, binary, runs: options.runs };
+  results.real = await attempt(`real: starting ${plan.agents} agents`, () => measureReal(plan, attempt));
+}
+
+const replayed = [...only].filter((part) => part !== "real");
+for (const kind of replayed.length ? options.clusters : []) {
   for (const size of sizes) {
     const cluster = await clusterOf(kind, size);
-    const master = await startMaster(cluster.folder, { ours: [...only].some((part) => part !== "peer"), webui });
+    const master = await startMaster(cluster.folder, { ours: replayed.some((part) => part !== "peer"), webui });
     const setting = { binary, cluster, master };
     /** @type {import("./report.js").Case} */
     const one = {
@@ -87,6 +94,7 @@ for (const kind of options.clusters) {
 
 const markdown = report(results);
 console.log(markdown);
+await mkdir(WORK, { recursive: true });
 await writeFile(path.join(WORK, "results.md"), markdown);
 await writeFile(path.join(WORK, "results.json"), JSON.stringify(results, null, 2));
 say(`took ${Math.round(process.uptime())} s. Every run's figures are in ${path.join(WORK, "results.json")}`);

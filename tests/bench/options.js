@@ -5,14 +5,20 @@ import { parseArgs } from "node:util";
 import { ROOT, say } from "./processes.js";
 
 const KINDS = ["inflated", "varied"];
-const PARTS = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
+const VERSIONS = ["1.11.0", "1.9.0", "1.7.3", "1.4.3"];
+const PARTS = ["real", "peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
-  --sizes N,...    agents in each cluster (1000,10000,50000)
+  --sizes N,...    agents in each replayed cluster (1000,10000,50000)
   --clusters K,... ${KINDS.join(",")}
   --runs N         runs behind each median (3)
   --binary FILE    measure this offerscope instead of building one
+  --real-agents N  agents on the real master (10000)
+  --real-version V its version: ${VERSIONS.join(", ")} (${VERSIONS[0]})
+  --refreshes N    refreshes to watch on it, after the first read (6)
+  --earlier FILE   an earlier offerscope, to compare how often each refreshes; adds minutes
   --only PART,...  some of:
+      real         what reads cost a real master from tests/lab; the other parts use a replayed one
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size
@@ -27,9 +33,11 @@ const refuse = (problem) => {
   process.exit(2);
 };
 
+/** @type {(name: string, known: string[]) => string} */
+const oneOf = (name, known) => (known.includes(name) ? name : refuse(`${name} is none of ${known.join(", ")}`));
+
 /** @type {(text: string, known: string[]) => string[]} */
-const someOf = (text, known) =>
-  text.split(",").map((name) => (known.includes(name) ? name : refuse(`${name} is none of ${known.join(", ")}`)));
+const someOf = (text, known) => text.split(",").map((name) => oneOf(name, known));
 
 /** @param {string} text */
 const count = (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : refuse(`${text} is not a positive whole number`));
@@ -43,6 +51,10 @@ function parse() {
         clusters: { type: "string", default: KINDS.join() },
         runs: { type: "string", default: "3" },
         binary: { type: "string" },
+        "real-agents": { type: "string", default: "10000" },
+        "real-version": { type: "string", default: VERSIONS[0] },
+        refreshes: { type: "string", default: "6" },
+        earlier: { type: "string" },
         only: { type: "string" },
         help: { type: "boolean", short: "h" },
       },
@@ -63,7 +75,7 @@ export function readOptions() {
   if (stray) refuse(`${stray} is one argument too many. Lists take commas`);
   if (webui && !existsSync(path.join(webui, "app/controllers.js"))) refuse(`${webui} is not Mesos's src/webui`);
   if (!webui && values.only && only.has("peer")) refuse("the peer needs WEBUI_DIR");
-  if (values.binary && !existsSync(values.binary)) refuse(`${values.binary} does not exist`);
+  for (const file of [values.binary, values.earlier]) if (file && !existsSync(file)) refuse(`${file} does not exist`);
   return {
     webui: webui && only.has("peer") ? path.resolve(webui) : undefined,
     sizes: [...new Set(values.sizes.split(",").map(count))].sort((a, b) => a - b),
@@ -72,6 +84,13 @@ export function readOptions() {
     binary: path.resolve(values.binary ?? path.join(ROOT, "target/release/offerscope")),
     builds: !values.binary && values.only !== "peer",
     only,
+    real: {
+      agents: count(values["real-agents"]),
+      version: oneOf(values["real-version"], VERSIONS),
+      refreshes: count(values.refreshes),
+      earlier: values.earlier && path.resolve(values.earlier),
+      webui: webui && path.resolve(webui),
+    },
     isSoakNamed: Boolean(values.only) && only.has("soak"),
   };
 }

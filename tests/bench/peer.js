@@ -6,13 +6,16 @@ import { withTab } from "./browser.js";
 /** @param {string} table */
 const rows = (table) => `table[table-content=${table}] tr[ng-repeat]`;
 
+/** @param {import("./browser.js").Tab} tab */
+export const firstPeerRow = (tab) => tab.open("/#/agents", [rows("agents")]);
+
 /**
  * @param {import("./master.js").Master} master
  * @param {import("./clusters.js").Cluster} cluster
  */
 export const measurePeer = (master, cluster) =>
   withTab(master.url, async (tab) => {
-    const firstRow = await tab.open("/#/agents", [rows("agents")]);
+    const firstRow = await firstPeerRow(tab);
     const memory = (await tab.memory()).heap;
     const cells = `${rows("agents")} td:nth-child(2)`;
     const typing = await tab.type({ field: "input[type=search]", text: cluster.hostname, cells });

@@ -18,6 +18,16 @@ process.on("exit", () => running.forEach((child) => child.kill("SIGKILL")));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 
 /**
+ * Resident bytes, now or at the peak, as Linux tells them.
+ * @param {number} pid
+ * @param {"VmRSS" | "VmHWM"} field
+ */
+export function memoryOf(pid, field) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  return 1024 * Number(status.match(new RegExp(`${field}:\\s+(\\d+)`))?.[1] ?? 0);
+}
+
+/**
  * @param {string} program
  * @param {string[]} args
  * @param {string} [cwd]
@@ -35,23 +45,21 @@ export function start(program, args, cwd) {
     output: child.stdout,
     failure,
     isRunning: () => running.has(child),
-    async succeeded() {
+    /** @param {(number | null)[]} codes */
+    async succeeded(codes = [0]) {
       await ended;
-      if (child.exitCode !== 0) throw failure();
+      if (!codes.includes(child.exitCode)) throw failure();
     },
-    async stop() {
-      child.kill("SIGKILL");
+    /** @param {NodeJS.Signals} signal */
+    async stop(signal = "SIGKILL") {
+      child.kill(signal);
       await ended;
     },
     /**
-     * Resident bytes, now or at the peak, as Linux tells them. 0 once the process has ended.
+     * 0 once the process has ended.
      * @param {"VmRSS" | "VmHWM"} field
      */
-    memory(field) {
-      if (child.exitCode !== null || child.signalCode !== null) return 0;
-      const status = readFileSync(`/proc/${child.pid}/status`, "utf8");
-      return 1024 * Number(status.match(new RegExp(`${field}:\\s+(\\d+)`))?.[1] ?? 0);
-    },
+    memory: (field) => (child.pid && child.exitCode === null && !child.signalCode ? memoryOf(child.pid, field) : 0),
   };
 }
 

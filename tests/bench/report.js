@@ -1,4 +1,6 @@
 // Sets the results against the targets, as Markdown.
+import { MB, kB, ms, table, times, verdict, whole } from "./markdown.js";
+import { realReport } from "./real/report.js";
 import { median } from "./statistics.js";
 
 /** @typedef {import("./ours.js").OurRun} OurRun */
@@ -23,7 +25,7 @@ import { median } from "./statistics.js";
  * @property {Extra<"explain">} [explain]
  * @property {Extra<"soak">} [soak]
  */
-/** @typedef {{machine: string, cases: Case[], failures: string[]}} Results */
+/** @typedef {{machine: string, real?: import("./real/measure.js").Real, cases: Case[], failures: string[]}} Results */
 /**
  * @typedef {object} Row
  * @property {string} name
@@ -39,15 +41,8 @@ const LONG_TASK_MS = 50;
 /** Growth over the refreshes that is put down to the allocators. */
 const SOAK_NOISE = 1.1;
 
-/** @type {(unit: string, scale: number, digits: number) => (value: number) => string} */
-const format = (unit, scale, digits) => (value) =>
-  Number.isFinite(value) ? (value / scale).toLocaleString("en", { maximumFractionDigits: digits }) + unit : "";
-const [ms, kB, MB] = [format(" ms", 1, 0), format(" kB", 1e3, 0), format(" MB", 1e6, 1)];
-const [times, whole] = [format("×", 1, 2), format("", 1, 0)];
 /** @param {number} value */
 const taskMs = (value) => (value <= LONG_TASK_MS ? `under ${ms(LONG_TASK_MS)}` : ms(value));
-/** @param {boolean} isMet */
-const verdict = (isMet) => (isMet ? "met" : "**missed**");
 
 /** @type {Row[]} */
 // prettier-ignore
@@ -64,13 +59,7 @@ const ROWS = [
 const typical = (runs, key) => Math.max(median(runs.map((run) => run[key])), key === "longestTask" ? LONG_TASK_MS : 0);
 
 /** @param {Case} one */
-const title = (one) => `${one.kind}, ${whole(one.size)} agents`;
-
-/** @type {(heading: string, columns: string[], rows: string[][]) => string} */
-function table(heading, columns, rows) {
-  const lines = [columns, columns.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
-  return rows.length ? `## ${heading}\n\n${lines.join("\n")}` : "";
-}
+const title = (one) => `replayed master, ${one.kind}, ${whole(one.size)} agents`;
 
 /** @param {Case} one */
 function comparison(one) {
@@ -90,7 +79,7 @@ function comparison(one) {
     `Typing ${one.keys} keys, one a frame, takes at least ${ms(((one.keys - 1) * 1000) / 60)}.`,
   ];
   const columns = ["", "offerscope", "Mesos's UI", "Ratio", "Target", "Result"];
-  return `${table(title(one), columns, rows)}\n\n${notes.join(" ")}`;
+  return `${table(`Comparison: ${title(one)}`, columns, rows)}\n\n${notes.join(" ")}`;
 }
 
 /** @param {Case[]} cases Of one kind, smallest first. */
@@ -193,10 +182,11 @@ function chores(one) {
 }
 
 /** @param {Results} results */
-export function report({ machine, cases, failures }) {
+export function report({ machine, real, cases, failures }) {
   const kinds = [...new Set(cases.map((one) => one.kind))];
   const sections = [
     `Measured on ${machine}.`,
+    real && realReport(real),
     ...cases.map(comparison),
     ...kinds.map((kind) => growth(cases.filter((one) => one.kind === kind && one.ours.length))),
     ...cases.map((one) => table(`Also: ${title(one)}`, ["", "Measured", "Target", "Result"], otherRows(one))),

@@ -12,3 +12,6 @@ export function quantile(values, share) {
 
 /** @param {number[]} values */
 export const median = (values) => quantile(values, 0.5);
+
+/** @param {number[]} values */
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
