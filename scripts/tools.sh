@@ -35,7 +35,12 @@ need_program() {
   have "$1" || from_apt "$2" || fail "$1 is missing. Install it (Debian and Ubuntu: sudo apt-get install $2)."
 }
 
-need_rust() { have cargo || fail "Rust is missing. Install it from https://rustup.rs."; }
+need_rust() {
+  have cargo || fail "Rust is missing. Install it from https://rustup.rs."
+  # OpenSSL is built from its source.
+  need_program make make
+  need_program perl perl
+}
 
 has_wasm_target() { [ -d "$("$1" --print target-libdir --target "$wasm" 2>/dev/null)" ]; }
 

@@ -54,7 +54,7 @@ fn embed() -> Result<(), Box<dyn Error>> {
 
 fn build_pages(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
-    for input in ["app", "model", "style", "public", "scripts", "Trunk.toml", "Cargo.lock"] {
+    for input in ["app", "ingest", "model", "style", "public", "scripts", "Trunk.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     let mut command = Command::new("bash");

@@ -1,24 +1,22 @@
 //! What a Mesos cluster is and what follows from it. No I/O, no runtime and no web types.
 //!
-//! Data moves one way: [`files`] or a master give [`decode::Replies`], [`decode`] makes a [`cluster::Cluster`] of
-//! them, [`gates`] judge it, and [`explain`], [`findings`] and [`rollups`] build on the verdicts.
+//! Data moves one way: the `ingest` crate makes a [`cluster::Cluster`], [`gates`] judge it, and [`explain`],
+//! [`findings`] and [`rollups`] build on the verdicts.
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
 pub mod cluster;
 pub mod constraints;
-pub mod decode;
 pub mod diff;
 pub mod explain;
-pub mod files;
 pub mod findings;
 pub mod gates;
-mod memo;
+pub mod memo;
 pub mod order;
 pub mod pace;
 pub mod rollups;
-pub mod scrub;
 pub mod search;
 pub mod snapshot;
+pub mod status;
 pub mod tour;
 pub mod words;

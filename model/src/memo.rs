@@ -3,7 +3,7 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Remembers results by key. It starts afresh when full, so that what-if edits cannot grow it without end.
-pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<V>>>);
+pub struct Memo<K, V>(Mutex<HashMap<K, Arc<V>>>);
 
 const CAPACITY: usize = 2048;
 

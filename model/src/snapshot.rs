@@ -1,7 +1,6 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
 use crate::cluster::{Cluster, FrameworkId, NameId, Part, Quantities, Timestamp, Workload};
-use crate::decode::Decoded;
 use crate::findings::{Finding, KINDS, Kind, OFFERS_HELD, findings};
 use crate::gates::Analysis;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, outlooks, role_tree, stranded};
@@ -28,21 +27,28 @@ pub struct Report {
 
 impl Snapshot {
     /// `old_offers` are the ids of offers that an earlier read showed too.
-    pub fn new(Decoded { cluster, workload, read_at }: Decoded, old_offers: &HashSet<String>) -> (Self, Workload) {
+    pub fn new(
+        cluster: Cluster,
+        workload: &Workload,
+        read_at: Option<Timestamp>,
+        old_offers: &HashSet<String>,
+    ) -> Self {
         let analysis = Analysis::new(cluster);
         let outlooks = outlooks(&analysis);
         let capacity = capacity(&analysis, analysis.agents.indices());
         let total: Quantities = capacity.iter().map(|(&name, split)| (name, split.total())).collect();
-        let sees_demand =
-            analysis.knows(Part::Agents) && analysis.knows(Part::Subscriptions) && !analysis.coverage.partial_view;
+        let sees_demand = analysis.knows(Part::Agents)
+            && analysis.knows(Part::Subscriptions)
+            && !analysis.coverage.partial_view
+            && !analysis.coverage.has_failed_input;
         let (stranded, findings) = rayon::join(
             || sees_demand.then(|| stranded(&analysis, &outlooks)),
-            || findings(&analysis, &workload, &outlooks, read_at, old_offers),
+            || findings(&analysis, workload, &outlooks, read_at, old_offers),
         );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let roles = role_tree(&analysis, &reach, &total);
         analysis.forget();
-        (Self { analysis, report: Report { capacity, stranded, reach, roles, findings } }, workload)
+        Self { analysis, report: Report { capacity, stranded, reach, roles, findings } }
     }
 
     pub fn reach_of(&self, framework: FrameworkId) -> &[Reach] {
@@ -94,44 +100,4 @@ impl Workload {
 fn to_bytes(value: &impl Serialize) -> Vec<u8> {
     // Our types have no part that postcard cannot write.
     postcard::to_allocvec(value).unwrap_or_default()
-}
-
-/// How fresh a snapshot is. It travels beside the bytes, so that they do not change with the clock.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Status {
-    pub origin: Origin,
-    /// The master's address or the file's name.
-    pub source: String,
-    pub read_at: Option<Timestamp>,
-    /// By the server's clock, which may differ from the browser's.
-    pub age_ms: Option<i64>,
-    /// Why the latest read failed.
-    pub fault: Option<String>,
-    pub next_read_ms: Option<i64>,
-    /// Something that the reader had to work around.
-    pub notice: Option<String>,
-    /// What the first read is doing.
-    pub progress: Option<String>,
-    pub user: Option<String>,
-    pub can_sign_out: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Origin {
-    #[default]
-    Live,
-    File,
-    Demo,
-}
-
-impl Status {
-    /// As the value of an HTTP header.
-    pub fn to_hex(&self) -> String {
-        to_bytes(self).iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-
-    pub fn from_hex(text: &str) -> Option<Self> {
-        let bytes = text.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
-        postcard::from_bytes(&bytes.collect::<Option<Vec<u8>>>()?).ok()
-    }
 }

@@ -23,7 +23,8 @@ const MOST_THREADS: usize = 4;
 
 fn main() -> ExitCode {
     let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
-    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+    // A panic has been logged by then, and ends only the read that it was in.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build_global();
     match cli::unless_closed(cli::run(), cli::Outcome::Done) {
         Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
         Ok(cli::Outcome::Negative) => ExitCode::from(1),

@@ -13,6 +13,15 @@ pub struct MasterOptions {
     /// A file with one principal and secret, in either of Mesos's formats
     #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CREDENTIALS")]
     pub credentials: Option<PathBuf>,
+    /// A file with a DC/OS token. It is read again for each read of the master
+    #[arg(long, value_name = "FILE", conflicts_with = "credentials", env = "OFFERSCOPE_TOKEN_FILE")]
+    pub token_file: Option<PathBuf>,
+    /// Show the master this PEM certificate chain. Masters found by zk:// then use HTTPS
+    #[arg(long, value_name = "FILE", requires = "client_key", env = "OFFERSCOPE_CLIENT_CERT")]
+    pub client_cert: Option<PathBuf>,
+    /// The PEM key of --client-cert, without a passphrase
+    #[arg(long, value_name = "FILE", requires = "client_cert", env = "OFFERSCOPE_CLIENT_KEY")]
+    pub client_key: Option<PathBuf>,
     /// Trust the PEM certificates in this file for HTTPS to the master. Masters found by zk:// then use HTTPS
     #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CA_FILE")]
     pub ca_file: Option<PathBuf>,
@@ -20,7 +29,7 @@ pub struct MasterOptions {
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration, env = "OFFERSCOPE_TIMEOUT")]
     pub timeout: Duration,
     /// The largest reply to accept, in MiB after decompression
-    #[arg(long, value_name = "MIB", default_value_t = model::decode::MAX_REPLY_BYTES >> 20,
+    #[arg(long, value_name = "MIB", default_value_t = ingest::MAX_REPLY_BYTES >> 20,
           value_parser = clap::value_parser!(u64).range(1..=65_536), env = "OFFERSCOPE_MAX_REPLY")]
     pub max_reply: u64,
 }

@@ -15,7 +15,7 @@ from visitor import basic
 
 STATE = "master/api/v1/GET_STATE"
 # Each read starts with this request, to find the leader.
-PROBE = "master/maintenance/status"
+PROBE = "master/api/v1/GET_MASTER"
 DEBUG = "allocator/offer_constraints_debug"
 # What a standby answers instead of redirecting.
 STANDBY = {DEBUG: b'{"frameworks":{}}', "metrics/snapshot": b'{"master/elected":0.0}'}

@@ -1,9 +1,10 @@
 //! Decodes dropped files in a worker. It is a module of its own, so that pages load without the JSON decoders.
 
+use ingest::MAX_REPLY_BYTES;
+use ingest::decode::decode;
+use ingest::files::Opener;
 use js_sys::Uint8Array;
-use model::decode::{MAX_REPLY_BYTES, decode};
-use model::files::Opener;
-use model::snapshot::{Origin, Snapshot, Status};
+use model::status::{Origin, Status};
 use model::words::plural;
 use std::collections::HashSet;
 use wasm_bindgen::prelude::*;
@@ -42,7 +43,7 @@ impl Files {
         let decoded = decode(&replies).map_err(|error| error.to_string())?;
         let source = if let [only] = &self.names[..] { only.clone() } else { plural(self.names.len(), "file") };
         let status = Status { origin: Origin::File, source, read_at: decoded.read_at, ..Status::default() };
-        let (snapshot, workload) = Snapshot::new(decoded, &HashSet::new());
+        let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
         let bytes = |bytes: Vec<u8>| Uint8Array::from(&bytes[..]).into();
         Ok(vec![bytes(snapshot.to_bytes()), bytes(workload.to_bytes()), status.to_hex().into()])
     }

@@ -6,11 +6,13 @@ use gloo_net::http::{Request, Response};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::snapshot::{Origin, Status};
+use model::status::{Origin, Status};
 use std::time::Duration;
 use web_sys::AbortSignal;
 
 const INTERVAL: Duration = Duration::from_secs(2);
+/// The server answers within a second whatever its master does, so a longer silence is its own.
+const PATIENCE: Duration = Duration::from_secs(6);
 const DEADLINE_MS: u32 = 120_000;
 
 #[derive(Default)]
@@ -52,7 +54,10 @@ impl Data {
         drop(polling);
         spawn_local(async move {
             while std::mem::take(&mut self.polling.write_value().is_due) {
+                let give_up_hope = move || self.unreachable.set(Some("it is slow to answer".to_owned()));
+                let alarm = set_timeout_with_handle(give_up_hope, PATIENCE);
                 let fault = self.poll().await.err();
+                alarm.iter().for_each(TimeoutHandle::clear);
                 if fault != *self.unreachable.read_untracked() {
                     self.unreachable.set(fault);
                 }
@@ -112,7 +117,12 @@ impl Data {
             [(anonymous, "anonymize=1&"), (is_sequel, "sequel=1")].map(|(on, text)| if on { text } else { "" });
         spawn_local(async move {
             let save = async {
-                let reply = get(&format!("snapshot?{}", options.concat()), None).await?;
+                let path = format!("snapshot?{}", options.concat());
+                let mut reply = get(&path, None).await?;
+                // The master is read for it, and that waits for a turn. The server holds each request meanwhile.
+                while reply.status() == 202 {
+                    reply = get(&path, None).await?;
+                }
                 let bytes = body(&reply).await?;
                 if !reply.ok() {
                     return Err(String::from_utf8_lossy(&bytes).into_owned());

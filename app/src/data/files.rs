@@ -5,7 +5,7 @@ use crate::host;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::snapshot::Status;
+use model::status::Status;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 

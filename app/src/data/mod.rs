@@ -11,7 +11,8 @@ pub use loaded::Loaded;
 use crate::host;
 use crate::routing::{Route, Router};
 use leptos::prelude::*;
-use model::snapshot::{Origin, Snapshot, Status};
+use model::snapshot::Snapshot;
+use model::status::{Origin, Status};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use model::diff::{Turn, diff};
 use model::pace::Pace;
-use model::snapshot::Origin;
+use model::status::Origin;
 use model::words::{count, plural, utc};
 use std::sync::Arc;
 

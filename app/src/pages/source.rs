@@ -7,7 +7,7 @@ use crate::data::Purpose;
 use crate::host;
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::snapshot::Origin;
+use model::status::Origin;
 use model::words::{Span, plural, sentence, utc};
 
 pub fn page(ui: &Ui) -> AnyView {

@@ -7,7 +7,8 @@ use crate::components::prose::{maybe, row, words};
 use crate::data::{Data, Errand};
 use crate::routing::Router;
 use leptos::prelude::*;
-use model::words::sentence;
+use model::status::{PartState, PartStatus};
+use model::words::{duration, sentence};
 
 pub fn banners(data: Data, router: Router) -> AnyView {
     let plain = |tone, lead: &str, rest: String| notice(tone, lead, words(rest), Vec::new());
@@ -39,17 +40,38 @@ pub fn banners(data: Data, router: Router) -> AnyView {
             vec![back],
         )
     });
-    let partial = loaded.is_some_and(|one| one.snapshot.coverage.partial_view).then(|| {
-        let rest = "The master's ACLs hide some roles or frameworks from this login. What they hold may look idle here, \
-                    and verdicts that it could overturn are marked uncertain.";
-        plain(Tone::Warn, "You see part of this cluster.", rest.to_owned())
+    let coverage = loaded.as_ref().map(|one| &one.snapshot.coverage);
+    let partial = coverage.filter(|coverage| coverage.partial_view).map(|coverage| {
+        let (lead, cause) = if coverage.partial_view_is_assumed {
+            (
+                "You may see only part of this cluster.",
+                "The replies that show whether ACLs hide roles or frameworks from this login could not be read.",
+            )
+        } else {
+            ("You see part of this cluster.", "The master's ACLs hide some roles or frameworks from this login.")
+        };
+        let effect = "What they hold may look idle here, and verdicts that it could overturn are marked uncertain.";
+        plain(Tone::Warn, lead, format!("{cause} {effect}"))
     });
+    let failed: String = status.other_parts.iter().filter_map(|part| failure(part, data)).collect();
+    let failed = (fault.is_none() && !failed.is_empty())
+        .then(|| plain(Tone::Warn, "Part of the last read failed.", failed + &next_try(data)));
     row(vec![
         maybe(fault.map(|fault| plain(Tone::Warn, "This is the last good data.", fault))),
+        maybe(failed),
         maybe(status.notice.map(|note| plain(Tone::Plain, "", sentence(&note)))),
         maybe(errand),
         maybe(dropped),
         maybe(sequel),
         maybe(partial),
     ])
+}
+
+fn failure(part: &PartStatus, data: Data) -> Option<String> {
+    let PartState::Failed { why, age_ms } = &part.state else { return None };
+    let instead = match age_ms {
+        Some(age) => format!("What you see of {} was read {} ago.", part.name, duration(age + data.since_heard())),
+        None => format!("Nothing is known of {}.", part.name),
+    };
+    Some(format!("{} {instead} ", sentence(why)))
 }

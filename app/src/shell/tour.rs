@@ -7,7 +7,7 @@ use crate::pages::with_edit;
 use crate::routing::{Page, Route};
 use crate::ui::Ui;
 use leptos::prelude::*;
-use model::snapshot::Origin;
+use model::status::Origin;
 use model::tour::{Scene, tour};
 
 pub fn tour_panel(ui: &Ui) -> Option<AnyView> {

@@ -10,8 +10,8 @@ pub struct Agent {
     pub version: Option<Sym>,
     pub region: Option<Sym>,
     pub zone: Option<Sym>,
-    pub(crate) attributes: AttributesId,
-    pub(crate) capabilities: Option<CapabilitiesId>,
+    pub attributes: AttributesId,
+    pub capabilities: Option<CapabilitiesId>,
     pub total: BagId,
     pub allocated: BagId,
     pub offered: BagId,
@@ -21,9 +21,11 @@ pub struct Agent {
     pub window: Option<u32>,
     pub registered: Option<Timestamp>,
     pub tasks: Option<u32>,
-    pub(crate) executors: u32,
+    pub executors: u32,
     /// ACLs hide some of its resources or of their use.
     pub partly_hidden: bool,
+    /// Its tasks and executors were read at another moment, and do not add up to what it has allocated.
+    pub has_outdated_tasks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

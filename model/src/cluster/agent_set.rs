@@ -18,7 +18,7 @@ impl AgentSet {
         Self::none(scope).complement()
     }
 
-    pub(crate) fn matching(scope: Range<usize>, mut test: impl FnMut(AgentId) -> bool) -> Self {
+    pub fn matching(scope: Range<usize>, mut test: impl FnMut(AgentId) -> bool) -> Self {
         let mut set = Self::none(scope.clone());
         scope.map(AgentId::new).filter(|&agent| test(agent)).for_each(|agent| set.insert(agent));
         set
@@ -33,7 +33,7 @@ impl AgentSet {
     }
 
     /// An agent outside the scope is ignored.
-    pub(crate) fn set(&mut self, agent: AgentId, member: bool) {
+    pub fn set(&mut self, agent: AgentId, member: bool) {
         if let Some(bit) = agent.index().checked_sub(self.first).filter(|&bit| bit < self.bits.len()) {
             self.bits.set(bit, member);
         }
@@ -71,11 +71,11 @@ impl AgentSet {
         self
     }
 
-    pub(crate) fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         self.bits.union_with(&other.bits);
     }
 
-    pub(crate) fn or(mut self, other: &Self) -> Self {
+    pub fn or(mut self, other: &Self) -> Self {
         self.add(other);
         self
     }
@@ -90,7 +90,7 @@ impl AgentSet {
         self
     }
 
-    pub(crate) fn differing(mut self, other: &Self) -> Self {
+    pub fn differing(mut self, other: &Self) -> Self {
         self.bits.symmetric_difference_with(&other.bits);
         self
     }

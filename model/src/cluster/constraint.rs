@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::fmt;
 
 /// An agent passes if any group has all of its constraints true, or if there are no groups.
@@ -10,6 +11,22 @@ pub struct Constraint {
     pub predicate: Predicate,
     /// The value or regex; empty for the two tests of existence.
     pub operand: String,
+}
+
+impl Constraint {
+    /// As Mesos takes it.
+    pub fn to_json(&self) -> serde_json::Value {
+        let selector = match &self.selector {
+            Selector::Attribute(name) => json!({"attribute_name": name}),
+            pseudo => json!({"pseudoattribute_type": pseudo.noun().to_ascii_uppercase()}),
+        };
+        let argument = match self.predicate {
+            Predicate::Exists | Predicate::NotExists => json!({}),
+            Predicate::Equals | Predicate::NotEquals => json!({"value": self.operand}),
+            Predicate::Matches | Predicate::NotMatches => json!({"regex": self.operand}),
+        };
+        json!({"selector": selector, "predicate": {self.predicate.name(): argument}})
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,10 +9,14 @@ pub struct Coverage {
     pub warnings: Vec<String>,
     /// ACLs hide roles, frameworks or allocations from this reader.
     pub partial_view: bool,
+    /// The replies that would show whether they do could not be read, so the view is only taken to be partial.
+    pub partial_view_is_assumed: bool,
+    /// A reply that verdicts rest on failed this time. The default in its place is no ground for a finding.
+    pub has_failed_input: bool,
     /// The master has ACLs, or would not say.
-    pub(crate) acls_possible: bool,
+    pub acls_possible: bool,
     /// In a partial view, a hidden role may have a guarantee.
-    pub(crate) hidden_guarantees: bool,
+    pub hidden_guarantees: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,7 +45,12 @@ impl Coverage {
             part => part.assumption(),
         };
         let stated = self.gaps.iter().filter_map(|gap| Some(format!("{} ({}).", assumed(gap.part)?, gap.why)));
-        let partial = "ACLs hide part of this cluster, so verdicts that the hidden part could change are uncertain.";
+        let partial = if self.partial_view_is_assumed {
+            "ACLs may hide part of this cluster, and the replies that would show it could not be read, so verdicts \
+             that a hidden part could change are uncertain."
+        } else {
+            "ACLs hide part of this cluster, so verdicts that the hidden part could change are uncertain."
+        };
         stated.chain(self.partial_view.then(|| partial.to_owned())).collect()
     }
 }

@@ -17,7 +17,7 @@ pub struct Framework {
     /// What it has been allocated, by role.
     pub holdings: Vec<Holding>,
     /// It holds more than the tasks and executors that the source lists.
-    pub(crate) holds_unlisted: bool,
+    pub holds_unlisted: bool,
     /// Sorted by agent.
     pub offers: Vec<Offer>,
     pub offered: Quantities,
@@ -188,7 +188,7 @@ impl Capability {
 pub struct Capabilities(u8);
 
 impl Capabilities {
-    pub(crate) fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    pub fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let known = names.filter_map(|name| Capability::ALL.into_iter().find(|one| one.name() == name));
         known.fold(Self::default(), |set, one| set.with(one, true))
     }

@@ -27,12 +27,12 @@ indexes! {
 }
 
 /// Every cluster has these names, at these indexes.
-pub(crate) const STANDARD_NAMES: [&str; 5] = ["cpus", "mem", "disk", "gpus", "ports"];
+pub const STANDARD_NAMES: [&str; 5] = ["cpus", "mem", "disk", "gpus", "ports"];
 pub const CPUS: NameId = NameId::from_raw_unchecked(0);
 pub const MEM: NameId = NameId::from_raw_unchecked(1);
 pub const DISK: NameId = NameId::from_raw_unchecked(2);
 pub const GPUS: NameId = NameId::from_raw_unchecked(3);
 pub const PORTS: NameId = NameId::from_raw_unchecked(4);
 
-pub(crate) const UNRESERVED: StackId = StackId::from_raw_unchecked(0);
-pub(crate) const EMPTY_BAG: BagId = BagId::from_raw_unchecked(0);
+pub const UNRESERVED: StackId = StackId::from_raw_unchecked(0);
+pub const EMPTY_BAG: BagId = BagId::from_raw_unchecked(0);

@@ -11,24 +11,24 @@ pub struct Master {
     pub elected: Option<Timestamp>,
     pub unreachable_agents: Option<u32>,
     /// Such as `.example.com`, if every hostname ends in it.
-    pub(crate) shared_domain: String,
+    pub shared_domain: String,
 }
 
 /// How the allocator is set up. Mesos's defaults stand in for flags that the source lacks.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Policy {
     pub minimum: Minimum,
-    pub(crate) filter_gpu_agents: bool,
-    pub(crate) has_whitelist: bool,
-    pub(crate) custom_allocator: Option<String>,
-    pub(crate) may_be_paused: bool,
-    pub(crate) max_executors: Option<u32>,
-    pub(crate) unshared_names: Vec<String>,
+    pub filter_gpu_agents: bool,
+    pub has_whitelist: bool,
+    pub custom_allocator: Option<String>,
+    pub may_be_paused: bool,
+    pub max_executors: Option<u32>,
+    pub unshared_names: Vec<String>,
     pub random_order: bool,
     /// Before Mesos 1.9.
     pub guarantee_is_limit: bool,
     /// From Mesos 1.8, what a role's children hold counts against its quota.
-    pub(crate) quota_counts_children: bool,
+    pub quota_counts_children: bool,
     /// From Mesos 1.11.
     pub has_constraints: Option<bool>,
 }

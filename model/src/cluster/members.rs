@@ -3,10 +3,10 @@
 use super::{Milli, ONE};
 
 /// First and last member.
-pub(crate) type Interval = (u64, u64);
+pub type Interval = (u64, u64);
 
 /// Sorts the intervals and joins those that touch.
-pub(crate) fn coalesce(mut intervals: Vec<Interval>) -> Vec<Interval> {
+pub fn coalesce(mut intervals: Vec<Interval>) -> Vec<Interval> {
     intervals.retain(|(first, last)| first <= last);
     intervals.sort_unstable();
     intervals.dedup_by(|next, kept| {
@@ -19,7 +19,7 @@ pub(crate) fn coalesce(mut intervals: Vec<Interval>) -> Vec<Interval> {
     intervals
 }
 
-pub(crate) fn member_count(intervals: &[Interval]) -> Milli {
+pub fn member_count(intervals: &[Interval]) -> Milli {
     let count = intervals.iter().fold(0u64, |sum, (first, last)| sum.saturating_add(last - first).saturating_add(1));
     Milli::try_from(count).unwrap_or(Milli::MAX).saturating_mul(ONE)
 }
@@ -35,7 +35,7 @@ pub(crate) fn intersection(left: &[Interval], right: &[Interval]) -> Vec<Interva
 }
 
 /// Reads `[1-5, 9-9]`.
-pub(crate) fn parse_ranges(text: &str) -> Option<Vec<Interval>> {
+pub fn parse_ranges(text: &str) -> Option<Vec<Interval>> {
     let inner = text.trim().strip_prefix('[')?.strip_suffix(']')?;
     let ranges = inner.split(',').filter(|range| !range.trim().is_empty()).map(|range| {
         let (first, last) = range.split_once('-')?;
@@ -45,7 +45,7 @@ pub(crate) fn parse_ranges(text: &str) -> Option<Vec<Interval>> {
 }
 
 /// Reads `{a, b}`.
-pub(crate) fn parse_set(text: &str) -> Option<impl Iterator<Item = &str>> {
+pub fn parse_set(text: &str) -> Option<impl Iterator<Item = &str>> {
     let inner = text.trim().strip_prefix('{')?.strip_suffix('}')?;
     Some(inner.split(',').map(str::trim).filter(|item| !item.is_empty()))
 }

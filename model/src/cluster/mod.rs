@@ -21,7 +21,7 @@ pub use coverage::*;
 pub use framework::*;
 pub use ids::*;
 pub use master::*;
-pub(crate) use members::*;
+pub use members::*;
 pub use pools::*;
 pub use quantities::*;
 pub use resource::*;
@@ -48,15 +48,15 @@ pub struct Cluster {
     pub roles: IndexVec<RoleId, Role>,
     pub operations: Vec<Operation>,
     pub windows: Vec<Window>,
-    pub(crate) reservation_uses: Vec<ReservationUse>,
+    pub reservation_uses: Vec<ReservationUse>,
     pub texts: Texts,
-    pub(crate) names: IndexVec<NameId, ResourceName>,
-    pub(crate) stacks: IndexVec<StackId, Vec<Reservation>>,
-    pub(crate) kinds: IndexVec<KindId, Kind>,
-    pub(crate) bags: Lists<BagId, Resource>,
-    pub(crate) members: Lists<MembersId, Interval>,
-    pub(crate) attributes: Lists<AttributesId, Attribute>,
-    pub(crate) capabilities: Lists<CapabilitiesId, Sym>,
+    pub names: IndexVec<NameId, ResourceName>,
+    pub stacks: IndexVec<StackId, Vec<Reservation>>,
+    pub kinds: IndexVec<KindId, Kind>,
+    pub bags: Lists<BagId, Resource>,
+    pub members: Lists<MembersId, Interval>,
+    pub attributes: Lists<AttributesId, Attribute>,
+    pub capabilities: Lists<CapabilitiesId, Sym>,
 }
 
 impl Cluster {
@@ -138,7 +138,7 @@ impl Cluster {
         self.frameworks.iter_enumerated().filter(|(_, framework)| framework.state != FrameworkState::Completed)
     }
 
-    pub(crate) fn subscriptions(&self) -> impl Iterator<Item = (FrameworkId, &Subscription)> {
+    pub fn subscriptions(&self) -> impl Iterator<Item = (FrameworkId, &Subscription)> {
         self.live_frameworks().flat_map(|(id, framework)| framework.subscriptions.iter().map(move |one| (id, one)))
     }
 

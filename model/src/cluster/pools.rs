@@ -13,12 +13,12 @@ pub struct Texts {
 }
 
 impl Texts {
-    pub(crate) fn push(&mut self, text: &str) -> Sym {
+    pub fn push(&mut self, text: &str) -> Sym {
         self.text.push_str(text);
         Sym::new(self.ends.push(self.text.len()))
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.ends.0.len()
     }
 }
@@ -45,12 +45,12 @@ impl<I, T> Default for Lists<I, T> {
 }
 
 impl<I: Idx, T> Lists<I, T> {
-    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = T>) -> I {
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> I {
         self.items.extend(list);
         I::from_usize(self.ends.push(self.items.len()))
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.ends.0.len()
     }
 

@@ -10,7 +10,7 @@ use std::ops::{AddAssign, Sub};
 pub type Milli = i64;
 pub const ONE: Milli = 1000;
 
-pub(crate) fn to_milli(value: f64) -> Milli {
+pub fn to_milli(value: f64) -> Milli {
     ((value * 1000.0).round() as Milli).max(0)
 }
 
@@ -42,7 +42,7 @@ impl Quantities {
         self.0.iter().copied()
     }
 
-    pub(crate) fn add(&mut self, name: NameId, amount: Milli) {
+    pub fn add(&mut self, name: NameId, amount: Milli) {
         if amount <= 0 {
             return;
         }
@@ -52,11 +52,11 @@ impl Quantities {
         }
     }
 
-    pub(crate) fn covers(&self, other: &Self) -> bool {
+    pub fn covers(&self, other: &Self) -> bool {
         other.iter().all(|(name, amount)| self.get(name) >= amount)
     }
 
-    pub(crate) fn map(&self, change: impl Fn(NameId, Milli) -> Milli) -> Self {
+    pub fn map(&self, change: impl Fn(NameId, Milli) -> Milli) -> Self {
         self.iter().map(|(name, amount)| (name, change(name, amount))).collect()
     }
 
@@ -114,7 +114,7 @@ impl Limits {
         self.0.iter().copied()
     }
 
-    pub(crate) fn cap(&self, name: NameId) -> Milli {
+    pub fn cap(&self, name: NameId) -> Milli {
         self.get(name).unwrap_or(Milli::MAX)
     }
 }

@@ -25,13 +25,13 @@ pub enum Detail {
 }
 
 impl Detail {
-    pub(crate) fn members(self) -> Option<MembersId> {
+    pub fn members(self) -> Option<MembersId> {
         if let Self::Members(members) = self { Some(members) } else { None }
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ResourceName {
+pub struct ResourceName {
     pub name: String,
     pub shape: Shape,
 }
@@ -45,7 +45,7 @@ pub enum Shape {
 
 /// Two resources add or subtract only if they are of one kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Kind {
+pub struct Kind {
     pub name: NameId,
     pub stack: StackId,
     /// The role of the innermost reservation.
@@ -57,7 +57,7 @@ pub(crate) struct Kind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Traits {
+pub struct Traits {
     pub scalar: bool,
     pub shared: bool,
     pub revocable: bool,
@@ -66,7 +66,7 @@ pub(crate) struct Traits {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct DiskSource {
+pub struct DiskSource {
     /// `PATH`, `MOUNT`, `BLOCK` or `RAW`.
     pub form: Sym,
     /// Mesos's own JSON, which a request must repeat to name the disk.
@@ -101,7 +101,7 @@ impl Origin {
 
 /// A framework runs something on a reservation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct ReservationUse {
+pub struct ReservationUse {
     pub agent: AgentId,
     pub stack: StackId,
     pub framework: FrameworkId,

@@ -11,8 +11,12 @@ pub struct Role {
     pub quota: Quota,
     /// How many decline filters are in force.
     pub filters: Option<u32>,
-    /// The master's own figures, if it lists the role. They serve sources that have no agents.
-    pub(crate) listed: Option<Box<Listed>>,
+    /// The master lists it, so ACLs do not hide it.
+    pub is_listed: bool,
+    /// A framework has joined it that was not there when the frameworks were read.
+    pub has_unread_framework: bool,
+    /// The master's own figures, from `/master/roles`. They serve sources that have no agents.
+    pub listed: Option<Box<Listed>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,13 +26,13 @@ pub struct Quota {
 }
 
 impl Quota {
-    pub(crate) fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         !self.guarantee.is_empty() || !self.limit.is_empty()
     }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Listed {
+pub struct Listed {
     pub allocated: Quantities,
     pub offered: Quantities,
     pub reserved: Quantities,

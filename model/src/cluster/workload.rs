@@ -9,7 +9,7 @@ pub struct Workload {
     pub tasks: Vec<Task>,
     pub executors: IndexVec<ExecutorId, Executor>,
     pub texts: Texts,
-    pub(crate) loads: Lists<LoadId, Resource>,
+    pub loads: Lists<LoadId, Resource>,
 }
 
 /// Where a task or an executor runs, for whom, and with what.
@@ -59,7 +59,7 @@ impl Workload {
         named.fold(0, |sum, one| sum.saturating_add(one.amount))
     }
 
-    pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> {
+    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
         self.tasks.iter().map(|task| &task.placement).chain(self.executors.iter().map(|one| &one.placement))
     }
 }

@@ -23,12 +23,12 @@ impl Evaluator {
         self.passing.clear();
     }
 
-    pub(crate) fn test(&self, constraint: &Constraint) -> Arc<Result<Test, String>> {
+    pub fn test(&self, constraint: &Constraint) -> Arc<Result<Test, String>> {
         self.tests.get(constraint, || Test::new(constraint))
     }
 
     /// The agents that no group lets through.
-    pub(crate) fn excluded(&self, cluster: &Cluster, groups: &[Vec<Constraint>], scope: Range<usize>) -> AgentSet {
+    pub fn excluded(&self, cluster: &Cluster, groups: &[Vec<Constraint>], scope: Range<usize>) -> AgentSet {
         if groups.is_empty() {
             return AgentSet::none(scope);
         }

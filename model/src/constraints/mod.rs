@@ -7,8 +7,8 @@ mod wording;
 
 pub use column::Column;
 pub use evaluator::Evaluator;
-pub use re2::Pattern;
-pub(crate) use re2::{Slack, quote};
+pub(crate) use re2::Slack;
+pub use re2::{Pattern, quote};
 pub(crate) use wording::failure;
 pub use wording::{actual, readable};
 
@@ -56,7 +56,7 @@ impl Test {
     }
 
     /// The text equals the value, or matches the regex.
-    pub(crate) fn is_hit(&self, text: &str) -> bool {
+    pub fn is_hit(&self, text: &str) -> bool {
         self.pattern.as_ref().map_or_else(|| text == self.constraint.operand, |pattern| pattern.matches(text))
     }
 }

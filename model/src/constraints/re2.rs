@@ -50,7 +50,7 @@ impl Pattern {
 }
 
 /// The RE2 pattern that matches just this text.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     let escape = |c: char| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c]);
     text.chars().flat_map(escape).collect()
 }

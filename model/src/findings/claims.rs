@@ -5,7 +5,7 @@ use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::rollups::{Entry, Outlook, ledger};
 use crate::words::{Text, plural, text};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -79,7 +79,14 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
             entry,
         })
     };
-    ledger(analysis).into_iter().filter_map(claim).collect()
+    let joined = analysis.roles.iter_enumerated().filter(|(_, role)| role.has_unread_framework);
+    let just_joined: HashSet<RoleId> = joined.flat_map(|(id, _)| analysis.lineage(id)).collect();
+    // Its maker may be the framework that has just come, or one whose tasks we have not yet seen.
+    let is_unsettled = |entry: &Entry| {
+        just_joined.contains(&entry.role)
+            || (analysis.agents[entry.agent].has_outdated_tasks && entry.lots(analysis).any(|lot| lot.allocated > 0))
+    };
+    ledger(analysis).into_iter().filter(|entry| !is_unsettled(entry)).filter_map(claim).collect()
 }
 
 impl Claim {

@@ -43,7 +43,10 @@ impl Kind {
     }
 
     pub fn can_be_judged(&self, cluster: &Cluster) -> bool {
-        self.needs.iter().all(|&part| cluster.knows(part)) && !(self.needs_full_view && cluster.coverage.partial_view)
+        let coverage = &cluster.coverage;
+        let is_in_doubt =
+            (self.needs_full_view && coverage.partial_view) || (self.rests_on_verdicts() && coverage.has_failed_input);
+        !is_in_doubt && self.needs.iter().all(|&part| cluster.knows(part))
     }
 }
 
@@ -103,6 +106,17 @@ pub(crate) struct Facts<'a> {
     pub now: Option<Timestamp>,
     /// The ids of offers that an earlier read showed too.
     pub old_offers: &'a HashSet<String>,
+}
+
+impl Facts<'_> {
+    /// Whether the task or executor is known to be as the workload lists it.
+    pub fn is_current(&self, placement: &Placement) -> bool {
+        placement.agent.is_none_or(|agent| !self.cluster.agents[agent].has_outdated_tasks)
+    }
+
+    pub fn executors_without_tasks(&self) -> impl Iterator<Item = &Executor> {
+        self.workload.executors.iter().filter(|executor| executor.tasks == 0 && self.is_current(&executor.placement))
+    }
 }
 
 /// Worst first.

@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::cluster::*;
 use crate::gates::Analysis;
-use crate::scrub::REDACTED;
+use crate::words::REDACTED;
 use itertools::Itertools;
 use serde_json::{Value, json};
 

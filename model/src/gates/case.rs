@@ -54,7 +54,7 @@ impl Case {
     pub(super) fn surely(&self, short: &AgentSet) -> AgentSet {
         let cluster = &self.cluster;
         let mut lineage = self.request.role.nearest.into_iter().flat_map(|role| cluster.lineage(role));
-        if cluster.coverage.partial_view && lineage.any(|role| cluster.roles[role].listed.is_none()) {
+        if cluster.coverage.partial_view && lineage.any(|role| !cluster.roles[role].is_listed) {
             short.clone().without(&self.agents_with("partly hidden", |_, agent| agent.partly_hidden))
         } else {
             short.clone()

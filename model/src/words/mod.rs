@@ -12,3 +12,6 @@ pub use names::*;
 pub use text::{Span, Text, sentence};
 pub use time::*;
 pub use units::*;
+
+/// What stands in for a secret.
+pub const REDACTED: &str = "[redacted]";

@@ -1,16 +1,17 @@
 //! The model against recordings of real Mesos, and seeded properties of its parsers.
 #![allow(clippy::unwrap_used)]
 
-mod decoding;
 mod gates;
 mod pacing;
 mod partial;
 mod recordings;
 mod regexes;
 mod showcase;
-mod streaming;
 mod sums;
 mod what_if;
+
+// As the `ingest` crate knows this one, since its tests share `recordings`.
+extern crate offerscope_model as model;
 
 use proptest::test_runner::{Config, RngSeed};
 

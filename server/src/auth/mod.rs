@@ -5,7 +5,6 @@ mod sessions;
 mod throttle;
 mod verify;
 
-pub use sessions::COOKIE;
 pub use verify::Denial;
 
 use crate::feed::Supply;
@@ -50,7 +49,7 @@ impl Auth {
             .map(|path| Htpasswd::load(path).with_context(|| format!("--htpasswd {}", path.display())))
             .transpose()?;
         Ok(Self {
-            sessions: Sessions::new(access.session_lifetime),
+            sessions: Sessions::new(access.session_lifetime)?,
             htpasswd: htpasswd.map(Arc::new),
             throttle: Throttle::new(),
             remembered: Cache::builder().max_capacity(1000).time_to_live(REMEMBERED_FOR).build(),

@@ -6,33 +6,52 @@ use axum::http::{HeaderMap, header};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use cookie::Cookie;
+use itertools::Itertools;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
-use std::time::Duration;
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
 
-pub const COOKIE: &str = "offerscope_session";
 const MAX_SESSIONS: u64 = 1000;
+/// So that one person, or one script that signs in again and again, cannot push out everyone else.
+const MAX_SESSIONS_OF_A_NAME: usize = 20;
 
-pub struct Sessions(Cache<String, Identity>);
+pub struct Sessions {
+    /// Browsers share cookies among all the ports of a host, so each server gives its own a name that no other has.
+    pub cookie_name: String,
+    by_token: Cache<String, Session>,
+}
+
+#[derive(Clone)]
+struct Session {
+    identity: Identity,
+    started: Instant,
+}
+
+fn random_text<const BYTES: usize>() -> Result<String, getrandom::Error> {
+    let mut random = [0; BYTES];
+    getrandom::fill(&mut random)?;
+    Ok(BASE64_URL_SAFE_NO_PAD.encode(random))
+}
 
 impl Sessions {
-    pub fn new(lifetime: Duration) -> Self {
-        Self(
-            Cache::builder()
-                .max_capacity(MAX_SESSIONS)
-                .eviction_policy(EvictionPolicy::lru())
-                .time_to_live(lifetime)
-                .build(),
-        )
+    pub fn new(lifetime: Duration) -> anyhow::Result<Self> {
+        let suffix =
+            random_text::<6>().map_err(|error| anyhow::anyhow!("the system gives no random numbers: {error}"))?;
+        let cache =
+            Cache::builder().max_capacity(MAX_SESSIONS).eviction_policy(EvictionPolicy::lru()).time_to_live(lifetime);
+        Ok(Self { cookie_name: format!("offerscope_session_{suffix}"), by_token: cache.build() })
     }
 
     /// Returns the cookie's value.
     pub fn start(&self, identity: Identity) -> Result<String, getrandom::Error> {
-        let mut random = [0; 32];
-        getrandom::fill(&mut random)?;
-        let token = BASE64_URL_SAFE_NO_PAD.encode(random);
-        self.0.insert(token.clone(), Identity { session: Some(token.clone()), ..identity });
-        self.0.run_pending_tasks();
+        let token = random_text::<32>()?;
+        let namesakes = self.by_token.iter().filter(|(_, session)| session.identity.name == identity.name);
+        let newest_first = namesakes.sorted_by_key(|(_, session)| Reverse(session.started));
+        newest_first.skip(MAX_SESSIONS_OF_A_NAME - 1).for_each(|(_, session)| self.end(&session.identity));
+        let identity = Identity { session: Some(token.clone()), ..identity };
+        self.by_token.insert(token.clone(), Session { identity, started: Instant::now() });
+        self.by_token.run_pending_tasks();
         Ok(token)
     }
 
@@ -41,19 +60,24 @@ impl Sessions {
         lines
             .flat_map(Cookie::split_parse)
             .flatten()
-            .filter(|cookie| cookie.name() == COOKIE)
-            .find_map(|cookie| self.0.get(cookie.value()))
+            .filter(|cookie| cookie.name() == self.cookie_name)
+            .find_map(|cookie| self.by_token.get(cookie.value()))
+            .map(|session| session.identity)
     }
 
     pub fn end(&self, identity: &Identity) {
-        identity.session.iter().for_each(|token| self.0.invalidate(token));
+        identity.session.iter().for_each(|token| self.by_token.invalidate(token));
     }
 
     pub(super) fn end_all(&self, login: &Credentials) {
         let is_theirs = |identity: &Identity| {
             identity.login.as_ref().is_some_and(|other| other.fingerprint() == login.fingerprint())
         };
-        self.0.iter().filter(|(_, identity)| is_theirs(identity)).for_each(|(_, identity)| self.end(&identity));
+        self.by_token
+            .iter()
+            .map(|(_, session)| session.identity)
+            .filter(is_theirs)
+            .for_each(|identity| self.end(&identity));
     }
 }
 
@@ -63,10 +87,10 @@ mod tests {
 
     #[test]
     fn the_oldest_sessions_make_room_for_new_ones() {
-        let sessions = Sessions::new(Duration::from_secs(60));
-        let tokens: Vec<String> =
-            (0..MAX_SESSIONS + 50).map(|_| sessions.start(Identity::default()).unwrap()).collect();
-        assert_eq!(sessions.0.entry_count(), MAX_SESSIONS);
-        assert!(!sessions.0.contains_key(&tokens[0]) && sessions.0.contains_key(tokens.last().unwrap()));
+        let sessions = Sessions::new(Duration::from_secs(60)).unwrap();
+        let named = |number: u64| Identity { name: Some(number.to_string()), ..Identity::default() };
+        let tokens: Vec<String> = (0..MAX_SESSIONS + 50).map(|number| sessions.start(named(number)).unwrap()).collect();
+        assert_eq!(sessions.by_token.entry_count(), MAX_SESSIONS);
+        assert!(!sessions.by_token.contains_key(&tokens[0]) && sessions.by_token.contains_key(tokens.last().unwrap()));
     }
 }

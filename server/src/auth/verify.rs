@@ -3,21 +3,27 @@
 use super::throttle::BLOCKED_FOR;
 use super::{Auth, Identity};
 use crate::feed::{Live, Supply};
-use crate::mesos::{Credentials, ReadError, Reader, Reply};
+use crate::mesos::{Credentials, Login, Reply};
 use crate::printable::printable;
 use axum::http::StatusCode;
-use model::decode::Endpoint;
+use ingest::Endpoint;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
+#[derive(Debug, thiserror::Error)]
 pub enum Denial {
+    #[error("That name and password do not match.")]
     Wrong,
+    #[error("Too many failed attempts. Try again in {} seconds.", BLOCKED_FOR.as_secs())]
     Throttled,
-    /// The master takes any password, so it can vouch for none.
+    #[error(
+        "The master has authentication turned off and would accept any password, so nobody is let in. Start it with \
+         --authenticate_http_readonly, or run offerscope with --auth htpasswd."
+    )]
     MasterIsOpen,
+    #[error("The password cannot be checked now: {0}.")]
     Unavailable(String),
 }
 
@@ -28,19 +34,6 @@ impl Denial {
             Self::Throttled => StatusCode::TOO_MANY_REQUESTS,
             Self::MasterIsOpen => StatusCode::FORBIDDEN,
             Self::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
-        }
-    }
-
-    pub fn message(&self) -> String {
-        match self {
-            Self::Wrong => "That name and password do not match.".to_owned(),
-            Self::Throttled => format!("Too many failed attempts. Try again in {} seconds.", BLOCKED_FOR.as_secs()),
-            Self::MasterIsOpen => {
-                "The master has authentication turned off and would accept any password, so nobody is let in. \
-                Start it with --authenticate_http_readonly, or run offerscope with --auth htpasswd."
-                    .to_owned()
-            }
-            Self::Unavailable(why) => format!("The password cannot be checked now: {why}."),
         }
     }
 }
@@ -90,7 +83,7 @@ impl Auth {
         match &login {
             Ok(_) => tracing::info!(%client, "{} signed in", printable(&name)),
             // The name is left out: people type passwords into that field.
-            Err(denial) => tracing::warn!(%client, "a login failed: {}", printable(&denial.message())),
+            Err(denial) => tracing::warn!(%client, "a login failed: {}", printable(&denial.to_string())),
         }
         if matches!(login, Err(Denial::Wrong | Denial::MasterIsOpen)) {
             self.throttle.note_failure(client, &name);
@@ -102,22 +95,22 @@ impl Auth {
 }
 
 /// Mesos has no login call. A password is proved by a cheap read that the master refuses to a wrong one.
-async fn ask_master(live: &Arc<Live>, mut credentials: Credentials) -> Result<Credentials, Denial> {
+async fn ask_master(live: &Live, mut credentials: Credentials) -> Result<Credentials, Denial> {
     // Basic cannot carry a colon in a name: the master would take its end for part of the password.
     if credentials.principal.is_empty() || credentials.principal.contains(':') {
         return Err(Denial::Wrong);
     }
     let try_with = async |mut credentials: Credentials, endpoint: Endpoint| {
         credentials.proved_by = Some(endpoint);
-        match live.visit(Some(credentials), move |reader: &Reader| reader.one(endpoint)).await {
-            Ok(Reply::Status(401)) | Err(ReadError { unauthorized: true, .. }) => Ok(Some(false)),
-            Ok(Reply::Body(_) | Reply::Status(403)) => Ok(Some(true)),
-            Ok(_) => Ok(None),
-            Err(error) => Err(Denial::Unavailable(error.message)),
+        match live.ask(Some(&Login::Password(credentials)), endpoint).await {
+            Ok(Reply::Body(_) | Reply::Status(StatusCode::FORBIDDEN)) => Ok(Some(true)),
+            Ok(Reply::Status(_)) => Ok(None),
+            Err(error) if error.is_unauthorized() => Ok(Some(false)),
+            Err(error) => Err(Denial::Unavailable(error.to_string())),
         }
     };
-    // Each of Mesos's two realms is guarded or not by itself.
-    for endpoint in [Endpoint::MaintenanceStatus, Endpoint::GetMaster] {
+    // Each of Mesos's two realms is guarded or not by itself. The second read waits on the allocator.
+    for endpoint in [Endpoint::GetMaster, Endpoint::MaintenanceStatus] {
         if try_with(Credentials::new("offerscope-probe", "not-a-password"), endpoint).await? == Some(false) {
             credentials.proved_by = Some(endpoint);
             return match try_with(credentials.clone(), endpoint).await? {

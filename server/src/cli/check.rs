@@ -3,6 +3,7 @@ use super::args::Check;
 use super::terminal::{
     BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled, unless_closed,
 };
+use crate::mesos::Need;
 use crate::source::Source;
 use itertools::Itertools;
 use model::findings::{DATA_LOSS, Finding, HELD_AFTER, Kind, OFFERS_HELD, OfferAges, Severity, grouped, releases};
@@ -41,7 +42,8 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
 /// Offers have no age, so a live master whose offers are in someone's way is read a second time.
 fn read(args: &Check) -> anyhow::Result<Snapshot> {
     let (source, options) = (args.report.input.source()?, &args.report.input.master);
-    let (first, _) = Snapshot::new(load(&source, options)?.1, &HashSet::new());
+    let (reading, decoded) = load(&source, options, Need::Everything, None)?;
+    let (first, _) = decoded.into_snapshot(&HashSet::new());
     if !first.has_contested_offers()
         || !matches!(source, Source::Masters(_))
         || args.ignore.iter().any(|kind| kind == OFFERS_HELD.name)
@@ -56,9 +58,9 @@ fn read(args: &Check) -> anyhow::Result<Snapshot> {
     ages.held(&first, Duration::ZERO);
     drop(first);
     std::thread::sleep(HELD_AFTER);
-    let second = load(&source, options)?.1;
+    let (_, second) = load(&source, options, Need::Everything, Some(&reading))?;
     let held = ages.held(&second.cluster, HELD_AFTER);
-    Ok(Snapshot::new(second, &held).0)
+    Ok(second.into_snapshot(&held).0)
 }
 
 /// With the requests of a leak, one on each line.

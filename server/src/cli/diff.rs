@@ -1,17 +1,19 @@
 use super::args::Diff;
 use super::terminal::{BAD, GOOD, Screen, WARN, load, note, print_json, styled};
+use crate::mesos::Need;
 use crate::source::Source;
 use itertools::Itertools;
 use model::diff::{Turn, diff};
 use model::pace::at_once;
-use model::snapshot::Snapshot;
 use serde_json::json;
 use std::collections::HashSet;
 
 pub fn run(args: &Diff) -> anyhow::Result<()> {
     anyhow::ensure!(args.before != "-" || args.after != "-", "only one SOURCE can be standard input");
-    let read =
-        |source: &str| anyhow::Ok(Snapshot::new(load(&Source::parse(source)?, &args.master)?.1, &HashSet::new()).0);
+    let read = |source: &str| {
+        let (_, decoded) = load(&Source::parse(source)?, &args.master, Need::Everything, None)?;
+        anyhow::Ok(decoded.into_snapshot(&HashSet::new()).0)
+    };
     let (before, after) = (read(&args.before)?, read(&args.after)?);
     let diff = at_once(async |pace| diff(&before, &after, pace).await);
     let not_compared = diff.not_compared.iter().map(|part| part.label()).collect_vec();

@@ -1,5 +1,6 @@
 use super::args::Explain;
 use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, require, styled};
+use crate::mesos::Need;
 use itertools::Itertools;
 use model::cluster::{AgentId, AgentSet, Cluster, Part};
 use model::explain::*;
@@ -10,7 +11,10 @@ use std::io;
 use std::time::Instant;
 
 pub fn run(args: &Explain) -> anyhow::Result<()> {
-    let analysis = Analysis::new(args.report.input.load()?.1.cluster);
+    // A fix is judged by the size of the framework's tasks.
+    let offers_fixes = args.framework.is_some() && args.agent.is_none() && !args.report.json;
+    let need = if offers_fixes { Need::VerdictsAndTasks } else { Need::Verdicts };
+    let analysis = Analysis::new(args.report.input.load(need)?.cluster);
     require(&analysis, &[Part::Agents, Part::Frameworks, Part::Subscriptions])?;
     let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
     let role = args.role.as_deref().map(|name| find_role(&analysis, name)).transpose()?;

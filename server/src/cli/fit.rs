@@ -1,5 +1,6 @@
 use super::terminal::{BOLD, Screen, json_amounts, note, print_json, require, styled, unless_closed};
 use super::{Outcome, args};
+use crate::mesos::Need;
 use itertools::Itertools;
 use model::cluster::{AgentId, Capability, Cluster, Part};
 use model::explain::{Fit, Size, fit};
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 const MOST_SHOWN: usize = 20;
 
 pub fn run(args: &args::Fit) -> anyhow::Result<Outcome> {
-    let analysis = Analysis::new(args.report.input.load()?.1.cluster);
+    let analysis = Analysis::new(args.report.input.load(Need::Verdicts)?.cluster);
     require(&analysis, if args.framework.is_some() { &[Part::Agents, Part::Subscriptions] } else { &[Part::Agents] })?;
     let size = Size::parse(&analysis, &args.resources).map_err(anyhow::Error::msg)?;
     let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;

@@ -1,34 +1,37 @@
 //! `snapshot` and `export`.
 
 use super::args::Save;
+use super::terminal::load;
+use crate::mesos::Need;
 use crate::pages::Pages;
 use anyhow::Context;
-use model::decode::decode;
-use model::files::{Opener, Privacy, save};
-use model::snapshot::{Origin, Snapshot, Status};
+use ingest::decode::decode;
+use ingest::files::{Opener, Privacy, save};
+use model::status::{Origin, Status};
 use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 pub fn snapshot(args: &Save) -> anyhow::Result<()> {
-    let (replies, decoded) = args.input.load()?;
+    let (reading, decoded) = load(&args.input.source()?, &args.input.master, Need::ForSaving, None)?;
     let privacy = if args.anonymize { Privacy::Anonymous } else { Privacy::WithoutSecrets };
-    write_whole(&args.output, |out| Ok(save(&replies, &decoded.cluster, privacy, out)?))
+    write_whole(&args.output, |out| Ok(save(&reading.replies, &decoded, privacy, out)?))
 }
 
 pub fn export(args: &Save) -> anyhow::Result<()> {
     let pages = Pages::load()?;
-    let (replies, mut decoded) = args.input.load()?;
+    let need = if args.anonymize { Need::ForSaving } else { Need::Everything };
+    let (reading, mut decoded) = load(&args.input.source()?, &args.input.master, need, None)?;
     let mut source = args.input.source()?.name();
     if args.anonymize {
         let (mut archive, mut opener) = (Vec::new(), Opener::default());
-        save(&replies, &decoded.cluster, Privacy::Anonymous, &mut archive)?;
+        save(&reading.replies, &decoded, Privacy::Anonymous, &mut archive)?;
         source = "an anonymized snapshot".to_owned();
         opener.add(&source, archive)?;
         decoded = decode(&opener.finish()?)?;
     }
     let status = Status { origin: Origin::File, source, read_at: decoded.read_at, ..Status::default() };
-    let (snapshot, workload) = Snapshot::new(decoded, &HashSet::new());
+    let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
     write_whole(&args.output, |out| Ok(out.write_all(pages.export(&snapshot, &workload, &status)?.as_bytes())?))
 }
 

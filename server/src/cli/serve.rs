@@ -4,12 +4,12 @@ use super::args::{Demo, Serve};
 use super::terminal::load;
 use crate::auth::Auth;
 use crate::feed::{Live, Prepared, Supply};
-use crate::mesos::{Client, Credentials};
+use crate::mesos::{Connection, Login, Need};
 use crate::options::{Access, AuthMode, Listening};
 use crate::source::{self, Source};
 use anyhow::ensure;
-use model::decode::decode;
-use model::snapshot::Origin;
+use ingest::decode::decode;
+use model::status::Origin;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -18,13 +18,13 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
     let (source, options) = (args.input.source()?, &args.input.master);
     let by_mesos = args.access.auth == AuthMode::Mesos;
     ensure!(
-        !by_mesos || options.credentials.is_none(),
-        "--auth mesos reads as whoever signs in, so leave out --credentials"
+        !by_mesos || (options.credentials.is_none() && options.token_file.is_none()),
+        "--auth mesos reads as whoever signs in, so leave out --credentials and --token-file"
     );
     let supply = if let Source::Masters(masters) = &source {
-        let service = options.credentials.as_deref().map(Credentials::from_file).transpose()?;
+        let service = Login::from_options(options)?;
         Supply::Live(Live::new(
-            Client::new(masters.clone(), options)?,
+            Connection::new(masters.clone(), options)?,
             service,
             args.interval,
             (args.max_kept as usize) << 20,
@@ -34,8 +34,8 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
             !by_mesos,
             "--auth mesos needs a live master to check passwords. For a saved SOURCE use --auth htpasswd"
         );
-        let (replies, decoded) = load(&source, options)?;
-        let saved = Arc::new(Prepared::new(replies, decoded, &HashSet::new()));
+        let (reading, decoded) = load(&source, options, Need::Everything, None)?;
+        let saved = Arc::new(Prepared::new(reading, decoded, &HashSet::new()));
         Supply::Saved { origin: Origin::File, name: source.name(), saved, sequel: None }
     };
     crate::web::run(args.listening, Auth::new(args.access)?, supply)
@@ -44,8 +44,9 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
 pub fn demo(args: Demo) -> anyhow::Result<()> {
     let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
     check_exposure(&args.listening, &access)?;
-    let [saved, sequel] = source::demo()
-        .map(|replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies, decoded, &HashSet::new()))));
+    let [saved, sequel] = source::demo().map(|replies| {
+        decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, &HashSet::new())))
+    });
     let supply = Supply::Saved {
         origin: Origin::Demo,
         name: "the demo recording".to_owned(),

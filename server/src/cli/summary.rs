@@ -1,15 +1,18 @@
 use super::args::Report;
 use super::terminal::{DIM, Screen, json_amount, note, print_json, styled};
+use crate::mesos::Need;
 use model::cluster::Part;
 use model::words::{count, exact, figure};
 use serde_json::{Value, json};
 
 pub fn run(args: &Report) -> anyhow::Result<()> {
-    let cluster = args.input.load()?.1.cluster;
+    let cluster = args.input.load(Need::Counts)?.cluster;
     let agents = cluster.knows(Part::Agents).then(|| cluster.registered_agents());
     let frameworks = cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count());
     let totals = cluster.scalar_totals();
-    if cluster.coverage.partial_view {
+    if cluster.coverage.partial_view_is_assumed {
+        note("ACLs may hide part of this cluster. These figures cover only what you may see.");
+    } else if cluster.coverage.partial_view {
         note("ACLs hide part of this cluster. These figures cover only what you may see.");
     }
     if args.json {

@@ -1,14 +1,15 @@
 //! Writing for people and for programs. Colour appears only on a terminal, and not under `NO_COLOR`.
 
 use super::args::Input;
+use crate::mesos::{Need, Reading};
 use crate::options::MasterOptions;
 use crate::printable::printable;
 use crate::source::Source;
 use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 use indicatif::ProgressBar;
+use ingest::decode::Decoded;
 use model::cluster::{Cluster, Milli, ONE, Part, Quantities, to_units};
-use model::decode::{Decoded, Replies};
 use serde_json::Value;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -120,19 +121,25 @@ impl Input {
         Source::parse(source)
     }
 
-    pub fn load(&self) -> anyhow::Result<(Replies, Decoded)> {
-        load(&self.source()?, &self.master)
+    pub fn load(&self, need: Need) -> anyhow::Result<Decoded> {
+        Ok(load(&self.source()?, &self.master, need, None)?.1)
     }
 }
 
 /// Shows progress on a terminal, and says what was left out.
-pub fn load(source: &Source, options: &MasterOptions) -> anyhow::Result<(Replies, Decoded)> {
+pub fn load(
+    source: &Source,
+    options: &MasterOptions,
+    need: Need,
+    earlier: Option<&Reading>,
+) -> anyhow::Result<(Reading, Decoded)> {
     let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let (replies, decoded, notice) = source.read(options, &|step| spinner.set_message(printable(&step)))?;
+    let (reading, decoded) = source.read(options, need, earlier, &|step| spinner.set_message(printable(&step)))?;
     spinner.finish_and_clear();
-    notice.iter().chain(&decoded.cluster.coverage.warnings).for_each(|warning| note(warning));
-    Ok((replies, decoded))
+    reading.notice.iter().chain(&decoded.cluster.coverage.warnings).for_each(|warning| note(warning));
+    reading.replies.failures().for_each(|(endpoint, why)| note(&format!("{endpoint} {why}.")));
+    Ok((reading, decoded))
 }
 
 pub fn require(cluster: &Cluster, parts: &[Part]) -> anyhow::Result<()> {

@@ -1,12 +1,15 @@
 //! One read, worked out once and ready for every tab.
 
 use crate::lock::lock;
+use crate::mesos::Reading;
 use axum::body::Bytes;
+use axum::http::StatusCode;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use ingest::decode::Decoded;
+use ingest::scrub::for_reader;
+use ingest::{Body, Endpoint, Format, Refusal};
 use model::cluster::Timestamp;
-use model::decode::{Body, Decoded, Endpoint, Replies};
-use model::scrub::for_reader;
 use model::snapshot::Snapshot;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,9 +18,8 @@ use std::sync::{Mutex, OnceLock};
 
 pub struct Prepared {
     pub snapshot: Snapshot,
-    /// With their secrets, which are taken out on the way to a reader.
-    pub replies: Replies,
-    pub statuses: BTreeMap<Endpoint, u16>,
+    /// Its replies have their secrets, which are taken out on the way to a reader.
+    pub reading: Reading,
     pub read_at: Option<Timestamp>,
     /// The same for the cluster and its tasks, and for equal clusters.
     pub etag: String,
@@ -33,16 +35,22 @@ pub struct Prepared {
 #[derive(Clone)]
 pub enum Proxied {
     Gzip(Bytes),
-    Refused(u16, String),
+    Refused(StatusCode, String),
+}
+
+impl Proxied {
+    pub fn bytes(&self) -> usize {
+        if let Self::Gzip(bytes) = self { bytes.len() } else { 0 }
+    }
 }
 
 impl Prepared {
-    pub fn new(mut replies: Replies, decoded: Decoded, old_offers: &HashSet<String>) -> Self {
+    pub fn new(mut reading: Reading, decoded: Decoded, old_offers: &HashSet<String>) -> Self {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
-        replies.compress();
+        reading.replies.compress();
         let read_at = decoded.read_at;
-        let (snapshot, workload) = Snapshot::new(decoded, old_offers);
+        let (snapshot, workload) = decoded.into_snapshot(old_offers);
         let cluster = snapshot.to_bytes();
         let tag_with_tasks = || {
             let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
@@ -51,12 +59,11 @@ impl Prepared {
         };
         let (cluster_gzip, (etag, tasks)) = rayon::join(|| gzip(&cluster), tag_with_tasks);
         Self {
-            bytes: 2 * replies.kept_bytes() + IN_MEMORY * cluster.len() + tasks.len(),
+            bytes: 2 * reading.replies.kept_bytes() + IN_MEMORY * cluster.len() + tasks.len(),
             etag,
             cluster_gzip,
             snapshot,
-            replies,
-            statuses: BTreeMap::new(),
+            reading,
             read_at,
             tasks,
             tasks_gzip: OnceLock::new(),
@@ -68,32 +75,52 @@ impl Prepared {
         self.tasks_gzip.get_or_init(|| gzip(&self.tasks)).clone()
     }
 
-    pub fn has_asked(&self, endpoint: Endpoint) -> bool {
-        self.replies.has(endpoint) || self.replies.refusals.contains_key(&endpoint)
+    /// Whether the read asked for this endpoint, and not in protobuf.
+    pub fn can_answer(&self, endpoint: Endpoint) -> bool {
+        let replies = &self.reading.replies;
+        match replies.bodies.get(&endpoint) {
+            Some(body) => body.format() == Format::Json,
+            None => replies.refusals.get(&endpoint).is_some_and(|refusal| *refusal != Refusal::Pending),
+        }
     }
 
     /// The lock is held while a reply is redacted, so that a crowd of callers unpacks it once.
     pub fn proxied(&self, endpoint: Endpoint) -> Proxied {
-        let redact = || match (self.replies.bodies.get(&endpoint), self.replies.refusals.get(&endpoint)) {
-            (Some(body), _) => self.redact(endpoint, body),
-            (_, Some(why)) => {
-                Proxied::Refused(self.statuses.get(&endpoint).copied().unwrap_or(502), format!("{endpoint} {why}"))
+        let replies = &self.reading.replies;
+        let redact = || match (replies.refusals.get(&endpoint), replies.bodies.get(&endpoint)) {
+            (Some(why), _) => Proxied::Refused(status_of(why), format!("{endpoint} {why}")),
+            (None, Some(body)) => self.redact(endpoint, body),
+            (None, None) => {
+                Proxied::Refused(StatusCode::NOT_FOUND, format!("the saved source has no reply to {endpoint}"))
             }
-            _ => Proxied::Refused(404, format!("the saved source has no reply to {endpoint}")),
         };
         lock(&self.redacted).entry(endpoint).or_insert_with(redact).clone()
     }
 
     pub fn redact(&self, endpoint: Endpoint, body: &Body) -> Proxied {
-        match body.text(self.replies.max_bytes).and_then(|text| for_reader(endpoint, &text, &self.snapshot)) {
-            Ok(safe) => Proxied::Gzip(gzip(safe.as_bytes())),
-            Err(fault) => Proxied::Refused(502, format!("the reply to {endpoint} {fault}")),
+        let mut packer = packer();
+        match for_reader(endpoint, body, self.reading.replies.max_bytes, &self.snapshot, &mut packer) {
+            Ok(()) => Proxied::Gzip(packer.finish().unwrap_or_default().into()),
+            Err(fault) => Proxied::Refused(StatusCode::BAD_GATEWAY, format!("the reply to {endpoint} {fault}")),
         }
     }
 }
 
+fn status_of(refusal: &Refusal) -> StatusCode {
+    match *refusal {
+        Refusal::NotServed { status } | Refusal::Forbidden { status } => {
+            StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_GATEWAY)
+        }
+        _ => StatusCode::BAD_GATEWAY,
+    }
+}
+
+/// It writes to memory, which cannot fail.
+fn packer() -> GzEncoder<Vec<u8>> {
+    GzEncoder::new(Vec::new(), Compression::new(2))
+}
+
 pub fn gzip(bytes: &[u8]) -> Bytes {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
-    // Writing to memory cannot fail.
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default().into()
+    let mut packer = packer();
+    packer.write_all(bytes).and_then(|()| packer.finish()).unwrap_or_default().into()
 }

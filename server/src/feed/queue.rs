@@ -1,34 +1,130 @@
 //! A state read blocks the master, so all identities take turns and share one budget of its time.
 
+use crate::lock::lock;
 use std::time::Duration;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, MutexGuard, Notify};
 use tokio::time::{Instant, sleep_until};
 
 /// The master works for us during one part in this many.
-pub const SHARE: u32 = 20;
+const SHARE: u32 = 20;
 /// Credit that quiet spells build up, so that a few people on a small cluster need not wait for each other.
 const SLACK: Duration = Duration::from_secs(2);
 
-/// Holds the moment at which all the master's time that we have used is paid off.
-pub struct Queue(Mutex<Instant>);
+/// How long to leave the master alone after it has worked for this long.
+pub fn rest_after(master_time: Duration) -> Duration {
+    master_time * (SHARE - 1)
+}
 
-pub struct Turn<'a>(MutexGuard<'a, Instant>, Instant);
+#[derive(Clone, Copy)]
+pub enum Line {
+    /// Waits until all earlier reads are paid off.
+    Refresh,
+    /// Someone is waiting for it, so it may go ahead of what refreshes have run up since the last of its kind.
+    OnDemand,
+}
+
+pub struct Queue {
+    /// The moment at which all the master's time that we have used is paid off.
+    paid_off: std::sync::Mutex<Instant>,
+    /// Each line, first come first served, with that moment as its last read left it.
+    refreshes: Mutex<Instant>,
+    on_demand: Mutex<Instant>,
+    master: Mutex<()>,
+    forgiven: Notify,
+}
+
+pub struct Turn<'a> {
+    queue: &'a Queue,
+    line: MutexGuard<'a, Instant>,
+    _master: MutexGuard<'a, ()>,
+    started: Instant,
+}
 
 impl Queue {
     pub fn new() -> Self {
-        Self(Mutex::new(Instant::now()))
+        let now = Instant::now();
+        Self {
+            paid_off: now.into(),
+            refreshes: now.into(),
+            on_demand: now.into(),
+            master: Mutex::default(),
+            forgiven: Notify::new(),
+        }
     }
 
-    /// First come, first served.
-    pub async fn turn(&self) -> Turn<'_> {
-        let paid_off = self.0.lock().await;
-        sleep_until(paid_off.checked_sub(SLACK).unwrap_or_else(Instant::now)).await;
-        Turn(paid_off, Instant::now())
+    pub async fn turn(&self, line: Line) -> Turn<'_> {
+        let place = match line {
+            Line::Refresh => self.refreshes.lock().await,
+            Line::OnDemand => self.on_demand.lock().await,
+        };
+        let forgiven = self.forgiven.notified();
+        let paid_off = *lock(&self.paid_off);
+        let due = match line {
+            Line::Refresh => paid_off,
+            Line::OnDemand => paid_off.min(*place),
+        };
+        tokio::select! {
+            () = sleep_until(due.checked_sub(SLACK).unwrap_or_else(Instant::now)) => {}
+            () = forgiven => {}
+        }
+        Turn { queue: self, line: place, _master: self.master.lock().await, started: Instant::now() }
+    }
+
+    /// How long a refresh would now have to wait.
+    pub fn debt(&self) -> Duration {
+        lock(&self.paid_off).saturating_duration_since(Instant::now() + SLACK)
+    }
+
+    pub fn is_reading(&self) -> bool {
+        self.master.try_lock().is_err()
+    }
+
+    /// For a new leader, which has done no work for us.
+    pub fn forgive(&self) {
+        *lock(&self.paid_off) = Instant::now();
+        self.forgiven.notify_waiters();
     }
 }
 
 impl Turn<'_> {
     pub fn end(mut self, master_time: Duration) {
-        *self.0 = self.0.max(self.1) + master_time * SHARE;
+        let mut paid_off = lock(&self.queue.paid_off);
+        *paid_off = paid_off.max(self.started) + master_time * SHARE;
+        *self.line = *paid_off;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[tokio::test(start_paused = true)]
+    async fn both_lines_together_keep_to_the_budget_and_neither_starves() {
+        let (queue, start) = (Queue::new(), Instant::now());
+        let reads = async |line| {
+            let mut reads = 0;
+            while start.elapsed() < 4000 * SECOND {
+                let turn = queue.turn(line).await;
+                tokio::time::sleep(SECOND).await;
+                turn.end(SECOND);
+                reads += 1;
+            }
+            reads
+        };
+        let (refreshes, on_demand) = tokio::join!(reads(Line::Refresh), reads(Line::OnDemand));
+        assert!(refreshes + on_demand <= start.elapsed().as_secs() / 20 + 2, "{refreshes} and {on_demand}");
+        assert!(refreshes.min(on_demand) >= 80, "{refreshes} and {on_demand}");
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn one_read_on_demand_goes_ahead_of_the_debt_and_the_next_does_not() {
+        let (queue, start) = (Queue::new(), Instant::now());
+        queue.turn(Line::Refresh).await.end(5 * SECOND);
+        queue.turn(Line::OnDemand).await.end(SECOND);
+        assert_eq!(start.elapsed(), Duration::ZERO);
+        drop(queue.turn(Line::OnDemand).await);
+        assert_eq!(start.elapsed(), 120 * SECOND - SLACK);
     }
 }

@@ -1,10 +1,10 @@
 use anyhow::{Context, bail};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use model::decode::Endpoint;
+use ingest::Endpoint;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 64 << 10;
@@ -32,12 +32,10 @@ impl Credentials {
     }
 
     pub fn from_file(path: &Path) -> anyhow::Result<Self> {
-        let mut text = String::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_string(&mut text));
-        read.with_context(|| format!("cannot read the credentials in {}", path.display()))?;
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let text =
+            read_small_file(path).with_context(|| format!("cannot read the credentials in {}", path.display()))?;
         let all: Option<Vec<Self>> = if text.starts_with('{') {
-            serde_json::from_str(text).ok().map(|file| match file {
+            serde_json::from_str(&text).ok().map(|file| match file {
                 CredentialsFile::One(one) => vec![one],
                 CredentialsFile::List { credentials } => credentials,
             })
@@ -84,4 +82,10 @@ impl Credentials {
             .finalize()
             .into()
     }
+}
+
+/// The text of a file that holds one setting, without what an editor puts around it.
+pub fn read_small_file(path: &Path) -> io::Result<String> {
+    let text = io::read_to_string(std::fs::File::open(path)?.take(MAX_FILE_BYTES))?;
+    Ok(text.trim_start_matches('\u{feff}').trim().to_owned())
 }

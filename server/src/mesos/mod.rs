@@ -1,19 +1,30 @@
-//! The client of the Mesos master. It can send only the reads in [`model::decode::Endpoint`].
+//! The client of the Mesos master. It can send only the reads in [`ingest::Endpoint`].
 
 mod address;
 mod client;
 mod credentials;
 mod error;
+mod failure;
 mod leader;
-mod reader;
-mod tap;
+mod login;
+mod need;
+mod read;
+mod reading;
+mod request;
+mod source_text;
+mod tls;
+mod visit;
 mod zookeeper;
 
 pub use address::Masters;
-pub use client::{Client, Reply};
-pub use credentials::Credentials;
+pub use client::Progress;
+pub use credentials::{Credentials, read_small_file};
 pub use error::ReadError;
-pub use reader::{Reader, Reading};
-
-/// Is told what a long read is doing.
-pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
+pub use leader::{Connection, LeaderId};
+pub use login::Login;
+pub use need::Need;
+pub use read::Read;
+pub use reading::Reading;
+pub use request::Request;
+pub use source_text::{holds_password, parse_masters};
+pub use visit::{Reply, Retries, Visit};

@@ -1,34 +1,23 @@
-use super::address::{Address, Ensemble};
+use super::address::{Address, Ensemble, MESOS_PORT};
+use super::error::ZooKeeperFault;
+use ingest::decode::addresses_in_zookeeper;
 use itertools::Itertools;
-use model::decode::identify;
 use std::time::Duration;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_MASTERS: usize = 16;
 
-/// Every address of every contender, the leader's first. Fails with the end of a sentence.
-pub fn masters(ensemble: &Ensemble, https: bool, timeout: Duration) -> Result<Vec<Address>, String> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?;
-    let read = runtime.block_on(async { tokio::time::timeout(timeout.min(TIMEOUT), contenders(ensemble)).await });
-    let infos = match read {
+/// Every address of every contender, the leader's first.
+pub async fn masters(ensemble: &Ensemble, https: bool, timeout: Duration) -> Result<Vec<Address>, ZooKeeperFault> {
+    let infos = match tokio::time::timeout(timeout.min(TIMEOUT), contenders(ensemble)).await {
         Ok(Ok(infos)) => infos,
-        Ok(Err(zookeeper_client::Error::NoNode)) => {
-            return Err("has no such path. Use the one in the masters' --zk flag".to_owned());
-        }
-        Ok(Err(error)) => return Err(format!("cannot be read: {error}")),
-        Err(_) => return Err("cannot be reached: ZooKeeper did not answer in time".to_owned()),
+        Ok(Err(zookeeper_client::Error::NoNode)) => return Err(ZooKeeperFault::NoPath),
+        Ok(Err(error)) => return Err(ZooKeeperFault::Unreadable(error.to_string())),
+        Err(_) => return Err(ZooKeeperFault::Timeout),
     };
-    let addresses = infos
-        .iter()
-        .filter_map(|info| identify(str::from_utf8(info).ok()?).ok())
-        .flat_map(|identity| identity.addresses);
-    let addresses = addresses.filter_map(|address| Address::new(https, &address)).unique().collect_vec();
-    if addresses.is_empty() {
-        Err("lists no master: none is running, or none has been elected yet".to_owned())
-    } else {
-        Ok(addresses)
-    }
+    let addresses = infos.iter().flat_map(|info| addresses_in_zookeeper(&String::from_utf8_lossy(info)));
+    let addresses = addresses.filter_map(|address| Address::new(https, &address, MESOS_PORT)).unique().collect_vec();
+    if addresses.is_empty() { Err(ZooKeeperFault::NoMaster) } else { Ok(addresses) }
 }
 
 async fn contenders(ensemble: &Ensemble) -> Result<Vec<Vec<u8>>, zookeeper_client::Error> {
@@ -41,9 +30,7 @@ async fn contenders(ensemble: &Ensemble) -> Result<Vec<Vec<u8>>, zookeeper_clien
     let mut infos = Vec::new();
     // The numbers are padded, so the lowest sorts first. A contender may leave between the two calls.
     for name in names.iter().filter(|name| name.starts_with("json.info_")).sorted().take(MOST_MASTERS) {
-        infos.extend(
-            client.get_data(&format!("{}/{name}", ensemble.path.trim_end_matches('/'))).await.map(|(data, _)| data),
-        );
+        infos.extend(client.get_data(&format!("{}/{name}", ensemble.path)).await.map(|(data, _)| data));
     }
     Ok(infos)
 }

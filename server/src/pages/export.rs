@@ -3,12 +3,28 @@
 use super::Pages;
 use crate::feed::gzip;
 use anyhow::Context;
+use askama::Template;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
 use model::cluster::Workload;
-use model::snapshot::{Snapshot, Status};
+use model::snapshot::Snapshot;
+use model::status::Status;
 use sha2::{Digest, Sha256};
 use std::io::Read;
+
+#[derive(Template)]
+#[template(path = "export.html")]
+struct ExportPage {
+    status: String,
+    /// The hashes by which the CSP allows the two.
+    script_hash: String,
+    style_hash: String,
+    icon: String,
+    style: String,
+    /// Each name with its gzipped bytes, in Base64.
+    parts: Vec<(&'static str, String)>,
+    script: String,
+}
 
 impl Pages {
     pub fn export(&self, snapshot: &Snapshot, workload: &Workload, status: &Status) -> anyhow::Result<String> {
@@ -22,27 +38,20 @@ impl Pages {
         let font = format!("data:font/woff2;base64,{}", BASE64.encode(plain("inter.woff2")?));
         let style = String::from_utf8(plain("main.css")?)?.replace("inter.woff2", &font);
         let script = String::from_utf8([plain("app.js")?, plain("boot.js")?].join(&b'\n'))?;
-        let hash = |text: &str| format!("'sha256-{}'", BASE64.encode(Sha256::digest(text)));
-        let policy = format!(
-            "default-src 'none'; script-src {} 'wasm-unsafe-eval'; worker-src blob:; style-src {}; font-src data:; img-src data:",
-            hash(&script),
-            hash(&style)
-        );
+        let hash = |text: &str| BASE64.encode(Sha256::digest(text));
         let mut parts = vec![("cluster", gzip(&snapshot.to_bytes())), ("tasks", gzip(&workload.to_bytes()))];
         for name in ["app_bg.wasm", "decoder.js", "decoder_bg.wasm", "inter-license.txt"] {
             parts.push((name, packed(name)?));
         }
-        let part = |(name, bytes)| {
-            format!("<script type=\"application/gzip\" id=\"{name}\">{}</script>\n", BASE64.encode(bytes))
+        let page = ExportPage {
+            status: status.to_hex(),
+            script_hash: hash(&script),
+            style_hash: hash(&style),
+            icon: BASE64.encode(plain("icon.svg")?),
+            parts: parts.into_iter().map(|(name, bytes)| (name, BASE64.encode(bytes))).collect(),
+            style,
+            script,
         };
-        Ok(format!(
-            include_str!("export.html"),
-            status = status.to_hex(),
-            policy = policy,
-            icon = BASE64.encode(plain("icon.svg")?),
-            style = style,
-            parts = parts.into_iter().map(part).collect::<String>(),
-            script = script,
-        ))
+        Ok(page.render()?)
     }
 }

@@ -4,8 +4,8 @@ mod export;
 
 use crate::feed::gzip;
 use anyhow::{Context, ensure};
+use askama::Template;
 use axum::body::Bytes;
-use html_escape::encode_quoted_attribute as escape;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
@@ -27,6 +27,22 @@ pub struct LoginForm<'a> {
     pub error: Option<&'a str>,
 }
 
+#[derive(Template)]
+#[template(path = "shell.html")]
+struct ShellPage<'a> {
+    base: &'a str,
+    assets: String,
+    build: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "login.html")]
+struct LoginPage<'a> {
+    base: &'a str,
+    assets: String,
+    form: &'a LoginForm<'a>,
+}
+
 impl Pages {
     pub fn load() -> anyhow::Result<Self> {
         let gzipped = if EMBEDDED.is_empty() {
@@ -39,6 +55,11 @@ impl Pages {
         Ok(Self { gzipped, build: format!("{:016x}", hasher.finish()) })
     }
 
+    #[cfg(test)]
+    pub fn blank() -> Self {
+        Self { gzipped: vec![gzip(b""); FILES.len()], build: "test".to_owned() }
+    }
+
     /// Gzipped, with its media type.
     pub fn file(&self, name: &str) -> Option<(Bytes, &'static str)> {
         FILES
@@ -48,35 +69,16 @@ impl Pages {
             .map(|((_, media), bytes)| (bytes.clone(), *media))
     }
 
-    pub fn shell(&self, base: &str) -> String {
-        self.fill(include_str!("shell.html"), base, &[])
+    pub fn shell(&self, base: &str) -> askama::Result<String> {
+        ShellPage { base, assets: self.assets(base), build: &self.build }.render()
     }
 
-    pub fn login(&self, base: &str, form: &LoginForm) -> String {
-        let (hint, name, secret) = if form.by_mesos {
-            ("Use your Mesos login. You will see what the master lets you see.", "Principal", "Secret")
-        } else {
-            ("Use the login that this dashboard's operator gave you.", "Name", "Password")
-        };
-        let fields = [
-            ("hint", hint),
-            ("name", name),
-            ("secret", secret),
-            ("next", form.next),
-            ("error", form.error.unwrap_or_default()),
-        ];
-        self.fill(include_str!("login.html"), base, &fields)
+    pub fn login(&self, base: &str, form: &LoginForm) -> askama::Result<String> {
+        LoginPage { base, assets: self.assets(base), form }.render()
     }
 
-    /// Replaces each `{{key}}` in one pass, so that a value is never searched for keys.
-    fn fill(&self, template: &str, base: &str, fields: &[(&str, &str)]) -> String {
-        let assets = format!("{base}/assets/{}", self.build);
-        let common = [("base", base), ("assets", &assets), ("build", &self.build)];
-        let value = |key: &str| common.iter().chain(fields).find(|field| field.0 == key).map_or("", |field| field.1);
-        let parts = template.split("{{").map(|part| {
-            part.split_once("}}").map_or_else(|| part.to_owned(), |(key, rest)| format!("{}{rest}", escape(value(key))))
-        });
-        parts.collect()
+    fn assets(&self, base: &str) -> String {
+        format!("{base}/assets/{}", self.build)
     }
 }
 
@@ -85,7 +87,7 @@ fn from_checkout() -> anyhow::Result<Vec<Bytes>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let folder = root.join("target/pages-debug");
     let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    let inputs = ["app", "model/src", "style", "public"]
+    let inputs = ["app", "ingest/src", "model/src", "style", "public"]
         .into_iter()
         .flat_map(|input| walkdir::WalkDir::new(root.join(input)))
         .flatten();

@@ -1,4 +1,4 @@
-use model::decode::{Body, Endpoint, Replies};
+use ingest::{Body, Endpoint, Replies};
 use std::sync::Arc;
 
 macro_rules! recording {
@@ -23,7 +23,7 @@ macro_rules! recording {
 /// The showcase, and the same cluster after a failover.
 pub fn demo() -> [Replies; 2] {
     [recording!("showcase"), recording!("failover")].map(|files| Replies {
-        bodies: files.into_iter().map(|(endpoint, text)| (endpoint, Body::Plain(Arc::new(text.to_owned())))).collect(),
+        bodies: files.into_iter().map(|(endpoint, text)| (endpoint, Body::Json(Arc::new(text.to_owned())))).collect(),
         ..Replies::default()
     })
 }

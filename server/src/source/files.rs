@@ -1,7 +1,7 @@
 use crate::mesos::Progress;
 use anyhow::{Context, ensure};
-use model::decode::{Body, MAX_REPLY_BYTES, Replies};
-use model::files::Opener;
+use ingest::files::Opener;
+use ingest::{Fault, MAX_REPLY_BYTES, Replies};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub fn open(paths: &[PathBuf], progress: Progress) -> anyhow::Result<Replies> {
             let name = entry.path().display().to_string();
             progress(format!("Reading {name}"));
             let size = entry.metadata()?.len();
-            ensure!(size <= MAX_REPLY_BYTES, "{name} {}", Body::too_large(MAX_REPLY_BYTES));
+            ensure!(size <= MAX_REPLY_BYTES, "{name} {}", Fault::TooLarge { max_bytes: MAX_REPLY_BYTES });
             let bytes = File::open(entry.path()).and_then(|file| read(file, size));
             opener.add(&name, bytes.with_context(|| format!("cannot read {name}"))?)?;
         }

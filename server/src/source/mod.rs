@@ -5,12 +5,17 @@ mod files;
 
 pub use demo::demo;
 
-use crate::mesos::{Client, Credentials, Masters, Progress, Reader};
+use crate::mesos::{
+    Connection, Login, Masters, Need, Progress, Read, Reading, Retries, Visit, holds_password, parse_masters,
+    read_small_file,
+};
 use crate::options::MasterOptions;
-use anyhow::{anyhow, bail};
-use model::decode::{Decoded, Replies, decode};
-use model::scrub::without_url_credentials;
+use anyhow::{Context, anyhow, bail, ensure};
+use ingest::decode::{Decoded, decode};
 use std::path::{Path, PathBuf};
+
+/// A longer file holds replies, not addresses.
+const MAX_ADDRESS_FILE_BYTES: u64 = 4 << 10;
 
 pub enum Source {
     Masters(Masters),
@@ -29,18 +34,31 @@ impl Source {
         if text.split(',').all(|path| Path::new(path).exists()) {
             return Ok(Self::Files(text.split(',').map(PathBuf::from).collect()));
         }
+        if let Some(path) = text.trim().strip_prefix("file://") {
+            return Self::from_file_url(Path::new(path));
+        }
         if !text.contains(':') {
             bail!("there is no file or folder {text}. For a master, give HOST:PORT");
         }
-        if without_url_credentials(text) != text
-            && text.starts_with("zk:")
-            && std::env::args_os().any(|argument| argument == text)
-        {
-            bail!(
-                "SOURCE holds a password, which other users can see in the process list. Pass it in MESOS_MASTER instead"
-            );
+        let masters = parse_masters(text)?;
+        ensure!(
+            !holds_password(&masters) || !std::env::args_os().any(|argument| argument == text),
+            "SOURCE holds a password, which other users can see in the process list. Pass it in MESOS_MASTER or a \
+             file:// instead"
+        );
+        Ok(Self::Masters(masters))
+    }
+
+    /// As for Mesos's own tools, the file holds the masters' address. Anything else is taken for saved replies.
+    fn from_file_url(path: &Path) -> anyhow::Result<Self> {
+        let about = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        let is_short = about.is_file() && about.len() <= MAX_ADDRESS_FILE_BYTES;
+        match is_short.then(|| read_small_file(path)) {
+            Some(Ok(text)) if !text.starts_with('{') => {
+                parse_masters(&text).map(Self::Masters).with_context(|| format!("in {}", path.display()))
+            }
+            _ => Ok(Self::Files(vec![path.to_owned()])),
         }
-        Masters::parse(text).map(Self::Masters)
     }
 
     /// Safe to show.
@@ -55,24 +73,33 @@ impl Source {
         }
     }
 
-    /// With anything that had to be worked around.
+    /// Of a live master, the dear parts of an `earlier` reading are not read again.
     pub fn read(
         &self,
         options: &MasterOptions,
+        need: Need,
+        earlier: Option<&Reading>,
         progress: Progress,
-    ) -> anyhow::Result<(Replies, Decoded, Option<String>)> {
-        let credentials = options.credentials.as_deref().map(Credentials::from_file).transpose()?;
+    ) -> anyhow::Result<(Reading, Decoded)> {
+        let login = Login::from_options(options)?;
         let replies = match self {
             Self::Masters(masters) => {
-                let client = Client::new(masters.clone(), options)?;
-                let reading = Reader::new(&client, credentials.as_ref(), progress).snapshot()?;
-                return Ok((reading.answers.replies, reading.decoded, reading.notice));
+                let connection = Connection::new(masters.clone(), options)?;
+                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+                let mut reading = runtime.block_on(async {
+                    let mut visit = Visit::begin(&connection, login.as_ref(), Retries::Some, progress).await?;
+                    Read::new(&mut visit, earlier).all_for(need).await
+                })?;
+                progress("Decoding the master's replies".to_owned());
+                let decoded = reading.decode(None)?;
+                need.check(&reading)?;
+                return Ok((reading, decoded));
             }
             Self::Files(paths) => files::open(paths, progress)?,
             Self::Stdin => files::open_stdin()?,
         };
         progress("Decoding".to_owned());
         let decoded = decode(&replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
-        Ok((replies, decoded, None))
+        Ok((replies.into(), decoded))
     }
 }

@@ -1,20 +1,27 @@
 //! What the front end fetches. These routes are private to one build.
 
 use super::headers::text;
-use super::reply::{gzipped, off_thread, refuse};
-use super::{Shared, Site};
+use super::rejection::Rejection;
+use super::reply::gzipped;
+use super::site::{Shared, Site};
 use crate::auth::Identity;
-use crate::feed::{Patience, View};
+use crate::feed::{Patience, Prepared, View};
+use crate::mesos::{Need, Reading};
 use axum::Extension;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use model::files::{Privacy, save};
+use ingest::files::{Privacy, save};
+use ingest::{Endpoint, Replies};
 use serde::Deserialize;
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::task::spawn_blocking;
 
 /// After this a first read answers with its progress, and the tab asks again.
 const FIRST_WAIT: Duration = Duration::from_secs(1);
+/// After this a snapshot that waits for its turn to be read is answered with 202, and the tab asks again.
+const SAVE_WAIT: Duration = Duration::from_secs(45);
 const BYTES: &str = "application/octet-stream";
 
 /// Saving unpacks the whole state, so it is done for one caller at a time.
@@ -32,8 +39,8 @@ pub async fn cluster(
     Extension(identity): Extension<Identity>,
     Query(options): Query<Options>,
     headers: HeaderMap,
-) -> Response {
-    let Some(mut view) = view(&site, &identity, &options).await else { return refuse(401, "Sign in first.") };
+) -> Result<Response, Rejection> {
+    let mut view = view(&site, &identity, &options).await.ok_or(Rejection::SignIn)?;
     (view.status.user, view.status.can_sign_out) = (identity.name, identity.session.is_some());
     let about = [("offerscope-status", view.status.to_hex()), ("offerscope-build", site.pages.build.clone())];
     let body = match (&view.prepared, &view.fault) {
@@ -42,14 +49,14 @@ pub async fn cluster(
             let body = if is_known {
                 StatusCode::NOT_MODIFIED.into_response()
             } else {
-                gzipped(&headers, BYTES, prepared.cluster_gzip.clone()).await
+                gzipped(&headers, BYTES, prepared.cluster_gzip.clone())
             };
             ([(header::ETAG, prepared.etag.clone())], body).into_response()
         }
-        (None, Some(fault)) => refuse(502, &fault.message),
-        (None, None) => refuse(202, view.status.progress.as_deref().unwrap_or_default()),
+        (None, Some(fault)) => Rejection::from(fault.clone()).into_response(),
+        (None, None) => (StatusCode::ACCEPTED, view.status.progress.clone().unwrap_or_default()).into_response(),
     };
-    (about, body).into_response()
+    Ok((about, body).into_response())
 }
 
 pub async fn tasks(
@@ -57,40 +64,56 @@ pub async fn tasks(
     Extension(identity): Extension<Identity>,
     Query(options): Query<Options>,
     headers: HeaderMap,
-) -> Response {
-    let Some(prepared) = view(&site, &identity, &options).await.and_then(|view| view.prepared) else {
-        return not_yet();
-    };
+) -> Result<Response, Rejection> {
+    let prepared = prepared(&site, &identity, &options).await?;
     let about = [("etag", prepared.etag.clone()), ("offerscope-build", site.pages.build.clone())];
-    match off_thread(move || prepared.tasks_gzip()).await {
-        Ok(bytes) => (about, gzipped(&headers, BYTES, bytes).await).into_response(),
-        Err(failure) => *failure,
-    }
+    let bytes = spawn_blocking(move || prepared.tasks_gzip()).await?;
+    Ok((about, gzipped(&headers, BYTES, bytes)).into_response())
 }
 
 pub async fn snapshot(
     State(site): Shared,
     Extension(identity): Extension<Identity>,
     Query(options): Query<Options>,
-) -> Response {
-    let Some(prepared) = view(&site, &identity, &options).await.and_then(|view| view.prepared) else {
-        return not_yet();
-    };
+) -> Result<Response, Rejection> {
+    let held = prepared(&site, &identity, &options).await?;
+    let mut reading = held.reading.clone();
+    if let Some(live) = site.supply.live() {
+        let read = tokio::spawn(live.feed(identity.login.as_ref()).on_demand.clone().for_saving());
+        let Ok(outcome) = tokio::time::timeout(SAVE_WAIT, read).await else {
+            return Ok((StatusCode::ACCEPTED, Rejection::Busy.to_string()).into_response());
+        };
+        reading = match outcome? {
+            Ok(fresh) => fresh,
+            // The last moment of a master that has gone is worth saving.
+            Err(fault) if !fault.is_unauthorized() && has_state_in_json(&reading.replies) => reading,
+            Err(fault) => return Err(fault.into()),
+        };
+    }
     let privacy = if options.anonymize.is_some() { Privacy::Anonymous } else { Privacy::WithoutSecrets };
     let turn = SAVING.lock().await;
-    let saved = off_thread(move || {
-        let (_turn, mut archive) = (turn, Vec::new());
-        save(&prepared.replies, &prepared.snapshot, privacy, &mut archive).map(|()| archive)
-    });
+    let archive = spawn_blocking(move || archive(reading, privacy).inspect(|_| drop(turn))).await??;
     let headers = [
         (header::CONTENT_TYPE, "application/gzip"),
         (header::CONTENT_DISPOSITION, r#"attachment; filename="offerscope-snapshot.tar.gz""#),
     ];
-    match saved.await {
-        Ok(Ok(archive)) => (headers, archive).into_response(),
-        Ok(Err(error)) => refuse(502, &format!("The snapshot cannot be saved: {error}.")),
-        Err(failure) => *failure,
-    }
+    Ok((headers, archive).into_response())
+}
+
+fn has_state_in_json(replies: &Replies) -> bool {
+    replies.has(Endpoint::GetState) || replies.has(Endpoint::State)
+}
+
+fn archive(mut reading: Reading, privacy: Privacy) -> Result<Vec<u8>, Rejection> {
+    let decoded = reading.decode(None)?;
+    Need::ForSaving.check(&reading)?;
+    let mut archive = Vec::new();
+    save(&reading.replies, &decoded, privacy, &mut archive)?;
+    Ok(archive)
+}
+
+async fn prepared(site: &Site, identity: &Identity, options: &Options) -> Result<Arc<Prepared>, Rejection> {
+    view(site, identity, options).await.and_then(|view| view.prepared).ok_or(Rejection::NotReadYet)
 }
 
 async fn view(site: &Site, identity: &Identity, options: &Options) -> Option<View> {
@@ -98,8 +121,4 @@ async fn view(site: &Site, identity: &Identity, options: &Options) -> Option<Vie
         Some(sequel) => Some(sequel),
         None => site.view(identity, Patience::ForFirst(FIRST_WAIT)).await,
     }
-}
-
-fn not_yet() -> Response {
-    refuse(503, "The master has not been read yet. The dashboard says why.")
 }

@@ -1,32 +1,42 @@
 //! The checks that come before a handler.
 
 use super::headers::text;
-use super::reply::refuse;
-use super::{Shared, Site};
-use crate::auth::{Denial, Identity};
+use super::rejection::Rejection;
+use super::site::{Shared, Site};
+use crate::auth::Identity;
 use crate::mesos::Credentials;
 use crate::options::AuthMode;
+use axum::body::to_bytes;
 use axum::extract::{ConnectInfo, Request, State};
+use axum::http::HeaderMap;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+const MAX_BODY_BYTES: usize = 16 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A client that sends its body slowly, or never, would otherwise hold its connection for good.
+pub async fn receive_body(request: Request, next: Next) -> Result<Response, Rejection> {
+    let (head, body) = request.into_parts();
+    let received = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY_BYTES)).await;
+    let body = received.map_err(|_| Rejection::SlowBody)?.map_err(|_| Rejection::LargeBody)?;
+    Ok(next.run(Request::from_parts(head, body.into())).await)
+}
 
 /// The host guards against DNS rebinding, and the origin against another site's forms.
-pub async fn check_host_and_origin(State(site): Shared, request: Request, next: Next) -> Response {
+pub async fn check_host_and_origin(State(site): Shared, request: Request, next: Next) -> Result<Response, Rejection> {
     let host = text(request.headers(), "host").or(request.uri().authority().map(Authority::as_str)).unwrap_or_default();
     if !site.answers_to(host) {
-        return refuse(
-            403,
-            "This server does not answer to that host name. Use localhost, or add the name with --allow-host.",
-        );
+        return Err(Rejection::UnknownHost);
     }
     if !request.method().is_safe() && !is_same_origin(request.headers(), host) {
-        return refuse(403, "This request came from another site, and was refused.");
+        return Err(Rejection::CrossSite);
     }
-    next.run(request).await
+    Ok(next.run(request).await)
 }
 
 fn is_same_origin(headers: &HeaderMap, host: &str) -> bool {
@@ -45,55 +55,28 @@ pub async fn require_identity(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,
-) -> Response {
+) -> Result<Response, Rejection> {
     let path = request.uri().path().strip_prefix(&site.listening.base_path).unwrap_or_default();
     let is_for_scripts = path == "/metrics" || path.starts_with("/mesos/");
     let (auth, headers) = (&site.auth, request.headers());
     let basic = text(headers, "authorization").and_then(Credentials::from_basic).filter(|_| is_for_scripts);
     let identity = match (auth.access.auth, auth.sessions.find(headers), basic) {
-        (AuthMode::Header, ..) => match auth.named_by_proxy(peer.ip(), headers) {
-            Some(identity) => identity,
-            None => {
-                return refuse(
-                    403,
-                    "Reach this dashboard through its sign-on proxy, which must be listed in --trusted-proxy and name the user.",
-                );
-            }
-        },
+        (AuthMode::Header, ..) => auth.named_by_proxy(peer.ip(), headers).ok_or(Rejection::NotThroughProxy)?,
         _ if !auth.takes_passwords(&site.supply) => Identity::default(),
         (.., Some(credentials)) => {
-            match auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.supply).await {
-                Ok(identity) => identity,
-                Err(denial) => return denied(&denial),
-            }
+            auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.supply).await?
         }
         (_, Some(identity), None) => identity,
-        _ if is_for_scripts => return challenge(),
-        _ if path.starts_with("/api/") => return refuse(401, "Sign in first."),
+        _ if is_for_scripts => return Err(Rejection::BasicChallenge),
+        _ if path.starts_with("/api/") => return Err(Rejection::SignIn),
         _ => {
             let here = request.uri().path_and_query().map_or("", |here| here.as_str());
-            return Redirect::to(&site.url(&format!("/login?next={}", utf8_percent_encode(here, NON_ALPHANUMERIC))))
-                .into_response();
+            let login = format!("/login?next={}", utf8_percent_encode(here, NON_ALPHANUMERIC));
+            return Ok(Redirect::to(&site.url(&login)).into_response());
         }
     };
     request.extensions_mut().insert(identity);
-    next.run(request).await
-}
-
-pub fn challenge() -> Response {
-    let mut response = refuse(401, "Give a name and password with HTTP Basic.");
-    response
-        .headers_mut()
-        .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static(r#"Basic realm="offerscope", charset="UTF-8""#));
-    response
-}
-
-fn denied(denial: &Denial) -> Response {
-    if denial.status() == StatusCode::UNAUTHORIZED {
-        challenge()
-    } else {
-        refuse(denial.status().as_u16(), &denial.message())
-    }
+    Ok(next.run(request).await)
 }
 
 impl Site {

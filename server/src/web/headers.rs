@@ -1,4 +1,4 @@
-use super::{Shared, Site};
+use super::site::{Shared, Site};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;

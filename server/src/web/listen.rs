@@ -1,4 +1,5 @@
-use super::{Site, router};
+use super::router::router;
+use super::site::Site;
 use crate::auth::Auth;
 use crate::feed::Supply;
 use crate::options::{AuthMode, Listening};
@@ -91,16 +92,16 @@ async fn warn_of_setup(site: Arc<Site>) {
         tracing::warn!("passwords will cross the network in the clear, unless a proxy adds HTTPS. See --tls-cert");
     }
     let Some(live) = site.supply.live() else { return };
-    match live.probe().await {
+    match live.try_out().await {
         Err(error)
-            if error.unauthorized
+            if error.is_unauthorized()
                 && !live.has_service_account()
                 && site.auth.access.htpasswd.is_none()
                 && site.auth.takes_passwords(&site.supply) =>
         {
             tracing::info!("the master wants a login (401), so people sign in with their Mesos principal and secret");
         }
-        Err(error) => tracing::warn!("{}", printable(&error.message)),
+        Err(error) => tracing::warn!("{}", printable(&error.to_string())),
         Ok(()) => {}
     }
 }

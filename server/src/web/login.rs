@@ -1,6 +1,6 @@
-use super::reply::refuse;
-use super::{Shared, Site};
-use crate::auth::{COOKIE, Denial};
+use super::rejection::Rejection;
+use super::site::{Shared, Site};
+use crate::auth::Denial;
 use crate::mesos::Credentials;
 use crate::options::AuthMode;
 use crate::pages::LoginForm;
@@ -27,11 +27,11 @@ pub struct Submission {
     next: String,
 }
 
-pub async fn form(State(site): Shared, Query(Destination { next }): Query<Destination>) -> Response {
+pub async fn form(State(site): Shared, Query(Destination { next }): Query<Destination>) -> Result<Response, Rejection> {
     if site.auth.takes_passwords(&site.supply) {
         site.login_page(&next, None)
     } else {
-        Redirect::to(&site.local_path(&next)).into_response()
+        Ok(Redirect::to(&site.local_path(&next)).into_response())
     }
 }
 
@@ -40,10 +40,10 @@ pub async fn submit(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     Form(form): Form<Submission>,
-) -> Response {
+) -> Result<Response, Rejection> {
     let auth = &site.auth;
     if !auth.takes_passwords(&site.supply) {
-        return refuse(404, "This server takes no passwords.");
+        return Err(Rejection::NoPasswords);
     }
     let credentials = Credentials::new(&form.username, &form.password);
     let identity = match auth.verify(auth.client_address(peer.ip(), &headers), credentials, &site.supply).await {
@@ -51,12 +51,11 @@ pub async fn submit(
         Err(denial) => return site.login_page(&form.next, Some(&denial)),
     };
     auth.sessions.find(&headers).inspect(|earlier| auth.sessions.end(earlier));
-    match auth.sessions.start(identity) {
-        Ok(token) => {
-            site.redirect_with_cookie(&headers, &site.local_path(&form.next), token, auth.access.session_lifetime)
-        }
-        Err(error) => refuse(500, &format!("The system gives no random numbers: {error}.")),
-    }
+    let token = auth.sessions.start(identity).map_err(|error| {
+        tracing::error!("the system gives no random numbers: {error}");
+        Rejection::Internal
+    })?;
+    Ok(site.redirect_with_cookie(&headers, &site.local_path(&form.next), token, auth.access.session_lifetime))
 }
 
 pub async fn logout(State(site): Shared, headers: HeaderMap) -> Response {
@@ -65,12 +64,12 @@ pub async fn logout(State(site): Shared, headers: HeaderMap) -> Response {
 }
 
 impl Site {
-    fn login_page(&self, next: &str, denial: Option<&Denial>) -> Response {
-        let (next, error) = (self.local_path(next), denial.map(Denial::message));
+    fn login_page(&self, next: &str, denial: Option<&Denial>) -> Result<Response, Rejection> {
+        let (next, error) = (self.local_path(next), denial.map(Denial::to_string));
         let form =
             LoginForm { by_mesos: self.auth.access.auth != AuthMode::Htpasswd, next: &next, error: error.as_deref() };
-        (denial.map_or(StatusCode::OK, Denial::status), Html(self.pages.login(&self.listening.base_path, &form)))
-            .into_response()
+        let page = self.pages.login(&self.listening.base_path, &form)?;
+        Ok((denial.map_or(StatusCode::OK, Denial::status), Html(page)).into_response())
     }
 
     /// `wanted` if it is a page of this dashboard, or else the first page. Browsers read `\` as `/` and drop tabs.
@@ -83,7 +82,7 @@ impl Site {
 
     /// Lax, so that a link in an alert opens without another login.
     fn redirect_with_cookie(&self, headers: &HeaderMap, to: &str, value: String, lifetime: Duration) -> Response {
-        let cookie = Cookie::build((COOKIE, value))
+        let cookie = Cookie::build((&self.auth.sessions.cookie_name, value))
             .path(if self.listening.base_path.is_empty() { "/" } else { &self.listening.base_path })
             .http_only(true)
             .same_site(SameSite::Lax)

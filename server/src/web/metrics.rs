@@ -1,7 +1,7 @@
 //! `/metrics`, in Prometheus's text format. A figure that is unknown is left out, never given as zero.
 
-use super::Shared;
-use super::guard::challenge;
+use super::rejection::Rejection;
+use super::site::Shared;
 use crate::auth::Identity;
 use crate::feed::{Patience, View};
 use axum::Extension;
@@ -11,60 +11,68 @@ use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use model::cluster::{Part, to_units};
 use model::findings::{KINDS, Severity};
+use model::rollups::Reach;
 use model::snapshot::Snapshot;
-use std::fmt::Write;
+use model::status::PartState;
+use prometheus_client::encoding::{EncodeMetric, MetricEncoder, prometheus_text};
+use prometheus_client::metrics::MetricType;
+use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::registry::Registry;
+use std::fmt;
 use std::time::Duration;
 
 /// Under Prometheus's default timeout. A slower read serves the next scrape.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
-type Sample<'a> = (Vec<(&'a str, &'a str)>, f64);
+type Sample<'a> = (Vec<(&'static str, &'a str)>, f64);
 
-#[derive(Default)]
-struct Exposition(String);
-
-pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Response {
-    let Some(view) = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await else { return challenge() };
-    let mut out = Exposition::default();
-    of_reads(&mut out, &view);
+pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Response, Rejection> {
+    let view = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or(Rejection::BasicChallenge)?;
+    let mut registry = Registry::with_prefix("offerscope");
+    of_reads(&mut registry, &view);
     if let Some(prepared) = &view.prepared {
-        of_cluster(&mut out, &prepared.snapshot);
+        of_cluster(&mut registry, &prepared.snapshot);
+        // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
+        if !prepared.snapshot.coverage.has_failed_input {
+            of_verdicts(&mut registry, &prepared.snapshot);
+        }
     }
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out.0).into_response()
+    let mut text = String::new();
+    prometheus_text::encode(&mut text, &registry).map_err(|_| Rejection::Internal)?;
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response())
 }
 
-fn of_reads(out: &mut Exposition, view: &View) {
-    let seconds = |milliseconds: Option<i64>| milliseconds.map(|time| time as f64 / 1000.0);
-    let is_up = view.fault.is_none() && view.prepared.is_some();
-    out.single("up", "Whether the latest read of the master worked.", Some(is_up.into()));
-    out.single("snapshot_age_seconds", "The age of the data behind the other figures.", seconds(view.status.age_ms));
-    out.single("snapshot_timestamp_seconds", "When that data was read.", seconds(view.status.read_at));
-    out.single("reads_total", "Reads of the master for this identity.", Some(view.reads as f64));
-    out.single("read_failures_total", "Those of them that failed.", Some(view.failures as f64));
+fn of_reads(registry: &mut Registry, view: &View) {
+    let seconds = |milliseconds: i64| milliseconds as f64 / 1000.0;
+    let status = &view.status;
+    gauge(registry, "up", "Whether the latest read of the master worked", Some(view.is_up().into()));
+    gauge(registry, "snapshot_age_seconds", "The age of the data behind the other figures", status.age_ms.map(seconds));
+    gauge(registry, "snapshot_timestamp_seconds", "When that data was read", status.read_at.map(seconds));
+    let ages = status.other_parts.iter().filter_map(|part| match part.state {
+        PartState::Older { age_ms } | PartState::Failed { age_ms: Some(age_ms), .. } => {
+            Some((vec![("part", part.name.as_str())], seconds(age_ms)))
+        }
+        _ => None,
+    });
+    gauges(registry, "part_age_seconds", "The age of each part of the data that is older than the rest", ages);
+    registry.register("reads", "Reads of the master for this identity", ConstCounter::new(view.reads));
+    registry.register("read_failures", "Reads of the master that failed", ConstCounter::new(view.failures));
 }
 
-fn of_cluster(out: &mut Exposition, snapshot: &Snapshot) {
+fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     let report = &snapshot.report;
-    out.single(
-        "partial_view",
-        "Whether ACLs hide part of the cluster from this identity.",
-        Some(snapshot.coverage.partial_view.into()),
-    );
-    out.single(
-        "agents",
-        "Registered agents.",
-        snapshot.knows(Part::Agents).then(|| snapshot.registered_agents() as f64),
-    );
+    let is_partial = Some(snapshot.coverage.partial_view.into());
+    gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this identity", is_partial);
+    let agents = snapshot.knows(Part::Agents).then(|| snapshot.registered_agents() as f64);
+    gauge(registry, "agents", "Registered agents", agents);
 
     let counts = report.findings.iter().counts_by(|finding| (&*finding.kind, finding.severity.name()));
-    let kinds =
-        KINDS.iter().filter(|kind| kind.can_be_judged(snapshot)).cartesian_product(Severity::ALL.map(Severity::name));
-    let count = |kind, severity| counts.get(&(kind, severity)).map_or(0.0, |&count| count as f64);
-    out.family(
-        "findings",
-        "Findings.",
-        kinds.map(|(kind, severity)| (vec![("kind", kind.name), ("severity", severity)], count(kind.name, severity))),
-    );
+    let judged = KINDS.iter().filter(|kind| kind.can_be_judged(snapshot)).map(|kind| kind.name);
+    let findings = judged.cartesian_product(Severity::ALL.map(Severity::name)).map(|(kind, severity)| {
+        let count = counts.get(&(kind, severity)).copied().unwrap_or(0);
+        (vec![("kind", kind), ("severity", severity)], count as f64)
+    });
+    gauges(registry, "findings", "Findings, by kind and severity", findings);
 
     let resource = |name| ("resource", snapshot.resource_name(name));
     let splits = report.capacity.iter().flat_map(|(&name, split)| {
@@ -77,67 +85,65 @@ fn of_cluster(out: &mut Exposition, snapshot: &Snapshot) {
         let known = states.into_iter().take(if snapshot.knows_reservation_use() { 4 } else { 2 });
         known.map(move |(state, amount)| (vec![resource(name), ("state", state)], to_units(amount)))
     });
-    out.family("resources", "Resources in Mesos's units. The states add up to the total.", splits);
+    gauges(registry, "resources", "Resources in Mesos's units. The states add up to the total", splits);
     if let Some(stranded) = &report.stranded {
         let (total, causes) = (stranded.total(), stranded.by_cause());
         let totals = report.capacity.keys().map(|&name| (vec![resource(name)], to_units(total.get(name))));
-        out.family(
-            "stranded",
-            "Idle resources that no connected framework could be offered, in Mesos's units.",
-            totals,
-        );
+        let help = "Idle resources that no connected framework could be offered, in Mesos's units";
+        gauges(registry, "stranded", help, totals);
         let by_cause = causes.iter().flat_map(|(cause, _, amounts)| {
             amounts.iter().map(|(name, amount)| (vec![resource(name), ("cause", cause.name())], to_units(amount)))
         });
-        out.family("stranded_by_cause", "The same, by cause.", by_cause);
+        gauges(registry, "stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
     }
+}
 
-    let of_roles = |value: fn(&model::rollups::Reach) -> f64| {
-        report.reach.iter().map(move |reach| {
-            let framework = &snapshot.frameworks[reach.framework];
+fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
+    let by_role = |value: fn(&Reach) -> f64| {
+        snapshot.report.reach.iter().map(move |reach| {
+            let (framework, role) = (&snapshot.frameworks[reach.framework], &snapshot.roles[reach.role]);
             (
-                vec![
-                    ("framework", &*framework.name),
-                    ("framework_id", &*framework.id),
-                    ("role", &*snapshot.roles[reach.role].name),
-                ],
+                vec![("framework", &*framework.name), ("framework_id", &*framework.id), ("role", &*role.name)],
                 value(reach),
             )
         })
     };
-    out.family(
-        "offerable_agents",
-        "Agents that a framework can be offered in a role, now or once others decline.",
-        of_roles(|reach| (reach.offerable + reach.on_offer) as f64),
-    );
-    out.family("uncertain_agents", "Agents of which no snapshot can tell.", of_roles(|reach| reach.uncertain as f64));
-    out.family(
-        "framework_asking",
-        "Whether it is connected and has not suppressed the role.",
-        of_roles(|reach| reach.asking.into()),
-    );
+    let help = "Agents that a framework can be offered in a role, now or once others decline";
+    gauges(registry, "offerable_agents", help, by_role(|reach| (reach.offerable + reach.on_offer) as f64));
+    let help = "Agents of which no snapshot can tell whether a framework can be offered them";
+    gauges(registry, "uncertain_agents", help, by_role(|reach| reach.uncertain as f64));
+    let help = "Whether a framework is connected and has not suppressed the role";
+    gauges(registry, "framework_asking", help, by_role(|reach| reach.asking.into()));
 }
 
-impl Exposition {
-    fn single(&mut self, name: &str, help: &str, value: Option<f64>) {
-        self.family(name, help, value.into_iter().map(|value| (Vec::new(), value)));
+fn gauge(registry: &mut Registry, name: &str, help: &str, value: Option<f64>) {
+    gauges(registry, name, help, value.map(|value| (Vec::new(), value)));
+}
+
+fn gauges<'a>(registry: &mut Registry, name: &str, help: &str, samples: impl IntoIterator<Item = Sample<'a>>) {
+    // A line feed is escaped, but no other control character can be.
+    let printable = |text: &str| text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    let owned =
+        |(labels, value): Sample| (labels.into_iter().map(|(key, text)| (key, printable(text))).collect(), value);
+    let family = Gauges(samples.into_iter().map(owned).collect());
+    if !family.0.is_empty() {
+        registry.register(name, help, family);
+    }
+}
+
+/// The values of one scrape. Unlike a `Family`, it keeps their order, and writes whole numbers without a fraction.
+#[derive(Debug)]
+struct Gauges(Vec<(Vec<(&'static str, String)>, f64)>);
+
+impl EncodeMetric for Gauges {
+    fn encode(&self, mut encoder: MetricEncoder) -> fmt::Result {
+        self.0.iter().try_for_each(|(labels, value)| {
+            let mut sample = encoder.encode_family(labels)?;
+            if value.fract() == 0.0 { sample.encode_gauge(&(*value as i64)) } else { sample.encode_gauge(value) }
+        })
     }
 
-    fn family<'a>(&mut self, name: &str, help: &str, samples: impl Iterator<Item = Sample<'a>>) {
-        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-        let escape = |value: &str| {
-            value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace(char::is_control, "\u{fffd}")
-        };
-        for (index, (labels, value)) in samples.enumerate() {
-            if index == 0 {
-                let _ = writeln!(self.0, "# HELP offerscope_{name} {help}\n# TYPE offerscope_{name} {kind}");
-            }
-            let labels = labels.iter().map(|(key, value)| format!("{key}=\"{}\"", escape(value))).join(",");
-            let _ = writeln!(
-                self.0,
-                "offerscope_{name}{} {value}",
-                if labels.is_empty() { labels } else { format!("{{{labels}}}") }
-            );
-        }
+    fn metric_type(&self) -> MetricType {
+        MetricType::Gauge
     }
 }

@@ -1,18 +1,21 @@
-//! `/mesos/PATH`. The caller only picks an entry of a fixed list: none of its bytes reach the master.
+//! `/mesos/PATH`. The caller only picks an entry of a fixed list, and the parameters of `/tasks`.
 
-use super::guard::challenge;
-use super::reply::{gzipped, off_thread, refuse};
-use super::{Shared, Site};
+use super::rejection::Rejection;
+use super::reply::gzipped;
+use super::site::{Shared, Site};
 use crate::auth::Identity;
-use crate::feed::{Patience, Proxied};
+use crate::feed::{Patience, Prepared, Proxied, View};
+use crate::mesos::{Need, Request};
 use axum::Extension;
 use axum::body::Bytes;
-use axum::extract::State;
-use axum::http::{HeaderMap, Method, Uri, header};
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, Method, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
-use model::decode::Endpoint;
+use ingest::Endpoint;
 use serde::Deserialize;
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::time::timeout;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(45);
 
@@ -28,72 +31,66 @@ pub async fn proxy(
     uri: Uri,
     headers: HeaderMap,
     body: Bytes,
-) -> Response {
-    let path = uri.path().strip_prefix(&site.url("/mesos/")).unwrap_or_default();
+) -> Result<Response, Rejection> {
+    let path = uri.path().strip_prefix(&site.url("/mesos/")).unwrap_or_default().trim_matches('/');
     let is_get = method == Method::GET || method == Method::HEAD;
-    let wrong_method = |allowed| ([(header::ALLOW, allowed)], refuse(405, "offerscope only reads.")).into_response();
-    let endpoint = match (path.strip_prefix("master/").unwrap_or(path), Endpoint::for_path(path)) {
-        ("api/v1", _) if method != Method::POST => return wrong_method("POST"),
-        ("api/v1", _) => match serde_json::from_slice::<Call>(&body).map(|call| Endpoint::for_call(&call.r#type)) {
-            Ok(Some(endpoint)) => endpoint,
-            Ok(None) => {
-                return refuse(403, "That is not one of the GET_ calls that offerscope passes on. It only reads.");
-            }
-            Err(_) => return refuse(400, r#"The body must be a call, such as {"type":"GET_STATE"}."#),
-        },
-        ("health" | "redirect", _) | (_, Some(_)) if !is_get => return wrong_method("GET, HEAD"),
-        // Through this proxy the leader is always right here.
-        ("redirect", _) => return Redirect::temporary(&site.url("/mesos/master/health")).into_response(),
+    let mut request = match (path.strip_prefix("master/").unwrap_or(path), Endpoint::for_path(path)) {
+        ("api/v1", _) if method != Method::POST => return Err(Rejection::NotARead { allowed: "POST" }),
+        ("api/v1", _) => {
+            let call: Call = serde_json::from_slice(&body).map_err(|_| Rejection::NotACall)?;
+            Request::json(Endpoint::for_call(&call.r#type).ok_or(Rejection::UnlistedCall)?)
+        }
+        ("health", _) | (_, Some(_)) if !is_get => return Err(Rejection::NotARead { allowed: "GET, HEAD" }),
         ("health", _) => {
-            return answer(&site, &identity, None).await.map_or_else(|refusal| *refusal, |_| ().into_response());
+            let prepared = current(&site, &identity).await?;
+            Need::Everything.check(&prepared.reading)?;
+            return Ok(().into_response());
         }
-        (_, Some(endpoint)) => endpoint,
-        _ => return refuse(404, "That is not one of the reads that offerscope passes on."),
+        // Through this proxy the leader is always right here.
+        (_, Some(Endpoint::Redirect)) => {
+            return Ok(Redirect::temporary(&site.url("/mesos/master/health")).into_response());
+        }
+        (_, Some(endpoint)) => Request::json(endpoint),
+        _ => return Err(Rejection::UnlistedPath),
     };
-    match answer(&site, &identity, Some(endpoint)).await {
-        Ok(bytes) => gzipped(&headers, "application/json", bytes).await,
-        Err(refusal) => *refusal,
+    if request.endpoint == Endpoint::Tasks {
+        Query(request.tasks) = Query::try_from_uri(&uri).map_err(|_| Rejection::BadTaskQuery)?;
+    }
+    match answer(&site, &identity, request).await? {
+        Proxied::Gzip(bytes) => Ok(gzipped(&headers, "application/json", bytes)),
+        Proxied::Refused(status, why) => Err(Rejection::RefusedByMaster { status, why }),
     }
 }
 
-/// From the snapshot where that has the endpoint, so that scripts and tabs share one read.
-async fn answer(site: &Site, identity: &Identity, endpoint: Option<Endpoint>) -> Result<Bytes, Box<Response>> {
-    let live = site.supply.live().map(|live| (live.clone(), live.feed(identity.login.as_ref())));
-    let earlier = live.as_ref().and_then(|(_, feed)| feed.latest());
-    let prepared = match earlier.filter(|prepared| endpoint.is_some_and(|endpoint| !prepared.has_asked(endpoint))) {
-        Some(prepared) => prepared,
-        None => {
-            let view = site.view(identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or_else(challenge)?;
-            if let Some(fault) = view.fault {
-                return Err(refuse(502, &fault.message).into());
-            }
-            view.prepared.filter(|_| view.status.progress.is_none()).ok_or_else(busy)?
-        }
+/// From the snapshot where that has the endpoint in JSON, so that scripts and tabs share one read.
+async fn answer(site: &Site, identity: &Identity, request: Request) -> Result<Proxied, Rejection> {
+    let endpoint = request.endpoint;
+    let feed = site.supply.live().map(|live| live.feed(identity.login.as_ref()));
+    let prepared = match feed.as_ref().and_then(|feed| feed.latest()) {
+        Some(prepared) if !prepared.can_answer(endpoint) => prepared,
+        _ => current(site, identity).await?,
     };
-    let Some(endpoint) = endpoint else { return Ok(Bytes::new()) };
-    let proxied = match live.filter(|_| !prepared.has_asked(endpoint)) {
-        Some((live, feed)) => {
-            match tokio::time::timeout(LONGEST_WAIT, tokio::spawn(feed.extra(live, endpoint, prepared))).await {
-                Ok(Ok(Ok(proxied))) => proxied,
-                Ok(Ok(Err(fault))) => match identity.login.as_ref().filter(|_| fault.unauthorized) {
-                    Some(login) => {
-                        site.auth.revoke(login, &site.supply);
-                        return Err(challenge().into());
-                    }
-                    None => Proxied::Refused(502, fault.message),
-                },
-                _ => return Err(busy().into()),
-            }
-        }
-        None => off_thread(move || prepared.proxied(endpoint)).await?,
+    let Some(feed) = feed.filter(|_| !prepared.can_answer(endpoint)) else {
+        return Ok(tokio::task::spawn_blocking(move || prepared.proxied(endpoint)).await?);
     };
-    match proxied {
-        Proxied::Gzip(bytes) => Ok(bytes),
-        // A redirect or a success without a body is no answer that a caller could use.
-        Proxied::Refused(status, why) => Err(refuse(if status < 400 { 502 } else { status }, &why).into()),
+    // It goes on if the caller gives up, so that the next try finds it done.
+    let read = tokio::spawn(feed.on_demand.clone().proxied(request, prepared));
+    let outcome = timeout(LONGEST_WAIT, read).await.map_err(|_| Rejection::Busy)??;
+    match (outcome, &identity.login) {
+        (Err(fault), Some(login)) if fault.is_unauthorized() => {
+            site.auth.revoke(login, &site.supply);
+            Err(Rejection::BasicChallenge)
+        }
+        (outcome, _) => Ok(outcome?),
     }
 }
 
-fn busy() -> Response {
-    refuse(503, "The master is being spared: reads take at most 5% of its time. Try again shortly.")
+/// A script cannot tell that a reply is stale, so it never gets the last good data in place of a fault.
+async fn current(site: &Site, identity: &Identity) -> Result<Arc<Prepared>, Rejection> {
+    let view = site.view(identity, Patience::ForFresh(LONGEST_WAIT)).await;
+    let View { prepared, fault, status, .. } = view.ok_or(Rejection::BasicChallenge)?;
+    match fault {
+        Some(fault) => Err(fault.into()),
+        None => prepared.filter(|_| status.progress.is_none()).ok_or(Rejection::Busy),
+    }
 }

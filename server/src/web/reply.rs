@@ -1,40 +1,25 @@
 use super::headers::text;
-use axum::body::Bytes;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::body::{Body, Bytes};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use std::io::Read;
+use flate2::bufread::GzDecoder;
+use std::io::{self, Cursor, Read};
 
-/// In plain text.
-pub fn refuse(status: u16, message: &str) -> Response {
-    let mut response =
-        (StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_GATEWAY), format!("{message}\n")).into_response();
-    match status {
-        429 => response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("60")),
-        503 => response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("5")),
-        _ => None,
-    };
-    response
-}
-
-/// Unpacks it for a client that does not take gzip.
-pub async fn gzipped(request: &HeaderMap, media_type: &'static str, bytes: Bytes) -> Response {
+/// For a client that does not take gzip, it is unpacked piece by piece, as fast as that client reads.
+pub fn gzipped(request: &HeaderMap, media_type: &'static str, bytes: Bytes) -> Response {
+    const PIECE_BYTES: u64 = 64 << 10;
     let headers = [(header::CONTENT_TYPE, media_type), (header::VARY, "Accept-Encoding")];
     let mut codings =
         text(request, "accept-encoding").unwrap_or_default().split(',').map(|coding| coding.replace(' ', ""));
     if codings.any(|coding| coding.starts_with("gzip") && coding != "gzip;q=0") {
         return (headers, [(header::CONTENT_ENCODING, "gzip")], bytes).into_response();
     }
-    let unpack = move || {
-        let mut plain = Vec::new();
-        let unpacked = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut plain);
-        unpacked.map_or_else(|error| refuse(500, &error.to_string()), |_| (headers, plain).into_response())
-    };
-    off_thread(unpack).await.unwrap_or_else(|failure| *failure)
-}
-
-/// For work that is long enough to hold up other requests.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Box<Response>> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(|_| Box::new(refuse(500, "The server failed at this request. Its log says more.")))
+    let pieces = futures_util::stream::try_unfold(GzDecoder::new(Cursor::new(bytes)), async |mut unpacker| {
+        // A client that keeps up would otherwise have the thread to itself.
+        tokio::task::yield_now().await;
+        let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
+        let size = unpacker.by_ref().take(PIECE_BYTES).read_to_end(&mut piece)?;
+        io::Result::Ok((size > 0).then_some((piece, unpacker)))
+    });
+    (headers, Body::from_stream(pieces)).into_response()
 }

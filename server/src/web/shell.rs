@@ -1,8 +1,9 @@
 //! The page that loads the front end, and the front end's files.
 
-use super::Shared;
 use super::headers::text;
-use super::reply::{gzipped, refuse};
+use super::rejection::Rejection;
+use super::reply::gzipped;
+use super::site::Shared;
 use crate::auth::Identity;
 use crate::feed::Patience;
 use axum::Extension;
@@ -32,26 +33,29 @@ pub async fn page(
     Extension(identity): Extension<Identity>,
     headers: HeaderMap,
     uri: Uri,
-) -> Response {
+) -> Result<Response, Rejection> {
     let Some(path) = uri.path().strip_prefix(&site.url("/")) else {
-        return Redirect::to(&site.url("/")).into_response();
+        return Ok(Redirect::to(&site.url("/")).into_response());
     };
     let first = path.split('/').next().unwrap_or_default();
     if ["api", "assets", "mesos"].contains(&first) {
-        return refuse(404, "There is no such route.");
+        return Err(Rejection::NoSuchRoute);
     }
     let status = if PAGES.contains(&first) { StatusCode::OK } else { StatusCode::NOT_FOUND };
     // The master is read while a browser starts the front end. A load balancer's check is no reason to read it.
     if status == StatusCode::OK && text(&headers, "accept").is_some_and(|media| media.contains("text/html")) {
         site.supply.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
     }
-    (status, Html(site.pages.shell(&site.listening.base_path))).into_response()
+    Ok((status, Html(site.pages.shell(&site.listening.base_path)?)).into_response())
 }
 
-pub async fn asset(State(site): Shared, Path((build, name)): Path<(String, String)>, headers: HeaderMap) -> Response {
-    let Some((bytes, media_type)) = site.pages.file(&name).filter(|_| build == site.pages.build) else {
-        return refuse(404, "This build has no such file. Reload the page.");
-    };
-    ([(header::CACHE_CONTROL, "public, max-age=31536000, immutable")], gzipped(&headers, media_type, bytes).await)
-        .into_response()
+pub async fn asset(
+    State(site): Shared,
+    Path((build, name)): Path<(String, String)>,
+    headers: HeaderMap,
+) -> Result<Response, Rejection> {
+    let (bytes, media_type) =
+        site.pages.file(&name).filter(|_| build == site.pages.build).ok_or(Rejection::NoSuchAsset)?;
+    let caching = [(header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
+    Ok((caching, gzipped(&headers, media_type, bytes)).into_response())
 }

@@ -11,7 +11,7 @@ pub const KIND: Kind = Kind {
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     let mut idle: BTreeMap<(FrameworkId, Option<RoleId>), Vec<&Executor>> = BTreeMap::new();
-    for executor in workload.executors.iter().filter(|one| one.tasks == 0 && !workload.loads[one.placement.load].is_empty()) {
+    for executor in facts.executors_without_tasks().filter(|one| !workload.loads[one.placement.load].is_empty()) {
         idle.entry((executor.placement.framework, executor.placement.role.role())).or_default().push(executor);
     }
     // ACLs can hide a framework's tasks and not its executors.

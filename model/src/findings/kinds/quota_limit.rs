@@ -46,7 +46,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         let role = blocked.role;
         let frameworks = blocked.starved.iter().chain(&blocked.useless).copied().collect_vec();
         let gets = if blocked.useless.is_empty() { " nothing" } else { " no offer that could start a task" };
-        let idle = facts.workload.executors.iter().filter(|one| one.tasks == 0 && one.placement.role.role().is_some_and(|held| cluster.is_within(held, role)));
+        let idle = facts.executors_without_tasks().filter(|one| one.placement.role.role().is_some_and(|held| cluster.is_within(held, role)));
         let idle = idle.map(|one| one.placement.framework).unique().collect_vec();
         let (idlers, or_stop) = if idle.is_empty() || cluster.coverage.partial_view {
             (text![], text![])

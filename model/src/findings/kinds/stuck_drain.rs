@@ -18,7 +18,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         agent.state == AgentState::Draining && agent.drain.as_deref().and_then(deadline).is_none_or(is_overdue)
     };
     let mut holding: BTreeMap<FrameworkId, Vec<(AgentId, &Task)>> = BTreeMap::new();
-    for task in &workload.tasks {
+    for task in workload.tasks.iter().filter(|task| facts.is_current(&task.placement)) {
         if let Some(agent) = task.placement.agent.filter(|&agent| is_stuck(&cluster.agents[agent])) {
             holding.entry(task.placement.framework).or_default().push((agent, task));
         }

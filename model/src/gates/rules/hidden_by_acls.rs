@@ -18,7 +18,7 @@ fn agents(case: &Case) -> AgentSet {
         return case.none();
     }
     let hidden_use_counts = !case.room().surplus.is_empty() || !case.room().limit.is_empty();
-    let quota_is_hidden = case.request.role.id.is_none_or(|role| cluster.roles[role].listed.is_none());
+    let quota_is_hidden = case.request.role.id.is_none_or(|role| !cluster.roles[role].is_listed);
     let everywhere = case.all_if(cluster.coverage.hidden_guarantees || hidden_use_counts || quota_is_hidden);
     everywhere.or(&case.agents_with("partly hidden", |_, agent| agent.partly_hidden))
 }

@@ -1,0 +1,159 @@
+//! The master's identity and flags.
+
+use super::builder::Builder;
+use super::document::{Header, flag_texts};
+use crate::endpoint::Endpoint;
+use crate::records::agent::Domain;
+use crate::wire::json::{Number, Pairs, Raw, Str, at, filled, parse};
+use model::cluster::*;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct GetMaster<'a> {
+    #[serde(borrow)]
+    pub master_info: Option<MasterInfo<'a>>,
+    start_time: Option<Number>,
+    elected_time: Option<Number>,
+}
+
+#[derive(Deserialize)]
+pub struct MasterInfo<'a> {
+    #[serde(borrow)]
+    pub version: Option<Str<'a>>,
+    domain: Option<Domain<'a>>,
+    hostname: Option<Str<'a>>,
+    port: Option<Number>,
+    address: Option<Address<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Address<'a> {
+    #[serde(borrow)]
+    ip: Option<Str<'a>>,
+}
+
+impl MasterInfo<'_> {
+    /// By name, then by IP address.
+    pub fn addresses(&self) -> Vec<String> {
+        let hosts = [filled(&self.hostname), self.address.as_ref().and_then(|address| filled(&address.ip))];
+        let port = self.port.map_or(5050, |port| port.0 as u16);
+        hosts.into_iter().flatten().map(|host| format!("{host}:{port}")).collect()
+    }
+}
+
+/// What later steps of decoding need from the flags.
+pub struct Timing {
+    pub started: Option<Timestamp>,
+    recovery_factor: f64,
+    recovery_timeout_ms: i64,
+}
+
+pub fn has_acls(flags: &[(String, String)]) -> bool {
+    flags.iter().any(|(name, value)| name == "acls" || (name == "authorizers" && value != "local"))
+}
+
+pub fn version_number(version: &str) -> Option<(u32, u32)> {
+    let mut parts = version.split(['.', '-']).map(str::parse);
+    Some((parts.next()?.ok()?, parts.next()?.ok()?))
+}
+
+pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
+    let identity = builder.first_of(&[Endpoint::GetMaster], |_, _, text| {
+        let reply: GetMaster = at(text, &["get_master"])?;
+        let info = reply.master_info.ok_or("names no master")?;
+        header.version = filled(&info.version).map(str::to_owned).or(header.version.take());
+        header.address = info.addresses().into_iter().next();
+        header.region = Some(info.domain.and_then(|domain| filled(&domain.fault_domain.region).map(str::to_owned)));
+        header.started = Number::time(reply.start_time).or(header.started);
+        header.elected = Number::time(reply.elected_time).or(header.elected);
+        Ok(())
+    });
+    let version = header.version.or_else(|| {
+        let read = |_: &mut Builder, _, text: &str| Ok(at::<Str>(text, &["version"])?.to_string());
+        builder.first_of(&[Endpoint::Version], read).ok().filter(|version| !version.is_empty())
+    });
+    let flags = builder.first_of(&[Endpoint::Flags], |_, _, text| {
+        at::<Option<Pairs<Raw>>>(text, &["flags"])?.as_ref().map(flag_texts).ok_or_else(|| "has no flags".into())
+    });
+    let flags = flags.or_else(|why| header.flags.ok_or(why));
+    builder.reader.coverage.acls_possible = flags.as_deref().map_or(true, has_acls);
+    let flags = flags.map_err(|why| builder.reader.lacks(Part::Flags, why)).ok();
+    let flag = |name: &str| flags.iter().flatten().find(|flag| flag.0 == name).map(|flag| flag.1.as_str());
+
+    let in_flag = |text| Some(filled(&parse::<Domain>(text).ok()?.fault_domain.region)?.to_owned());
+    let region = header.region.or_else(|| flags.is_some().then(|| flag("domain").and_then(in_flag)));
+    if region.is_none() && builder.cluster.agents.iter().any(|agent| agent.region.is_some()) {
+        builder.reader.lacks(Part::MasterRegion, identity.clone().err().unwrap_or_default());
+    }
+    let number = version.as_deref().and_then(version_number);
+    let policy = &mut builder.cluster.policy;
+    policy.guarantee_is_limit = number.is_some_and(|number| number < (1, 9));
+    policy.quota_counts_children = number.is_none_or(|number| number >= (1, 8));
+    policy.has_constraints = policy.has_constraints.or(number.map(|number| number >= (1, 11)));
+    if number.is_none() {
+        builder.reader.lacks(Part::Version, identity.err().unwrap_or_else(|| "its form is unknown".to_owned()));
+    }
+    // Frameworks could not set a minimum before 1.8, so none can be missing.
+    if number.is_some_and(|number| number < (1, 8)) {
+        builder.reader.coverage.gaps.retain(|gap| gap.part != Part::OfferFilters);
+    }
+    apply_flags(builder, &flag);
+
+    let url = builder.reader.replies.source.clone().filter(|source| source.starts_with("http"));
+    let master = &mut builder.cluster.master;
+    master.cluster_name = flag("cluster").map(str::to_owned).or(header.cluster);
+    master.url = url.or(header.address.map(|address| format!("http://{address}")));
+    (master.version, master.region) = (version, region.flatten());
+    (master.elected, master.unreachable_agents) = (header.elected, header.unreachable);
+    Timing {
+        started: header.started,
+        recovery_factor: flag("allocator_agent_recovery_factor").and_then(|text| text.parse().ok()).unwrap_or(0.8),
+        recovery_timeout_ms: flag("allocator_recovery_timeout").and_then(duration_ms).unwrap_or(600_000),
+    }
+}
+
+fn apply_flags<'a>(builder: &mut Builder, flag: &dyn Fn(&str) -> Option<&'a str>) {
+    if let Some(text) = flag("min_allocatable_resources") {
+        match minimum(builder, text) {
+            Some(minimum) => builder.cluster.policy.minimum = minimum,
+            None => builder.reader.lacks(Part::Flags, "--min_allocatable_resources cannot be read"),
+        }
+    }
+    let policy = &mut builder.cluster.policy;
+    policy.filter_gpu_agents = flag("filter_gpu_resources") != Some("false");
+    policy.has_whitelist = flag("whitelist").is_some_and(|path| !["", "*"].contains(&path));
+    let is_built_in = |name: &&str| ["hierarchical", "HierarchicalDRF"].contains(name);
+    policy.custom_allocator = flag("allocator").filter(|name| !is_built_in(name)).map(str::to_owned);
+    policy.max_executors = flag("max_executors_per_agent").and_then(|text| text.parse().ok());
+    policy.random_order = ["role_sorter", "user_sorter"].into_iter().any(|name| flag(name) == Some("random"));
+    let unshared = flag("fair_sharing_excluded_resource_names").unwrap_or_default().split([',', '{', '}', ' ']);
+    policy.unshared_names = unshared.filter(|name| !name.is_empty()).map(str::to_owned).collect();
+}
+
+fn minimum(builder: &mut Builder, text: &str) -> Option<Minimum> {
+    let alternatives = text.split('|').filter(|alternative| !alternative.trim().is_empty()).map(|alternative| {
+        let amounts = alternative.split(';').filter(|amount| !amount.trim().is_empty()).map(|amount| {
+            let (name, value) = amount.split_once(':')?;
+            Some((builder.name(name.trim()), to_milli(value.trim().parse().ok()?)))
+        });
+        amounts.collect()
+    });
+    alternatives.collect::<Option<_>>().map(Minimum)
+}
+
+fn duration_ms(text: &str) -> Option<i64> {
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
+    let units = [("ms", 1.0), ("secs", 1e3), ("mins", 6e4), ("hrs", 3.6e6), ("days", 8.64e7), ("weeks", 6.048e8)];
+    Some((number.parse::<f64>().ok()? * units.into_iter().find(|known| known.0 == unit)?.1) as i64)
+}
+
+/// With any quota set, a new leader makes no offers until most agents are back or a timeout passes.
+pub fn judge_pause(builder: &mut Builder, timing: &Timing, now: Option<Timestamp>) {
+    let cluster = &mut builder.cluster;
+    let expected = (cluster.agents.len() as f64 * timing.recovery_factor) as usize;
+    let since_election = now.zip(cluster.master.elected).map(|(now, elected)| now.saturating_sub(elected));
+    cluster.policy.may_be_paused = cluster.registered_agents() < expected
+        && cluster.roles.iter().any(|role| role.quota.is_set())
+        && since_election.is_none_or(|elapsed| elapsed < timing.recovery_timeout_ms);
+}

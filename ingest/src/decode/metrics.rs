@@ -1,0 +1,68 @@
+//! The master's metrics: suppression, decline filters, its clock, and signs of what ACLs hide.
+
+use super::builder::Builder;
+use crate::endpoint::Endpoint;
+use crate::fault::Fault;
+use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, suppressed_role};
+use crate::replies::Hidden;
+use crate::wire::json::{Number, Pairs, parse};
+
+#[derive(Default)]
+pub struct Metrics {
+    pub known: bool,
+    pub uptime_ms: Option<i64>,
+    pub hidden: Hidden,
+}
+
+pub fn read(builder: &mut Builder) -> Metrics {
+    let read = builder.first_of(&[Endpoint::Metrics], |builder, _, text| {
+        let values: Pairs<Option<Number>> = parse(text)?;
+        if values.get("master/elected").copied().flatten().is_some_and(|elected| elected.0 == 0.0) {
+            return Err(Fault::NotLeading);
+        }
+        let mut metrics = Metrics { known: true, ..Metrics::default() };
+        for (key, value) in &values.0 {
+            note(builder, &mut metrics, key, value.unwrap_or_default());
+        }
+        Ok(metrics)
+    });
+    let replies = builder.reader.replies;
+    match read {
+        Ok(_) if replies.kept.contains(&Endpoint::Metrics) => {
+            Metrics { known: true, uptime_ms: None, hidden: replies.hidden_earlier }
+        }
+        read => read.unwrap_or_default(),
+    }
+}
+
+fn note(builder: &mut Builder, metrics: &mut Metrics, key: &str, value: Number) {
+    match Subject::of(key) {
+        Subject::Role { role: "", .. } => {}
+        Subject::Role { role, suffix, .. } => match builder.roles.get(role) {
+            Some(&role) if suffix == "/active" => builder.cluster.roles[role].filters = Some(value.0 as u32),
+            None if builder.has_role_list && (value.0 > 0.0 || !suffix.starts_with("/resources/")) => {
+                metrics.hidden.names = true;
+                metrics.hidden.guarantees |= suffix.ends_with("/guarantee");
+            }
+            _ => {}
+        },
+        Subject::Framework { id, rest } => {
+            let Some(&framework) = builder.frameworks.get(id) else {
+                let lists_frameworks =
+                    [Endpoint::GetState, Endpoint::GetFrameworks].map(|one| builder.reader.replies.has(one));
+                metrics.hidden.names |= !builder.frameworks.is_empty() || lists_frameworks.contains(&true);
+                return;
+            };
+            let Some(&role) = suppressed_role(rest).and_then(|role| builder.roles.get(role)) else { return };
+            let subscriptions = builder.cluster.frameworks[framework].subscriptions.iter_mut();
+            subscriptions.filter(|one| one.role == role).for_each(|one| one.suppressed = Some(value.0 > 0.0));
+        }
+        _ => match key {
+            "master/uptime_secs" => metrics.uptime_ms = Some(value.milliseconds()),
+            "master/slaves_unreachable" => builder.cluster.master.unreachable_agents = Some(value.0 as u32),
+            HIDDEN_NAMES => metrics.hidden.names = true,
+            HIDDEN_GUARANTEES => metrics.hidden.guarantees = true,
+            _ => {}
+        },
+    }
+}

@@ -1,0 +1,74 @@
+//! Turns the master's replies, of any version, into one `Cluster`. No other module reads them for meaning.
+
+mod agents;
+mod allocator;
+mod builder;
+mod document;
+mod error;
+mod frameworks;
+mod gaps;
+mod holdings;
+mod maintenance;
+mod master;
+mod metrics;
+mod operations;
+mod partial_view;
+mod resources;
+mod roles;
+mod skew;
+mod state;
+mod tasks;
+mod traits;
+mod v1_state;
+
+pub use error::DecodeError;
+pub use traits::{MasterTraits, addresses_in_zookeeper, uses_reservations};
+
+use crate::endpoint::Endpoint;
+use crate::fault::Fault;
+use crate::replies::{Hidden, Replies};
+use builder::Builder;
+use model::cluster::{Cluster, Timestamp, Workload};
+use model::snapshot::Snapshot;
+use std::collections::{BTreeMap, HashSet};
+
+pub struct Decoded {
+    pub cluster: Cluster,
+    pub workload: Workload,
+    /// The moment that the replies describe, if anything tells it.
+    pub read_at: Option<Timestamp>,
+    /// The replies that were left out.
+    pub unusable: BTreeMap<Endpoint, Fault>,
+    /// What the metrics gave away.
+    pub hidden: Hidden,
+}
+
+impl Decoded {
+    /// `old_offers` are the ids of offers that an earlier read showed too.
+    pub fn into_snapshot(self, old_offers: &HashSet<String>) -> (Snapshot, Workload) {
+        (Snapshot::new(self.cluster, &self.workload, self.read_at, old_offers), self.workload)
+    }
+}
+
+/// Only the state must be readable. Any other reply that is missing or bad becomes a gap in the coverage, and an
+/// odd record becomes a warning.
+pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
+    let mut builder = Builder::new(replies);
+    let (sources, header) = state::read(&mut builder)?;
+    holdings::complete(&mut builder);
+    let timing = master::read(&mut builder, header);
+    skew::reconcile(&mut builder, &sources);
+    roles::read(&mut builder, &sources)?;
+    operations::read(&mut builder);
+    maintenance::read(&mut builder);
+    let metrics = metrics::read(&mut builder);
+    partial_view::detect(&mut builder, &metrics);
+    let by_master_clock = timing.started.zip(metrics.uptime_ms).map(|(start, up)| start.saturating_add(up));
+    let read_at = replies.read_at.or(by_master_clock);
+    master::judge_pause(&mut builder, &timing, by_master_clock.or(read_at));
+    let (mut cluster, workload, mut reader) = builder.finish();
+    allocator::read(&mut cluster, &mut reader);
+    let (coverage, unusable) = reader.finish();
+    cluster.coverage = coverage;
+    Ok(Decoded { cluster, workload, read_at, unusable, hidden: metrics.hidden })
+}

@@ -1,0 +1,162 @@
+//! `GET_STATE` and its four parts, which are nearly all that a master sends. JSON is read as it is unpacked.
+
+use super::builder::Builder;
+use super::document::Document;
+use super::gaps::Tally;
+use super::{agents, frameworks, tasks};
+use crate::body::Body;
+use crate::endpoint::Endpoint;
+use crate::fault::Fault;
+use crate::records::agent::AgentRecord;
+use crate::records::work::WorkRecord;
+use crate::wire::json::parse;
+use crate::wire::json_stream::{Halt, Stream, leading_items};
+use crate::wire::protobuf::Message;
+use std::sync::mpsc;
+
+/// What the replies hold. It waits here, since tasks come before the frameworks and agents that they name.
+#[derive(Default)]
+pub struct Lists<'r> {
+    pub agents: agents::Reader,
+    pub frameworks: Frameworks<'r>,
+    pub tasks: tasks::List,
+    pub executors: tasks::List,
+}
+
+#[derive(Default)]
+pub enum Frameworks<'r> {
+    #[default]
+    None,
+    Json(String),
+    Protobuf(Message<'r>),
+}
+
+impl Frameworks<'_> {
+    pub fn store(self, builder: &mut Builder) -> Result<(), Fault> {
+        match self {
+            Self::None => {}
+            Self::Json(text) => frameworks::read_json(builder, &parse(&text)?),
+            Self::Protobuf(lists) => frameworks::read(builder, lists.each(1), lists.each(2)),
+        }
+        Ok(())
+    }
+}
+
+impl<'r> Lists<'r> {
+    pub fn read(&mut self, builder: &mut Builder, endpoint: Endpoint, body: &'r Body) -> Result<(), Fault> {
+        if let Body::Protobuf(bytes) = body {
+            return self.read_protobuf(builder, endpoint, Message::new(bytes)?);
+        }
+        let max_bytes = builder.reader.replies.max_bytes;
+        let mut is_right = false;
+        let mut read_parts = |stream: &mut Stream| {
+            is_right = self.read_json(builder, stream)?.contains(&essential_part(endpoint));
+            Ok(())
+        };
+        let walked = Stream::walk(body.pieces(max_bytes), |stream| match endpoint {
+            Endpoint::GetState => under(stream, "get_state", read_parts),
+            _ => read_parts(stream),
+        });
+        match walked {
+            Ok(()) if is_right => Ok(()),
+            Ok(()) => Err(Fault::NotFromMaster),
+            Err(Halt::Unpacking(fault)) => Err(fault),
+            // Only the whole text tells what it is instead, and where it goes wrong.
+            Err(Halt::Misshapen) => parse::<Document>(&body.text(max_bytes)?).and(Err(Fault::NotFromMaster)),
+        }
+    }
+
+    /// Returns the parts that the object has.
+    fn read_json(&mut self, builder: &mut Builder, stream: &mut Stream) -> Result<Vec<Endpoint>, Halt> {
+        let mut found = Vec::new();
+        stream.members(|stream, key| {
+            let part = match key {
+                _ if stream.is_null()? => return stream.skip(),
+                "get_tasks" => {
+                    under(stream, "tasks", |stream| json_work(stream, &mut self.tasks))?;
+                    Endpoint::GetTasks
+                }
+                "get_executors" => {
+                    under(stream, "executors", |stream| json_work(stream, &mut self.executors))?;
+                    Endpoint::GetExecutors
+                }
+                "get_frameworks" => {
+                    self.frameworks = Frameworks::Json(stream.text(str::to_owned)?);
+                    Endpoint::GetFrameworks
+                }
+                "get_agents" => {
+                    json_agents(builder, stream, &mut self.agents)?;
+                    Endpoint::GetAgents
+                }
+                _ => return stream.skip(),
+            };
+            found.push(part);
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// `GET_STATE` is asked for only in JSON, which can be saved and handed on.
+    fn read_protobuf(&mut self, builder: &mut Builder, endpoint: Endpoint, reply: Message<'r>) -> Result<(), Fault> {
+        let lists = |number| reply.optional::<Message>(number)?.ok_or(Fault::NotProtobuf);
+        match endpoint {
+            Endpoint::GetAgents => {
+                let lists = lists(10)?;
+                builder.each("agent", lists.each(1), |builder, agent| self.agents.add(builder, &agent, false));
+                let recovered = lists.each(2).map(|info| info.and_then(AgentRecord::from_info));
+                builder.each("recovered agent", recovered, |builder, agent| self.agents.add(builder, &agent, true));
+            }
+            Endpoint::GetFrameworks => self.frameworks = Frameworks::Protobuf(lists(11)?),
+            Endpoint::GetExecutors => {
+                lists(12)?
+                    .each(1)
+                    .for_each(|executor| self.executors.add(executor.and_then(WorkRecord::from_executor)));
+            }
+            Endpoint::GetTasks => {
+                lists(13)?.each(2).for_each(|task| self.tasks.add(task.and_then(WorkRecord::from_task)))
+            }
+            _ => return Err(Fault::NotJson),
+        }
+        Ok(())
+    }
+}
+
+/// The part without which a reply is not what was asked for.
+fn essential_part(endpoint: Endpoint) -> Endpoint {
+    if endpoint == Endpoint::GetState { Endpoint::GetAgents } else { endpoint }
+}
+
+/// Reads one member of an object, and skips the others.
+fn under(stream: &mut Stream, key: &str, mut read: impl FnMut(&mut Stream) -> Result<(), Halt>) -> Result<(), Halt> {
+    stream.members(|stream, found| if found == key { read(stream) } else { stream.skip() })
+}
+
+fn json_work(stream: &mut Stream, list: &mut tasks::List) -> Result<(), Halt> {
+    stream.items(|stream| stream.value(|text| Some(((), leading_items(text, |record| list.add(record))?))))
+}
+
+fn json_agents(builder: &mut Builder, stream: &mut Stream, reader: &mut agents::Reader) -> Result<(), Halt> {
+    stream.members(|stream, key| {
+        let (what, is_recovered) = match key {
+            "agents" => ("agent", false),
+            "recovered_agents" => ("recovered agent", true),
+            _ => return stream.skip(),
+        };
+        let mut tally = Tally::default();
+        stream.items(|stream| {
+            stream.value(|text| {
+                // One thread parses the records while another stores them.
+                let (sender, parsed) = mpsc::channel();
+                let parse = move || leading_items(text, |record| drop(sender.send(record)));
+                let store = || {
+                    for record in parsed {
+                        tally.count(record.and_then(|agent| reader.add(builder, &agent, is_recovered)));
+                    }
+                };
+                Some(((), rayon::join(parse, store).0?))
+            })
+        })?;
+        builder.reader.warn_of(what, tally);
+        Ok(())
+    })
+}

@@ -1,0 +1,25 @@
+//! From what a Mesos master sends, or what people saved of it, to the model's `Cluster`. No I/O and no runtime.
+//!
+//! A master or [`files`] give [`Replies`]. [`decode`] reads their records, in JSON or protobuf, into a cluster, and
+//! [`scrub`] makes the replies themselves fit to hand on.
+//!
+//! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
+
+mod body;
+pub mod decode;
+mod endpoint;
+mod fault;
+pub mod files;
+mod metric_keys;
+mod records;
+mod replies;
+pub mod scrub;
+mod secrets;
+mod unpack;
+mod wire;
+
+pub use body::{Body, Format, MAX_REPLY_BYTES};
+pub use endpoint::Endpoint;
+pub use fault::Fault;
+pub use replies::{Hidden, Refusal, Replies};
+pub use secrets::without_url_credentials;

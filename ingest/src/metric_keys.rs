@@ -1,0 +1,53 @@
+//! Which role, framework or principal each key of the master's metrics names.
+
+/// A saved snapshot's metrics have lost the hidden names. These keys record that there were some.
+pub const HIDDEN_NAMES: &str = "offerscope/hidden_names";
+pub const HIDDEN_GUARANTEES: &str = "offerscope/hidden_guarantees";
+
+/// Whom a metric's key names. A role may hold slashes, so keys are matched from both ends.
+pub enum Subject<'a> {
+    Nobody,
+    Role {
+        prefix: &'a str,
+        role: &'a str,
+        suffix: &'a str,
+    },
+    Framework {
+        id: &'a str,
+        rest: &'a str,
+    },
+    Principal(&'a str),
+    /// It names a role or framework in a way that we do not know.
+    Unknown,
+}
+
+impl<'a> Subject<'a> {
+    pub fn of(key: &'a str) -> Self {
+        const ROLE_KEYS: [(&str, &str); 3] = [
+            ("allocator/mesos/roles/", "/shares/"),
+            ("allocator/mesos/offer_filters/roles/", "/active"),
+            ("allocator/mesos/quota/roles/", "/resources/"),
+        ];
+        let of_role = ROLE_KEYS.into_iter().find_map(|(prefix, marker)| {
+            let rest = key.strip_prefix(prefix)?;
+            let (role, suffix) = rest.split_at(rest.rfind(marker)?);
+            Some(Self::Role { prefix, role, suffix })
+        });
+        let of_framework = || {
+            let (id, rest) = key.strip_prefix("master/frameworks/")?.split_once('/')?.1.split_once('/')?;
+            Some(Self::Framework { id, rest })
+        };
+        let of_principal = || Some(Self::Principal(key.strip_prefix("frameworks/")?.rsplit_once('/')?.0));
+        let names_someone = key.contains("roles/") || key.contains("frameworks/");
+        of_role.or_else(of_framework).or_else(of_principal).unwrap_or(if names_someone {
+            Self::Unknown
+        } else {
+            Self::Nobody
+        })
+    }
+}
+
+/// The role in the rest of a framework's key, if that is `roles/ROLE/suppressed`.
+pub fn suppressed_role(rest: &str) -> Option<&str> {
+    rest.strip_prefix("roles/")?.strip_suffix("/suppressed")
+}

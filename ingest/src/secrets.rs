@@ -1,0 +1,82 @@
+//! What counts as a secret.
+
+use model::words::REDACTED;
+use serde_json::Value;
+use std::borrow::Cow;
+
+pub fn looks_secret(key: &str) -> bool {
+    const FRAGMENTS: [&str; 12] = [
+        "secret",
+        "passw",
+        "passphrase",
+        "token",
+        "credential",
+        "apikey",
+        "accesskey",
+        "privatekey",
+        "authorization",
+        "bearer",
+        "cookie",
+        "signature",
+    ];
+    const WORDS: [&str; 7] = ["key", "keys", "pass", "pwd", "auth", "jwt", "dsn"];
+    let key = key.to_ascii_lowercase();
+    let words = || key.split(|c: char| !c.is_ascii_alphanumeric());
+    let joined: String = words().collect();
+    FRAGMENTS.iter().any(|fragment| joined.contains(fragment)) || words().any(|word| WORDS.contains(&word))
+}
+
+pub fn safe_label_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
+    let assigns_secret = |part: &str| part.split_once('=').is_some_and(|(name, _)| looks_secret(name));
+    if looks_secret(key) || value.contains("PRIVATE KEY") || value.split([' ', '&', '?', ';', ',']).any(assigns_secret)
+    {
+        Cow::Borrowed(REDACTED)
+    } else {
+        without_url_credentials(value)
+    }
+}
+
+/// Redacts every `{"key":…,"value":…}` within.
+pub fn safe_labels(mut json: Value) -> Value {
+    fn walk(json: &mut Value) {
+        if let (Some(key), Some(value)) = (json["key"].as_str(), json["value"].as_str()) {
+            json["value"] = safe_label_value(key, value).into_owned().into();
+        }
+        match json {
+            Value::Array(items) => items.iter_mut().for_each(walk),
+            Value::Object(members) => members.values_mut().for_each(walk),
+            _ => {}
+        }
+    }
+    walk(&mut json);
+    json
+}
+
+/// Takes `user:password@` out of each URL in the text. A password may itself hold a slash or an `@`.
+pub fn without_url_credentials(text: &str) -> Cow<'_, str> {
+    if !text.contains('@') || !text.contains("://") {
+        return Cow::Borrowed(text);
+    }
+    let cleaned = text.split_inclusive(char::is_whitespace).map(|word| {
+        let parts = word.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1)));
+        parts.map_or_else(|| word.to_owned(), |(scheme, place)| format!("{scheme}://{place}"))
+    });
+    Cow::Owned(cleaned.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secret_labels_are_known_by_key_or_value() {
+        for key in ["DB_PASSWORD", "apiKey", "aws.access-key", "auth", "X-Token"] {
+            assert_eq!(safe_label_value(key, "x"), REDACTED, "{key}");
+        }
+        for key in ["resource_id", "keyspace", "author", "compass"] {
+            assert_eq!(safe_label_value(key, "x"), "x", "{key}");
+        }
+        assert_eq!(safe_label_value("db", "jdbc:x://h/d?password=p"), REDACTED);
+        assert_eq!(safe_label_value("db", "zk://me:p/w@d@h:2181/mesos"), "zk://h:2181/mesos");
+    }
+}

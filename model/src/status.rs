@@ -1,0 +1,64 @@
+//! Where a snapshot comes from, and how fresh it is.
+
+use crate::cluster::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// How fresh a snapshot is. It travels beside the bytes, so that they do not change with the clock.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub origin: Origin,
+    /// The master's address or the file's name.
+    pub source: String,
+    pub read_at: Option<Timestamp>,
+    /// By the server's clock, which may differ from the browser's.
+    pub age_ms: Option<i64>,
+    /// Why the latest read failed.
+    pub fault: Option<String>,
+    pub next_read_ms: Option<i64>,
+    /// Something that the reader had to work around.
+    pub notice: Option<String>,
+    /// The parts that were not read with the agents.
+    pub other_parts: Vec<PartStatus>,
+    /// What a read that is under way is doing.
+    pub progress: Option<String>,
+    pub user: Option<String>,
+    pub can_sign_out: bool,
+}
+
+/// A part of the data that has an age of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartStatus {
+    /// In lower case, such as "tasks".
+    pub name: String,
+    pub state: PartState,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PartState {
+    /// Its first read is under way.
+    Coming,
+    /// It is dear, and so is read less often.
+    Older { age_ms: i64 },
+    /// Its latest read failed. The age is that of the last good one, if there was any.
+    Failed { why: String, age_ms: Option<i64> },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    #[default]
+    Live,
+    File,
+    Demo,
+}
+
+impl Status {
+    /// As the value of an HTTP header.
+    pub fn to_hex(&self) -> String {
+        postcard::to_allocvec(self).unwrap_or_default().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let bytes = text.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+        postcard::from_bytes(&bytes.collect::<Option<Vec<u8>>>()?).ok()
+    }
+}

@@ -1,0 +1,82 @@
+//! The live master as all identities share it: its budget, and whether it is there.
+
+use super::queue::Queue;
+use crate::lock::lock;
+use crate::mesos::{Connection, LeaderId, Login, ReadError, Retries, Visit};
+use crate::printable::printable;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use tokio::task::JoinHandle;
+
+pub struct Master {
+    pub connection: Connection,
+    pub queue: Queue,
+    /// The least time between two reads for one identity.
+    pub interval: Duration,
+    /// The service account.
+    pub service: Option<Login>,
+    contact: Mutex<Contact>,
+}
+
+struct Contact {
+    /// When the master was last asked anything. `None` while a probe is under way.
+    at: Option<Instant>,
+    leader: Option<LeaderId>,
+    /// Why the last probe failed.
+    outage: Option<ReadError>,
+}
+
+impl Master {
+    pub fn new(connection: Connection, service: Option<Login>, interval: Duration) -> Self {
+        let contact = Contact { at: Some(Instant::now()), leader: None, outage: None };
+        Self { connection, queue: Queue::new(), interval, service, contact: Mutex::new(contact) }
+    }
+
+    pub fn outage(&self) -> Option<ReadError> {
+        lock(&self.contact).outage.clone()
+    }
+
+    /// The leader as the service account, or nobody, last saw it.
+    pub fn leader(&self) -> Option<LeaderId> {
+        lock(&self.contact).leader.clone()
+    }
+
+    /// A read has just ended, and tells more than a probe would.
+    pub fn note_read(&self) {
+        let mut contact = lock(&self.contact);
+        contact.at = contact.at.map(|_| Instant::now());
+        contact.outage = None;
+    }
+
+    /// Reads can be minutes apart, so in between we ask who leads, which costs the master nothing.
+    pub fn probe_if_due(self: &Arc<Self>) -> Option<JoinHandle<()>> {
+        if self.queue.is_reading() {
+            return None;
+        }
+        lock(&self.contact).at.take_if(|at| at.elapsed() >= self.interval)?;
+        let master = self.clone();
+        Some(tokio::spawn(async move { master.probe().await }))
+    }
+
+    async fn probe(&self) {
+        let visit = Visit::begin(&self.connection, self.service.as_ref(), Retries::None, &drop).await;
+        let found = visit.map(|visit| visit.leader_id());
+        match (&found, self.outage()) {
+            (Err(fault), known) if known.as_ref() != Some(fault) => tracing::warn!("{}", printable(&fault.to_string())),
+            (Ok(_), Some(_)) => tracing::info!("the master answers again"),
+            _ => {}
+        }
+        let outage = found.map(|leader| self.note_leader(leader)).err();
+        let mut contact = lock(&self.contact);
+        contact.at = Some(Instant::now());
+        contact.outage = outage;
+    }
+
+    /// Logins are told different things, so `leader` must be as the service account, or nobody, sees it.
+    pub fn note_leader(&self, leader: LeaderId) {
+        let earlier = lock(&self.contact).leader.replace(leader.clone());
+        if earlier.is_some_and(|earlier| earlier != leader) {
+            self.queue.forgive();
+        }
+    }
+}

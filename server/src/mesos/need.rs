@@ -1,0 +1,38 @@
+use super::error::ReadError;
+use super::reading::{Reading, View};
+use ingest::Endpoint;
+
+/// What a command's answer rests on, and so what it reads of a live master and cannot do without.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Agents, frameworks and tasks.
+    Counts,
+    Verdicts,
+    VerdictsAndTasks,
+    Everything,
+    /// Everything, in the JSON that a snapshot holds.
+    ForSaving,
+}
+
+impl Need {
+    /// A failed read is no answer: a default in its place would pass for a fact.
+    pub fn check(self, reading: &Reading) -> Result<(), ReadError> {
+        let replies = &reading.replies;
+        let is_of_tasks =
+            |endpoint| matches!(endpoint, Endpoint::GetTasks | Endpoint::GetExecutors | Endpoint::Frameworks);
+        let rests_on = |endpoint| match self {
+            Self::Counts => is_of_tasks(endpoint),
+            Self::Verdicts | Self::VerdictsAndTasks => is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint),
+            // Findings that need a full view would go unlooked for.
+            Self::Everything | Self::ForSaving => reading.is_serious(endpoint) || reading.view == View::AssumedPartial,
+        };
+        match replies.failures().find(|&(endpoint, _)| rests_on(endpoint)) {
+            Some((endpoint, refusal)) => Err(ReadError::Incomplete {
+                master: replies.source.clone().unwrap_or_default(),
+                endpoint,
+                refusal: refusal.clone(),
+            }),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use crate::auth::{Auth, Identity};
+use crate::feed::{Patience, Supply, View};
+use crate::options::Listening;
+use crate::pages::Pages;
+use std::sync::Arc;
+
+/// All that a handler can reach.
+pub struct Site {
+    pub listening: Listening,
+    pub auth: Auth,
+    pub supply: Supply,
+    pub pages: Pages,
+}
+
+pub type Shared = axum::extract::State<Arc<Site>>;
+
+impl Site {
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.listening.base_path)
+    }
+
+    /// `None` if the master wants a login, or no longer takes this one, which is then ended.
+    pub async fn view(&self, identity: &Identity, patience: Patience) -> Option<View> {
+        let view = self.supply.view(identity.login.as_ref(), patience).await;
+        if view.fault.as_ref().is_some_and(|fault| fault.is_unauthorized()) {
+            identity.login.iter().for_each(|login| self.auth.revoke(login, &self.supply));
+            if identity.login.is_some() || (identity.name.is_none() && self.auth.takes_passwords(&self.supply)) {
+                return None;
+            }
+        }
+        Some(view)
+    }
+}
