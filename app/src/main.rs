@@ -1,14 +1,14 @@
-//! The pages of offerscope. A page is a function from one snapshot and one route to a view: see [`ui::Ui`].
+//! The pages of offerscope. Each is a component that reads its parameters from the route and its snapshot from
+//! context, and derives the rest with memos: see [`data::Derived`].
 
 mod components;
 mod data;
 mod host;
 mod pages;
-mod routing;
+mod router;
 mod shell;
-mod ui;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| host::crashed(&panic.to_string())));
-    leptos::mount::mount_to_body(shell::shell);
+    leptos::mount::mount_to_body(shell::App);
 }

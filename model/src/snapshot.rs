@@ -1,16 +1,20 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
-use crate::cluster::{Cluster, FrameworkId, NameId, Part, Quantities, Timestamp, Workload};
+use crate::cluster::{CPUS, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload};
 use crate::findings::{Finding, KINDS, Kind, OFFERS_HELD, findings};
 use crate::gates::Analysis;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, outlooks, role_tree, stranded};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Deref;
+use std::sync::Arc;
 
+/// Cheap to clone.
+#[derive(Clone)]
 pub struct Snapshot {
-    pub analysis: Analysis,
-    pub report: Report,
+    pub cluster: Analysis,
+    pub report: Arc<Report>,
+    /// The time from which "5 min ago" is counted. It is not in the bytes.
+    pub read_at: Option<Timestamp>,
 }
 
 /// What takes every framework against every agent to work out, and so is worked out once.
@@ -48,13 +52,19 @@ impl Snapshot {
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let roles = role_tree(&analysis, &reach, &total);
         analysis.forget();
-        Self { analysis, report: Report { capacity, stranded, reach, roles, findings } }
+        Self { cluster: analysis, report: Arc::new(Report { capacity, stranded, reach, roles, findings }), read_at }
     }
 
     pub fn reach_of(&self, framework: FrameworkId) -> &[Reach] {
         let reach = &self.report.reach;
         &reach[reach.partition_point(|one| one.framework < framework)
             ..reach.partition_point(|one| one.framework <= framework)]
+    }
+
+    /// The resources that any agent has. Without agents, the usual ones.
+    pub fn resource_names(&self) -> Vec<NameId> {
+        let names: Vec<NameId> = self.report.capacity.keys().copied().collect();
+        if names.is_empty() { vec![CPUS, MEM, DISK] } else { names }
     }
 
     /// Some framework asks for agents that are on offer to another.
@@ -65,25 +75,21 @@ impl Snapshot {
     /// The kinds of finding that the source shows too little for. One moment cannot show that an offer is held.
     pub fn unjudged(&self, is_live: bool) -> Vec<&'static str> {
         let needs_time = |kind: &Kind| kind.name == OFFERS_HELD.name && !is_live && self.has_contested_offers();
-        KINDS.iter().filter(|kind| !kind.can_be_judged(self) || needs_time(kind)).map(|kind| kind.name).collect()
+        KINDS
+            .iter()
+            .filter(|kind| !kind.can_be_judged(&self.cluster) || needs_time(kind))
+            .map(|kind| kind.name)
+            .collect()
     }
 
     /// The bytes are private to one build. Equal clusters give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        to_bytes(&(&*self.analysis, &self.report))
+        to_bytes(&(&*self.cluster, &*self.report))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub fn from_bytes(bytes: &[u8], read_at: Option<Timestamp>) -> Option<Self> {
         let (cluster, report): (Cluster, Report) = postcard::from_bytes(bytes).ok()?;
-        Some(Self { analysis: Analysis::new(cluster), report })
-    }
-}
-
-impl Deref for Snapshot {
-    type Target = Analysis;
-
-    fn deref(&self) -> &Analysis {
-        &self.analysis
+        Some(Self { cluster: Analysis::new(cluster), report: Arc::new(report), read_at })
     }
 }
 

@@ -21,8 +21,20 @@ pub struct Status {
     pub other_parts: Vec<PartStatus>,
     /// What a read that is under way is doing.
     pub progress: Option<String>,
+    /// What the server can show besides its latest read.
+    pub other_moments: Vec<Moment>,
     pub user: Option<String>,
     pub can_sign_out: bool,
+}
+
+/// Which of a server's reads is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Moment {
+    #[default]
+    Latest,
+    /// The demo's recording from just after a failover.
+    Failover,
 }
 
 /// A part of the data that has an age of its own.

@@ -1,7 +1,7 @@
 //! The demo's guided tour. It finds its stories in the findings, so every figure is the model's.
 
 use crate::cluster::{CPUS, FrameworkId, RoleId};
-use crate::diff::{Topic, Turn, diff};
+use crate::diff::{ChangeKind, Topic, diff};
 use crate::explain::{Edit, fixes, headline};
 use crate::findings::Finding;
 use crate::gates::{Explanation, Request};
@@ -25,17 +25,16 @@ pub enum Scene {
     Changes,
 }
 
-/// `sequel` is the same cluster after a failover.
-pub fn tour(snapshot: &Snapshot, sequel: Option<&Snapshot>) -> Vec<Stop> {
+pub fn tour(snapshot: &Snapshot, after_failover: Option<&Snapshot>) -> Vec<Stop> {
     let of_kind =
         |kind: &str| snapshot.report.findings.iter().find(|finding| finding.kind == kind && !finding.is_symptom);
     let told = |finding: &Finding| text![finding.message.clone(), ". ", finding.detail.clone()];
     let mut stops = Vec::new();
-    let mut stop = |title, story: Text, scene| stops.push(Stop { title, story: story.plain(snapshot), scene });
+    let mut stop = |title, story: Text, scene| stops.push(Stop { title, story: story.plain(&snapshot.cluster), scene });
 
     stop("What the cluster has", inventory(snapshot), Scene::Overview);
     if let Some((framework, role)) = of_kind("no_offers").and_then(|finding| finding.explained_by) {
-        let explanation = Explanation::new(snapshot, Request::of(snapshot, framework, role));
+        let explanation = Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, framework, role));
         let lesson = "A framework cannot take a machine: it must wait for an offer, in which Mesos lists what is free on \
             one. It may ask to be offered only certain machines, and Mesos does not warn when none qualifies. Here ";
         stop(
@@ -66,8 +65,8 @@ pub fn tour(snapshot: &Snapshot, sequel: Option<&Snapshot>) -> Vec<Stop> {
     if let Some(finding) = of_kind("exposed_reservation") {
         stop("Data that another framework can take", told(finding), Scene::Findings("exposed_reservation"));
     }
-    if let Some(sequel) = sequel {
-        stop("What a failover leaves", failover(snapshot, sequel), Scene::Changes);
+    if let Some(after_failover) = after_failover {
+        stop("What a failover leaves", failover(snapshot, after_failover), Scene::Changes);
     }
     stops
 }
@@ -75,14 +74,14 @@ pub fn tour(snapshot: &Snapshot, sequel: Option<&Snapshot>) -> Vec<Stop> {
 fn inventory(snapshot: &Snapshot) -> Text {
     let cpus = snapshot.report.capacity.get(&CPUS).copied().unwrap_or_default();
     let stranded = snapshot.report.stranded.as_ref().map_or(0, |stranded| stranded.total().get(CPUS));
-    let say = |amount| snapshot.say(CPUS, amount);
+    let say = |amount| snapshot.cluster.say(CPUS, amount);
     text![format!(
         "Mesos shares machines, called agents, among programs, called frameworks. This cluster has {} with {}, and {} run {}. \
          {} ({}) are allocated and {} are idle and usable. Another {} look idle, but are stranded: nobody can be offered them.",
-        plural(snapshot.registered_agents(), "agent"),
+        plural(snapshot.cluster.registered_agents(), "agent"),
         say(cpus.total()),
-        plural(snapshot.live_frameworks().count(), "framework"),
-        plural(snapshot.task_count().unwrap_or(0), "task"),
+        plural(snapshot.cluster.live_frameworks().count(), "framework"),
+        plural(snapshot.cluster.task_count().unwrap_or(0), "task"),
         say(cpus.allocated),
         percent(cpus.allocated, cpus.total()),
         say(cpus.idle() - stranded),
@@ -93,14 +92,14 @@ fn inventory(snapshot: &Snapshot) -> Text {
 fn failover(before: &Snapshot, after: &Snapshot) -> Text {
     let changes = at_once(async |pace| diff(before, after, pace).await).changes;
     let absent = after.report.findings.iter().filter(|finding| finding.kind == "framework_not_back").count();
-    let lost = changes.iter().find(|change| change.topic == Topic::Constraints && change.turn == Turn::Removed);
+    let lost = changes.iter().find(|change| change.topic == Topic::Constraints && change.kind == ChangeKind::Removed);
     let loser = lost.and_then(|change| change.message.0.first().cloned());
     text![
         "When the master is replaced, the new one learns of frameworks only as they come back. This is a second recording, made just after that. ",
         plural(absent, "framework"),
         " have not come back, and their tasks run unattended. ",
         loser
-            .map(|who| Text::from(who).plain(after)
+            .map(|who| Text::from(who).plain(&after.cluster)
                 + " is back without its constraints, so it can land on machines that it used to avoid.")
             .unwrap_or_default(),
     ]

@@ -37,6 +37,24 @@ test("an open tab outlives a restart of the server", async ({ page, master, live
   await expect(page.getByRole("searchbox")).toBeFocused();
 });
 
+test("a part that fails keeps its last good reply, and says so", async ({ page, master, live }) => {
+  await visit(page, `${live.url}/roles`);
+  const before = await headline(page).innerText();
+  master.failing = /roles|quota/i;
+  await expect(notice(page, "Part of the last read failed")).toContainText("quota and weights was read");
+  await expect(page.getByRole("banner")).toContainText("Partly stale");
+  await expect(headline(page)).toHaveText(before);
+  master.failing = /^$/;
+  await expect(notice(page, "Part of the last read failed")).toBeHidden();
+});
+
+test("a server that has stopped answering is not shown as fresh", async ({ page, live }) => {
+  await visit(page, live.url);
+  await page.route("**/api/cluster", () => {});
+  await expect(notice(page, "This is the last good data")).toContainText("slow to answer");
+  await expect(page.getByRole("banner")).toContainText("Stale");
+});
+
 test.describe("a first read that fails", () => {
   test.beforeEach(({ guard }) => guard.expect(NO_DATA));
 

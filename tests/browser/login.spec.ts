@@ -11,6 +11,7 @@ import {
   link,
   menu,
   notice,
+  setHidden,
   signIn,
   table,
   visit,
@@ -65,6 +66,34 @@ test.describe("on a master with logins", () => {
     await signIn(page, "admin");
     await expectColumn(table(page, "Agents"), "Host").toEqual(["node-2"]);
   });
+
+  for (const hears of [true, false]) {
+    test(`a hidden tab drops one login's data for the next, ${hears ? "at once" : "when it is shown"}`, async ({
+      page,
+      context,
+      master,
+      serve,
+    }) => {
+      if (!hears) await page.addInitScript("BroadcastChannel.prototype.__defineSetter__('onmessage', () => {})");
+      const { url } = await serve(master.url, "--auth", "mesos");
+      await visit(page, `${url}/frameworks`);
+      await signIn(page, "admin");
+      await expect(link(page, "salary-run")).toBeVisible();
+      await setHidden(page, true);
+
+      const other = await context.newPage();
+      await visit(other, url);
+      await button(other, "Sign out").click();
+      await signIn(other, "alice");
+      await expect(notice(other, "You see part of this cluster")).toBeVisible();
+
+      if (!hears) await setHidden(page, false);
+      await expect(notice(page, "You see part of this cluster")).toBeVisible();
+      await menu(page, "Changes").click();
+      await expect(headline(page)).toHaveText("Nothing has changed since this tab was opened");
+      await expect(page.locator("body")).not.toContainText(/payroll|salary-run/);
+    });
+  }
 
   test("a partial view is announced on every page, and claims nothing stranded", async ({ page, master, serve }) => {
     await visit(page, (await serve(master.url, "--auth", "mesos")).url);

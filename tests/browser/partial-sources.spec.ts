@@ -1,5 +1,17 @@
 import { expect, test } from "./support/fixtures";
-import { card, expectPairs, expectRows, headline, link, main, menu, notice, table, visit } from "./support/screen";
+import {
+  card,
+  expectPairs,
+  expectRows,
+  headline,
+  link,
+  main,
+  menu,
+  notice,
+  readColumns,
+  table,
+  visit,
+} from "./support/screen";
 
 test.describe("a lone /roles", () => {
   test.use({ source: "showcase/master/roles.json" });
@@ -50,6 +62,13 @@ test.describe("a lone /slaves", () => {
     await expect(main(page)).not.toContainText("is gone");
   });
 
+  test("does not say that a framework has left", async ({ page }) => {
+    await visit(page, "/frameworks/marathon");
+    await expect(headline(page)).toHaveText("This source lists no frameworks");
+    await visit(page, "/roles/ci");
+    await expect(main(page)).toContainText("This source does not list all roles");
+  });
+
   test("does not say that nobody uses a reservation that is in use", async ({ page }) => {
     await visit(page, "/reservations?q=datanode-1");
     await expectRows(table(page, "Reservations"), "Idle", "Used by").toEqual([["none", "unknown"]]);
@@ -79,5 +98,31 @@ test.describe("a lone /state-summary", () => {
   test("keeps unknown apart from none", async ({ page }) => {
     await visit(page, "/frameworks/hdfs");
     await expect(card(page, "About")).toContainText(/Principal\s*unknown\s*User\s*unknown/);
+  });
+});
+
+test.describe("a lone /state", () => {
+  test.use({ source: "showcase/master/state.json" });
+
+  test("says at the top that quota is unknown, and ticks no agent for it", async ({ page }) => {
+    await visit(page, "/exclusions?framework=reef");
+    await expect(headline(page)).toContainText("if quota allows");
+    await expect(notice(page, "Unknown in this source")).toContainText("Quota");
+    await expect(notice(page, "Unknown in this source")).toBeInViewport();
+    await expect(link(card(page, "Where agents drop out"), /^Quota/)).toContainText("unknown");
+    const marks = await readColumns(table(page, "Every reason, like agents grouped"), "Quota");
+    expect(new Set(marks.flat())).toEqual(new Set(["unknown"]));
+  });
+});
+
+test.describe("Mesos 1.4", () => {
+  test.use({ source: "showcase-1.4.3" });
+
+  test("does not claim that a role's children count against its quota", async ({ page }) => {
+    for (const address of ["/roles", "/roles/web"]) {
+      await visit(page, address);
+      await expect(main(page)).toContainText("quota ignores sub-roles");
+      await expect(main(page)).not.toContainText("counts a role's children");
+    }
   });
 });

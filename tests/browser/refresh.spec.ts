@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
 import type { Master } from "./support/master";
-import { expectColumn, field, headline, link, menu, saying, table, visit } from "./support/screen";
+import { button, expectColumn, field, headline, link, menu, saying, setHidden, table, visit } from "./support/screen";
 
 /** Changes the cluster, and waits until the tab shows it. */
 async function refresh(page: Page, master: Master) {
@@ -38,6 +38,16 @@ test("a refresh keeps selected text and what is unfolded", async ({ page, master
   expect(await selection()).toBe(before);
 });
 
+test("commands that change do not stay under a focused Copy button", async ({ page, master, live }) => {
+  await visit(page, `${live.url}/findings`);
+  await page.getByText("Show the requests that release it").click();
+  await button(page, "Copy").focus();
+  master.rename("kafka-log-0", "kafka-log-1");
+  await expect(page.getByText("DESTROY_VOLUMES")).toContainText("kafka-log-1");
+  await expect(button(page, "Copy")).toBeVisible();
+  await expect(button(page, "Copy")).not.toBeFocused();
+});
+
 test("a refresh keeps the focus in a table of tasks", async ({ page, master, live }) => {
   await visit(page, `${live.url}/frameworks/marathon`);
   const agent = link(table(page, "Tasks and executors"), "web-5");
@@ -48,16 +58,10 @@ test("a refresh keeps the focus in a table of tasks", async ({ page, master, liv
 });
 
 test("a hidden tab asks for nothing, and catches up when it is shown", async ({ page, master, live }) => {
-  // Headless Chromium never hides a tab. The count is kept in the page, so that no request can be on its way to it.
+  // The count is kept in the page, so that no request can be on its way to it.
   await page.clock.install();
   await visit(page, live.url);
-  const hide = (hidden: boolean) =>
-    page.evaluate((hidden) => {
-      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
-      document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
-    }, hidden);
-  await hide(true);
+  await setHidden(page, true);
   const requests = await page.evaluateHandle(() => {
     const [counter, send] = [{ count: 0 }, fetch];
     window.fetch = (...args) => (counter.count++, send(...args));
@@ -67,7 +71,7 @@ test("a hidden tab asks for nothing, and catches up when it is shown", async ({ 
   await page.clock.runFor(60_000);
   expect(await requests.jsonValue()).toEqual({ count: 0 });
 
-  await hide(false);
+  await setHidden(page, false);
   await expect(page.getByRole("banner")).toContainText("renamed");
   expect((await requests.jsonValue()).count).toBeGreaterThan(0);
 });

@@ -113,3 +113,31 @@ test("a count of frameworks leads to those counted", async ({ page }) => {
   await link(page, "Disconnected ×").click();
   await expectColumn(table(page, "Frameworks"), "State").toContain("Active");
 });
+
+test("Back returns to the same row of a long table", async ({ page, serve }, { outputDir }) => {
+  await inflate(outputDir, 950);
+  const { url } = await serve(outputDir);
+  for (const [address, name] of [
+    ["/agents", "Agents"],
+    ["/allocations?list=tasks", "Tasks and executors"],
+  ]) {
+    await visit(page, url + address);
+    const frame = page.getByRole("group", { name: `Rows of ${name}` });
+    await frame.evaluate((frame) => frame.scrollTo(0, 8000));
+    const opened = table(page, name).locator('[aria-rowindex="206"]').getByRole("link", { name: /\.c\d/ });
+    await opened.click();
+    await expect(card(page, "About")).toBeVisible();
+    await page.goBack();
+    await expect(opened).toBeInViewport();
+    await expect(table(page, name).locator(":focus")).toHaveText(await opened.innerText());
+    expect(await frame.evaluate((frame) => frame.scrollTop)).toBe(8000);
+  }
+});
+
+test("a link that names columns by their headings still works", async ({ page }) => {
+  await visit(page, "/agents?sort=-Memory+total&columns=Memory+total,Reserved+for,Zone");
+  const heading = (name: string) => page.getByRole("columnheader", { name });
+  await expect(heading("Memory total")).toHaveAttribute("aria-sort", "descending");
+  await expect(heading("Reserved for")).toBeVisible();
+  await expect(heading("Zone")).toHaveCount(0);
+});

@@ -1,66 +1,98 @@
 //! Findings in brief, as the overview and the pages of their owners show them.
 
-use super::badges::severity_mark;
-use super::layout::card;
-use super::prose::{link, link_as, maybe, prose, row, words};
-use crate::routing::{Page, Route};
-use crate::ui::Ui;
+use super::flow::{Each, When, part};
+use super::layout::Card;
+use super::links::Link;
+use super::marks::SeverityMark;
+use super::prose::Prose;
+use crate::data::show;
 use leptos::prelude::*;
+use logic::routing::params::Findings;
+use logic::routing::{Destination, FindingSet, Page};
+use logic::sentence::{Sentence, link, prose};
+use logic::{links, sentence};
 use model::findings::{Finding, KINDS, Kind, Severity, grouped};
+use model::snapshot::Snapshot;
 use model::words::count;
 
-/// The findings that concern one agent, framework or role, if there are any.
-pub fn findings_about(ui: &Ui, concerns: impl Fn(&Finding) -> bool) -> AnyView {
-    let rows = grouped(ui.report.findings.iter().enumerate().filter(|(_, one)| !one.is_symptom && concerns(one)));
-    maybe((!rows.is_empty()).then(|| card("Findings", vec![all_findings(ui)], vec![brief_list(ui, &rows)])))
+/// One finding, or a group of like ones.
+#[derive(Clone, PartialEq)]
+pub struct Brief {
+    pub key: String,
+    severity: Severity,
+    message: Sentence,
+    detail: Sentence,
 }
 
-pub fn all_findings(ui: &Ui) -> AnyView {
-    link_as(ui, "action print:hidden", Page::Findings.route(), "All findings")
+impl Brief {
+    /// `alike` is a group of the causes among those that `scope` matches.
+    pub fn of(snapshot: &Snapshot, alike: &[&Finding], scope: &Findings) -> Self {
+        let first = alike[0];
+        let (severity, message) = (first.severity, prose(snapshot, first.message.clone()));
+        if alike.len() > 1 {
+            let tally = format!("{} {}", count(alike.len()), Kind::named(&first.kind).map_or("", |kind| kind.tally));
+            let (kind, set) = (Some(first.kind.clone()), Some(FindingSet::Causes));
+            let all = Page::Findings.with(Findings { kind, severity: Some(severity), set, ..scope.clone() });
+            let key = format!("all {} {}", first.kind, severity.name());
+            return Self { key, severity, message: link(all, tally), detail: sentence!["For one: ", message, "."] };
+        }
+        let more = match first.explained_by {
+            Some((framework, role)) => link(links::exclusions(&snapshot.cluster, framework, role), "See why"),
+            None => link(links::findings_of_kind(&first.kind), "What to do"),
+        };
+        let detail = sentence![prose(snapshot, first.detail.clone()), " ", more];
+        Self { key: first.key.clone(), severity, message, detail }
+    }
 }
 
-pub fn nothing_found(ui: &Ui) -> &'static str {
-    match ui.unjudged().len() {
+pub fn nothing_found(unjudged: &[&str]) -> &'static str {
+    match unjudged.len() {
         0 => "Nothing was found",
         all if all == KINDS.len() => "Nothing could be checked",
         _ => "Nothing was found by the checks that this source allows",
     }
 }
 
-pub fn of_kind(kind: &str) -> Route {
-    Page::Findings.route().with("kind", kind)
-}
-
-/// `rows` come from [`grouped`].
-pub fn brief_list(ui: &Ui, rows: &[Vec<usize>]) -> AnyView {
-    let item = |alike: &Vec<usize>| view! { <li class="border-t border-line py-2.5 last:pb-0">{brief(ui, alike)}</li> };
-    view! { <ul>{rows.iter().map(item).collect_view()}</ul> }.into_any()
-}
-
-pub fn brief(ui: &Ui, alike: &[usize]) -> AnyView {
-    let first = &ui.report.findings[alike[0]];
-    if alike.len() > 1 {
-        let tally = format!("{} {}", count(alike.len()), Kind::named(&first.kind).map_or("", |kind| kind.tally));
-        let example = row(vec![words("For one: "), prose(ui, first.message.clone()), words(".")]);
-        return marked(first.severity, link(ui, of_kind(&first.kind), tally), example);
+/// The findings that concern one agent, framework or role, if there are any.
+#[component]
+pub fn FindingsAbout(#[prop(into)] owner: Signal<Findings>) -> impl IntoView {
+    let briefs = show(move |snapshot| {
+        let scope = Findings { set: Some(FindingSet::Causes), ..owner.get() };
+        let groups = grouped(scope.matching(snapshot).into_iter());
+        groups.iter().map(|alike| Brief::of(snapshot, alike, &scope)).collect::<Vec<_>>()
+    });
+    view! {
+        <When holds=move || !briefs.read().is_empty()>
+            <Card title="Findings" aside=AllFindings><BriefList briefs /></Card>
+        </When>
     }
-    let more = match first.explained_by {
-        Some((framework, role)) => link(ui, ui.to_exclusions(framework, role), "See why"),
-        None => link(ui, of_kind(&first.kind), "What to do"),
-    };
-    marked(
-        first.severity,
-        prose(ui, first.message.clone()),
-        row(vec![prose(ui, first.detail.clone()), words(" "), more]),
-    )
 }
 
-fn marked(severity: Severity, message: AnyView, detail: AnyView) -> AnyView {
+#[component]
+pub fn AllFindings() -> impl IntoView {
+    view! { <Link class="action print:hidden" to=Destination::from(Page::Findings)>"All findings"</Link> }
+}
+
+#[component]
+pub fn BriefList(#[prop(into)] briefs: Signal<Vec<Brief>>) -> impl IntoView {
+    view! {
+        <ul class="empty:hidden">
+            <Each items=briefs key=|brief| brief.key.clone() let:brief>
+                <li class="border-t border-line py-2.5 last:pb-0"><BriefView brief /></li>
+            </Each>
+        </ul>
+    }
+}
+
+#[component]
+pub fn BriefView(brief: Memo<Brief>) -> impl IntoView {
     view! {
         <div class="grid grid-cols-[auto_minmax(0,1fr)] gap-x-2">
-            <span class="row-span-2 flex h-5 items-center">{severity_mark(severity)}</span>
-            <p>{message}</p>
-            <p class="mt-0.5 text-xs text-muted">{detail}</p>
+            <span class="row-span-2 flex h-5 items-center">
+                <SeverityMark severity=part(brief, |brief| brief.severity) />
+            </span>
+            <p><Prose text=part(brief, |brief| brief.message.clone()) /></p>
+            <p class="mt-0.5 text-xs text-muted"><Prose text=part(brief, |brief| brief.detail.clone()) /></p>
         </div>
     }
     .into_any()

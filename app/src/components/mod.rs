@@ -1,11 +1,16 @@
-//! What pages are made of. Each takes plain values and returns a view.
+//! What pages are made of.
 
-pub mod badges;
 pub mod bars;
 pub mod cluster_tables;
+mod colours;
 pub mod controls;
+pub mod copy;
+pub mod coverage;
 pub mod findings;
-mod kept;
+pub mod flow;
 pub mod layout;
+pub mod links;
+pub mod marks;
+pub mod missing;
 pub mod prose;
 pub mod table;

@@ -1,90 +1,77 @@
-//! Sentences and links.
+//! Sentences.
 
-use crate::routing::Route;
-use crate::ui::Ui;
+use super::colours;
+use super::copy::CopyButton;
+use super::flow::{When, numbered};
+use super::marks::TestMark;
+use crate::router::use_router;
 use leptos::prelude::*;
-use model::words::{Span, Text, utc, when};
+use logic::sentence::{Piece, Sentence};
 
-/// The one link. The router takes its clicks.
-pub fn link(ui: &Ui, to: Route, label: impl Into<String>) -> AnyView {
-    anchor(ui.href(to), label.into(), None)
+/// A piece is its own key, so a link that the user has reached never comes to lead elsewhere.
+#[component]
+pub fn Prose(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
+    view! { <For each=move || numbered(text.get().pieces) key=Clone::clone children=|(piece, _)| draw(piece) /> }
+        .into_any()
 }
 
-fn anchor(href: String, label: String, title: Option<String>) -> AnyView {
-    view! { <a href=href title=title>{label}</a> }.into_any()
+/// For a sentence whose element is replaced when it changes.
+#[component]
+pub fn FixedProse(text: Sentence) -> impl IntoView {
+    text.pieces.into_iter().map(draw).collect::<Vec<_>>()
 }
 
-/// A link in the look of a class such as `button` or `action`.
-pub fn link_as(ui: &Ui, class: &'static str, to: Route, label: impl Into<String>) -> AnyView {
-    view! { <a class=class href=ui.href(to)>{label.into()}</a> }.into_any()
-}
-
-/// One of several choices.
-pub fn chip(ui: &Ui, to: Route, label: impl Into<String>, is_chosen: bool) -> AnyView {
-    view! { <a class="chip" href=ui.href(to) aria-current=is_chosen.then_some("true")>{label.into()}</a> }.into_any()
-}
-
-pub fn words(text: impl Into<String>) -> AnyView {
-    text.into().into_any()
-}
-
-pub fn muted(text: impl Into<String>) -> AnyView {
-    view! { <span class="text-muted">{text.into()}</span> }.into_any()
-}
-
-/// Smaller and quieter than what it stands beside.
-pub fn remark(content: AnyView) -> AnyView {
-    view! { <span class="text-xs text-muted">{content}</span> }.into_any()
-}
-
-pub fn code(text: impl Into<String>) -> AnyView {
-    view! { <code>{text.into()}</code> }.into_any()
-}
-
-/// With more to say on hover.
-pub fn titled(text: String, title: String) -> AnyView {
-    view! { <span title=title>{text}</span> }.into_any()
-}
-
-/// Every agent, framework and role in it is a link.
-pub fn prose(ui: &Ui, text: impl Into<Text>) -> AnyView {
-    spans(ui, text.into())
-}
-
-fn spans(ui: &Ui, text: Text) -> AnyView {
-    let span = |span| match span {
-        Span::Plain(text) => words(text),
-        Span::Code(text) => code(text),
-        Span::Agent(id) => {
-            anchor(ui.href(ui.to_agent(id)), ui.short_hostname(id).to_owned(), Some(ui.hostname(id).to_owned()))
+fn draw(piece: Piece) -> AnyView {
+    let span = |class: String, text: String| view! { <span class=class>{text}</span> }.into_any();
+    match piece {
+        Piece::Plain(text) => text.into_any(),
+        Piece::Toned(tone, text) => span(format!("whitespace-nowrap {}", colours::of_words(tone)), text),
+        Piece::Muted(text) => span("text-muted".to_owned(), text),
+        Piece::Badge(tone, text) => span(format!("badge {}", colours::of_box(tone)), text),
+        Piece::Code(text) => view! { <code>{text}</code> }.into_any(),
+        Piece::Titled { text, title } => view! { <span title=title>{text}</span> }.into_any(),
+        Piece::Link { label, to, title } => {
+            let router = use_router();
+            view! { <a href=move || router.href(&to) title=title>{label}</a> }.into_any()
         }
-        Span::Framework(id) => link(ui, ui.to_framework(id), &ui.frameworks[id].label),
-        Span::Role(id) => link(ui, ui.to_role(id), &ui.roles[id].name),
-        Span::Time(time) => titled(when(time, ui.now), utc(time)),
-    };
-    row(text.0.into_iter().map(span).collect())
+        Piece::Mark(mark) => view! { <TestMark mark /> }.into_any(),
+        Piece::Id(id) => {
+            let shown = id.clone();
+            view! { <code>{shown}</code> " " <CopyButton label="Copy id" text=move || id.clone() /> }.into_any()
+        }
+    }
 }
 
-/// Without links, and with times as seen from the snapshot's own.
-pub fn spoken(ui: &Ui, text: Text) -> String {
-    let span = |span| if let Span::Time(time) = span { Span::Plain(when(time, ui.now)) } else { span };
-    Text(text.0.into_iter().map(span).collect()).plain(ui)
+/// Not drawn while it has nothing to say.
+#[component]
+pub fn Paragraph(#[prop(into)] text: Signal<Sentence>, #[prop(optional)] class: Option<&'static str>) -> impl IntoView {
+    view! {
+        <When holds=move || !text.read().is_empty()>
+            <p class=class><Prose text /></p>
+        </When>
+    }
 }
 
-/// Several views as one.
-pub fn row(views: Vec<AnyView>) -> AnyView {
-    views.into_any()
+#[component]
+pub fn Footnote(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
+    view! { <Paragraph text class="text-xs text-muted" /> }
 }
 
-/// Keeps a place in a list of views, so that the rest are not redrawn when this one comes or goes.
-pub fn maybe(view: Option<AnyView>) -> AnyView {
-    view.unwrap_or_else(nothing)
+/// Stands where there is nothing to list.
+#[component]
+pub fn Empty(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
+    view! { <Paragraph text class="py-2 text-muted" /> }
 }
 
-pub fn nothing() -> AnyView {
-    ().into_any()
-}
-
-pub fn separated(views: impl IntoIterator<Item = AnyView>, separator: &str) -> AnyView {
-    row(itertools::Itertools::intersperse_with(views.into_iter(), || words(separator)).collect())
+#[component]
+pub fn Bullets(#[prop(into)] lines: Signal<Vec<Sentence>>) -> impl IntoView {
+    view! {
+        <When holds=move || !lines.read().is_empty()>
+            <ul class="grid list-disc grid-cols-1 gap-1 pl-4 marker:text-muted">
+                <For each=move || numbered(lines.get()) key=Clone::clone let:((text, _))>
+                    <li><FixedProse text /></li>
+                </For>
+            </ul>
+        </When>
+    }
 }

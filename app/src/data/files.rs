@@ -1,57 +1,74 @@
-//! Snapshots that need no server: the one in an exported page, and files that are decoded in the browser.
+//! Snapshots as files: the one in an exported page, those that are decoded in the browser, and those that are saved.
 
-use super::{Data, Errand, Loaded, Saved};
+use super::server::{ServerFault, fetch};
+use super::store::{Contents, Data, FileActivity, Held};
 use crate::host;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::status::Status;
+use logic::source::{Fetch, Source};
+use model::cluster::Workload;
+use model::snapshot::Snapshot;
+use model::status::{Moment, Status};
+use std::sync::Arc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    View,
-    Compare,
-}
-
 impl Data {
-    pub(super) fn open_embedded(self) {
+    pub fn open_embedded(self) {
         spawn_local(async move {
-            let part = async |name| host::embedded(name).await.map_err(|_| "part of it is missing".to_owned());
-            let open = async { saved(&part("cluster").await?, &part("tasks").await?, host::setting("status")) };
-            match open.await {
-                Ok(saved) => {
-                    self.hear(saved.status);
-                    self.show(saved.loaded);
-                }
-                Err(why) => {
-                    let fault = Some(format!("this file cannot be read, as {why}. Export it again"));
-                    self.hear(Status { fault, ..Status::default() });
-                }
-            }
+            let part = async |name| host::embedded(name).await.ok();
+            let whole = async { unpack(&part("cluster").await?, &part("tasks").await?, host::setting("status")) };
+            let damaged = || {
+                let fault =
+                    Some("this file cannot be read, as part of it is missing or damaged. Export it again".to_owned());
+                Held { status: Status { fault, ..Status::default() }, ..Held::default() }
+            };
+            self.hold(Source::Embedded, whole.await.unwrap_or_else(damaged));
         });
     }
 
     /// `decoding` gives the parts that `bin/decoder.rs` returns. On a failure, what is on screen stays.
-    pub fn open(self, decoding: Promise, purpose: Purpose) {
-        self.errand.set(Some(Errand::Running("Reading the file in this browser…")));
+    pub fn open(self, decoding: Promise, source: Source) {
+        self.file_activity.set(Some(FileActivity::Running("Reading the file in this browser…")));
         spawn_local(async move {
-            let parts = JsFuture::from(decoding).await.map(|parts| Array::from(&parts));
-            let parts = parts.map_err(|why| why.as_string().unwrap_or("the decoder could not be loaded".to_owned()));
-            let opened = parts.and_then(|parts| saved(&parts.get(0), &parts.get(1), parts.get(2).as_string()));
-            let place = match purpose {
-                Purpose::View => self.dropped,
-                Purpose::Compare => self.baseline,
+            let opened = match JsFuture::from(decoding).await.map(|parts| Array::from(&parts)) {
+                Ok(parts) => unpack(&parts.get(0), &parts.get(1), parts.get(2).as_string())
+                    .ok_or_else(|| "its data is damaged".to_owned()),
+                Err(why) => Err(why.as_string().unwrap_or_else(|| "the decoder could not be loaded".to_owned())),
             };
-            let fault = opened.map(|saved| place.set(Some(saved))).err();
-            self.errand.set(fault.map(|why| Errand::Failed(format!("Not opened: {why}"))));
+            self.file_activity.set(opened.map(|held| self.hold(source, held)).err().map(FileActivity::NotOpened));
+        });
+    }
+
+    pub fn save(self, moment: Moment, is_anonymous: bool) {
+        self.file_activity.set(Some(FileActivity::Running("Saving the snapshot…")));
+        spawn_local(async move {
+            let fault = download_archive(moment, is_anonymous).await.err();
+            self.file_activity.set(fault.map(|why| FileActivity::NotSaved(why.to_string())));
         });
     }
 }
 
-fn saved(cluster: &JsValue, tasks: &JsValue, status: Option<String>) -> Result<Saved, String> {
-    let loaded = Loaded::new(&Uint8Array::new(cluster).to_vec(), String::new())?;
-    loaded.add_tasks(&Uint8Array::new(tasks).to_vec())?;
-    Ok(Saved { loaded, status: status.and_then(|hex| Status::from_hex(&hex)).ok_or("its status is damaged")? })
+fn unpack(cluster: &JsValue, tasks: &JsValue, status: Option<String>) -> Option<Held> {
+    let status = Status::from_hex(&status?)?;
+    let snapshot = Arc::new(Snapshot::from_bytes(&Uint8Array::new(cluster).to_vec(), status.read_at)?);
+    let tasks = Arc::new(Workload::from_bytes(&Uint8Array::new(tasks).to_vec())?);
+    Some(Held { contents: Some(Contents { snapshot, tasks: Some(tasks) }), status, etag: None })
+}
+
+async fn download_archive(moment: Moment, is_anonymous: bool) -> Result<(), ServerFault> {
+    loop {
+        // The master is read for it, and that waits for a turn.
+        let reply = fetch(Fetch::Archive { is_anonymous }, moment, None).await?;
+        if reply.is_pending() {
+            continue;
+        }
+        let bytes = reply.body().await?;
+        if !reply.is_new() {
+            return Err(ServerFault::Reported(String::from_utf8_lossy(&bytes).into_owned()));
+        }
+        host::download("offerscope-snapshot.tar.gz", &bytes);
+        return Ok(());
+    }
 }

@@ -1,91 +1,120 @@
-use crate::components::controls::{button, file_button};
-use crate::components::layout::{Tone, headed, heading, loading, notice, stack, wrapped};
-use crate::components::prose::{chip, link_as, maybe, words};
-use crate::components::table::{Cell, Table};
-use crate::data::Purpose;
-use crate::routing::Route;
-use crate::ui::Ui;
+use crate::components::controls::{Button, FileButton};
+use crate::components::flow::{Found, When};
+use crate::components::layout::{Answer, Heading, Loading, Notice, Wrapped};
+use crate::components::links::{Chip, Chips, Link};
+use crate::components::table::DataTable;
+use crate::data::{Data, Derived, use_data, use_snapshot};
+use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use model::diff::{Turn, diff};
-use model::pace::Pace;
-use model::status::Origin;
+use logic::look::Tone;
+use logic::routing::Destination;
+use logic::routing::params::{self, Difference};
+use logic::sentence::Sentence;
+use logic::source::Source;
+use logic::table::{Cell, Table};
+use model::diff::{Change, ChangeKind, Diff, Topic, diff};
+use model::pace::Job;
+use model::snapshot::Snapshot;
+use model::status::{Moment, Origin};
 use model::words::{count, plural, utc};
-use std::sync::Arc;
 
-pub fn page(ui: &Ui) -> AnyView {
-    let data = ui.data;
-    let (file, first) = (data.baseline.get(), data.first.get_value());
-    let (earlier, status, since) = match (file.clone(), first) {
-        (Some(saved), _) => (saved.loaded.snapshot.clone(), saved.status.clone(), saved.status.source),
-        (None, Some((snapshot, status))) if data.shows_sequel.get() => {
-            (snapshot, status, "the first recording".to_owned())
-        }
-        (None, Some((snapshot, status))) if data.dropped.read().is_none() => {
-            (snapshot, status, "this tab was opened".to_owned())
-        }
-        (None, _) => (ui.loaded.snapshot.clone(), data.status.get_untracked(), "this file was opened".to_owned()),
-    };
-    // The earlier snapshot is kept with the result, so that its address cannot come to stand for another.
-    let which = format!("{:p}", Arc::as_ptr(&earlier));
-    let compare = async move |ui: &Ui, pace: &Pace| (diff(&earlier, ui, pace).await, earlier.clone());
-    let Some(result) = ui.gradually("diff", &which, "Comparing", compare) else {
-        return stack(vec![headed(ui, format!("Changes since {since}"), ""), loading("Comparing…")]);
-    };
-    let changes = &result.0.changes;
-    let title = if changes.is_empty() {
-        format!("Nothing has changed since {since}")
-    } else {
-        format!("{} since {since}", plural(changes.len(), "change"))
-    };
-    let is_reversed = file.is_some() && status.read_at.zip(ui.now).is_some_and(|(file, shown)| file > shown);
-    let reversed = is_reversed.then(|| {
-        notice(Tone::Warn, "The file is the later of the two,", words("so these changes run back in time."), Vec::new())
-    });
-    let moment = status
-        .read_at
-        .filter(|_| status.origin != Origin::Demo)
-        .map(|time| format!("That was {}. ", utc(time)))
-        .unwrap_or_default();
-    let can_fail_over = data.sequel.read().is_some() && !data.shows_sequel.get();
-    let controls = vec![
-        maybe(
-            can_fail_over
-                .then(|| link_as(ui, "button-primary", ui.here().with(Route::SEQUEL, "1"), "See it after a failover")),
-        ),
-        file_button(data, "Compare with a saved file", Purpose::Compare),
-        maybe(file.map(|_| button("button", "Forget the file", move || data.baseline.set(None)))),
-    ];
-    let skipped = result.0.not_compared.iter().map(|part| part.label()).join("; ");
-    let skipped = (!skipped.is_empty())
-        .then(|| notice(Tone::Plain, "Not compared, as one side lacks it:", words(skipped + "."), Vec::new()));
+const COMPARED: &str = "Agents, frameworks, reservations, quota, constraints, verdicts and findings are compared.";
 
-    let topic = ui.route.get("topic");
-    let topics = changes.iter().map(|change| change.topic.name()).dedup_with_count().map(|(number, name)| {
-        chip(
-            ui,
-            ui.here().with("topic", if topic == Some(name) { "" } else { name }),
-            format!("{name} {}", count(number)),
-            topic == Some(name),
-        )
+#[component]
+pub fn ChangesPage() -> impl IntoView {
+    let data = use_data();
+    let has_file = Memo::new(move |_| data.status_of(Source::Baseline).is_some());
+    let earlier = Memo::new(move |_| match data.source.get() {
+        _ if has_file.get() => Source::Baseline,
+        Source::Dropped => Source::Dropped,
+        _ => Source::FirstSeen,
     });
-    let rows = changes.iter().positions(|change| topic.is_none_or(|topic| change.topic.name() == topic)).collect_vec();
-    let (for_topic, for_turn, for_message) = (result.clone(), result.clone(), result.clone());
-    let table = Table::new(ui, "Changes", "", rows)
-        .depending_on(which)
-        .name("Topic", 7, move |_, &row| Cell::plain(for_topic.0.changes[row].topic.name()))
-        .name("Change", 6, move |_, &row| {
-            let turn = for_turn.0.changes[row].turn;
-            Cell::badge(if turn == Turn::Changed { Tone::Accent } else { Tone::Plain }, turn.name())
+    let contents = Memo::new(move |_| data.contents_of(earlier.get()));
+    let changes = use_snapshot().gradually("Comparing", move |_, later| {
+        let later = later.clone();
+        let earlier = contents.get().map_or_else(|| later.clone(), |contents| contents.snapshot);
+        Job::new(async move |pace| diff(&earlier, &later, pace).await)
+    });
+    let since = Memo::new(move |_| since(data, earlier.get()));
+    let comparing = move || {
+        view! {
+            <Heading answer=move || Answer::new(format!("Changes since {}", since.read()), "") />
+            <Loading what="Comparing…" />
+        }
+    };
+    view! { <Found value=changes fallback=comparing let:diff><Changes diff earlier since /></Found> }
+}
+
+fn since(data: Data, earlier: Source) -> String {
+    match (earlier, data.source.get()) {
+        (Source::Baseline, _) => data.status_of(earlier).unwrap_or_default().source,
+        (Source::Dropped, _) => "this file was opened".to_owned(),
+        (_, Source::Server(Moment::Failover)) => "the first recording".to_owned(),
+        _ => "this tab was opened".to_owned(),
+    }
+}
+
+#[component]
+fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> impl IntoView {
+    let (data, chosen) = (use_data(), use_params::<Difference>());
+    let status = Memo::new(move |_| data.status_of(earlier.get()).unwrap_or_default());
+    let has_file = move || earlier.get() == Source::Baseline;
+    let answer = diff.show(move |_, diff| {
+        let title = match diff.changes.len() {
+            0 => format!("Nothing has changed since {}", since.read()),
+            number => format!("{} since {}", plural(number, "change"), since.read()),
+        };
+        let moment = status.with(|status| status.read_at.filter(|_| status.origin != Origin::Demo));
+        Answer::new(title, moment.map(|time| format!("That was {}. ", utc(time))).unwrap_or_default() + COMPARED)
+    });
+    let reversed = diff.show(move |snapshot, _| {
+        let is_later = status.read().read_at.zip(snapshot.read_at).is_some_and(|(file, shown)| file > shown);
+        Sentence::from((has_file() && is_later).then_some("so these changes run back in time."))
+    });
+    let skipped = diff.show(|_, diff| {
+        let parts = diff.not_compared.iter().map(|part| part.label()).join("; ");
+        Sentence::from((!parts.is_empty()).then(|| parts + "."))
+    });
+    let can_fail_over =
+        move || data.source.get() == data.main && data.status.read().other_moments.contains(&Moment::Failover);
+    view! {
+        <Heading answer>
+            <When holds=can_fail_over>
+                <Link class="button-primary" to=Destination::here(params::AtMoment { at: Moment::Failover })>
+                    "See it after a failover"
+                </Link>
+            </When>
+            <FileButton label="Compare with a saved file" opens_as=Source::Baseline />
+            <When holds=has_file><Button on_click=move || data.forget(Source::Baseline)>"Forget the file"</Button></When>
+        </Heading>
+        <Notice tone=Tone::Warn lead="The file is the later of the two," text=reversed />
+        <Notice tone=Tone::Plain lead="Not compared, as one side lacks it:" text=skipped />
+        <Wrapped><Chips chips=diff.show(move |_, diff| topics(diff, chosen.read().topic)) /></Wrapped>
+        <DataTable label="Changes" table=diff.map(move |snapshot, diff| table(snapshot, diff, chosen.read().topic))
+            only_with_rows=true />
+    }
+}
+
+fn topics(diff: &Diff, chosen: Option<Topic>) -> Vec<Chip> {
+    let chip = |(number, topic): (usize, Topic)| {
+        let is_chosen = chosen == Some(topic);
+        let switched = Destination::here(Difference { topic: (!is_chosen).then_some(topic) });
+        Chip::new(topic.name(), format!("{} {}", topic.name(), count(number)), switched, is_chosen)
+    };
+    diff.changes.iter().map(|change| change.topic).dedup_with_count().map(chip).collect()
+}
+
+fn table(snapshot: &Snapshot, diff: &Diff, topic: Option<Topic>) -> Table {
+    let rows =
+        diff.changes.iter().filter(|change| topic.is_none_or(|topic| change.topic == topic)).cloned().collect_vec();
+    Table::of(snapshot, rows, |snapshot, change: &Change| change.message.plain(&snapshot.cluster))
+        .name("topic", "Topic", 7, |_, change| Cell::plain(change.topic.name()))
+        .not_on_phones()
+        .name("change", "Change", 6, |_, change| {
+            Cell::badge(if change.kind == ChangeKind::Changed { Tone::Accent } else { Tone::Plain }, change.kind.name())
         })
-        .text("What", 55, move |ui, &row| Cell::prose(ui, for_message.0.changes[row].message.clone()));
-    let below =
-        format!("{moment}Agents, frameworks, reservations, quota, constraints, verdicts and findings are compared.");
-    stack(vec![
-        heading(words(title), words(below), controls),
-        maybe(reversed),
-        maybe(skipped),
-        wrapped(topics.collect()),
-        table.card_if_any(),
-    ])
+        .not_on_phones()
+        .text("what", "What", 55, |snapshot, change| Cell::prose(snapshot, change.message.clone()))
+        .build()
 }

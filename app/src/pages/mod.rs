@@ -7,41 +7,36 @@ mod exclusions;
 mod findings;
 mod fit;
 mod frameworks;
-mod missing;
 mod outage;
 mod overview;
 mod reservations;
 mod roles;
 mod source;
+mod unknown;
 
-pub use exclusions::with_edit;
-
-use crate::routing::Page;
-use crate::ui::Ui;
 use leptos::prelude::*;
+use logic::routing::Page;
 
-pub fn draw(ui: &Ui) -> AnyView {
-    fn item(ui: &Ui) -> &str {
-        ui.route.page.item().unwrap_or_default()
-    }
-    let page: fn(&Ui) -> AnyView = match &ui.route.page {
-        Page::Overview => overview::page,
-        Page::Findings => findings::page,
-        Page::Exclusions => exclusions::page,
-        Page::Roles => roles::tree::page,
-        Page::Role(_) => |ui| roles::one::page(ui, item(ui)),
-        Page::Reservations => reservations::page,
-        Page::Allocations => allocations::page,
-        Page::Agents => agents::list::page,
-        Page::Agent(_) => |ui| agents::one::page(ui, item(ui)),
-        Page::Frameworks => frameworks::list::page,
-        Page::Framework(_) => |ui| frameworks::one::page(ui, item(ui)),
-        Page::Fit => fit::page,
-        Page::Outage => outage::page,
-        Page::Changes => changes::page,
-        Page::Source => source::page,
-        Page::Unknown(path) => return missing::page(ui, path),
+#[component]
+pub fn PageView(page: Page) -> impl IntoView {
+    let draw: fn(String) -> AnyView = match page {
+        Page::Overview => |_| view! { <overview::OverviewPage /> }.into_any(),
+        Page::Findings => |_| view! { <findings::FindingsPage /> }.into_any(),
+        Page::Exclusions => |_| view! { <exclusions::ExclusionsPage /> }.into_any(),
+        Page::Roles => |_| view! { <roles::RolesPage /> }.into_any(),
+        Page::Role(_) => |name| view! { <roles::RolePage name /> }.into_any(),
+        Page::Reservations => |_| view! { <reservations::ReservationsPage /> }.into_any(),
+        Page::Allocations => |_| view! { <allocations::AllocationsPage /> }.into_any(),
+        Page::Agents => |_| view! { <agents::AgentsPage /> }.into_any(),
+        Page::Agent(_) => |name| view! { <agents::AgentPage name /> }.into_any(),
+        Page::Frameworks => |_| view! { <frameworks::FrameworksPage /> }.into_any(),
+        Page::Framework(_) => |name| view! { <frameworks::FrameworkPage name /> }.into_any(),
+        Page::Fit => |_| view! { <fit::FitPage /> }.into_any(),
+        Page::Outage => |_| view! { <outage::OutagePage /> }.into_any(),
+        Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),
+        Page::Source => |_| view! { <source::SourcePage /> }.into_any(),
+        Page::Unknown(path) => return view! { <unknown::UnknownPage path /> }.into_any(),
     };
     // A browser compiles each function on its first call. Inlined here, all pages would be compiled to show one.
-    std::hint::black_box(page)(ui)
+    std::hint::black_box(draw)(page.item().unwrap_or_default().to_owned())
 }

@@ -1,87 +1,96 @@
 //! Where the data comes from and what it lacks, and saving and opening files.
 
-use crate::components::controls::{button, file_button};
-use crate::components::layout::{bullets, card, columns, empty, facts, footnote, headed, paragraph, stack, wrapped};
-use crate::components::prose::{maybe, muted, prose, words};
-use crate::data::Purpose;
-use crate::host;
-use crate::ui::Ui;
+use crate::components::controls::{Button, FileButton};
+use crate::components::flow::{Present, When};
+use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Wrapped};
+use crate::components::prose::Bullets;
+use crate::data::{show, use_data};
 use leptos::prelude::*;
-use model::status::Origin;
+use logic::sentence::{Sentence, prose};
+use logic::source::Source;
+use model::cluster::{Coverage, Part};
+use model::snapshot::Snapshot;
+use model::status::{Origin, Status};
 use model::words::{Span, plural, sentence, utc};
 
-pub fn page(ui: &Ui) -> AnyView {
-    let (status, coverage) = (ui.data.status.get_untracked(), &ui.coverage);
+#[component]
+pub fn SourcePage() -> impl IntoView {
+    let status = use_data().status;
+    view! {
+        <Heading answer=show(move |snapshot| answer(&status.read(), &snapshot.cluster.coverage)) />
+        <Columns><Save /> <Open /></Columns>
+        <Remarks title="Unknown in this source"
+            lines=|coverage| coverage.gaps.iter().map(|gap| format!("{}: {}.", gap.part.label(), gap.why)).collect() />
+        <Remarks title="What verdicts assume" lines=Coverage::assumptions />
+        <Remarks title="Left out while reading" lines=|coverage| coverage.warnings.iter().map(|one| sentence(one)).collect() />
+        <Card title="The master"><Facts facts=show(move |snapshot| master(snapshot, &status.read())) /></Card>
+    }
+}
+
+#[component]
+fn Remarks(title: &'static str, lines: fn(&Coverage) -> Vec<String>) -> impl IntoView {
+    let lines =
+        show(move |snapshot| lines(&snapshot.cluster.coverage).into_iter().map(Sentence::from).collect::<Vec<_>>());
+    view! { <When holds=move || !lines.read().is_empty()><Card title><Bullets lines /></Card></When> }
+}
+
+#[component]
+fn Save() -> impl IntoView {
+    let data = use_data();
+    let moment = move || if let Source::Server(moment) = data.source.get() { Some(moment) } else { None };
+    let is_a_file = || view! { <p class="py-2 text-muted">"This is a file already. Snapshots are saved from a running offerscope."</p> };
+    view! {
+        <Card title="Save">
+            <Present value=moment fallback=is_a_file let:moment>
+                <p>"One file to attach to a ticket, without secrets. Anonymized, it keeps every amount and verdict and replaces every name."</p>
+                <Wrapped>
+                    <Button class="button-primary" on_click=move || data.save(moment.get_untracked(), false)>"Save a snapshot"</Button>
+                    <Button on_click=move || data.save(moment.get_untracked(), true)>"Save it anonymized"</Button>
+                </Wrapped>
+                <p class="text-xs text-muted">
+                    "For someone without offerscope, offerscope export writes this whole dashboard as one HTML file."
+                </p>
+            </Present>
+        </Card>
+    }
+}
+
+#[component]
+fn Open() -> impl IntoView {
+    view! {
+        <Card title="Open">
+            <p>
+                "A snapshot, or what the master answered to /state, /state-summary, /slaves, /roles, GET_STATE or GET_AGENTS: "
+                "one file, several, or an archive."
+            </p>
+            <Wrapped><FileButton label="Open a saved file" opens_as=Source::Dropped /></Wrapped>
+            <p class="text-xs text-muted">"Or drop files or a folder on any page. They are decoded in this browser and never uploaded."</p>
+        </Card>
+    }
+}
+
+fn answer(status: &Status, coverage: &Coverage) -> Answer {
     let title = match status.origin {
         Origin::Live => format!("This is read live from {}", status.source),
         Origin::File => format!("This is saved data, from {}", status.source),
         Origin::Demo => "This is a recording of a real Mesos cluster".to_owned(),
     };
-    let below = match coverage.gaps.len() {
-        0 => "It tells all that offerscope asks.".to_owned(),
-        gaps => format!("It lacks {}, listed below.", plural(gaps, "part")),
-    };
-    let list = |title: &str, lines: Vec<String>| {
-        maybe(
-            (!lines.is_empty()).then(|| card(title, Vec::new(), vec![bullets(lines.into_iter().map(words).collect())])),
-        )
-    };
-    let gaps = coverage.gaps.iter().map(|gap| format!("{}: {}.", gap.part.label(), gap.why));
-    stack(vec![
-        headed(ui, title, below),
-        columns(save(ui), open(ui)),
-        list("Unknown in this source", gaps.collect()),
-        list("What verdicts assume", coverage.assumptions()),
-        list("Left out while reading", coverage.warnings.iter().map(|warning| sentence(warning)).collect()),
-        card("The master", Vec::new(), vec![master(ui)]),
-    ])
+    match coverage.gaps.len() {
+        0 => Answer::new(title, "It tells all that offerscope asks."),
+        gaps => Answer::new(title, format!("It lacks {}, listed below.", plural(gaps, "part"))),
+    }
 }
 
-fn save(ui: &Ui) -> AnyView {
-    let data = ui.data;
-    let body = if host::base().is_none() || data.dropped.read().is_some() {
-        vec![empty("This is a file already. Snapshots are saved from a running offerscope.")]
-    } else {
-        vec![
-            paragraph(
-                "",
-                words(
-                    "One file to attach to a ticket, without secrets. Anonymized, it keeps every amount and verdict and replaces every name.",
-                ),
-            ),
-            wrapped(vec![
-                button("button-primary", "Save a snapshot", move || data.save_snapshot(false)),
-                button("button", "Save it anonymized", move || data.save_snapshot(true)),
-            ]),
-            footnote(words(
-                "For someone without offerscope, offerscope export writes this whole dashboard as one HTML file.",
-            )),
-        ]
-    };
-    card("Save", Vec::new(), body)
-}
-
-fn open(ui: &Ui) -> AnyView {
-    let what = "A snapshot, or what the master answered to /state, /state-summary, /slaves, /roles, GET_STATE or GET_AGENTS: \
-                one file, several, or an archive.";
-    let body = vec![
-        paragraph("", words(what)),
-        wrapped(vec![file_button(ui.data, "Open a saved file", Purpose::View)]),
-        footnote(words("Or drop files or a folder on any page. They are decoded in this browser and never uploaded.")),
-    ];
-    card("Open", Vec::new(), body)
-}
-
-fn master(ui: &Ui) -> AnyView {
-    let known = |text: Option<String>| text.map_or_else(|| muted("unknown"), words);
-    let (master, has_flags) = (&ui.master, ui.knows(model::cluster::Part::Flags));
-    let no_region = ui.knows(model::cluster::Part::MasterRegion).then(|| "none".to_owned());
-    facts(vec![
+fn master(snapshot: &Snapshot, status: &Status) -> Vec<Fact> {
+    let (cluster, master) = (&snapshot.cluster, &snapshot.cluster.master);
+    let known = |text: Option<String>| Sentence::from(text).or_muted("unknown");
+    let no_region = cluster.knows(Part::MasterRegion).then(|| "none".to_owned());
+    vec![
         ("Version", known(master.version.clone())),
         ("Address", known(master.url.clone())),
         ("Region", known(master.region.clone().or(no_region))),
-        ("Elected", master.elected.map_or_else(|| muted("unknown"), |time| prose(ui, Span::Time(time)))),
-        ("Minimum offer", known(has_flags.then(|| ui.say_minimum(&ui.policy.minimum)))),
-        ("Read at", known(ui.now.map(utc))),
-    ])
+        ("Elected", Sentence::from(master.elected.map(|time| prose(snapshot, Span::Time(time)))).or_muted("unknown")),
+        ("Minimum offer", known(cluster.knows(Part::Flags).then(|| cluster.say_minimum(&cluster.policy.minimum)))),
+        ("Read at", known(status.read_at.map(utc))),
+    ]
 }

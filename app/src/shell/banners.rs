@@ -1,70 +1,47 @@
 //! What holds for every page: stale data, a partial view, an opened file.
 
 use super::freshness::next_try;
-use crate::components::controls::button;
-use crate::components::layout::{Tone, notice};
-use crate::components::prose::{maybe, row, words};
-use crate::data::{Data, Errand};
-use crate::routing::Router;
+use crate::components::controls::Button;
+use crate::components::layout::Notice;
+use crate::data::{Data, FileActivity, Polling, use_data};
+use crate::router::use_router;
 use leptos::prelude::*;
-use model::status::{PartState, PartStatus};
+use logic::look::Tone;
+use logic::routing::Destination;
+use logic::routing::params::AtMoment;
+use logic::sentence::Sentence;
+use logic::source::Source;
+use model::status::{Moment, PartState, PartStatus};
 use model::words::{duration, sentence};
 
-pub fn banners(data: Data, router: Router) -> AnyView {
-    let plain = |tone, lead: &str, rest: String| notice(tone, lead, words(rest), Vec::new());
-    let (status, loaded, is_dropped) = (data.status.get(), data.current.get(), data.dropped.read().is_some());
-    let fault = match (data.unreachable.get().filter(|_| !is_dropped), &status.fault) {
-        _ if loaded.is_none() => None,
-        (Some(why), _) => Some(format!("The offerscope server has no news: {why}. Trying again every 2 s.")),
-        (None, fault) => fault.as_ref().map(|fault| format!("{} {}", sentence(fault), next_try(data))),
-    };
-    let errand = data.errand.get().map(|errand| match errand {
-        Errand::Running(what) => plain(Tone::Accent, what, String::new()),
-        Errand::Failed(why) => {
-            notice(Tone::Bad, why, words(""), vec![button("button", "Dismiss", move || data.errand.set(None))])
+#[component]
+pub fn Banners() -> impl IntoView {
+    view! { <Staleness /> <FileNotices /> <OtherMoment /> <PartialView /> }
+}
+
+fn text(said: impl Fn() -> Option<String> + Send + Sync + 'static) -> Memo<Sentence> {
+    Memo::new(move |_| said().into())
+}
+
+#[component]
+fn Staleness() -> impl IntoView {
+    let (data, polling) = (use_data(), expect_context::<Polling>());
+    let fault = text(move || {
+        data.contents.read().as_ref()?;
+        match polling.fault.get().filter(|_| data.source.get() != Source::Dropped) {
+            Some(why) => Some(format!("The offerscope server has no news: {why}. Trying again every 2 s.")),
+            None => Some(format!("{} {}", sentence(&data.status.get().fault?), next_try(data))),
         }
     });
-    let dropped = is_dropped.then(|| {
-        let close = button("button", "Close the file", move || data.dropped.set(None));
-        let rest = words("It was decoded in this browser and not uploaded.");
-        notice(Tone::Accent, format!("You are looking at {}.", status.source), rest, vec![close])
+    let failed_parts = text(move || {
+        let failed: String = data.status.get().other_parts.iter().filter_map(|part| failure(part, data)).collect();
+        (fault.read().is_empty() && !failed.is_empty()).then(|| failed + &next_try(data))
     });
-    let is_sequel = !is_dropped && data.shows_sequel.get();
-    let sequel = is_sequel.then(|| {
-        let back =
-            button("button", "Back to the first", move || router.choose(crate::routing::Route::SEQUEL, String::new()));
-        notice(
-            Tone::Accent,
-            "This is the second recording,",
-            words("made just after a failover of the master."),
-            vec![back],
-        )
-    });
-    let coverage = loaded.as_ref().map(|one| &one.snapshot.coverage);
-    let partial = coverage.filter(|coverage| coverage.partial_view).map(|coverage| {
-        let (lead, cause) = if coverage.partial_view_is_assumed {
-            (
-                "You may see only part of this cluster.",
-                "The replies that show whether ACLs hide roles or frameworks from this login could not be read.",
-            )
-        } else {
-            ("You see part of this cluster.", "The master's ACLs hide some roles or frameworks from this login.")
-        };
-        let effect = "What they hold may look idle here, and verdicts that it could overturn are marked uncertain.";
-        plain(Tone::Warn, lead, format!("{cause} {effect}"))
-    });
-    let failed: String = status.other_parts.iter().filter_map(|part| failure(part, data)).collect();
-    let failed = (fault.is_none() && !failed.is_empty())
-        .then(|| plain(Tone::Warn, "Part of the last read failed.", failed + &next_try(data)));
-    row(vec![
-        maybe(fault.map(|fault| plain(Tone::Warn, "This is the last good data.", fault))),
-        maybe(failed),
-        maybe(status.notice.map(|note| plain(Tone::Plain, "", sentence(&note)))),
-        maybe(errand),
-        maybe(dropped),
-        maybe(sequel),
-        maybe(partial),
-    ])
+    view! {
+        <Notice tone=Tone::Warn lead="This is the last good data." text=fault />
+        <Notice tone=Tone::Warn lead="Part of the last read failed." text=failed_parts />
+        <Notice tone=Tone::Plain text=text(move || data.status.read().notice.as_deref().map(sentence)) />
+    }
 }
 
 fn failure(part: &PartStatus, data: Data) -> Option<String> {
@@ -74,4 +51,67 @@ fn failure(part: &PartStatus, data: Data) -> Option<String> {
         None => format!("Nothing is known of {}.", part.name),
     };
     Some(format!("{} {instead} ", sentence(why)))
+}
+
+#[component]
+fn FileNotices() -> impl IntoView {
+    let data = use_data();
+    let running =
+        text(
+            move || {
+                if let FileActivity::Running(what) = data.file_activity.get()? { Some(what.to_owned()) } else { None }
+            },
+        );
+    let failure = text(move || match data.file_activity.get()? {
+        FileActivity::NotOpened(why) | FileActivity::NotSaved(why) => Some(why),
+        FileActivity::Running(_) => None,
+    });
+    let failed = move || match data.file_activity.get() {
+        Some(FileActivity::NotSaved(_)) => "Nothing was saved:".to_owned(),
+        _ => "Not opened:".to_owned(),
+    };
+    let dropped = text(move || {
+        (data.source.get() == Source::Dropped).then(|| "It was decoded in this browser and not uploaded.".to_owned())
+    });
+    view! {
+        <Notice tone=Tone::Accent text=running />
+        <Notice tone=Tone::Bad lead=failed text=failure>
+            <Button on_click=move || data.file_activity.set(None)>"Dismiss"</Button>
+        </Notice>
+        <Notice tone=Tone::Accent lead=move || format!("You are looking at {}.", data.status.read().source) text=dropped>
+            <Button on_click=move || data.forget(Source::Dropped)>"Close the file"</Button>
+        </Notice>
+    }
+}
+
+#[component]
+fn OtherMoment() -> impl IntoView {
+    let (data, router) = (use_data(), use_router());
+    let is_shown = move || data.source.get() == Source::Server(Moment::Failover);
+    view! {
+        <Notice tone=Tone::Accent lead="This is the second recording,"
+            text=text(move || is_shown().then(|| "made just after a failover of the master.".to_owned()))>
+            <Button on_click=move || router.go(Destination::here(AtMoment::default()))>"Back to the first"</Button>
+        </Notice>
+    }
+}
+
+#[component]
+fn PartialView() -> impl IntoView {
+    let contents = use_data().contents;
+    let coverage =
+        move || contents.get().map(|contents| contents.snapshot.cluster.coverage.clone()).unwrap_or_default();
+    let lead = move || match coverage().partial_view_is_assumed {
+        true => "You may see only part of this cluster.".to_owned(),
+        false => "You see part of this cluster.".to_owned(),
+    };
+    let why = text(move || {
+        let cause = match coverage().partial_view_is_assumed {
+            true => "The replies that show whether ACLs hide roles or frameworks from this login could not be read.",
+            false => "The master's ACLs hide some roles or frameworks from this login.",
+        };
+        let effect = "What they hold may look idle here, and verdicts that it could overturn are marked uncertain.";
+        coverage().partial_view.then(|| format!("{cause} {effect}"))
+    });
+    view! { <Notice tone=Tone::Warn lead text=why /> }
 }

@@ -1,15 +1,18 @@
 //! Takes files that are dropped anywhere on the page.
 
-use crate::data::{Data, Purpose};
+use crate::components::flow::When;
+use crate::data::use_data;
 use crate::host;
-use crate::routing::{Page, Router};
+use crate::router::use_router;
 use leptos::ev::{self, DragEvent};
 use leptos::prelude::*;
+use logic::routing::Page;
+use logic::source::Source;
 
-pub fn drop_zone(data: Data, router: Router) -> AnyView {
-    let is_over = RwSignal::new(false);
-    let compares =
-        move || router.route.read_untracked().page == Page::Changes && data.current.read_untracked().is_some();
+#[component]
+pub fn DropZone() -> impl IntoView {
+    let (data, route, is_over) = (use_data(), use_router().route, RwSignal::new(false));
+    let compares = move || route.read_untracked().page == Page::Changes && data.contents.read_untracked().is_some();
     let files = |drag: &DragEvent| {
         let transfer = drag.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))?;
         drag.prevent_default();
@@ -22,17 +25,16 @@ pub fn drop_zone(data: Data, router: Router) -> AnyView {
     window_event_listener(ev::drop, move |drag| {
         is_over.set(false);
         if let Some(transfer) = files(&drag) {
-            data.open(host::decode_dropped(&transfer), if compares() { Purpose::Compare } else { Purpose::View });
+            data.open(host::decode_dropped(&transfer), if compares() { Source::Baseline } else { Source::Dropped });
         }
     });
-    let veil = move || {
-        view! {
+    view! {
+        <When holds=is_over>
             <div class="pointer-events-none fixed inset-0 z-50 grid place-items-center bg-veil">
                 <p class="card p-8 text-base font-medium">
                     {if compares() { "Drop to compare with it." } else { "Drop to open it." }} " Nothing is uploaded."
                 </p>
             </div>
-        }
-    };
-    (move || is_over.get().then(veil)).into_any()
+        </When>
+    }
 }

@@ -1,14 +1,33 @@
 //! The age of the data.
 
-use crate::data::Data;
+use crate::components::flow::part;
+use crate::data::{Data, Polling, use_data};
 use leptos::prelude::*;
-use model::status::{Origin, PartState};
+use model::status::{Origin, PartState, Status};
 use model::words::{duration, utc};
 
-pub fn freshness(data: Data) -> AnyView {
-    let (status, waited) = (data.status.get(), data.since_heard());
+#[derive(Clone, PartialEq)]
+struct Age {
+    colour: &'static str,
+    text: String,
+}
+
+#[component]
+pub fn Freshness() -> impl IntoView {
+    let (data, polling) = (use_data(), expect_context::<Polling>());
+    let age = Memo::new(move |_| age(&data.status.get(), data.since_heard(), polling.fault.read().is_some()));
+    view! {
+        <p class="flex min-w-29 items-center gap-2 text-muted" title=move || data.status.read().read_at.map(utc)>
+            <span class=part(age, |age| format!("size-2 shrink-0 rounded-full {}", age.colour))></span>
+            {part(age, |age| age.text.clone())}
+        </p>
+    }
+}
+
+/// `waited` is the time since the status came.
+fn age(status: &Status, waited: i64, has_server_fault: bool) -> Age {
     let has_failed_part = status.other_parts.iter().any(|part| matches!(part.state, PartState::Failed { .. }));
-    let is_stale = status.fault.is_some() || data.unreachable.read().is_some();
+    let is_stale = status.fault.is_some() || has_server_fault;
     // Nearly every page counts tasks, and none shows anything else that is read less often.
     let tasks = status.other_parts.iter().find(|part| part.name == "tasks").map(|part| match part.state {
         PartState::Coming => ", tasks to come".to_owned(),
@@ -17,29 +36,21 @@ pub fn freshness(data: Data) -> AnyView {
         }
         PartState::Failed { age_ms: None, .. } => ", without tasks".to_owned(),
     });
-    let tasks = tasks.unwrap_or_default();
-    let moment = status.read_at.map(utc);
+    let (tasks, moment) = (tasks.unwrap_or_default(), status.read_at.map(utc));
     let (colour, text) = match (status.origin, status.age_ms.map(|age| duration(age + waited))) {
-        (Origin::Demo, _) => ("bg-accent", format!("Recording of {}", moment.clone().unwrap_or("unknown age".into()))),
-        (Origin::File, _) => {
-            ("bg-muted", moment.clone().map_or("Saved, time unknown".into(), |at| format!("Saved {at}")))
-        }
+        (Origin::Demo, _) => ("bg-accent", format!("Recording of {}", moment.unwrap_or("unknown age".into()))),
+        (Origin::File, _) => ("bg-muted", moment.map_or("Saved, time unknown".into(), |at| format!("Saved {at}"))),
         (Origin::Live, None) => ("bg-muted", "Not read yet".to_owned()),
         (Origin::Live, Some(age)) if is_stale => ("bg-stranded", format!("Stale: read {age} ago{tasks}")),
         (Origin::Live, Some(age)) if has_failed_part => ("bg-stranded", format!("Partly stale: read {age} ago{tasks}")),
         (Origin::Live, Some(age)) => ("bg-good-fill", format!("Read {age} ago{tasks}")),
     };
-    view! {
-        <p class="flex min-w-29 items-center gap-2 text-muted" title=moment>
-            <span class=format!("size-2 shrink-0 rounded-full {colour}")></span> {text}
-        </p>
-    }
-    .into_any()
+    Age { colour, text }
 }
 
 /// "Trying again in 5 s."
 pub fn next_try(data: Data) -> String {
-    match data.status.read().next_read_ms.map(|wait| wait - data.since_heard()) {
+    match data.status.get().next_read_ms.map(|wait| wait - data.since_heard()) {
         Some(wait @ 1000..) => format!("Trying again in {}.", duration(wait)),
         Some(_) => "Trying again now.".to_owned(),
         None => String::new(),

@@ -1,11 +1,13 @@
 //! Mesos's words in plain ones: the main four on hover, and all of them on `?`.
 
-use crate::components::controls::button;
-use crate::components::layout::facts;
-use crate::components::prose::{separated, words};
+use super::keys::is_typing;
+use crate::components::controls::Button;
+use crate::components::flow::When;
+use crate::components::layout::Facts;
 use leptos::ev;
 use leptos::html::Dialog;
 use leptos::prelude::*;
+use logic::sentence::Sentence;
 
 const ON_HOVER: usize = 4;
 const TERMS: [(&str, &str); 12] = [
@@ -32,27 +34,23 @@ const TERMS: [(&str, &str); 12] = [
     ("Drain", "Stops an agent's tasks and offers now. A maintenance window is only a plan, and stops neither."),
 ];
 
-pub fn glossary() -> AnyView {
-    let dialog = NodeRef::<Dialog>::new();
-    let open = move || _ = dialog.get_untracked().map(|dialog| dialog.show_modal());
+#[component]
+pub fn Glossary() -> impl IntoView {
+    let (dialog, was_opened) = (NodeRef::<Dialog>::new(), RwSignal::new(false));
+    let open = move || {
+        was_opened.set(true);
+        let _ = dialog.get_untracked().map(|dialog| dialog.show_modal());
+    };
+    let close = move || _ = dialog.get_untracked().map(|dialog| dialog.close());
     window_event_listener(ev::keydown, move |key| {
-        if key.key() == "?" && !super::is_typing(&key) {
+        if key.key() == "?" && !is_typing(&key) {
             open();
         }
     });
-    let term = |&(name, meaning): &(&'static str, &'static str)| {
-        view! {
-            <span class="term" tabindex="0" aria-describedby=format!("term-{name}")>
-                {name}
-                <span role="tooltip" id=format!("term-{name}")
-                    class="card absolute bottom-full left-0 z-40 w-64 p-3 text-sm text-ink shadow-lg">{meaning}</span>
-            </span>
-        }
-        .into_any()
-    };
+    let term = |(place, &(name, meaning))| view! { {(place > 0).then_some(", ")} <Term name meaning /> };
     view! {
         <div class="grid gap-1 text-xs text-muted lg:border-t lg:border-line lg:px-1 lg:pt-3">
-            <p class="px-1.5 leading-6 max-lg:hidden">{separated(TERMS[..ON_HOVER].iter().map(term), ", ")}</p>
+            <p class="px-1.5 leading-6 max-lg:hidden">{TERMS[..ON_HOVER].iter().enumerate().map(term).collect_view()}</p>
             <button type="button" class="action w-fit gap-2" aria-keyshortcuts="?" on:click=move |_| open()>
                 "Glossary" <kbd class="max-lg:hidden" aria-hidden="true">"?"</kbd>
             </button>
@@ -60,11 +58,22 @@ pub fn glossary() -> AnyView {
                 class="card m-auto w-[calc(100%-2rem)] max-w-2xl p-6 text-sm text-ink backdrop:bg-veil">
                 <div class="mb-4 flex items-center justify-between">
                     <h2 class="text-lg font-semibold">"Mesos in plain words"</h2>
-                    {button("button", "Close", move || _ = dialog.get_untracked().map(|dialog| dialog.close()))}
+                    <Button on_click=close>"Close"</Button>
                 </div>
-                {facts(TERMS.into_iter().map(|(name, meaning)| (name, words(meaning))).collect())}
+                <When holds=was_opened><Facts facts=TERMS.map(|(name, meaning)| (name, Sentence::from(meaning))).to_vec() /></When>
             </dialog>
         </div>
     }
-    .into_any()
+}
+
+#[component]
+fn Term(name: &'static str, meaning: &'static str) -> impl IntoView {
+    view! {
+        <span class="term" tabindex="0" aria-describedby=format!("term-{name}")>
+            {name}
+            <span role="tooltip" id=format!("term-{name}") class="card absolute bottom-full left-0 z-40 w-64 p-3 text-sm text-ink shadow-lg">
+                {meaning}
+            </span>
+        </span>
+    }
 }

@@ -4,84 +4,100 @@ mod banners;
 mod drop;
 mod freshness;
 mod glossary;
-mod page;
+mod keys;
+mod outlet;
 mod search;
 mod sidebar;
 mod tour;
 mod waiting;
 
-use crate::components::controls::button;
-use crate::components::prose::maybe;
-use crate::data::Data;
-use crate::routing::{Router, focus_page, reveal};
-use crate::ui::Ui;
+use crate::components::flow::{Present, part};
+use crate::data::{Data, Jobs, Polling, use_data};
+use crate::router::{Router, keep_focus_within, reveal, use_params, use_router};
+use banners::Banners;
+use drop::DropZone;
+use freshness::Freshness;
 use itertools::Itertools;
+use leptos::html::Main;
 use leptos::prelude::*;
+use logic::source::Source;
+use outlet::{LongWork, Outlet};
+use search::Search;
+use sidebar::Sidebar;
 use std::time::Duration;
+use tour::Tour;
 
-pub fn shell() -> AnyView {
-    let router = Router::start();
-    let data = Data::start(router);
-    let ui = move || data.current.get().map(|loaded| Ui::new(data, router, loaded));
+/// Data that comes within this time is drawn in the first frame, with no flash of the waiting page before it.
+const BLANK_FOR: Duration = Duration::from_millis(400);
 
-    let has_data = Memo::new(move |_| data.current.read().is_some());
-    // Data that comes at once is drawn in the first frame, with no flash of the waiting page before it.
-    let has_waited = RwSignal::new(false);
-    set_timeout(move || has_waited.set(true), Duration::from_millis(400));
+#[component]
+pub fn App() -> impl IntoView {
+    provide_context(Router::start());
+    let (data, jobs) = (Data::new(use_params()), Jobs::default());
+    let polling = Polling::new(data);
+    provide_context(data);
+    provide_context(jobs);
+    provide_context(polling);
+    if data.main == Source::Embedded {
+        data.open_embedded()
+    } else {
+        polling.start(jobs)
+    }
+    keep_title();
+
+    let (has_data, has_waited) = (Memo::new(move |_| data.contents.read().is_some()), RwSignal::new(false));
+    set_timeout(move || has_waited.set(true), BLANK_FOR);
     Effect::new(move || {
         if has_data.get() {
             request_animation_frame(reveal);
         }
     });
-    Effect::new(move || {
-        let (route, cluster) =
-            (router.route.get(), data.current.get().and_then(|one| one.snapshot.master.cluster_name.clone()));
-        let parts = [route.page.item(), Some(route.page.section()), cluster.as_deref(), Some("offerscope")];
-        document().set_title(&parts.into_iter().flatten().join(" · "));
-    });
-
+    let main = NodeRef::<Main>::new();
+    main.on_load(|main| keep_focus_within(&main));
     view! {
-        <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block"
-            hidden=move || !has_data.get() && !has_waited.get()>
-            <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden">
-                {sidebar::sidebar(data, router)}
-            </div>
+        <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block" hidden=move || !has_data.get() && !has_waited.get()>
+            <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden"><Sidebar /></div>
             <div class="min-h-screen print:min-h-0">
-                <header class="top-bar">
-                    <p class="mr-auto flex min-w-0 gap-3.5">{move || maybe(ui().as_ref().map(cluster_name))}</p>
-                    {search::search_box(data, router)}
-                    {move || freshness::freshness(data)}
-                </header>
-                <main tabindex="-1" aria-busy=move || data.progress.read().is_some().then_some("true")
+                <header class="top-bar"><ClusterName /> <Search /> <Freshness /></header>
+                <main node_ref=main tabindex="-1" aria-busy=move || jobs.progress().is_some().then_some("true")
                     class="grid grid-cols-1 gap-4.5 px-4 py-6 outline-none lg:px-7 print:px-0">
-                    {move || banners::banners(data, router)}
-                    {move || maybe(ui().and_then(|ui| tour::tour_panel(&ui)))}
-                    {page::page(data, router)}
-                    {move || page::progress(data)}
-                    {drop::drop_zone(data, router)}
+                    <Banners />
+                    <Tour />
+                    <Outlet />
+                    <LongWork />
+                    <DropZone />
                 </main>
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn skip_link() -> AnyView {
-    button("button sr-only focus:not-sr-only", "Skip to the page", focus_page)
+fn keep_title() {
+    let (route, contents) = (use_router().route, use_data().contents);
+    let title = Memo::new(move |_| {
+        let (page, cluster) = (
+            route.read().page.clone(),
+            contents.get().and_then(|one| one.snapshot.cluster.master.cluster_name.clone()),
+        );
+        [page.item(), Some(page.section()), cluster.as_deref(), Some("offerscope")].into_iter().flatten().join(" · ")
+    });
+    Effect::new(move || document().set_title(&title.read()));
 }
 
-fn cluster_name(ui: &Ui) -> AnyView {
-    let version = ui.master.version.as_ref().map_or("Mesos version unknown".to_owned(), |one| format!("Mesos {one}"));
+#[component]
+fn ClusterName() -> impl IntoView {
+    let contents = use_data().contents;
+    let names = move || {
+        let master = contents.get()?.snapshot.cluster.master.clone();
+        let version = master.version.map_or("Mesos version unknown".to_owned(), |version| format!("Mesos {version}"));
+        Some((master.cluster_name.unwrap_or("Unnamed cluster".to_owned()), version))
+    };
     view! {
-        <strong class="truncate font-semibold">{ui.master.cluster_name.clone().unwrap_or("Unnamed cluster".into())}</strong>
-        <span class="whitespace-nowrap text-muted">{version}</span>
+        <p class="mr-auto flex min-w-0 gap-3.5">
+            <Present value=names let:names>
+                <strong class="truncate font-semibold">{part(names, |(name, _)| name.clone())}</strong>
+                <span class="whitespace-nowrap text-muted">{part(names, |(_, version)| version.clone())}</span>
+            </Present>
+        </p>
     }
-    .into_any()
-}
-
-/// A bare key is a shortcut only outside a field.
-fn is_typing(event: &leptos::ev::KeyboardEvent) -> bool {
-    use wasm_bindgen::JsCast;
-    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    target.is_some_and(|target| target.matches("input:not([type=checkbox]), select").unwrap_or(false))
 }

@@ -1,64 +1,71 @@
 //! The one search, on `/` or Ctrl-K.
 
-use crate::data::Data;
-use crate::routing::{Page, Route, Router, bring_into_view};
-use crate::ui::{Ui, filtered};
+use super::keys::is_typing;
+use crate::components::flow::{Each, part};
+use crate::data::use_data;
+use crate::router::{bring_into_view, use_router};
 use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
+use logic::links;
+use logic::routing::{Page, Route};
+use model::cluster::Cluster;
 use model::search::{Hit, Target, search};
 
-pub fn search_box(data: Data, router: Router) -> AnyView {
-    let field = NodeRef::<Input>::new();
-    let (typed, is_focused, place) = (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(0));
+#[derive(Clone, PartialEq)]
+struct Found {
+    place: usize,
+    title: String,
+    sort: &'static str,
+    matched: Option<String>,
+    to: Route,
+}
+
+#[component]
+pub fn Search() -> impl IntoView {
+    let (data, router, field) = (use_data(), use_router(), NodeRef::<Input>::new());
+    let (typed, is_focused) = (RwSignal::new(String::new()), RwSignal::new(false));
     let is_open = Memo::new(move |_| is_focused.get() && !typed.read().trim().is_empty());
-    let hits: Memo<Vec<(Hit, Route)>> = Memo::new(move |_| {
-        let Some(loaded) = data.current.get().filter(|_| is_open.get()) else { return Vec::new() };
-        let ui = Ui::new(data, router, loaded);
-        let with_route = |hit: Hit| {
-            let route = route_of(&ui, &hit.target).following(&ui.route);
-            (hit, route)
-        };
-        search(&ui, &typed.read()).into_iter().map(with_route).collect()
+    let hits = Memo::new(move |_| {
+        let Some(contents) = data.contents.get().filter(|_| is_open.get()) else { return Vec::new() };
+        let hits = search(&contents.snapshot, &typed.read()).into_iter().enumerate();
+        hits.map(|(place, hit)| found(&contents.snapshot.cluster, place, hit)).collect()
     });
-    let choose = move |index: usize| {
-        if let Some((_, route)) = hits.get_untracked().into_iter().nth(index) {
+    // By where it leads, so that a refresh cannot put another hit under Enter.
+    let marked = RwSignal::new(None::<Found>);
+    let place = Memo::new(move |_| {
+        let marked = marked.get();
+        let is_it =
+            |hit: &Found| marked.as_ref().is_some_and(|marked| (&marked.to, &marked.title) == (&hit.to, &hit.title));
+        hits.read().iter().position(is_it).unwrap_or(0)
+    });
+    let leave = move || _ = field.get_untracked().map(|field| field.blur());
+    let choose = move |place: usize| {
+        if let Some(hit) = hits.get_untracked().into_iter().nth(place) {
             typed.set(String::new());
-            field.get_untracked().map(|field| field.blur());
-            router.go(route);
+            leave();
+            router.go(hit.to);
         }
     };
     window_event_listener(ev::keydown, move |key| {
         let has_modifier = key.ctrl_key() || key.meta_key();
-        if (has_modifier && key.key() == "k") || (!has_modifier && key.key() == "/" && !super::is_typing(&key)) {
+        if (has_modifier && key.key() == "k") || (!has_modifier && key.key() == "/" && !is_typing(&key)) {
             key.prevent_default();
-            field.get_untracked().map(|field| field.focus().map(|()| field.select()));
+            let _ = field.get_untracked().map(|field| field.focus().map(|()| field.select()));
         }
     });
     let on_key = move |key: ev::KeyboardEvent| {
-        let all = hits.read_untracked().len().max(1);
+        let (all, now) = (hits.get_untracked(), place.get_untracked());
+        let step = |by: usize| marked.set(all.get((now + by) % all.len().max(1)).cloned());
         match &*key.key() {
-            "ArrowDown" => place.update(|place| *place = (*place + 1) % all),
-            "ArrowUp" => place.update(|place| *place = (*place + all - 1) % all),
-            "Enter" => choose(place.get_untracked()),
-            "Escape" => _ = field.get_untracked().map(|field| field.blur()),
+            "ArrowDown" => step(1),
+            "ArrowUp" => step(all.len().saturating_sub(1)),
+            "Enter" => choose(now),
+            "Escape" => leave(),
             _ => return,
         }
         key.prevent_default();
         document().get_element_by_id(&format!("hit-{}", place.get_untracked())).inspect(bring_into_view);
-    };
-    let option = move |(index, (hit, _)): (usize, (Hit, Route))| {
-        view! {
-            <li role="option" id=format!("hit-{index}") aria-selected=(place.get() == index).to_string()
-                class="flex cursor-pointer items-baseline justify-between gap-4 rounded-lg px-2.5 py-1.5 hover:bg-well aria-selected:bg-accent-soft"
-                on:mousedown=move |press| { press.prevent_default(); choose(index) }>
-                <span class="min-w-0">
-                    <span class="font-medium">{hit.title}</span>
-                    <span class="block truncate text-xs text-muted">{hit.matched}</span>
-                </span>
-                <span class="text-xs whitespace-nowrap text-muted">{hit.sort}</span>
-            </li>
-        }
     };
     let has_hits = move || !hits.read().is_empty();
     view! {
@@ -67,28 +74,52 @@ pub fn search_box(data: Data, router: Router) -> AnyView {
                 aria-autocomplete="list" aria-keyshortcuts="/ Control+K" aria-expanded=move || has_hits().to_string()
                 aria-activedescendant=move || has_hits().then(|| format!("hit-{}", place.get()))
                 placeholder="Find an agent, role, framework or id" autocomplete="off" spellcheck="false" prop:value=typed
-                on:input=move |event| { typed.set(event_target_value(&event)); place.set(0) }
+                on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None) }
                 on:focus=move |_| is_focused.set(true) on:blur=move |_| is_focused.set(false) on:keydown=on_key />
             <kbd class="absolute top-1.5 right-2" aria-hidden="true">"/"</kbd>
             <div class="card absolute right-0 z-30 mt-1.5 w-full p-1.5 shadow-lg sm:w-md" hidden=move || !is_open.get()>
                 <ul id="hits" role="listbox" aria-label="Results" class="max-h-[70vh] overflow-y-auto" hidden=move || !has_hits()>
-                    {move || hits.get().into_iter().enumerate().map(option).collect_view()}
+                    <Each items=hits key=|hit| format!("{} {}", hit.sort, hit.to.address()) let:hit>
+                        <HitView hit is_marked=move || place.get() == hit.read().place
+                            on_choose=move || choose(hit.get_untracked().place) />
+                    </Each>
                 </ul>
                 <p class="px-2.5 py-1.5 text-muted" role="status" hidden=has_hits>
-                    "Nothing matches. Try a host, an id, rack:r1, a principal, a label or a volume."
+                    "Nothing matches. Try a host, an id, rack:r1, state:draining, a principal, a label or a volume."
                 </p>
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn route_of(ui: &Ui, target: &Target) -> Route {
-    match target {
-        Target::Agent(id) => ui.to_agent(*id),
-        Target::Framework(id) => ui.to_framework(*id),
-        Target::Role(id) => ui.to_role(*id),
-        Target::Agents(filter) => filtered(Page::Agents, filter),
-        Target::Reservations(filter) => filtered(Page::Reservations, filter),
+#[component]
+fn HitView(
+    hit: Memo<Found>,
+    #[prop(into)] is_marked: Signal<bool>,
+    #[prop(into)] on_choose: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <li role="option" id=part(hit, |hit| format!("hit-{}", hit.place)) aria-selected=move || is_marked.get().to_string()
+            class="flex cursor-pointer items-baseline justify-between gap-4 rounded-lg px-2.5 py-1.5 hover:bg-well aria-selected:bg-accent-soft"
+            on:mousedown=move |press| { press.prevent_default(); on_choose.run(()) }>
+            <span class="min-w-0">
+                <span class="font-medium">{part(hit, |hit| hit.title.clone())}</span>
+                <span class="block truncate text-xs text-muted">{part(hit, |hit| hit.matched.clone())}</span>
+            </span>
+            <span class="text-xs whitespace-nowrap text-muted">{part(hit, |hit| hit.sort)}</span>
+        </li>
     }
+}
+
+fn found(cluster: &Cluster, place: usize, hit: Hit) -> Found {
+    let to = match hit.target {
+        Target::Agent(id) => links::agent(cluster, id),
+        Target::Framework(id) => links::framework(cluster, id),
+        Target::Role(id) => links::role(cluster, id),
+        Target::Agents(filter) => links::filtered(Page::Agents, filter),
+        Target::Frameworks(filter) => links::filtered(Page::Frameworks, filter),
+        Target::Roles(filter) => links::filtered(Page::Roles, filter),
+        Target::Reservations(filter) => links::filtered(Page::Reservations, filter),
+    };
+    Found { place, title: hit.title, sort: hit.sort, matched: hit.matched, to }
 }

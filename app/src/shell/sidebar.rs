@@ -1,71 +1,76 @@
-use super::glossary::glossary;
-use crate::components::controls::button;
-use crate::components::prose::maybe;
-use crate::data::Data;
+use super::glossary::Glossary;
+use crate::components::controls::Button;
+use crate::components::flow::When;
+use crate::data::{Polling, use_data};
 use crate::host;
-use crate::routing::{Page, Router};
+use crate::router::{focus_page, use_router};
 use leptos::prelude::*;
+use logic::routing::{Destination, Page};
 use model::cluster::Part;
 use model::findings::Severity;
 use model::snapshot::Snapshot;
 use model::words::count;
 
-pub fn sidebar(data: Data, router: Router) -> AnyView {
-    let entry = move |page: &Page| {
-        let (route, loaded) = (router.route.get(), data.current.get());
-        let number = loaded.and_then(|loaded| number_beside(&loaded.snapshot, page));
-        view! {
-            <a href=router.href(&page.clone().route().following(&route))
-                aria-current=(route.page.section() == page.section()).then_some("page")
-                class="nav-entry">
-                {page.section()}
-                <span class="text-xs font-normal tabular-nums max-lg:hidden" aria-hidden="true">{number.map(count)}</span>
-            </a>
-        }
+#[component]
+pub fn Sidebar() -> impl IntoView {
+    let group = |pages: &'static [Page]| {
+        view! { <div class="nav-group">{pages.iter().map(|page| view! { <Entry page /> }).collect_view()}</div> }
     };
-    let section = move |pages: &[Page]| {
-        let entries = pages.iter().map(entry).collect_view();
-        view! { <div class="nav-group">{entries}</div> }
-    };
-    let user = Memo::new(move |_| data.status.with(|status| (status.user.clone(), status.can_sign_out)));
     view! {
         <aside class="sidebar">
-            {super::skip_link()}
-            <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2 text-base font-bold">
-                <span class="logo"></span> "offerscope"
-            </p>
+            <Button class="button sr-only focus:not-sr-only" on_click=focus_page>"Skip to the page"</Button>
+            <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2 text-base font-bold"><span class="logo"></span> "offerscope"</p>
             <nav aria-label="Pages" class="-m-1 flex p-1 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1 lg:flex-col lg:overflow-auto">
-                {move || Page::SECTIONS.map(section)}
+                {Page::SECTIONS.map(group)}
             </nav>
-            {glossary()}
+            <Glossary />
             <div class="flex flex-wrap items-center gap-x-1 lg:px-1">
-                {button("action", "Light or dark", host::toggle_theme)}
-                {move || maybe(user.with(|(name, can_sign_out)| Some(account(name.clone()?, *can_sign_out))))}
+                <Button class="action" on_click=host::toggle_theme>"Light or dark"</Button>
+                <Account />
             </div>
         </aside>
     }
-    .into_any()
 }
 
-fn number_beside(snapshot: &Snapshot, page: &Page) -> Option<usize> {
+#[component]
+fn Entry(page: &'static Page) -> impl IntoView {
+    let (router, contents, to) = (use_router(), use_data().contents, Destination::from(page.clone()));
+    view! {
+        <a class="nav-entry" href=move || router.href(&to)
+            aria-current=move || (router.route.read().page.section() == page.section()).then_some("page")>
+            {page.section()}
+            <span class="text-xs font-normal tabular-nums max-lg:hidden" aria-hidden="true">
+                {move || number_beside(&contents.get()?.snapshot, page).map(count)}
+            </span>
+        </a>
+    }
+}
+
+fn number_beside(Snapshot { cluster, report, .. }: &Snapshot, page: &Page) -> Option<usize> {
     match page {
         Page::Findings => {
-            Some(snapshot.report.findings.iter().filter(|one| one.severity > Severity::Info).count()).filter(|&n| n > 0)
+            Some(report.findings.iter().filter(|one| one.severity > Severity::Info).count()).filter(|&n| n > 0)
         }
-        Page::Roles => Some(snapshot.roles.len()),
-        Page::Agents => snapshot.knows(Part::Agents).then(|| snapshot.agents.len()),
-        Page::Frameworks => snapshot.knows(Part::Frameworks).then(|| snapshot.live_frameworks().count()),
+        Page::Roles => Some(cluster.roles.len()),
+        Page::Agents => cluster.knows(Part::Agents).then(|| cluster.agents.len()),
+        Page::Frameworks => cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count()),
         _ => None,
     }
 }
 
-fn account(name: String, can_sign_out: bool) -> AnyView {
+#[component]
+fn Account() -> impl IntoView {
+    let (data, polling) = (use_data(), expect_context::<Polling>());
+    // Not the status on screen, which may be a file's.
+    let status = Memo::new(move |_| data.status_of(data.main).unwrap_or_default());
     view! {
-        <form method="post" action=format!("{}/logout", host::base().unwrap_or_default())
-            class="flex w-full items-center justify-between pl-1.5 text-xs text-muted">
-            <span class="truncate">{name}</span>
-            {can_sign_out.then(|| view! { <button class="action">"Sign out"</button> })}
-        </form>
+        <When holds=move || status.read().user.is_some()>
+            <form method="post" action=format!("{}/logout", host::base().unwrap_or_default())
+                class="flex w-full items-center justify-between pl-1.5 text-xs text-muted"
+                on:submit=move |_| polling.note_signing_out()>
+                <span class="truncate">{move || status.get().user}</span>
+                <When holds=move || status.read().can_sign_out><button class="action">"Sign out"</button></When>
+            </form>
+        </When>
     }
-    .into_any()
 }

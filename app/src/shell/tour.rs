@@ -1,65 +1,112 @@
 //! The demo's guided tour. Each stop is a link to a real page.
 
-use crate::components::findings::of_kind;
-use crate::components::layout::{Tone, boxed, notice};
-use crate::components::prose::{link_as, words};
-use crate::pages::with_edit;
-use crate::routing::{Page, Route};
-use crate::ui::Ui;
+use crate::components::flow::{Present, When, part};
+use crate::components::layout::Notice;
+use crate::components::links::Link;
+use crate::data::use_data;
+use crate::router::{use_params, use_router};
 use leptos::prelude::*;
-use model::status::Origin;
+use logic::links;
+use logic::look::Tone;
+use logic::routing::{Destination, Page, Route, params};
+use logic::sentence::Sentence;
+use logic::source::Source;
+use model::cluster::Cluster;
+use model::status::{Moment, Origin};
 use model::tour::{Scene, tour};
 
-pub fn tour_panel(ui: &Ui) -> Option<AnyView> {
-    let (data, sequel) = (ui.data, ui.data.sequel.get());
-    let main = data.main.get().filter(|_| data.origin.get() == Origin::Demo)?;
-    let Some(number) = ui.route.get(Route::TOUR).and_then(|number| number.parse::<usize>().ok()) else {
-        return (ui.route.page == Page::Overview && !data.shows_sequel.get()).then(|| invitation(ui));
-    };
-    let later = sequel.as_ref().map(|saved| &*saved.loaded.snapshot);
-    let stops = main.remember("tour", &later.is_some().to_string(), || tour(&main.snapshot, later));
-    let stop = stops.get(number.checked_sub(1)?)?;
+#[derive(Clone, PartialEq)]
+struct Stop {
+    title: &'static str,
+    story: String,
+    to: Destination,
+}
 
+#[derive(Clone, PartialEq)]
+struct Progress {
+    number: usize,
+    stops: usize,
+    stop: Stop,
+    back: Option<Destination>,
+    next: Option<Destination>,
+}
+
+#[component]
+pub fn Tour() -> impl IntoView {
+    let (data, route, asked) = (use_data(), use_router().route, use_params::<params::Tour>());
+    let is_demo = move || data.origin.get() == Origin::Demo;
+    let recordings =
+        Memo::new(move |_| (data.contents_of(data.main), data.contents_of(Source::Server(Moment::Failover))));
     // The stops are about the first recording, whichever is on screen.
-    let first = Ui::new(data, ui.router, main.clone());
-    let step = |class: &'static str, label: &'static str, route: Route| {
-        view! { <a class=class href=ui.router.href(&route)>{label}</a> }
+    let stops = Memo::new(move |_| {
+        let (Some(first), later) = recordings.get() else { return Vec::new() };
+        let stops = tour(&first.snapshot, later.as_ref().map(|later| &*later.snapshot)).into_iter().zip(1..);
+        let stops = stops.map(|(stop, number)| {
+            let to = scene(&first.snapshot.cluster, stop.scene).with(params::Tour { tour: Some(number) });
+            Stop { title: stop.title, story: stop.story, to: Destination::Exactly(to) }
+        });
+        stops.collect()
+    });
+    let progress = move || {
+        let number = asked.read().tour.filter(|_| is_demo())?;
+        let stops = stops.read();
+        let at = |number: usize| stops.get(number.checked_sub(1)?);
+        let (stop, to) = (at(number)?.clone(), |number| at(number).map(|stop| stop.to.clone()));
+        Some(Progress { number, stops: stops.len(), stop, back: to(number - 1), next: to(number + 1) })
     };
-    let to = |number: usize| {
-        Some(scene(&first, &stops.get(number.checked_sub(1)?)?.scene).with(Route::TOUR, number.to_string()))
+    let invites = move || {
+        is_demo()
+            && data.source.get() == data.main
+            && asked.read().tour.is_none()
+            && route.read().page == Page::Overview
     };
-    let end = ui.here().without(&[Route::TOUR]);
-    let panel = view! {
+    view! {
+        <When holds=invites><Invitation /></When>
+        <Present value=progress let:progress><Panel progress /></Present>
+    }
+}
+
+#[component]
+fn Invitation() -> impl IntoView {
+    let start = || Destination::Exactly(Page::Overview.with(params::Tour { tour: Some(1) }));
+    view! {
+        <div class="print:hidden">
+            <Notice tone=Tone::Accent lead="This is a recording of a real Mesos cluster."
+                text=Sentence::from("Its clock is the recording's, and nothing here is live.")>
+                <Link class="button-primary" to=start()>"Take the five-minute tour"</Link>
+            </Notice>
+        </div>
+    }
+}
+
+#[component]
+fn Panel(progress: Memo<Progress>) -> impl IntoView {
+    let onward =
+        part(progress, |progress| progress.next.clone().unwrap_or(Destination::Exactly(Page::Overview.into())));
+    let has_next = part(progress, |progress| progress.next.is_some());
+    view! {
         <section aria-label="Guided tour" aria-live="polite"
             class="flex flex-wrap items-end gap-x-8 gap-y-3 rounded-xl border border-accent bg-accent-soft p-4.5 print:hidden">
             <div class="min-w-0 flex-1 basis-96">
-                <p class="text-xs font-medium text-link">{format!("Tour, stop {number} of {}", stops.len())}</p>
-                <p class="text-base font-semibold">{stop.title}</p>
-                <p class="mt-1 max-w-4xl">{stop.story.clone()}</p>
+                <p class="text-xs font-medium text-link">{part(progress, |now| format!("Tour, stop {} of {}", now.number, now.stops))}</p>
+                <p class="text-base font-semibold">{part(progress, |now| now.stop.title)}</p>
+                <p class="mt-1 max-w-4xl">{part(progress, |now| now.stop.story.clone())}</p>
             </div>
             <div class="flex items-center gap-2">
-                {to(number + 1).map(|_| step("action", "End the tour", end.clone()))}
-                {to(number - 1).map(|route| step("button", "Back", route))}
-                {to(number + 1).map_or_else(|| step("button-primary", "Finish", Page::Overview.route()), |route| step("button-primary", "Next", route))}
+                <When holds=has_next><Link class="action" to=Destination::here(params::Tour::default())>"End the tour"</Link></When>
+                <Present value=part(progress, |now| now.back.clone()) let:to><Link class="button" to>"Back"</Link></Present>
+                <Link class="button-primary" to=onward>{move || if has_next.get() { "Next" } else { "Finish" }}</Link>
             </div>
         </section>
-    };
-    Some(panel.into_any())
+    }
 }
 
-fn invitation(ui: &Ui) -> AnyView {
-    let start =
-        link_as(ui, "button-primary", Page::Overview.route().with(Route::TOUR, "1"), "Take the five-minute tour");
-    let rest = words("Its clock is the recording's, and nothing here is live.");
-    boxed("print:hidden", vec![notice(Tone::Accent, "This is a recording of a real Mesos cluster.", rest, vec![start])])
-}
-
-fn scene(ui: &Ui, scene: &Scene) -> Route {
+fn scene(cluster: &Cluster, scene: Scene) -> Route {
     match scene {
-        Scene::Overview => Page::Overview.route(),
-        Scene::Exclusions(framework, role, edit) => with_edit(ui.to_exclusions(*framework, *role), edit),
-        Scene::Roles => Page::Roles.route(),
-        Scene::Findings(kind) => of_kind(kind),
-        Scene::Changes => Page::Changes.route().with(Route::SEQUEL, "1"),
+        Scene::Overview => Page::Overview.into(),
+        Scene::Exclusions(framework, role, edit) => links::exclusions(cluster, framework, role).with(edit),
+        Scene::Roles => Page::Roles.into(),
+        Scene::Findings(kind) => links::findings_of_kind(kind),
+        Scene::Changes => Page::Changes.with(params::AtMoment { at: Moment::Failover }),
     }
 }

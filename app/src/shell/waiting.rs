@@ -1,40 +1,45 @@
 //! Stands in for a page until there is a first snapshot.
 
 use super::freshness::next_try;
-use crate::components::controls::file_button;
-use crate::components::layout::{boxed, footnote, heading, wrapped};
-use crate::components::prose::words;
-use crate::data::{Data, Purpose};
+use crate::components::controls::FileButton;
+use crate::components::flow::Present;
+use crate::components::layout::{Answer, Heading, Wrapped};
+use crate::data::{Polling, use_data};
 use leptos::prelude::*;
+use logic::source::Source;
 use model::words::sentence;
 
-pub fn waiting(data: Data) -> AnyView {
-    let status = data.status.get();
-    let (title, why) = match (data.unreachable.get(), status.fault) {
-        (Some(why), _) => {
-            ("The offerscope server cannot be reached", format!("{} Trying again every 2 s.", sentence(&why)))
+#[component]
+pub fn Waiting() -> impl IntoView {
+    let (data, polling) = (use_data(), expect_context::<Polling>());
+    let trouble = move || {
+        if let Some(why) = polling.fault.get() {
+            let why = format!("{} Trying again every 2 s.", sentence(&why.to_string()));
+            return Some(Answer::new("The offerscope server cannot be reached", why));
         }
-        (None, Some(fault)) => ("The cluster cannot be read", format!("{} {}", sentence(&fault), next_try(data))),
-        (None, None) => return progress(status.progress),
+        let fault = data.status.get().fault?;
+        Some(Answer::new("The cluster cannot be read", format!("{} {}", sentence(&fault), next_try(data))))
     };
-    boxed(
-        "card mx-auto mt-10 grid w-full max-w-2xl gap-4 p-7",
-        vec![
-            heading(words(title), words(why), Vec::new()),
-            wrapped(vec![
-                file_button(data, "Open a saved file", Purpose::View),
-                footnote(words("A snapshot or a reply of the master needs no connection.")),
-            ]),
-        ],
-    )
+    view! {
+        <Present value=trouble fallback=Reading let:answer>
+            <div class="card mx-auto mt-10 grid w-full max-w-2xl gap-4 p-7">
+                <Heading answer />
+                <Wrapped>
+                    <FileButton label="Open a saved file" opens_as=Source::Dropped />
+                    <p class="text-xs text-muted">"A snapshot or a reply of the master needs no connection."</p>
+                </Wrapped>
+            </div>
+        </Present>
+    }
 }
 
-fn progress(step: Option<String>) -> AnyView {
+#[component]
+fn Reading() -> impl IntoView {
+    let status = use_data().status;
     view! {
         <div role="status" class="mx-auto mt-24 grid justify-items-center gap-3 text-muted">
             <span class="logo size-8 border-r-usable motion-safe:animate-spin"></span>
-            <p>{step.map_or("Reading the cluster…".to_owned(), |step| sentence(&step))}</p>
+            <p>{move || status.read().progress.as_deref().map_or("Reading the cluster…".to_owned(), sentence)}</p>
         </div>
     }
-    .into_any()
 }

@@ -8,7 +8,7 @@ use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse, parse_each};
 use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::*;
-use model::words::natural_key;
+use model::order::natural_key;
 
 #[derive(Default)]
 pub struct Reader {

@@ -7,8 +7,7 @@ use crate::wire::Deferred;
 use crate::wire::json::{Number, Str, filled, parse_each};
 use itertools::Itertools;
 use model::cluster::*;
-use model::order::Ordered;
-use model::words::natural_key;
+use model::order::{Ordered, natural_key};
 
 type Record<'a> = Result<FrameworkRecord<'a>, Fault>;
 
@@ -114,7 +113,7 @@ fn subscription(builder: &mut Builder, record: &FrameworkRecord, name: &str, rol
     if let Err(fault) = &constraints {
         builder.reader.warn(format!("The constraints of {name} for role {role} cannot be evaluated: {fault}."));
     }
-    let (role, minimum) = (builder.role(role), minimum.map(Minimum));
+    let (role, minimum) = (builder.role(role), minimum.map(|alternatives| Minimum { alternatives }));
     Subscription { role, constraints: constraints.ok(), minimum, suppressed: None, reported: None }
 }
 

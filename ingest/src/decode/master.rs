@@ -139,7 +139,7 @@ fn minimum(builder: &mut Builder, text: &str) -> Option<Minimum> {
         });
         amounts.collect()
     });
-    alternatives.collect::<Option<_>>().map(Minimum)
+    alternatives.collect::<Option<_>>().map(|alternatives| Minimum { alternatives })
 }
 
 fn duration_ms(text: &str) -> Option<i64> {

@@ -6,7 +6,7 @@ use model::cluster::{AgentSet, CPUS, Selector, Workload};
 use model::explain::{constraint_table, fixes, groups, outage};
 use model::gates::{Explanation, Request};
 use model::pace::at_once;
-use model::rollups::{Fill, Path, fleet, ledger, portions};
+use model::rollups::{Fill, FleetGroup, Path, fleet, ledger, portions};
 use model::snapshot::Snapshot;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -21,20 +21,22 @@ fn reply(recording: &str, name: &str) -> Vec<u8> {
 }
 
 fn use_fully((snapshot, workload): (Snapshot, Workload)) {
-    let (snapshot, all) = (Snapshot::from_bytes(&snapshot.to_bytes()).unwrap(), AgentSet::all(snapshot.everyone()));
+    let (snapshot, all) =
+        (Snapshot::from_bytes(&snapshot.to_bytes(), None).unwrap(), AgentSet::all(snapshot.cluster.everyone()));
     for reach in snapshot.report.reach.iter().take(3) {
-        let explanation = Explanation::new(&snapshot, Request::of(&snapshot, reach.framework, reach.role));
+        let explanation =
+            Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, reach.framework, reach.role));
         let grouped = groups(&explanation, &all).into_iter().inspect(|group| drop(explanation.why(&group.agents)));
-        assert_eq!(grouped.map(|group| group.agents.len()).sum::<usize>(), snapshot.agents.len());
+        assert_eq!(grouped.map(|group| group.agents.len()).sum::<usize>(), snapshot.cluster.agents.len());
         drop((constraint_table(&explanation, || 0.0), fixes(&explanation)));
     }
-    for (_, agents) in fleet(&snapshot, &Selector::Zone) {
-        assert!(Fill::of(&snapshot, snapshot.report.stranded.as_ref(), &agents, CPUS).usable >= 0);
+    for FleetGroup { agents, .. } in fleet(&snapshot.cluster, &Selector::Zone) {
+        assert!(Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), &agents, CPUS).usable >= 0);
     }
-    ledger(&snapshot).iter().for_each(|entry| drop(entry.say_takers(&snapshot)));
+    ledger(&snapshot.cluster).iter().for_each(|entry| drop(entry.say_takers(&snapshot.cluster)));
     drop((
-        portions(&snapshot, Some(&workload), Path::default(), CPUS),
-        at_once(async |pace| outage(&snapshot, &workload, &all, pace).await),
+        portions(&snapshot.cluster, Some(&workload), Path::default(), CPUS),
+        at_once(async |pace| outage(&snapshot.cluster, &workload, &all, pace).await),
     ));
 }
 

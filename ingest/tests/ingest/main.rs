@@ -4,6 +4,7 @@
 mod decoding;
 mod protobuf;
 #[path = "../../../model/tests/model/recordings.rs"]
+#[allow(dead_code)]
 mod recordings;
 mod skew;
 mod streaming;

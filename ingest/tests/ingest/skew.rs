@@ -30,12 +30,17 @@ fn in_parts(recording: &str, edit: impl FnOnce(&mut Value)) -> Replies {
 
 fn judge(replies: &Replies) -> Snapshot {
     let snapshot = decode(replies).unwrap().into_snapshot(&HashSet::new()).0;
-    assert_eq!(snapshot.coverage.warnings, Vec::<String>::new());
+    assert_eq!(snapshot.cluster.coverage.warnings, Vec::<String>::new());
     snapshot
 }
 
 fn findings(snapshot: &Snapshot) -> Vec<String> {
-    snapshot.report.findings.iter().map(|one| format!("{}: {}", one.kind, one.message.plain(snapshot))).collect()
+    snapshot
+        .report
+        .findings
+        .iter()
+        .map(|one| format!("{}: {}", one.kind, one.message.plain(&snapshot.cluster)))
+        .collect()
 }
 
 fn has(snapshot: &Snapshot, kind: &str) -> bool {
@@ -74,9 +79,9 @@ fn a_task_that_has_ended_since_the_list_holds_up_no_drain() {
 #[test]
 fn the_tasks_of_agents_and_frameworks_that_have_left_are_dropped() {
     let snapshot = judge(&in_parts("showcase", |state| list(state, "/get_agents/agents").clear()));
-    assert_eq!(snapshot.task_count(), Some(0));
+    assert_eq!(snapshot.cluster.task_count(), Some(0));
     let snapshot = judge(&in_parts("showcase", |state| list(state, "/get_frameworks/frameworks").clear()));
-    assert!(snapshot.agents.iter().all(|agent| agent.tasks == Some(0)));
+    assert!(snapshot.cluster.agents.iter().all(|agent| agent.tasks == Some(0)));
 }
 
 #[test]
@@ -99,13 +104,13 @@ fn a_reservation_is_not_unclaimed_while_its_framework_is_too_new_to_be_listed() 
 
 #[test]
 fn an_offer_that_its_agent_no_longer_shows_is_dropped() {
-    let offers = |snapshot: Snapshot| snapshot.frameworks.iter().map(|one| one.offers.len()).sum::<usize>();
+    let offers = |snapshot: Snapshot| snapshot.cluster.frameworks.iter().map(|one| one.offers.len()).sum::<usize>();
     assert_eq!(offers(judge(&in_parts("offers", |_| ()))), offers(load("offers").0));
     let answer = |state: &mut Value| {
         list(state, "/get_agents/agents").iter_mut().for_each(|agent| agent["offered_resources"] = json!([]))
     };
     let snapshot = judge(&in_parts("offers", answer));
-    assert!(snapshot.frameworks.iter().all(|one| one.offers.is_empty() && one.offered.is_empty()));
+    assert!(snapshot.cluster.frameworks.iter().all(|one| one.offers.is_empty() && one.offered.is_empty()));
 }
 
 #[test]
@@ -114,7 +119,7 @@ fn tasks_that_are_still_to_come_add_no_finding() {
     replies.bodies.remove(&Endpoint::GetTasks);
     replies.refusals.insert(Endpoint::GetTasks, Refusal::Pending);
     let (early, whole) = (judge(&replies), findings(&load("showcase").0));
-    assert_eq!(early.task_count(), None);
+    assert_eq!(early.cluster.task_count(), None);
     assert!(has(&early, "no_offers") && findings(&early).iter().all(|finding| whole.contains(finding)));
 }
 

@@ -31,7 +31,7 @@ impl Coverage {
     }
 
     /// The missing parts whose defaults can change a verdict.
-    pub(crate) fn assumed_parts(&self) -> impl Iterator<Item = Part> {
+    pub fn assumed_parts(&self) -> impl Iterator<Item = Part> {
         let parts = self.gaps.iter().map(|gap| gap.part);
         parts.filter(|part| part.assumption().is_some() && !matches!(part, Part::Version | Part::AllocatorLists))
     }

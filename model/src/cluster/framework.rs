@@ -57,6 +57,9 @@ pub enum FrameworkState {
 }
 
 impl FrameworkState {
+    pub const ALL: [Self; 6] =
+        [Self::Active, Self::Inactive, Self::Disconnected, Self::Recovered, Self::Completed, Self::Unknown];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Active => "Active",
@@ -213,6 +216,9 @@ impl Capabilities {
             (traits.revocable, Capability::Revocable),
             (traits.refined, Capability::Refinement),
         ];
-        needs.into_iter().find(|&(needed, capability)| needed && !self.has(capability)).map(|need| need.1)
+        needs
+            .into_iter()
+            .find(|&(needed, capability)| needed && !self.has(capability))
+            .map(|(_, capability)| capability)
     }
 }

@@ -36,3 +36,6 @@ pub const PORTS: NameId = NameId::from_raw_unchecked(4);
 
 pub const UNRESERVED: StackId = StackId::from_raw_unchecked(0);
 pub const EMPTY_BAG: BagId = BagId::from_raw_unchecked(0);
+
+/// Milliseconds since 1970.
+pub type Timestamp = i64;

@@ -37,7 +37,7 @@ impl Default for Policy {
     fn default() -> Self {
         let alternatives = [(CPUS, 10), (MEM, 32 * ONE)].map(|least| [least].into_iter().collect());
         Self {
-            minimum: Minimum(alternatives.into()),
+            minimum: Minimum { alternatives: alternatives.into() },
             filter_gpu_agents: true,
             has_whitelist: false,
             custom_allocator: None,

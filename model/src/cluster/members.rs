@@ -9,10 +9,10 @@ pub type Interval = (u64, u64);
 pub fn coalesce(mut intervals: Vec<Interval>) -> Vec<Interval> {
     intervals.retain(|(first, last)| first <= last);
     intervals.sort_unstable();
-    intervals.dedup_by(|next, kept| {
-        let touches = next.0 <= kept.1.saturating_add(1);
+    intervals.dedup_by(|(next_first, next_last), (_, last)| {
+        let touches = *next_first <= last.saturating_add(1);
         if touches {
-            kept.1 = kept.1.max(next.1);
+            *last = (*last).max(*next_last);
         }
         touches
     });
@@ -27,9 +27,9 @@ pub fn member_count(intervals: &[Interval]) -> Milli {
 /// Both lists must be coalesced.
 pub(crate) fn intersection(left: &[Interval], right: &[Interval]) -> Vec<Interval> {
     let overlaps = left.iter().flat_map(|&(first, last)| {
-        let from = right.partition_point(|other| other.1 < first);
-        let near = right[from..].iter().take_while(move |other| other.0 <= last);
-        near.map(move |other| (first.max(other.0), last.min(other.1)))
+        let from = right.partition_point(|&(_, end)| end < first);
+        let near = right[from..].iter().take_while(move |&&(start, _)| start <= last);
+        near.map(move |&(start, end)| (first.max(start), last.min(end)))
     });
     overlaps.collect()
 }

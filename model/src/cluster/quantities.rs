@@ -22,7 +22,7 @@ pub fn to_units(amount: Milli) -> f64 {
 type Entries = SmallVec<[(NameId, Milli); 5]>;
 
 fn position(entries: &Entries, name: NameId) -> Result<usize, usize> {
-    entries.binary_search_by_key(&name, |entry| entry.0)
+    entries.binary_search_by_key(&name, |&(name, _)| name)
 }
 
 /// A name that is absent has none.
@@ -123,17 +123,19 @@ impl FromIterator<(NameId, Milli)> for Limits {
     fn from_iter<I: IntoIterator<Item = (NameId, Milli)>>(limits: I) -> Self {
         let mut entries: Entries = limits.into_iter().map(|(name, limit)| (name, limit.max(0))).collect();
         entries.sort_unstable();
-        entries.dedup_by_key(|entry| entry.0);
+        entries.dedup_by_key(|(name, _)| *name);
         Self(entries)
     }
 }
 
 /// The least that is worth offering: alternatives, of which one must be met in full.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Minimum(pub Vec<Quantities>);
+pub struct Minimum {
+    pub alternatives: Vec<Quantities>,
+}
 
 impl Minimum {
     pub(crate) fn admits(&self, offer: &Quantities) -> bool {
-        !offer.is_empty() && (self.0.is_empty() || self.0.iter().any(|least| offer.covers(least)))
+        !offer.is_empty() && (self.alternatives.is_empty() || self.alternatives.iter().any(|least| offer.covers(least)))
     }
 }

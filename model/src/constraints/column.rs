@@ -13,7 +13,10 @@ pub struct Column {
 impl Column {
     pub(super) fn new(cluster: &Cluster, selector: &Selector) -> Self {
         let mut values = IndexSet::with_hasher(FixedState::default());
-        let place = |agent| values.insert_full(value_of(cluster, agent, selector)).0 as u32;
+        let place = |agent| {
+            let (place, _is_new) = values.insert_full(value_of(cluster, agent, selector));
+            place as u32
+        };
         let places = cluster.agents.indices().map(place).collect();
         Self { values: values.into_iter().collect(), places }
     }
@@ -21,6 +24,10 @@ impl Column {
     /// The index of the agent's value in `values`.
     pub fn place(&self, agent: AgentId) -> usize {
         self.places[agent.index()] as usize
+    }
+
+    pub fn value(&self, agent: AgentId) -> Option<Value> {
+        self.values[self.place(agent)]
     }
 
     pub fn texts<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = &'a str> + Clone {

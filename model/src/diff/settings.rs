@@ -1,19 +1,20 @@
 //! Changes in what the cluster has and how it is set up.
 
-use super::{Differ, Topic, Turn};
+use super::change::{ChangeKind, Topic};
+use super::differ::Differ;
 use crate::cluster::*;
 use crate::constraints::readable;
+use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::rollups::{Balance, Entry, ledger_of};
-use crate::snapshot::Snapshot;
 use crate::words::{Text, decimal, text};
 use itertools::{EitherOrBoth, Itertools};
 
 /// Two sorted lists, joined by key.
 fn joined<K: Ord, V>(old: Vec<(K, V)>, new: Vec<(K, V)>) -> impl Iterator<Item = EitherOrBoth<(K, V)>> {
-    let sorted = |list: Vec<(K, V)>| list.into_iter().ordered_by(|a, b| a.0.cmp(&b.0));
-    sorted(old).merge_join_by(sorted(new), |a, b| a.0.cmp(&b.0))
+    let sorted = |list: Vec<(K, V)>| list.into_iter().ordered_by(|(a, _), (b, _)| a.cmp(b));
+    sorted(old).merge_join_by(sorted(new), |(a, _), (b, _)| a.cmp(b))
 }
 
 impl Differ<'_> {
@@ -24,19 +25,19 @@ impl Differ<'_> {
         old: [(&str, String); N],
         new: [(&str, String); N],
     ) {
-        for ((aspect, old), (_, new)) in old.into_iter().zip(new).filter(|(old, new)| old.1 != new.1) {
+        for ((aspect, old), (_, new)) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
             self.note(
                 topic,
-                Turn::Changed,
+                ChangeKind::Changed,
                 text![subject.clone(), ": ", aspect, " from ", or_none(old), " to ", or_none(new)],
             );
         }
     }
 
     pub(super) async fn compare_agents(&mut self, pace: &Pace) {
-        let (old, new, with_maintenance) = (self.old, self.new, self.both_know(Part::Maintenance));
-        let aspects = |one: &Snapshot, id: AgentId| {
+        let (old, new, with_maintenance) = (&self.old.cluster, &self.new.cluster, self.both_know(Part::Maintenance));
+        let aspects = |one: &Analysis, id: AgentId| {
             let agent = &one.agents[id];
             let attributes = one
                 .attributes_of(id)
@@ -57,14 +58,14 @@ impl Differ<'_> {
         for id in self.agents.removed.clone() {
             self.note(
                 Topic::Agents,
-                Turn::Removed,
+                ChangeKind::Removed,
                 text![old.hostname(id), " has left, with ", old.say_all(&old.sum(old.agents[id].total))],
             );
         }
         for id in self.agents.added.clone() {
             self.note(
                 Topic::Agents,
-                Turn::Added,
+                ChangeKind::Added,
                 text![id, " has joined, with ", new.say_all(&new.sum(new.agents[id].total))],
             );
         }
@@ -75,8 +76,8 @@ impl Differ<'_> {
     }
 
     pub(super) fn compare_frameworks(&mut self) {
-        let (old, new, with_roles) = (self.old, self.new, self.both_know(Part::Subscriptions));
-        let aspects = |one: &Snapshot, id: FrameworkId| {
+        let (old, new, with_roles) = (&self.old.cluster, &self.new.cluster, self.both_know(Part::Subscriptions));
+        let aspects = |one: &Analysis, id: FrameworkId| {
             let framework = &one.frameworks[id];
             let roles = framework
                 .subscriptions
@@ -90,10 +91,14 @@ impl Differ<'_> {
             ]
         };
         for id in self.frameworks.removed.clone() {
-            self.note(Topic::Frameworks, Turn::Removed, text![&*old.frameworks[id].label, " is no longer registered"]);
+            self.note(
+                Topic::Frameworks,
+                ChangeKind::Removed,
+                text![&*old.frameworks[id].label, " is no longer registered"],
+            );
         }
         for id in self.frameworks.added.clone() {
-            self.note(Topic::Frameworks, Turn::Added, text![id, " has registered"]);
+            self.note(Topic::Frameworks, ChangeKind::Added, text![id, " has registered"]);
         }
         for (before, after) in self.frameworks.pairs.clone() {
             self.note_aspects(Topic::Frameworks, after.into(), aspects(old, before), aspects(new, after));
@@ -115,13 +120,14 @@ impl Differ<'_> {
         if let (Some(before), Some(after)) = (&old.constraints, &new.constraints)
             && before != after
         {
-            let (turn, what) = match (before.is_empty(), after.is_empty()) {
-                (_, true) => {
-                    (Turn::Removed, text![" has lost its constraints", role.clone(), ". They were ", readable(before)])
-                }
-                (true, _) => (Turn::Added, text![" has new constraints", role.clone(), ": ", readable(after)]),
+            let (kind, what) = match (before.is_empty(), after.is_empty()) {
+                (_, true) => (
+                    ChangeKind::Removed,
+                    text![" has lost its constraints", role.clone(), ". They were ", readable(before)],
+                ),
+                (true, _) => (ChangeKind::Added, text![" has new constraints", role.clone(), ": ", readable(after)]),
                 _ => (
-                    Turn::Changed,
+                    ChangeKind::Changed,
                     text![
                         " has changed its constraints",
                         role.clone(),
@@ -132,20 +138,20 @@ impl Differ<'_> {
                     ],
                 ),
             };
-            self.note(Topic::Constraints, turn, text![framework, what]);
+            self.note(Topic::Constraints, kind, text![framework, what]);
         }
         if let Some((_, after)) = old.suppressed.zip(new.suppressed).filter(|(before, after)| before != after) {
             self.note(
                 Topic::Frameworks,
-                Turn::Changed,
+                ChangeKind::Changed,
                 text![framework, if after { " has suppressed offers" } else { " has revived offers" }, role],
             );
         }
     }
 
     pub(super) async fn compare_reservations(&mut self, pace: &Pace) {
-        let (old, new) = (self.old, self.new);
-        let describe = |one: &Snapshot, entry: Entry| {
+        let (old, new) = (&self.old.cluster, &self.new.cluster);
+        let describe = |one: &Analysis, entry: Entry| {
             let marks = entry
                 .principal(one)
                 .map(|principal| format!("principal {principal}"))
@@ -168,7 +174,7 @@ impl Differ<'_> {
                 entry.volumes(one).into_iter().map(|volume| format!(", with volume {}", &one.texts[volume.name]));
             (name, amounts + &volumes.ordered().join(""))
         };
-        let list = |one: &Snapshot, agent: Option<AgentId>| {
+        let list = |one: &Analysis, agent: Option<AgentId>| {
             agent.into_iter().flat_map(|agent| ledger_of(one, agent)).map(|entry| describe(one, entry)).collect()
         };
         let pairs = self.agents.pairs.iter().map(|&(before, after)| (Some(before), Some(after)));
@@ -181,22 +187,26 @@ impl Differ<'_> {
             let host =
                 || after.map_or_else(|| before.map(|id| old.hostname(id)).unwrap_or_default().into(), Text::from);
             for pair in joined(list(old, before), list(new, after)) {
-                let (turn, what) = match pair {
-                    EitherOrBoth::Left((name, amounts)) => (Turn::Removed, format!(" has lost a {name}: {amounts}")),
-                    EitherOrBoth::Right((name, amounts)) => (Turn::Added, format!(" has a new {name}: {amounts}")),
-                    EitherOrBoth::Both(a, b) if a.1 == b.1 => continue,
+                let (kind, what) = match pair {
+                    EitherOrBoth::Left((name, amounts)) => {
+                        (ChangeKind::Removed, format!(" has lost a {name}: {amounts}"))
+                    }
+                    EitherOrBoth::Right((name, amounts)) => {
+                        (ChangeKind::Added, format!(" has a new {name}: {amounts}"))
+                    }
+                    EitherOrBoth::Both(a, b) if a == b => continue,
                     EitherOrBoth::Both((name, before), (_, after)) => {
-                        (Turn::Changed, format!(": the {name} went from {before} to {after}"))
+                        (ChangeKind::Changed, format!(": the {name} went from {before} to {after}"))
                     }
                 };
-                self.note(Topic::Reservations, turn, text![host(), what]);
+                self.note(Topic::Reservations, kind, text![host(), what]);
             }
         }
     }
 
     pub(super) fn compare_quota(&mut self) {
-        let (old, new) = (self.old, self.new);
-        let aspects = |one: &Snapshot, role: Option<RoleId>| {
+        let (old, new) = (&self.old.cluster, &self.new.cluster);
+        let aspects = |one: &Analysis, role: Option<RoleId>| {
             let role = role.map(|role| one.roles[role].clone()).unwrap_or_default();
             let by_name = |amounts: Vec<(NameId, Milli)>| {
                 one.syntax(amounts.into_iter().ordered_by_key(|&(name, _)| one.resource_name(name)))
@@ -207,10 +217,10 @@ impl Differ<'_> {
                 ("weight", decimal(role.weight.unwrap_or(1.0), 3)),
             ]
         };
-        let names = |one: &Snapshot| one.roles.iter_enumerated().map(|(id, role)| (role.name.clone(), id)).collect();
+        let names = |one: &Analysis| one.roles.iter_enumerated().map(|(id, role)| (role.name.clone(), id)).collect();
         for pair in joined(names(old), names(new)) {
-            let name = pair.clone().into_left().0;
-            let (before, after) = pair.map_any(|old| old.1, |new| new.1).left_and_right();
+            let (name, _) = pair.clone().into_left();
+            let (before, after) = pair.map_any(|(_, role)| role, |(_, role)| role).left_and_right();
             self.note_aspects(
                 Topic::Quota,
                 text!["Role ", after.map_or_else(|| name.into(), Text::from)],

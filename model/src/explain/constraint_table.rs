@@ -93,7 +93,7 @@ pub fn agreement(explanation: &Explanation) -> Option<Agreement> {
         reported.overruled.iter().partition(|&&agent| ours.contains(agent));
     let parts = [(excludes, "excludes", "passes", "pass"), (admits, "admits", "fails", "fail")]
         .into_iter()
-        .filter(|part| !part.0.is_empty());
+        .filter(|(agents, ..)| !agents.is_empty());
     let parts = parts.map(|(agents, does, one, many)| {
         let number = agents.len();
         text!["it ", does, " ", Text::list(agents), ", which ", agree(number, one, many), " by our evaluation"]

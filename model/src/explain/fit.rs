@@ -24,6 +24,7 @@ pub struct Fit {
     explanation: Explanation,
 }
 
+#[derive(Clone, Copy)]
 pub struct Place {
     pub agent: AgentId,
     pub instances: u64,
@@ -106,7 +107,7 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
     }
     let near_misses = near_misses
         .into_iter()
-        .ordered_by(|a, b| b.0.total_cmp(&a.0))
+        .ordered_by(|(a, ..), (b, ..)| b.total_cmp(a))
         .map(|(_, agent, short)| (agent, short))
         .collect();
     Fit { instances, capacity, places, near_misses, closed, notes, explanation }
@@ -165,7 +166,7 @@ pub(super) fn usable_lots<'a>(
     agent: AgentId,
 ) -> impl Iterator<Item = (usize, &'a Lot)> {
     analysis
-        .stock()
+        .inventory()
         .on(agent)
         .iter()
         .enumerate()
@@ -229,7 +230,7 @@ fn allowed(batches: Vec<(Quantities, u64)>, room: &Room) -> u64 {
     let weight =
         |cost: &Quantities| cost.iter().map(|(name, amount)| amount as f64 / room.cap(name).max(1) as f64).sum::<f64>();
     let (mut spent, mut total) = (Quantities::default(), 0u64);
-    for (cost, copies) in batches.into_iter().ordered_by_key(|batch| weight(&batch.0).to_bits()) {
+    for (cost, copies) in batches.into_iter().ordered_by_key(|(cost, _)| weight(cost).to_bits()) {
         let affordable = cost.iter().map(|(name, amount)| ((room.cap(name) - spent.get(name)) / amount) as u64);
         let taken = affordable.fold(copies, u64::min);
         spent += &cost.map(|_, amount| amount.saturating_mul(taken as Milli));

@@ -109,7 +109,8 @@ pub fn fixes(explanation: &Explanation) -> Vec<Fix> {
             continue;
         }
         let edit = edit_for(explanation, &changes);
-        let after = Explanation::new(analysis, edit.apply(analysis, explanation.request().clone()).0);
+        let (edited, _) = edit.apply(analysis, explanation.request().clone());
+        let after = Explanation::new(analysis, edited);
         let gained = after.open().without(&before).count();
         if gained > smaller().map(|(.., fix)| fix.gained).max().unwrap_or(0) && super::common_flaw(&after).is_none() {
             let matching =
@@ -197,8 +198,14 @@ fn one_task(explanation: &Explanation, name: NameId) -> Milli {
     let framework = request.framework.map(|id| &analysis.frameworks[id]);
     let average =
         framework.and_then(|one| one.allocated().get(name).checked_div(one.tasks?.into())).filter(|&amount| amount > 0);
-    let least =
-        request.minimum.as_ref().unwrap_or(&analysis.policy.minimum).0.iter().map(|least| least.get(name)).max();
+    let least = request
+        .minimum
+        .as_ref()
+        .unwrap_or(&analysis.policy.minimum)
+        .alternatives
+        .iter()
+        .map(|least| least.get(name))
+        .max();
     let small = if name == MEM || name == DISK { 1024 * ONE } else { ONE };
     (average.unwrap_or(small).max(least.unwrap_or(0)) as u64)
         .next_multiple_of(ONE as u64)
@@ -209,7 +216,7 @@ fn one_task(explanation: &Explanation, name: NameId) -> Milli {
 fn raise_limit(explanation: &Explanation) -> Option<Change> {
     let (case, analysis) = (&explanation.case, &explanation.case.cluster);
     let role = case.request.role.id?;
-    let (old, consumed) = (case.request.quota_of(analysis, role), &analysis.books().consumed[role]);
+    let (old, consumed) = (case.request.quota_of(analysis, role), &analysis.accounts().consumed[role]);
     if explanation.stopped_by_gate(&quota_limit::GATE).is_empty() && super::common_flaw(explanation).is_none() {
         return None;
     }
@@ -231,8 +238,9 @@ fn lower_guarantee(explanation: &Explanation) -> Option<Change> {
     }
     let creditors = quota_headroom::creditors(case);
     let required: Quantities = creditors.iter().map(|(_, owed)| owed).sum();
-    let excess = required
-        .map(|name, amount| amount.saturating_add(one_task(explanation, name)) - analysis.books().available.get(name));
+    let excess = required.map(|name, amount| {
+        amount.saturating_add(one_task(explanation, name)) - analysis.accounts().available.get(name)
+    });
     let (role, owed) = creditors.iter().max_by_key(|(_, owed)| (owed.covers(&excess), owed.get(CPUS)))?;
     let cut = owed.map(|name, amount| amount.min(excess.get(name)));
     let old = case.request.quota_of(analysis, *role);

@@ -39,7 +39,8 @@ pub fn headline(explanation: &Explanation) -> Text {
         _ if open == all => format!("all {}", plural(all, "agent")),
         _ => format!("{} of the {}", count(open), plural(all, "agent")),
     };
-    text![explanation.request().who(), can, share]
+    let is_quota_unknown = open > 0 && !Step::Quota.is_known(&explanation.case.cluster);
+    text![explanation.request().who(), can, share, if is_quota_unknown { ", if quota allows" } else { "" }]
 }
 
 /// Why, in a sentence or two.
@@ -77,13 +78,19 @@ pub fn cause(explanation: &Explanation) -> Text {
 
 fn tally(explanation: &Explanation) -> Text {
     let mut counted = explanation.case.none();
-    let parts = explanation.hits.iter().filter(|hit| hit.gate.effect != Effect::Doubts).map(|hit| {
-        let new = hit.agents.clone().without(&counted).count();
+    let mut parts = Vec::new();
+    for hit in explanation.hits.iter().filter(|hit| hit.gate.effect != Effect::Doubts) {
+        let (all, new) = (hit.agents.count(), hit.agents.clone().without(&counted).count());
         counted.add(&hit.agents);
-        (new, hit.gate.tally)
-    });
-    let parts = parts.filter(|part| part.0 > 0).ordered_by_key(|part| std::cmp::Reverse(part.0));
-    match parts.map(|(agents, why)| format!("{} {why}", count(agents))).join(", ") {
+        // The allocator's own list, which is quoted beside this, has all that fail the constraints.
+        let is_short_of_the_list = hit.gate.name == attribute_constraints::GATE.name && new < all;
+        let overlap = is_short_of_the_list
+            .then(|| format!(" ({} fail them, with {} counted under another reason)", count(all), count(all - new)));
+        if new > 0 {
+            parts.push((new, format!("{} {}{}", count(new), hit.gate.tally, overlap.unwrap_or_default())));
+        }
+    }
+    match parts.into_iter().ordered_by_key(|(agents, _)| std::cmp::Reverse(*agents)).map(|(_, said)| said).join(", ") {
         none if none.is_empty() => "No gate withholds an agent.".into(),
         parts => text!["Withheld: ", parts, "."],
     }

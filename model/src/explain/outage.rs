@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 pub struct Outage {
     pub capacity: Quantities,
     pub reserved: Quantities,
-    /// By agent, name and role, used or not.
-    pub volumes: Vec<(AgentId, Sym, Option<RoleId>)>,
+    /// Used or not.
+    pub volumes: Vec<LostVolume>,
     pub losses: Vec<Loss>,
     /// Places in [`Workload::tasks`].
     pub tasks: Vec<usize>,
@@ -22,7 +22,15 @@ pub struct Outage {
     is_partial: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct LostVolume {
+    pub agent: AgentId,
+    pub name: Sym,
+    pub role: Option<RoleId>,
+}
+
 /// For one framework in one role.
+#[derive(Clone)]
 pub struct Loss {
     pub framework: FrameworkId,
     pub role: Option<RoleId>,
@@ -89,11 +97,15 @@ pub async fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet, p
         losses.push(packer.loss(framework, role, units.into_values().collect(), gone, &zones).await);
     }
     losses.retain(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
-    let lots = || gone.iter().flat_map(|agent| analysis.stock().on(agent).iter().map(move |lot| (agent, lot)));
+    let lots = || gone.iter().flat_map(|agent| analysis.inventory().on(agent).iter().map(move |lot| (agent, lot)));
     Outage {
         capacity: lots().map(|(_, lot)| (lot.name, lot.total)).collect(),
         reserved: lots().filter(|(_, lot)| lot.owner.is_some()).map(|(_, lot)| (lot.name, lot.total)).collect(),
-        volumes: lots().filter_map(|(agent, lot)| Some((agent, analysis.kinds[lot.kind].volume?, lot.owner))).collect(),
+        volumes: lots()
+            .filter_map(|(agent, lot)| {
+                Some(LostVolume { agent, name: analysis.kinds[lot.kind].volume?, role: lot.owner })
+            })
+            .collect(),
         losses: losses
             .into_iter()
             .ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks)))
@@ -191,7 +203,7 @@ impl Packer<'_> {
             let named = lots.filter(|(_, lot)| lot.name == name).map(free);
             named.fold(0, |sum: Milli, (.., free)| sum.saturating_add(free.max(0))) >= amount
         };
-        let (all, usable) = (self.analysis.stock().on(agent), || usable_lots(self.analysis, request, agent));
+        let (all, usable) = (self.analysis.inventory().on(agent), || usable_lots(self.analysis, request, agent));
         // Most agents that are tried are full for anyone, which is quicker to see.
         let may_fit = size.iter().all(|wanted| covers(&mut all.iter().enumerate(), wanted));
         if !may_fit || !size.iter().all(|wanted| covers(&mut usable(), wanted)) {

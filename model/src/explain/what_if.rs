@@ -132,12 +132,8 @@ impl Edit {
         }
         pairs.extend(self.capabilities.map(|set| ("can", set.iter().map(Capability::name).chain(["only"]).join(","))));
         pairs.extend(self.role.clone().map(|role| ("as", role)));
-        pairs.extend(
-            [("awake", self.awake), ("default_minimum", self.default_minimum)]
-                .into_iter()
-                .filter(|flag| flag.1)
-                .map(|flag| (flag.0, "1".to_owned())),
-        );
+        pairs.extend(self.awake.then(|| ("awake", "1".to_owned())));
+        pairs.extend(self.default_minimum.then(|| ("default_minimum", "1".to_owned())));
         if let Some(QuotaEdit { role, guarantee, limit }) = self.quota.clone() {
             pairs.extend([("quota", role), ("guarantee", guarantee), ("limit", limit)]);
         }
@@ -145,7 +141,8 @@ impl Edit {
     }
 
     pub fn from_pairs(pairs: &[(String, String)]) -> Self {
-        let all = |key: &'static str| pairs.iter().filter(move |pair| pair.0 == key).map(|pair| pair.1.as_str());
+        let all =
+            |key: &'static str| pairs.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str());
         let one = |key| all(key).next().map(str::to_owned);
         let constraints = all("if").take(MAX_CONSTRAINTS).filter_map(|word| {
             let (group, selector, predicate, operand) = word.splitn(4, ':').collect_tuple()?;
@@ -203,15 +200,18 @@ fn framework_json(cluster: &Cluster, real: &Request, edited: &Request) -> Value 
     let Some(framework) = real.framework.map(|id| &cluster.frameworks[id]) else { return Value::Null };
     let others =
         framework.subscriptions.iter().map(|one| (&*cluster.roles[one.role].name, &one.constraints, &one.minimum));
-    let others = others.filter(|one| one.0 != real.role.name && one.0 != edited.role.name);
+    let others = others.filter(|(role, ..)| *role != real.role.name && *role != edited.role.name);
     let roles = others.chain([(&*edited.role.name, &edited.constraints, &edited.minimum)]).collect_vec();
     let constraints = roles.iter().filter_map(|(role, groups, _)| {
         let group = |group: &Vec<Constraint>| json!({"attribute_constraints": group.iter().map(Constraint::to_json).collect_vec()});
         Some((*role, json!({"groups": groups.as_ref().filter(|groups| !groups.is_empty())?.iter().map(group).collect_vec()})))
     });
     let filters = roles.iter().filter_map(|(role, _, minimum)| {
-        let alternatives =
-            minimum.as_ref()?.0.iter().map(|least| json!({"quantities": scalars_json(cluster, least.iter())}));
+        let alternatives = minimum
+            .as_ref()?
+            .alternatives
+            .iter()
+            .map(|least| json!({"quantities": scalars_json(cluster, least.iter())}));
         Some((*role, json!({"min_allocatable_resources": {"quantities": alternatives.collect_vec()}})))
     });
     let unrelated = framework
@@ -223,7 +223,7 @@ fn framework_json(cluster: &Cluster, real: &Request, edited: &Request) -> Value 
         unrelated.chain(edited.capabilities.iter().map(|one| one.name())).map(|name| json!({"type": name}));
     let mut info = json!({"capabilities": capabilities.collect_vec(), "offer_filters": filters.collect::<Value>()});
     if edited.capabilities.has(Capability::MultiRole) {
-        info["roles"] = roles.iter().map(|role| role.0).collect();
+        info["roles"] = roles.iter().map(|(role, ..)| *role).collect();
     } else {
         info["role"] = edited.role.name.clone().into();
     }

@@ -1,6 +1,7 @@
 //! Who made each idle reservation, and who could use it. Mesos records neither, so the maker is a judgement.
 
-use super::{Finding, evidence};
+use super::finding::Finding;
+use super::phrases::evidence;
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::rollups::{Entry, Outlook, ledger};

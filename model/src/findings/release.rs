@@ -1,6 +1,6 @@
 //! The requests that free a leaked reservation, for an operator to send. We never send them.
 
-use super::Finding;
+use super::finding::Finding;
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::words::REDACTED;
@@ -20,8 +20,9 @@ pub struct Release {
 
 pub fn releases<'a>(analysis: &'a Analysis, finding: &'a Finding) -> impl Iterator<Item = Release> + 'a {
     finding.leaks.iter().map(|&(agent, stack)| {
-        let idle =
-            |one: &&Resource| analysis.stock().on(agent).iter().any(|lot| lot.kind == one.kind && lot.allocated == 0);
+        let idle = |one: &&Resource| {
+            analysis.inventory().on(agent).iter().any(|lot| lot.kind == one.kind && lot.allocated == 0)
+        };
         let total = analysis.bags[analysis.agents[agent].total].iter();
         let resources = total.filter(|one| analysis.kinds[one.kind].stack == stack).filter(idle).collect_vec();
         let volumes = resources
@@ -35,8 +36,8 @@ pub fn releases<'a>(analysis: &'a Analysis, finding: &'a Finding) -> impl Iterat
         let plain = resources.iter().map(|one| resource_json(analysis, one)).collect_vec();
         let unreserve =
             json!({"type": "UNRESERVE_RESOURCES", "unreserve_resources": {"agent_id": agent_id, "resources": plain}});
-        let calls = [(!volumes.is_empty(), destroy), (is_dynamic, unreserve)].into_iter().filter(|call| call.0);
-        let commands = calls.map(|(_, body)| command(analysis, &body)).collect_vec();
+        let calls = [(!volumes.is_empty()).then_some(destroy), is_dynamic.then_some(unreserve)];
+        let commands = calls.iter().flatten().map(|body| command(analysis, body)).collect_vec();
         Release {
             agent,
             destroys_data: !volumes.is_empty(),

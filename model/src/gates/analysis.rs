@@ -1,7 +1,8 @@
-use super::books::Books;
-use super::stock::Stock;
-use super::supply::{Supply, Terms};
-use crate::cluster::{AgentSet, Cluster};
+use super::accounts::QuotaAccounts;
+use super::inventory::Inventory;
+use super::shortfalls::Shortfalls;
+use super::terms::Terms;
+use crate::cluster::{AgentId, AgentSet, Capability, Cluster};
 use crate::constraints::Evaluator;
 use crate::memo::Memo;
 use std::ops::{Deref, Range};
@@ -14,10 +15,10 @@ pub struct Analysis(Arc<Shared>);
 struct Shared {
     cluster: Cluster,
     evaluator: Evaluator,
-    stock: OnceLock<Stock>,
-    books: OnceLock<Books>,
+    inventory: OnceLock<Inventory>,
+    accounts: OnceLock<QuotaAccounts>,
     selections: Memo<&'static str, AgentSet>,
-    supplies: Memo<Terms, Supply>,
+    shortfalls: Memo<Terms, Shortfalls>,
 }
 
 impl Analysis {
@@ -25,10 +26,10 @@ impl Analysis {
         Self(Arc::new(Shared {
             cluster,
             evaluator: Evaluator::default(),
-            stock: OnceLock::new(),
-            books: OnceLock::new(),
+            inventory: OnceLock::new(),
+            accounts: OnceLock::new(),
             selections: Memo::default(),
-            supplies: Memo::default(),
+            shortfalls: Memo::default(),
         }))
     }
 
@@ -39,27 +40,45 @@ impl Analysis {
     /// Frees what was kept for requests that will not be asked again soon.
     pub(crate) fn forget(&self) {
         self.0.evaluator.forget();
-        self.0.supplies.clear();
+        self.0.shortfalls.clear();
     }
 
     pub fn everyone(&self) -> Range<usize> {
         0..self.agents.len()
     }
 
-    pub(crate) fn stock(&self) -> &Stock {
-        self.0.stock.get_or_init(|| Stock::new(self))
+    pub(crate) fn inventory(&self) -> &Inventory {
+        self.0.inventory.get_or_init(|| Inventory::new(self))
     }
 
-    pub(crate) fn books(&self) -> &Books {
-        self.0.books.get_or_init(|| Books::new(self))
+    pub(crate) fn accounts(&self) -> &QuotaAccounts {
+        self.0.accounts.get_or_init(|| QuotaAccounts::new(self, self.inventory()))
     }
 
     pub(super) fn selections(&self) -> &Memo<&'static str, AgentSet> {
         &self.0.selections
     }
 
-    pub(super) fn supplies(&self) -> &Memo<Terms, Supply> {
-        &self.0.supplies
+    pub(super) fn shortfalls(&self, terms: &Terms, scope: Range<usize>) -> Arc<Shortfalls> {
+        let inventory = self.inventory();
+        if scope != self.everyone() {
+            return Arc::new(Shortfalls::none(scope.clone()).judging(self, inventory, terms, scope.map(AgentId::new)));
+        }
+        // Most agents hold no reservation or offer of this framework, and are judged once for all who are alike.
+        self.0.shortfalls.get(terms, || {
+            if let Some(holder) = terms.holder {
+                let common = self.shortfalls(&Terms { holder: None, ..terms.clone() }, scope);
+                let agents = self.frameworks[holder].offers.iter().map(|offer| offer.agent);
+                (*common).clone().judging(self, inventory, terms, agents)
+            } else if let Some(role) = terms.reserver {
+                let capabilities = terms.capabilities.with(Capability::Refinement, false);
+                let common = self.shortfalls(&Terms { reserver: None, capabilities, ..terms.clone() }, scope);
+                let agents = self.lineage(role).flat_map(|role| &inventory.reserved_on[role]);
+                (*common).clone().judging(self, inventory, terms, agents.copied())
+            } else {
+                Shortfalls::none(scope).judging(self, inventory, terms, self.agents.indices())
+            }
+        })
     }
 }
 

@@ -1,6 +1,8 @@
-use super::supply::{Supply, Terms};
+use super::offer::{DiskOrder, Parts};
+use super::shortfalls::Shortfalls;
+use super::terms::Terms;
 use super::{Analysis, Request, Returned, Room};
-use crate::cluster::{Agent, AgentId, AgentSet, Capability, Constraint};
+use crate::cluster::{Agent, AgentId, AgentSet, Capability, Constraint, Quantities};
 use crate::constraints::Pattern;
 use crate::memo::Memo;
 use std::ops::Range;
@@ -12,15 +14,15 @@ pub struct Case {
     pub request: Request,
     pub scope: Range<usize>,
     pub(super) terms: Terms,
-    pub(super) supply: Arc<Supply>,
+    pub(super) shortfalls: Arc<Shortfalls>,
     pub(super) lax_patterns: Memo<Constraint, Option<Pattern>>,
 }
 
 impl Case {
     pub(super) fn new(analysis: &Analysis, request: Request, scope: Range<usize>) -> Self {
-        let terms = Terms::new(analysis, &request);
-        let supply = terms.supply(analysis, scope.clone());
-        Self { cluster: analysis.clone(), request, scope, terms, supply, lax_patterns: Memo::default() }
+        let terms = Terms::new(analysis, analysis.inventory(), analysis.accounts(), &request);
+        let shortfalls = analysis.shortfalls(&terms, scope.clone());
+        Self { cluster: analysis.clone(), request, scope, terms, shortfalls, lax_patterns: Memo::default() }
     }
 
     pub fn none(&self) -> AgentSet {
@@ -47,7 +49,16 @@ impl Case {
 
     /// With every offer returned.
     pub fn room(&self) -> Room {
-        self.cluster.books().room(&self.cluster, &self.request, Returned::All)
+        self.cluster.accounts().room(&self.cluster, &self.request, Returned::All)
+    }
+
+    /// With every offer returned.
+    pub(super) fn parts(&self, agent: AgentId) -> Parts {
+        Parts::gather(&self.cluster, self.cluster.inventory().on(agent), &self.terms, |lot| lot.offered)
+    }
+
+    pub(super) fn offer(&self, agent: AgentId) -> Quantities {
+        self.parts(agent).offer(&self.cluster.policy, &self.terms.room, DiskOrder::Best)
     }
 
     /// Leaves out the agents where a reservation that ACLs hide could make up the shortage.

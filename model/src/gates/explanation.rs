@@ -17,6 +17,13 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 4] = [Self::Offerable, Self::OnOffer, Self::Uncertain, Self::Withheld];
+
+    /// Its name in a URL, which never changes.
+    pub fn id(self) -> &'static str {
+        if self == Self::OnOffer { "on_offer" } else { self.name() }
+    }
+
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -159,7 +166,7 @@ impl Explanation {
 
     /// What an offer of the agent would hold.
     pub fn offer(&self, agent: AgentId) -> Quantities {
-        self.case.terms.offer(&self.case.cluster, agent)
+        self.case.offer(agent)
     }
 
     /// What such an offer lacks that every task needs.

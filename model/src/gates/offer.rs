@@ -1,7 +1,8 @@
 //! Builds the offer that one agent would yield, step by step as the allocator does.
 
-use super::supply::Terms;
-use super::{Lot, Room};
+use super::accounts::Room;
+use super::inventory::Lot;
+use super::terms::Terms;
 use crate::cluster::*;
 use smallvec::SmallVec;
 
@@ -15,13 +16,18 @@ pub struct Parts {
     revocable: Quantities,
     non_scalar: Quantities,
     rationed: Quantities,
-    /// The rationed disks, with whether each is indivisible.
-    disks: SmallVec<[(Milli, bool); 2]>,
+    rationed_disks: SmallVec<[Disk; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Disk {
+    size: Milli,
+    is_indivisible: bool,
 }
 
 /// Mesos fits disks under a cap in random order.
 #[derive(Clone, Copy)]
-pub enum Luck {
+pub enum DiskOrder {
     Best,
     Worst,
 }
@@ -58,7 +64,7 @@ impl Parts {
             };
             part.add(lot.name, amount);
             if lot.name == DISK && lot.is_rationed() {
-                parts.disks.push((amount, lot.traits.indivisible));
+                parts.rationed_disks.push(Disk { size: amount, is_indivisible: lot.traits.indivisible });
             }
         }
         parts
@@ -68,9 +74,9 @@ impl Parts {
         [&self.rationed, &self.reserved, &self.revocable, &self.non_scalar].into_iter().sum()
     }
 
-    pub fn shortage(&self, policy: &Policy, minimum: &Minimum, room: &Room, luck: Luck) -> Shortage {
+    pub fn shortage(&self, policy: &Policy, minimum: &Minimum, room: &Room, order: DiskOrder) -> Shortage {
         let none = Shortage::default();
-        let passes = |room: &Room| minimum.admits(&self.offer(policy, room, luck));
+        let passes = |room: &Room| minimum.admits(&self.offer(policy, room, order));
         if passes(room) {
             none
         } else if self.reach.is_empty() {
@@ -86,12 +92,12 @@ impl Parts {
         }
     }
 
-    pub fn depends_on_luck(&self) -> bool {
-        self.disks.len() > 1 && self.disks.iter().any(|disk| disk.1)
+    pub fn depends_on_disk_order(&self) -> bool {
+        self.rationed_disks.len() > 1 && self.rationed_disks.iter().any(|disk| disk.is_indivisible)
     }
 
-    pub fn offer(&self, policy: &Policy, room: &Room, luck: Luck) -> Quantities {
-        let cut = || self.rationed.map(|name, amount| self.cut(name, amount, room, luck));
+    pub fn offer(&self, policy: &Policy, room: &Room, order: DiskOrder) -> Quantities {
+        let cut = || self.rationed.map(|name, amount| self.cut(name, amount, room, order));
         let (rationed, revocable) = match (policy.guarantee_is_limit, room.limit.is_empty()) {
             (false, _) => (cut(), Some(&self.revocable)),
             // Before 1.9 a role without quota gets all of an agent's rationed resources, or none.
@@ -114,25 +120,25 @@ impl Parts {
         })
     }
 
-    fn cut(&self, name: NameId, amount: Milli, room: &Room, luck: Luck) -> Milli {
+    fn cut(&self, name: NameId, amount: Milli, room: &Room, order: DiskOrder) -> Milli {
         let cap = room.cap(name);
-        if name != DISK || !self.disks.iter().any(|disk| disk.1) {
+        if name != DISK || !self.rationed_disks.iter().any(|disk| disk.is_indivisible) {
             return amount.min(cap);
         }
         // A whole disk must fit in what is owed, or in what is extra: Mesos tries the two apart.
         let largest = room.unmet.get(name).max(room.limit.cap(name).min(room.surplus.cap(name)));
-        let mut disks = self.disks.clone();
-        disks.retain(|&mut (size, indivisible)| !indivisible || size <= largest);
+        let mut disks = self.rationed_disks.clone();
+        disks.retain(|disk| !disk.is_indivisible || disk.size <= largest);
         disks.sort_unstable();
-        let fill = |left: Milli, &(size, indivisible): &(Milli, bool)| {
-            if indivisible && size > left { left } else { left - size.min(left) }
+        let fill = |left: Milli, disk: &Disk| {
+            if disk.is_indivisible && disk.size > left { left } else { left - disk.size.min(left) }
         };
         // Rotations stand in for all orders: they put each disk first, followed by larger or by smaller ones.
         let rotations = (0..disks.len().min(32)).flat_map(|start| {
-            let order = || disks[start..].iter().chain(&disks[..start]);
-            [order().fold(cap, fill), order().rev().fold(cap, fill)]
+            let rotated = || disks[start..].iter().chain(&disks[..start]);
+            [rotated().fold(cap, fill), rotated().rev().fold(cap, fill)]
         });
-        let left = if let Luck::Best = luck { rotations.min() } else { rotations.max() };
+        let left = if let DiskOrder::Best = order { rotations.min() } else { rotations.max() };
         cap - left.unwrap_or(cap)
     }
 }

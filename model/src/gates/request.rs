@@ -90,7 +90,10 @@ impl Request {
     }
 
     pub(crate) fn quota_of<'a>(&'a self, cluster: &'a Cluster, role: RoleId) -> &'a Quota {
-        self.quota.as_ref().filter(|edit| edit.0 == role).map_or(&cluster.roles[role].quota, |edit| &edit.1)
+        match &self.quota {
+            Some((edited, quota)) if *edited == role => quota,
+            _ => &cluster.roles[role].quota,
+        }
     }
 
     pub fn who(&self) -> Text {

@@ -25,7 +25,7 @@ impl Split {
 /// Every resource that these agents have.
 pub fn capacity(analysis: &Analysis, agents: impl Iterator<Item = AgentId>) -> BTreeMap<NameId, Split> {
     let mut splits: BTreeMap<NameId, Split> = BTreeMap::new();
-    for lot in agents.flat_map(|agent| analysis.stock().on(agent)) {
+    for lot in agents.flat_map(|agent| analysis.inventory().on(agent)) {
         let split = splits.entry(lot.name).or_default();
         split.allocated = split.allocated.saturating_add(lot.allocated);
         split.offered = split.offered.saturating_add(lot.offered);

@@ -3,12 +3,11 @@
 use super::{Split, Stranded};
 use crate::cluster::{AgentId, Cluster, Milli, NameId, Selector};
 use crate::gates::Analysis;
-use crate::order::Ordered;
-use crate::words::natural_key;
+use crate::order::{Ordered, natural_key};
 use itertools::Itertools;
 
 /// One resource on one agent or a group of them, in parts that add up to its total.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Fill {
     pub allocated: Milli,
     pub offered: Milli,
@@ -48,14 +47,20 @@ impl Fill {
     }
 }
 
-/// Each value with its agents, in natural order. The agents that have none come last.
-pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<(Option<String>, Vec<AgentId>)> {
+pub struct FleetGroup {
+    /// `None` for the agents that have none.
+    pub value: Option<String>,
+    pub agents: Vec<AgentId>,
+}
+
+/// In natural order of value. The agents that have none come last.
+pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<FleetGroup> {
     let column = analysis.evaluator().column(analysis, by);
-    let mut groups = column
-        .values
-        .iter()
-        .map(|value| (value.map(|value| analysis.texts[value.text].to_owned()), Vec::new()))
-        .collect_vec();
-    analysis.agents.indices().for_each(|agent| groups[column.place(agent)].1.push(agent));
-    groups.into_iter().ordered_by_key(|(value, _)| (value.is_none(), value.as_deref().map(natural_key))).collect()
+    let by_value = analysis.agents.indices().into_group_map_by(|&agent| column.value(agent).map(|value| value.text));
+    let groups = by_value
+        .into_iter()
+        .map(|(value, agents)| FleetGroup { value: value.map(|text| analysis.texts[text].to_owned()), agents });
+    let order =
+        |FleetGroup { value, .. }: &FleetGroup| (value.is_none(), value.as_deref().map(natural_key), value.clone());
+    groups.ordered_by_key(order).collect()
 }

@@ -2,8 +2,8 @@
 
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Lot, Request};
-use crate::order::Ordered;
-use crate::words::{Text, count, natural_key, text};
+use crate::order::{Ordered, natural_key};
+use crate::words::{Text, count, text};
 use itertools::Itertools;
 
 const MOST_TAKERS: usize = 50;
@@ -47,7 +47,7 @@ impl Balance {
 pub fn ledger(analysis: &Analysis) -> Vec<Entry> {
     let roles = analysis.roles.indices().ordered_by_key(|&role| natural_key(&analysis.roles[role].name));
     let of_role = |role: RoleId| {
-        analysis.stock().reserved_on[role]
+        analysis.inventory().reserved_on[role]
             .iter()
             .flat_map(move |&agent| ledger_of(analysis, agent).filter(move |entry| entry.role == role))
     };
@@ -55,14 +55,15 @@ pub fn ledger(analysis: &Analysis) -> Vec<Entry> {
 }
 
 pub fn ledger_of(analysis: &Analysis, agent: AgentId) -> impl Iterator<Item = Entry> {
-    let stacks = analysis.stock().on(agent).iter().filter_map(|lot| Some((analysis.kinds[lot.kind].stack, lot.owner?)));
+    let stacks =
+        analysis.inventory().on(agent).iter().filter_map(|lot| Some((analysis.kinds[lot.kind].stack, lot.owner?)));
     stacks.ordered().dedup().map(move |(stack, role)| Entry { agent, stack, role })
 }
 
 impl Entry {
     pub(crate) fn lots<'a>(&self, analysis: &'a Analysis) -> impl Iterator<Item = &'a Lot> + use<'a> {
         let stack = self.stack;
-        analysis.stock().on(self.agent).iter().filter(move |lot| analysis.kinds[lot.kind].stack == stack)
+        analysis.inventory().on(self.agent).iter().filter(move |lot| analysis.kinds[lot.kind].stack == stack)
     }
 
     /// The innermost reservation, which owns the resources.
@@ -87,7 +88,6 @@ impl Entry {
         let volume = |lot: &Lot| {
             Some(Volume {
                 name: analysis.kinds[lot.kind].volume?,
-
                 in_use: lot.allocated > 0,
                 shared: lot.traits.shared,
             })

@@ -3,8 +3,8 @@
 use super::Reach;
 use crate::cluster::*;
 use crate::gates::{Analysis, add_to_ancestors};
-use crate::order::Ordered;
-use crate::words::{fraction, natural_key};
+use crate::order::{Ordered, natural_key};
+use crate::words::fraction;
 use index_vec::{IndexVec, index_vec};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -12,10 +12,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RoleTree {
     pub usage: IndexVec<RoleId, Usage>,
-    /// Parents before their children, in natural order, each with its depth.
-    pub outline: Vec<(RoleId, usize)>,
+    /// Parents before their children, in natural order.
+    pub outline: Vec<OutlinedRole>,
     /// The roles that have frameworks, first in line first.
-    pub queue: Vec<Turn>,
+    pub queue: Vec<QueuedRole>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct OutlinedRole {
+    pub role: RoleId,
+    pub depth: usize,
 }
 
 /// Amounts cover the role's whole subtree.
@@ -42,7 +48,7 @@ pub struct Share {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Turn {
+pub struct QueuedRole {
     pub role: RoleId,
     /// It goes first, as it is under its guarantee.
     pub owed: bool,
@@ -51,6 +57,7 @@ pub struct Turn {
 }
 
 /// How near a role is to one bound of its quota.
+#[derive(Clone, Copy)]
 pub struct Gauge {
     pub name: NameId,
     pub consumed: Milli,
@@ -59,8 +66,9 @@ pub struct Gauge {
 }
 
 impl Gauge {
+    /// A limit of zero forbids a resource, and a role that keeps to that has run out of nothing.
     pub fn is_at_limit(&self) -> bool {
-        self.limit.is_some_and(|limit| self.consumed >= limit)
+        self.consumed > 0 && self.limit.is_some_and(|limit| self.consumed >= limit)
     }
 
     pub fn is_under_guarantee(&self) -> bool {
@@ -94,9 +102,11 @@ impl RoleTree {
     /// One for each name in the role's quota, the most pressing first.
     pub fn gauges(&self, cluster: &Cluster, role: RoleId) -> Vec<Gauge> {
         let quota = &cluster.roles[role].quota;
-        let names = quota.guarantee.iter().chain(quota.limit.iter()).map(|bound| bound.0).ordered().dedup();
+        let names = quota.guarantee.iter().chain(quota.limit.iter()).map(|(name, _)| name).ordered().dedup();
         let gauges = names.map(|name| self.gauge(cluster, role, name));
-        gauges.ordered_by_key(|gauge| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect()
+        gauges
+            .ordered_by_key(|gauge| (!gauge.is_at_limit(), !gauge.is_under_guarantee(), gauge.limit == Some(0)))
+            .collect()
     }
 }
 
@@ -108,8 +118,10 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
                 && !analysis.policy.unshared_names.contains(&analysis.names[name].name)
         };
         let parts = amounts.iter().filter(counts).map(|(name, amount)| (fraction(amount, total.get(name)), name));
-        let dominant = parts.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-        Share { weighted: dominant.map_or(0.0, |part| part.0 / weight), dominant: dominant.map(|part| part.1) }
+        match parts.max_by(|(a, a_name), (b, b_name)| a.total_cmp(b).then(b_name.cmp(a_name))) {
+            Some((part, name)) => Share { weighted: part / weight, dominant: Some(name) },
+            None => Share::default(),
+        }
     };
     for (role, usage) in analysis.roles.iter().zip(&mut usage) {
         let held = [&usage.allocated, &usage.offered].into_iter().sum();
@@ -127,7 +139,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
         share(&held, 1.0).weighted
     };
     let mut takers = index_vec![None; analysis.roles.len()];
-    for (_, one) in reach.iter().map(|one| (in_role(one), one)).ordered_by(|a, b| a.0.total_cmp(&b.0)) {
+    for (_, one) in reach.iter().map(|one| (in_role(one), one)).ordered_by(|(a, _), (b, _)| a.total_cmp(b)) {
         usage[one.role].frameworks.push(one.framework);
         takers[one.role] = takers[one.role].or((one.surely_open() > 0).then_some(one.framework));
     }
@@ -138,7 +150,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     let mut outline = Vec::new();
     let mut stack = below(None).rev().map(|role| (role, 0)).collect_vec();
     while let Some((role, depth)) = stack.pop() {
-        outline.push((role, depth));
+        outline.push(OutlinedRole { role, depth });
         stack.extend(below(Some(role)).rev().map(|child| (child, depth + 1)));
     }
 
@@ -156,7 +168,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     let waiting =
         analysis.roles.indices().filter(|&role| !usage[role].frameworks.is_empty() && usage[role].share.is_some());
     let queue = waiting.ordered_by_key(|&role| (!is_owed(role), place(role)));
-    let queue = queue.map(|role| Turn { role, owed: is_owed(role), taker: takers[role] }).collect();
+    let queue = queue.map(|role| QueuedRole { role, owed: is_owed(role), taker: takers[role] }).collect();
     RoleTree { usage, outline, queue }
 }
 
@@ -170,10 +182,9 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
         {
             for one in &analysis.bags[bag] {
                 let kind = &analysis.kinds[one.kind];
-                one.holder
-                    .or(kind.owner.filter(|_| bag == agent.total))
-                    .into_iter()
-                    .for_each(|role| sums[role].add(kind.name, one.amount));
+                if let Some(role) = one.holder.or(kind.owner.filter(|_| bag == agent.total)) {
+                    sums[role].add(kind.name, one.amount);
+                }
             }
         }
     }
@@ -203,7 +214,7 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
             }
         }
         _ => {
-            let consumed = if has_agents { &analysis.books().consumed[id] } else { &allocated[id] }.clone();
+            let consumed = if has_agents { &analysis.accounts().consumed[id] } else { &allocated[id] }.clone();
             Usage {
                 is_known: is_computed || (!has_agents && analysis.knows(Part::Subscriptions)),
                 allocated: allocated[id].clone(),

@@ -27,11 +27,13 @@ pub enum Cause {
 impl Cause {
     /// For metrics and filters.
     pub fn name(self) -> &'static str {
-        self.words().0
+        let (name, _) = self.words();
+        name
     }
 
     pub fn label(self) -> &'static str {
-        self.words().1
+        let (_, label) = self.words();
+        label
     }
 
     fn words(self) -> (&'static str, &'static str) {
@@ -54,29 +56,46 @@ impl Cause {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Stranded {
     /// Sorted by agent.
-    parts: Vec<(AgentId, Cause, Quantities)>,
+    parts: Vec<StrandedPart>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StrandedPart {
+    pub agent: AgentId,
+    pub cause: Cause,
+    pub amounts: Quantities,
+}
+
+/// All that is stranded for one cause.
+pub struct CauseTotal {
+    pub cause: Cause,
+    pub agents: usize,
+    pub amounts: Quantities,
 }
 
 impl Stranded {
-    pub fn iter(&self) -> impl Iterator<Item = &(AgentId, Cause, Quantities)> {
+    pub fn iter(&self) -> impl Iterator<Item = &StrandedPart> {
         self.parts.iter()
     }
 
     pub fn on(&self, agent: AgentId) -> impl Iterator<Item = (Cause, &Quantities)> {
-        let from = self.parts.partition_point(|part| part.0 < agent);
-        self.parts[from..].iter().take_while(move |part| part.0 == agent).map(|part| (part.1, &part.2))
+        let from = self.parts.partition_point(|part| part.agent < agent);
+        self.parts[from..].iter().take_while(move |part| part.agent == agent).map(|part| (part.cause, &part.amounts))
     }
 
     pub fn total(&self) -> Quantities {
-        self.parts.iter().map(|part| &part.2).sum()
+        self.parts.iter().map(|part| &part.amounts).sum()
     }
 
-    /// With the number of agents, the most CPU first.
-    pub fn by_cause(&self) -> Vec<(Cause, usize, Quantities)> {
-        let groups = self.parts.iter().into_group_map_by(|part| part.1).into_iter();
-        let sums = groups
-            .map(|(cause, parts)| (cause, parts.len(), parts.into_iter().map(|part| &part.2).sum::<Quantities>()));
-        sums.ordered_by_key(|(cause, _, amounts)| (-amounts.get(CPUS), *cause)).collect()
+    /// The most CPU first.
+    pub fn by_cause(&self) -> Vec<CauseTotal> {
+        let groups = self.parts.iter().into_group_map_by(|part| part.cause).into_iter();
+        let totals = groups.map(|(cause, parts)| CauseTotal {
+            cause,
+            agents: parts.len(),
+            amounts: parts.into_iter().map(|part| &part.amounts).sum(),
+        });
+        totals.ordered_by_key(|total| (-total.amounts.get(CPUS), total.cause)).collect()
     }
 }
 
@@ -101,19 +120,21 @@ struct Takers {
 pub(crate) fn stranded(analysis: &Analysis, outlooks: &[Outlook]) -> Stranded {
     let demands = demands(analysis, outlooks);
     let mut takers: HashMap<(Option<RoleId>, Traits, NameId), Takers> = HashMap::default();
-    let mut parts: Vec<(AgentId, Cause, Quantities)> = Vec::new();
+    let mut parts: Vec<StrandedPart> = Vec::new();
     for agent in analysis.agents.indices() {
         let first = parts.len();
-        for lot in analysis.stock().on(agent).iter().filter(|lot| lot.idle() > 0) {
+        for lot in analysis.inventory().on(agent).iter().filter(|lot| lot.idle() > 0) {
             let takers =
                 takers.entry((lot.owner, lot.traits, lot.name)).or_insert_with(|| takers_of(analysis, &demands, lot));
             if takers.open.contains(agent) {
                 continue;
             }
             let cause = if demands.is_empty() { Cause::NoFramework } else { cause_of(analysis, agent, lot, takers) };
-            match parts[first..].iter_mut().find(|part| part.1 == cause) {
-                Some(part) => part.2.add(lot.name, lot.idle()),
-                None => parts.push((agent, cause, [(lot.name, lot.idle())].into_iter().collect())),
+            match parts[first..].iter_mut().find(|part| part.cause == cause) {
+                Some(part) => part.amounts.add(lot.name, lot.idle()),
+                None => {
+                    parts.push(StrandedPart { agent, cause, amounts: [(lot.name, lot.idle())].into_iter().collect() })
+                }
             }
         }
     }
@@ -125,9 +146,9 @@ fn demands(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Demand> {
     for outlook in outlooks.iter().filter(|outlook| outlook.request.state.is_connected()) {
         let (role, capabilities) = (outlook.reach.role, outlook.request.capabilities);
         let demand = demands.entry((role, capabilities)).or_insert_with(|| {
-            let room = analysis.books().room(analysis, &outlook.request, Returned::All);
+            let room = analysis.accounts().room(analysis, &outlook.request, Returned::All);
             let capped =
-                room.limit.iter().chain(room.surplus.iter()).map(|cap| cap.0).filter(|&name| room.cap(name) == 0);
+                room.limit.iter().chain(room.surplus.iter()).map(|(name, _)| name).filter(|&name| room.cap(name) == 0);
             let none = || AgentSet::none(analysis.everyone());
             Demand { role, capabilities, capped: capped.collect(), open: none(), eligible: none() }
         });
@@ -156,7 +177,8 @@ fn takers_of(analysis: &Analysis, demands: &[Demand], lot: &Lot) -> Takers {
 }
 
 fn cause_of(analysis: &Analysis, agent: AgentId, lot: &Lot, takers: &Takers) -> Cause {
-    let beside = analysis.stock().on(agent).iter().filter(|other| other.owner.is_none() || other.owner == lot.owner);
+    let beside =
+        analysis.inventory().on(agent).iter().filter(|other| other.owner.is_none() || other.owner == lot.owner);
     let is_too_small =
         || !analysis.policy.minimum.admits(&beside.map(|other| (other.name, other.available(other.offered))).collect());
     match analysis.agents[agent].state {

@@ -3,37 +3,12 @@
 mod agents;
 mod everything;
 mod lookup;
+mod needle;
+mod terms;
 
-pub use agents::{AgentFilter, Narrowing, choose_agents, state_term, window_term};
+pub use agents::{AgentFilter, Narrowing, choose_agents};
 pub use everything::{Hit, Target, search};
 pub use lookup::*;
 
-/// Text to look for, whatever its case.
-#[derive(Clone)]
-pub struct Needle(String);
-
-impl Needle {
-    pub fn new(text: &str) -> Self {
-        Self(text.to_lowercase())
-    }
-
-    /// One for each word.
-    pub fn words(text: &str) -> Vec<Self> {
-        text.split_whitespace().map(Self::new).collect()
-    }
-
-    pub fn is_in(&self, text: &str) -> bool {
-        let (needle, hay) = (self.0.as_bytes(), text.as_bytes());
-        match needle.first() {
-            None => true,
-            Some(_) if !self.0.is_ascii() => text.to_lowercase().contains(&self.0),
-            Some(first) => hay
-                .windows(needle.len())
-                .any(|window| window[0].to_ascii_lowercase() == *first && window.eq_ignore_ascii_case(needle)),
-        }
-    }
-
-    fn is(&self, text: &str) -> bool {
-        if self.0.is_ascii() { text.eq_ignore_ascii_case(&self.0) } else { text.to_lowercase() == self.0 }
-    }
-}
+pub use needle::Needle;
+pub use terms::{GroupTerms, REGISTERED_TERM, state_term, toggle_term, window_term};

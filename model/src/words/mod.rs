@@ -8,8 +8,8 @@ mod units;
 
 pub use crate::text;
 pub use csv::*;
-pub use names::*;
-pub use text::{Span, Text, sentence};
+pub(crate) use names::near_misses;
+pub use text::{MOST_LINKED, Members, Span, Text, sentence};
 pub use time::*;
 pub use units::*;
 

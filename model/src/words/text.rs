@@ -14,6 +14,28 @@ pub enum Span {
     Framework(FrameworkId),
     Role(RoleId),
     Time(Timestamp),
+    /// Such as "14 more", with the things that it counts.
+    Count(String, Members),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Members {
+    Agents(Vec<AgentId>),
+    Frameworks(Vec<FrameworkId>),
+    Roles(Vec<RoleId>),
+}
+
+impl Members {
+    /// If each item is just the name of one thing, and all are of one kind.
+    fn of(items: &[Text]) -> Option<Self> {
+        let names = || items.iter().map(|item| if let [only] = &item.0[..] { Some(only) } else { None });
+        let agents = names().map(|name| if let Span::Agent(id) = name? { Some(*id) } else { None });
+        let frameworks = names().map(|name| if let Span::Framework(id) = name? { Some(*id) } else { None });
+        let roles = names().map(|name| if let Span::Role(id) = name? { Some(*id) } else { None });
+        (agents.collect::<Option<_>>().map(Self::Agents))
+            .or(frameworks.collect::<Option<_>>().map(Self::Frameworks))
+            .or(roles.collect::<Option<_>>().map(Self::Roles))
+    }
 }
 
 /// Joins strings, ids, spans and other texts into a [`Text`].
@@ -29,6 +51,8 @@ macro_rules! text {
 
 /// How many items a sentence names before it counts the rest.
 const NAMED: usize = 4;
+/// A link can name this many things, and still pass through a proxy.
+pub const MOST_LINKED: usize = 100;
 
 impl Text {
     pub fn code(code: impl ToString) -> Self {
@@ -64,10 +88,14 @@ impl Text {
 
     fn series<T: Into<Self>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> Self {
         let mut items = items.into_iter();
-        let mut named: Vec<Self> = items.by_ref().take(NAMED).map(Into::into).collect();
-        let rest = items.count();
-        if rest > 0 {
-            named[NAMED - 1] = text![count(rest + 1), " more"];
+        let mut named: Vec<Self> = items.by_ref().take(NAMED - 1 + MOST_LINKED).map(Into::into).collect();
+        if named.len() > NAMED {
+            let (rest, beyond) = (named.split_off(NAMED - 1), items.count());
+            let words = format!("{} more", count(rest.len() + beyond));
+            named.push(match Members::of(&rest) {
+                Some(members) if beyond == 0 => Span::Count(words, members).into(),
+                _ => words.into(),
+            });
         }
         match named.pop() {
             Some(last) if !named.is_empty() => text![Self::join(named, ", "), conjunction, last],
@@ -93,7 +121,7 @@ impl Text {
         let mut line = String::new();
         for span in &self.0 {
             match span {
-                Span::Plain(words) | Span::Code(words) => line.push_str(words),
+                Span::Plain(words) | Span::Code(words) | Span::Count(words, _) => line.push_str(words),
                 Span::Agent(agent) => line.push_str(cluster.hostname(*agent)),
                 Span::Framework(framework) => line.push_str(&cluster.frameworks[*framework].label),
                 Span::Role(role) => line.push_str(&cluster.roles[*role].name),

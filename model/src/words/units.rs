@@ -144,10 +144,10 @@ impl Cluster {
     }
 
     pub fn say_minimum(&self, minimum: &Minimum) -> String {
-        if minimum.0.is_empty() || minimum.0.iter().any(Quantities::is_empty) {
+        if minimum.alternatives.is_empty() || minimum.alternatives.iter().any(Quantities::is_empty) {
             return "anything".to_owned();
         }
-        minimum.0.iter().map(|least| self.say_all(least)).join(" or ")
+        minimum.alternatives.iter().map(|least| self.say_all(least)).join(" or ")
     }
 
     /// `cpus:8;mem:32768`, as Mesos's flags take it.

@@ -6,6 +6,7 @@ mod pacing;
 mod partial;
 mod recordings;
 mod regexes;
+mod searching;
 mod showcase;
 mod sums;
 mod what_if;

@@ -26,8 +26,8 @@ fn step_by_step<T>(work: impl AsyncFnOnce(&Pace) -> T + 'static) -> (T, usize) {
 #[test]
 fn an_outage_stops_for_each_framework_role() {
     let (snapshot, workload) = load("showcase");
-    let (roles, gone) = (snapshot.report.reach.len(), AgentSet::all(snapshot.everyone()));
-    let (outage, stops) = step_by_step(async move |pace| outage(&snapshot, &workload, &gone, pace).await);
+    let (roles, gone) = (snapshot.report.reach.len(), AgentSet::all(snapshot.cluster.everyone()));
+    let (outage, stops) = step_by_step(async move |pace| outage(&snapshot.cluster, &workload, &gone, pace).await);
     assert_eq!(outage.tasks.len(), 22);
     assert!(stops >= roles);
 }
@@ -36,7 +36,7 @@ fn an_outage_stops_for_each_framework_role() {
 fn a_diff_in_steps_is_the_same_diff() {
     let compare = async |pace: &Pace| {
         let (old, new) = (load("showcase").0, load("failover").0);
-        diff(&old, &new, pace).await.changes.iter().map(|change| change.message.plain(&new)).collect::<Vec<_>>()
+        diff(&old, &new, pace).await.changes.iter().map(|change| change.message.plain(&new.cluster)).collect::<Vec<_>>()
     };
     let (changes, stops) = step_by_step(compare);
     assert!(stops > 0 && !changes.is_empty());

@@ -16,8 +16,8 @@ fn lone(reply: &str) -> Snapshot {
 #[test]
 fn a_summary_tells_neither_a_roles_use_nor_a_reservations() {
     let knows = |snapshot: Snapshot| {
-        let storage = snapshot.role_named("storage").unwrap();
-        (snapshot.report.roles.usage[storage].is_known, snapshot.knows_reservation_use())
+        let storage = snapshot.cluster.role_named("storage").unwrap();
+        (snapshot.report.roles.usage[storage].is_known, snapshot.cluster.knows_reservation_use())
     };
     assert_eq!(knows(lone("state-summary.json")), (false, false));
     assert_eq!(knows(lone("slaves.json")), (true, true));
@@ -27,9 +27,10 @@ fn a_summary_tells_neither_a_roles_use_nor_a_reservations() {
 fn an_outage_under_acls_is_a_lower_bound() {
     let says_at_least = |login: &str| {
         let (snapshot, workload) = load(&format!("secured/{login}"));
-        let outage =
-            at_once(async |pace| outage(&snapshot, &workload, &AgentSet::all(snapshot.everyone()), pace).await);
-        outage.headline(snapshot.agents.len()).plain(&snapshot).contains("at least")
+        let outage = at_once(async |pace| {
+            outage(&snapshot.cluster, &workload, &AgentSet::all(snapshot.cluster.everyone()), pace).await
+        });
+        outage.headline(snapshot.cluster.agents.len()).plain(&snapshot.cluster).contains("at least")
     };
     assert_eq!((says_at_least("alice"), says_at_least("admin")), (true, false));
 }
@@ -38,14 +39,15 @@ fn an_outage_under_acls_is_a_lower_bound() {
 fn json_that_would_wipe_an_unseen_minimum_says_so() {
     let warns = |snapshot: Snapshot| {
         let reach = &snapshot.report.reach[0];
-        json_caveat(&snapshot, &Request::of(&snapshot, reach.framework, reach.role)).is_some()
+        json_caveat(&snapshot.cluster, &Request::of(&snapshot.cluster, reach.framework, reach.role)).is_some()
     };
     assert_eq!((warns(lone("state.json")), warns(load("showcase").0)), (true, false));
 }
 
 #[test]
 fn an_uncertain_agent_puts_nobody_next_in_line() {
-    let queue = load("rule-whitelist").0.report.roles.queue;
+    let (snapshot, _) = load("rule-whitelist");
+    let queue = &snapshot.report.roles.queue;
     assert!(!queue.is_empty() && queue.iter().all(|turn| turn.taker.is_none()));
 }
 

@@ -7,7 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/recordings").join(name)
+    let mut places = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|folder| folder.join("tests/recordings"));
+    places.find(|place| place.is_dir()).unwrap().join(name)
 }
 
 /// `secured` holds one recording for each login.
@@ -40,4 +41,10 @@ pub fn open(files: Vec<(String, Vec<u8>)>) -> Result<(Snapshot, Workload), Strin
 
 pub fn load(name: &str) -> (Snapshot, Workload) {
     open(files(&folder(name))).unwrap()
+}
+
+/// With each text replaced in every reply.
+pub fn edited(name: &str, edits: &[(&str, &str)]) -> Snapshot {
+    let edit = |bytes| edits.iter().fold(String::from_utf8(bytes).unwrap(), |text, (from, to)| text.replace(from, to));
+    open(files(&folder(name)).into_iter().map(|(path, bytes)| (path, edit(bytes).into_bytes())).collect()).unwrap().0
 }

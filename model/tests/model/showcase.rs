@@ -13,15 +13,14 @@ fn three(amounts: &Quantities) -> [f64; 3] {
 }
 
 fn hosts(snapshot: &Snapshot, agents: &AgentSet) -> String {
-    Vec::from_iter(agents.iter().map(|agent| snapshot.short_hostname(agent))).join(" ")
+    Vec::from_iter(agents.iter().map(|agent| snapshot.cluster.short_hostname(agent))).join(" ")
 }
 
 #[test]
 fn stranded_capacity_by_cause() {
-    let stranded = load("showcase").0.report.stranded.unwrap();
+    let stranded = load("showcase").0.report.stranded.clone().unwrap();
     assert_eq!(three(&stranded.total()), [83.9, 409_096.0, 3_360_000.0]);
-    let causes =
-        stranded.by_cause().into_iter().map(|(cause, agents, amounts)| (cause.name(), agents, three(&amounts)));
+    let causes = stranded.by_cause().into_iter().map(|total| (total.cause.name(), total.agents, three(&total.amounts)));
     let expected = [
         ("remote_region", 2, [32.0, 131_072.0, 1_000_000.0]),
         ("gpu_agent", 1, [16.0, 131_072.0, 900_000.0]),
@@ -36,13 +35,13 @@ fn stranded_capacity_by_cause() {
 #[test]
 fn idle_reservations() {
     let (snapshot, _) = load("showcase");
-    assert_eq!(three(&Balance::of(&snapshot, &ledger(&snapshot)).idle), [37.0, 196_608.0, 1_350_000.0]);
+    assert_eq!(three(&Balance::of(&snapshot.cluster, &ledger(&snapshot.cluster)).idle), [37.0, 196_608.0, 1_350_000.0]);
 }
 
 #[test]
 fn guarantees_go_first_then_the_lowest_share() {
     let (snapshot, _) = load("showcase");
-    let order = snapshot.report.roles.queue.iter().map(|turn| &*snapshot.roles[turn.role].name);
+    let order = snapshot.report.roles.queue.iter().map(|turn| &*snapshot.cluster.roles[turn.role].name);
     let expected = ["storage", "ml", "*", "ci", "web/staging", "web/prod", "batch", "analytics/etl", "analytics"];
     assert_eq!(Vec::from_iter(order), expected);
 }
@@ -52,19 +51,20 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
     let (snapshot, workload) = load("showcase");
     let (gone, faults) = choose_agents(&snapshot, "window:1, web-5 nowhere-9");
     assert_eq!((&*hosts(&snapshot, &gone), faults.len()), ("web-2 web-5", 1));
-    let outage = at_once(async |pace| outage(&snapshot, &workload, &gone, pace).await);
+    let outage = at_once(async |pace| outage(&snapshot.cluster, &workload, &gone, pace).await);
     assert_eq!((three(&outage.capacity), outage.tasks.len()), ([32.0, 131_072.0, 1_000_000.0], 4));
-    let prod = outage.losses.iter().find(|loss| loss.role == snapshot.role_named("web/prod")).unwrap();
-    assert_eq!((prod.agents, &snapshot.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
+    let prod = outage.losses.iter().find(|loss| loss.role == snapshot.cluster.role_named("web/prod")).unwrap();
+    assert_eq!((prod.agents, &snapshot.cluster.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
     assert!(outage.losses.iter().all(|loss| loss.pinned + loss.homeless == 0));
 }
 
 #[test]
 fn a_task_on_a_volume_cannot_move() {
     let (snapshot, workload) = load("showcase");
-    let outage = at_once(async |pace| outage(&snapshot, &workload, &choose_agents(&snapshot, "db-2").0, pace).await);
-    let hdfs = outage.losses.iter().find(|loss| snapshot.frameworks[loss.framework].name == "hdfs").unwrap();
-    assert_eq!((hdfs.pinned, &snapshot.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
+    let outage =
+        at_once(async |pace| outage(&snapshot.cluster, &workload, &choose_agents(&snapshot, "db-2").0, pace).await);
+    let hdfs = outage.losses.iter().find(|loss| snapshot.cluster.frameworks[loss.framework].name == "hdfs").unwrap();
+    assert_eq!((hdfs.pinned, &snapshot.cluster.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn a_value_that_is_only_begun_takes_no_agent_out() {
 #[test]
 fn a_parent_role_holds_what_its_children_do() {
     let (snapshot, _) = load("showcase");
-    let role = |name| snapshot.role_named(name);
-    let rows = portions(&snapshot, None, Path { role: Some(role("web")), ..Path::default() }, CPUS);
+    let role = |name| snapshot.cluster.role_named(name);
+    let rows = portions(&snapshot.cluster, None, Path { role: Some(role("web")), ..Path::default() }, CPUS);
     let rows = Vec::from_iter(rows.iter().map(|row| (row.holder, to_units(row.amounts.get(CPUS)))));
     assert_eq!(rows, [(Holder::Role(role("web/prod")), 10.5), (Holder::Role(role("web/staging")), 2.1)]);
 }
@@ -102,7 +102,7 @@ fn filters() {
 #[test]
 fn filtering_key_by_key_finds_what_filtering_afresh_does() {
     let (snapshot, _) = load("showcase");
-    for text in [snapshot.mesos_id(3.into()), "web-1.example.com", "e general rack:r1"] {
+    for text in [snapshot.cluster.mesos_id(3.into()), "web-1.example.com", "e general rack:r1"] {
         let narrowing = Narrowing::default();
         for typed in (0..=text.len()).chain((0..text.len()).rev()).map(|end| &text[..end]) {
             assert_eq!(
@@ -117,8 +117,8 @@ fn filtering_key_by_key_finds_what_filtering_afresh_does() {
 #[test]
 fn a_log_line_finds_the_agent_whose_id_it_holds() {
     let (snapshot, _) = load("showcase");
-    for agent in snapshot.agents.indices() {
-        let hits = search(&snapshot, &format!("Removed agent {} (timeout)", snapshot.mesos_id(agent)));
+    for agent in snapshot.cluster.agents.indices() {
+        let hits = search(&snapshot, &format!("Removed agent {} (timeout)", snapshot.cluster.mesos_id(agent)));
         assert!(Vec::from_iter(hits.into_iter().map(|hit| hit.target)) == [Target::Agent(agent)]);
     }
 }

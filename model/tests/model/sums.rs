@@ -12,11 +12,12 @@ use offerscope_model::snapshot::Snapshot;
 fn the_parts_of_each_resource_make_its_total() {
     for name in names() {
         let (snapshot, _) = load(&name);
-        let (agents, stranded) = (Vec::from_iter(snapshot.agents.indices()), snapshot.report.stranded.as_ref());
-        let reserved = Balance::of(&snapshot, &ledger(&snapshot));
+        let (agents, stranded) = (Vec::from_iter(snapshot.cluster.agents.indices()), snapshot.report.stranded.as_ref());
+        let reserved = Balance::of(&snapshot.cluster, &ledger(&snapshot.cluster));
         for (&resource, split) in &snapshot.report.capacity {
-            let total: i64 = snapshot.agents.iter().map(|agent| snapshot.amount(agent.total, resource)).sum();
-            let fill = Fill::of(&snapshot, stranded, &agents, resource);
+            let total: i64 =
+                snapshot.cluster.agents.iter().map(|agent| snapshot.cluster.amount(agent.total, resource)).sum();
+            let fill = Fill::of(&snapshot.cluster, stranded, &agents, resource);
             assert_eq!((split.total(), fill.total()), (total, total), "{name}");
             assert_eq!(fill.stranded, stranded.map_or(0, |all| all.total().get(resource)), "{name}");
             if split.offered == 0 {
@@ -29,7 +30,7 @@ fn the_parts_of_each_resource_make_its_total() {
 #[test]
 fn each_level_of_allocations_makes_the_one_above() {
     fn check(snapshot: &Snapshot, workload: &Workload, path: Path, name: &str) -> Quantities {
-        let rows = portions(snapshot, Some(workload), path, CPUS);
+        let rows = portions(&snapshot.cluster, Some(workload), path, CPUS);
         for (row, below) in rows.iter().filter_map(|row| Some((row, path.below(row.holder)?))) {
             assert_eq!(check(snapshot, workload, below, name), row.amounts, "{name} {:?}", row.holder);
         }
@@ -38,7 +39,7 @@ fn each_level_of_allocations_makes_the_one_above() {
     for name in names() {
         let (snapshot, workload) = load(&name);
         let all = check(&snapshot, &workload, Path::default(), &name);
-        if !snapshot.coverage.partial_view {
+        if !snapshot.cluster.coverage.partial_view {
             assert_eq!(all.get(CPUS), snapshot.report.capacity[&CPUS].allocated, "{name}");
         }
     }
@@ -49,17 +50,18 @@ fn the_funnel_and_the_groups_hold_each_agent_once() {
     for name in names() {
         let (snapshot, _) = load(&name);
         for reach in &snapshot.report.reach {
-            let explanation = Explanation::new(&snapshot, Request::of(&snapshot, reach.framework, reach.role));
+            let explanation =
+                Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, reach.framework, reach.role));
             let dropped: usize = funnel(&explanation).iter().map(|stage| stage.dropped.count()).sum();
-            assert_eq!(dropped + reach.open(), snapshot.agents.len(), "{name}");
+            assert_eq!(dropped + reach.open(), snapshot.cluster.agents.len(), "{name}");
 
             let mut grouped = Vec::new();
-            for group in groups(&explanation, &AgentSet::all(snapshot.everyone())) {
+            for group in groups(&explanation, &AgentSet::all(snapshot.cluster.everyone())) {
                 assert!(group.agents.iter().all(|&agent| explanation.verdict(agent) == group.verdict), "{name}");
                 grouped.extend(group.agents);
             }
             grouped.sort();
-            assert_eq!(grouped, Vec::from_iter(snapshot.agents.indices()), "{name}");
+            assert_eq!(grouped, Vec::from_iter(snapshot.cluster.agents.indices()), "{name}");
         }
     }
 }
@@ -68,11 +70,15 @@ fn the_funnel_and_the_groups_hold_each_agent_once() {
 fn a_link_finds_what_it_was_made_for() {
     for name in names() {
         let (snapshot, _) = load(&name);
-        for agent in snapshot.agents.indices() {
-            assert_eq!(find_agent(&snapshot, agent_key(&snapshot, agent)), Ok(agent), "{name}");
+        for agent in snapshot.cluster.agents.indices() {
+            assert_eq!(find_agent(&snapshot.cluster, agent_key(&snapshot.cluster, agent)), Ok(agent), "{name}");
         }
-        for framework in snapshot.frameworks.indices() {
-            assert_eq!(find_framework(&snapshot, framework_key(&snapshot, framework)), Ok(framework), "{name}");
+        for framework in snapshot.cluster.frameworks.indices() {
+            assert_eq!(
+                find_framework(&snapshot.cluster, framework_key(&snapshot.cluster, framework)),
+                Ok(framework),
+                "{name}"
+            );
         }
     }
 }
@@ -82,7 +88,7 @@ fn equal_clusters_travel_as_equal_bytes() {
     for name in names() {
         let ((first, tasks), (second, _)) = (load(&name), load(&name));
         assert!(first.to_bytes() == second.to_bytes(), "{name}");
-        assert!(Snapshot::from_bytes(&first.to_bytes()).unwrap().to_bytes() == first.to_bytes(), "{name}");
+        assert!(Snapshot::from_bytes(&first.to_bytes(), None).unwrap().to_bytes() == first.to_bytes(), "{name}");
         assert!(Workload::from_bytes(&tasks.to_bytes()).unwrap().to_bytes() == tasks.to_bytes(), "{name}");
     }
 }

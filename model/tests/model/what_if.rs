@@ -13,12 +13,12 @@ fn each_fix_gains_what_it_says_after_a_trip_through_a_url() {
     let (snapshot, _) = load("showcase");
     let mut tried = 0;
     for reach in &snapshot.report.reach {
-        let request = Request::of(&snapshot, reach.framework, reach.role);
-        let real = Explanation::new(&snapshot, request.clone());
+        let request = Request::of(&snapshot.cluster, reach.framework, reach.role);
+        let real = Explanation::new(&snapshot.cluster, request.clone());
         for fix in fixes(&real) {
-            let (edited, errors) = through_a_url(&fix.edit).apply(&snapshot, request.clone());
+            let (edited, errors) = through_a_url(&fix.edit).apply(&snapshot.cluster, request.clone());
             assert_eq!(errors, []);
-            assert_eq!(Explanation::new(&snapshot, edited).open().without(&real.open()).count(), fix.gained);
+            assert_eq!(Explanation::new(&snapshot.cluster, edited).open().without(&real.open()).count(), fix.gained);
             tried += 1;
         }
     }
@@ -28,11 +28,11 @@ fn each_fix_gains_what_it_says_after_a_trip_through_a_url() {
 #[test]
 fn a_bad_regex_is_reported_at_its_field_and_left_out() {
     let (snapshot, _) = load("showcase");
-    let jenkins = find_framework(&snapshot, "jenkins").unwrap();
-    let request = Request::of(&snapshot, jenkins, snapshot.role_named("ci").unwrap());
+    let jenkins = find_framework(&snapshot.cluster, "jenkins").unwrap();
+    let request = Request::of(&snapshot.cluster, jenkins, snapshot.cluster.role_named("ci").unwrap());
     let mut groups = request.constraints.clone().unwrap();
     groups[0][1].operand = "r(".to_owned();
-    let (edited, errors) = Edit { constraints: Some(groups), ..Edit::default() }.apply(&snapshot, request);
+    let (edited, errors) = Edit { constraints: Some(groups), ..Edit::default() }.apply(&snapshot.cluster, request);
     assert_eq!((errors[0].0, edited.constraints.unwrap()[0].len()), (Field::Constraint(0, 1), 2));
 }
 

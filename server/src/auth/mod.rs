@@ -1,13 +1,15 @@
 //! Who gets in.
 
 mod htpasswd;
+mod identity;
 mod sessions;
 mod throttle;
 mod verify;
 
+pub use identity::Identity;
 pub use verify::Denial;
 
-use crate::feed::Supply;
+use crate::feed::DataSource;
 use crate::mesos::Credentials;
 use crate::options::{Access, AuthMode};
 use anyhow::Context;
@@ -22,15 +24,6 @@ use throttle::Throttle;
 
 /// How long a script's Basic login is believed without a new check.
 const REMEMBERED_FOR: Duration = Duration::from_secs(60);
-
-#[derive(Clone, Default)]
-pub struct Identity {
-    pub name: Option<String>,
-    /// Present where the master is read as this person.
-    pub login: Option<Credentials>,
-    /// The cookie's value.
-    pub session: Option<String>,
-}
 
 pub struct Auth {
     pub access: Access,
@@ -59,10 +52,10 @@ impl Auth {
     }
 
     /// Whether people sign in with a password. Without `--auth` they do once the master asks for one.
-    pub fn takes_passwords(&self, supply: &Supply) -> bool {
+    pub fn takes_passwords(&self, data: &DataSource) -> bool {
         match self.access.auth {
             AuthMode::Mesos | AuthMode::Htpasswd => true,
-            AuthMode::None => supply.live().is_some_and(|live| live.wants_login()),
+            AuthMode::None => data.live().is_some_and(|live| live.wants_login()),
             AuthMode::Header => false,
         }
     }
@@ -100,9 +93,9 @@ impl Auth {
     }
 
     /// The master no longer takes this person's password.
-    pub fn revoke(&self, login: &Credentials, supply: &Supply) {
+    pub fn revoke(&self, login: &Credentials, data: &DataSource) {
         self.remembered.invalidate(&login.fingerprint());
         self.sessions.end_all(login);
-        supply.live().inspect(|live| live.forget(login));
+        data.live().inspect(|live| live.forget(login));
     }
 }

@@ -1,6 +1,6 @@
 //! Logins, kept in memory behind an opaque cookie. A restart ends them.
 
-use super::Identity;
+use super::identity::Identity;
 use crate::mesos::Credentials;
 use axum::http::{HeaderMap, header};
 use base64::Engine;

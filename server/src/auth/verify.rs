@@ -2,7 +2,7 @@
 
 use super::throttle::BLOCKED_FOR;
 use super::{Auth, Identity};
-use crate::feed::{Live, Supply};
+use crate::feed::{DataSource, Live};
 use crate::mesos::{Credentials, Login, Reply};
 use crate::printable::printable;
 use axum::http::StatusCode;
@@ -44,23 +44,28 @@ impl Auth {
         &self,
         client: IpAddr,
         credentials: Credentials,
-        supply: &Supply,
+        data: &DataSource,
     ) -> Result<Identity, Denial> {
         match self.remembered.get(&credentials.fingerprint()) {
             Some(identity) if !self.throttle.is_blocked(client, &credentials.principal) => Ok(identity),
-            _ => self.check_in_turn(client, credentials, supply, true).await,
+            _ => self.check_in_turn(client, credentials, data, true).await,
         }
     }
 
-    pub async fn verify(&self, client: IpAddr, credentials: Credentials, supply: &Supply) -> Result<Identity, Denial> {
-        self.check_in_turn(client, credentials, supply, false).await
+    pub async fn verify(
+        &self,
+        client: IpAddr,
+        credentials: Credentials,
+        data: &DataSource,
+    ) -> Result<Identity, Denial> {
+        self.check_in_turn(client, credentials, data, false).await
     }
 
     async fn check_in_turn(
         &self,
         client: IpAddr,
         credentials: Credentials,
-        supply: &Supply,
+        data: &DataSource,
         may_remember: bool,
     ) -> Result<Identity, Denial> {
         let (name, key) = (credentials.principal.clone(), credentials.fingerprint());
@@ -72,7 +77,7 @@ impl Auth {
         if let Some(identity) = self.remembered.get(&key).filter(|_| may_remember) {
             return Ok(identity);
         }
-        let login = match (self.htpasswd.clone(), supply.live()) {
+        let login = match (self.htpasswd.clone(), data.live()) {
             (Some(file), _) => {
                 let accepted = tokio::task::spawn_blocking(move || file.accepts(&credentials)).await.unwrap_or(false);
                 accepted.then_some(None).ok_or(Denial::Wrong)

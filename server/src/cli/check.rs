@@ -25,10 +25,11 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     let printed = if args.report.json {
         let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
         print_json(
-            &json!({"findings": findings, "not_checked": unjudged, "assumptions": snapshot.coverage.assumptions()}),
+            &json!({"findings": findings, "not_checked": unjudged, "assumptions": snapshot.cluster.coverage.assumptions()}),
         )
     } else {
-        print(&snapshot, &findings).inspect(|()| snapshot.coverage.assumptions().iter().for_each(|one| note(one)))
+        print(&snapshot, &findings)
+            .inspect(|()| snapshot.cluster.coverage.assumptions().iter().for_each(|one| note(one)))
     };
     unless_closed(printed, ())?;
     if !unjudged.is_empty() {
@@ -55,7 +56,7 @@ fn read(args: &Check) -> anyhow::Result<Snapshot> {
         HELD_AFTER.as_secs()
     ));
     let mut ages = OfferAges::default();
-    ages.held(&first, Duration::ZERO);
+    ages.held(&first.cluster, Duration::ZERO);
     drop(first);
     std::thread::sleep(HELD_AFTER);
     let (_, second) = load(&source, options, Need::Everything, Some(&reading))?;
@@ -65,8 +66,8 @@ fn read(args: &Check) -> anyhow::Result<Snapshot> {
 
 /// With the requests of a leak, one on each line.
 fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<String> {
-    let releases = releases(snapshot, finding).collect_vec();
-    let mut lines = vec![finding.remedy.plain(snapshot)];
+    let releases = releases(&snapshot.cluster, finding).collect_vec();
+    let mut lines = vec![finding.remedy.plain(&snapshot.cluster)];
     lines.extend(releases.iter().any(|release| release.destroys_data).then(|| DATA_LOSS.to_owned()));
     lines.extend(
         releases
@@ -82,31 +83,34 @@ fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<Str
 
 fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
     let frameworks =
-        finding.frameworks.iter().map(|&id| &snapshot.frameworks[id].name).chain(&finding.unlisted_frameworks);
+        finding.frameworks.iter().map(|&id| &snapshot.cluster.frameworks[id].name).chain(&finding.unlisted_frameworks);
     json!({
         "kind": finding.kind,
         "severity": finding.severity.name(),
-        "message": format!("{}. {}", finding.message.plain(snapshot), finding.detail.plain(snapshot)),
-        "roles": finding.roles.iter().map(|&role| &snapshot.roles[role].name).collect_vec(),
+        "message": format!("{}. {}", finding.message.plain(&snapshot.cluster), finding.detail.plain(&snapshot.cluster)),
+        "roles": finding.roles.iter().map(|&role| &snapshot.cluster.roles[role].name).collect_vec(),
         "frameworks": frameworks.collect_vec(),
-        "agents": finding.agents.iter().map(|&agent| snapshot.hostname(agent)).collect_vec(),
-        "amounts": json_amounts(snapshot, &finding.amounts),
-        "evidence": finding.evidence.iter().map(|line| line.plain(snapshot)).collect_vec(),
+        "agents": finding.agents.iter().map(|&agent| snapshot.cluster.hostname(agent)).collect_vec(),
+        "amounts": json_amounts(&snapshot.cluster, &finding.amounts),
+        "evidence": finding.evidence.iter().map(|line| line.plain(&snapshot.cluster)).collect_vec(),
         "remedy": remedy(snapshot, finding, usize::MAX).join("\n"),
-        "requests": releases(snapshot, finding).flat_map(|release| release.commands).collect_vec(),
+        "requests": releases(&snapshot.cluster, finding).flat_map(|release| release.commands).collect_vec(),
     })
 }
 
 fn print(snapshot: &Snapshot, findings: &[&Finding]) -> anyhow::Result<()> {
     let mut screen = Screen::new();
-    for row in grouped(findings.iter().copied().enumerate()) {
-        let first = findings[row[0]];
+    for row in grouped(findings.iter().copied()) {
+        let first = row[0];
         let severity = styled([DIM, WARN, BAD][first.severity as usize], format!("{:7}", first.severity.name()));
         let (title, lines): (String, Vec<Cell>) = if row.len() == 1 {
-            let lines = [&first.detail].into_iter().chain(&first.evidence).map(|line| line.plain(snapshot));
-            (first.message.plain(snapshot), lines.chain(remedy(snapshot, first, MOST_SHOWN)).map(Cell::from).collect())
+            let lines = [&first.detail].into_iter().chain(&first.evidence).map(|line| line.plain(&snapshot.cluster));
+            (
+                first.message.plain(&snapshot.cluster),
+                lines.chain(remedy(snapshot, first, MOST_SHOWN)).map(Cell::from).collect(),
+            )
         } else {
-            let messages = row.iter().take(MOST_SHOWN).map(|&index| findings[index].message.plain(snapshot));
+            let messages = row.iter().take(MOST_SHOWN).map(|finding| finding.message.plain(&snapshot.cluster));
             let tally = Kind::named(&first.kind).map_or("", |kind| kind.tally);
             (
                 format!("{} {tally}", count(row.len())),

@@ -3,7 +3,7 @@ use super::terminal::{BAD, GOOD, Screen, WARN, load, note, print_json, styled};
 use crate::mesos::Need;
 use crate::source::Source;
 use itertools::Itertools;
-use model::diff::{Turn, diff};
+use model::diff::{ChangeKind, diff};
 use model::pace::at_once;
 use serde_json::json;
 use std::collections::HashSet;
@@ -19,7 +19,7 @@ pub fn run(args: &Diff) -> anyhow::Result<()> {
     let not_compared = diff.not_compared.iter().map(|part| part.label()).collect_vec();
     if args.json {
         let changes = diff.changes.iter().map(
-            |one| json!({"topic": one.topic.name(), "change": one.turn.name(), "message": one.message.plain(&after)}),
+            |one| json!({"topic": one.topic.name(), "change": one.kind.name(), "message": one.message.plain(&after.cluster)}),
         );
         return print_json(&json!({"changes": changes.collect_vec(), "not_compared": not_compared}));
     }
@@ -27,12 +27,12 @@ pub fn run(args: &Diff) -> anyhow::Result<()> {
     for (topic, changes) in &diff.changes.iter().chunk_by(|change| change.topic) {
         screen.heading([&topic.name().to_uppercase()])?;
         for change in changes {
-            let sign = match change.turn {
-                Turn::Added => styled(GOOD, "+"),
-                Turn::Removed => styled(BAD, "-"),
-                Turn::Changed => styled(WARN, "~"),
+            let sign = match change.kind {
+                ChangeKind::Added => styled(GOOD, "+"),
+                ChangeKind::Removed => styled(BAD, "-"),
+                ChangeKind::Changed => styled(WARN, "~"),
             };
-            screen.row([sign, change.message.plain(&after).into()])?;
+            screen.row([sign, change.message.plain(&after.cluster).into()])?;
         }
     }
     if diff.changes.is_empty() {

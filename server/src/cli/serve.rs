@@ -3,13 +3,13 @@
 use super::args::{Demo, Serve};
 use super::terminal::load;
 use crate::auth::Auth;
-use crate::feed::{Live, Prepared, Supply};
+use crate::feed::{DataSource, Live, Prepared, Saved};
 use crate::mesos::{Connection, Login, Need};
 use crate::options::{Access, AuthMode, Listening};
 use crate::source::{self, Source};
 use anyhow::ensure;
 use ingest::decode::decode;
-use model::status::Origin;
+use model::status::{Moment, Origin};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -21,9 +21,9 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         !by_mesos || (options.credentials.is_none() && options.token_file.is_none()),
         "--auth mesos reads as whoever signs in, so leave out --credentials and --token-file"
     );
-    let supply = if let Source::Masters(masters) = &source {
+    let data = if let Source::Masters(masters) = &source {
         let service = Login::from_options(options)?;
-        Supply::Live(Live::new(
+        DataSource::Live(Live::new(
             Connection::new(masters.clone(), options)?,
             service,
             args.interval,
@@ -35,25 +35,24 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
             "--auth mesos needs a live master to check passwords. For a saved SOURCE use --auth htpasswd"
         );
         let (reading, decoded) = load(&source, options, Need::Everything, None)?;
-        let saved = Arc::new(Prepared::new(reading, decoded, &HashSet::new()));
-        Supply::Saved { origin: Origin::File, name: source.name(), saved, sequel: None }
+        DataSource::Saved(Saved::file(source.name(), Prepared::new(reading, decoded, &HashSet::new())))
     };
-    crate::web::run(args.listening, Auth::new(args.access)?, supply)
+    crate::web::run(args.listening, Auth::new(args.access)?, data)
 }
 
 pub fn demo(args: Demo) -> anyhow::Result<()> {
     let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
     check_exposure(&args.listening, &access)?;
-    let [saved, sequel] = source::demo().map(|replies| {
+    let [latest, after_failover] = source::demo().map(|replies| {
         decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, &HashSet::new())))
     });
-    let supply = Supply::Saved {
+    let data = DataSource::Saved(Saved {
         origin: Origin::Demo,
         name: "the demo recording".to_owned(),
-        saved: saved?,
-        sequel: Some(sequel?),
-    };
-    crate::web::run(args.listening, Auth::new(access)?, supply)
+        latest: latest?,
+        other_moments: [(Moment::Failover, after_failover?)].into(),
+    });
+    crate::web::run(args.listening, Auth::new(access)?, data)
 }
 
 fn check_exposure(listening: &Listening, access: &Access) -> anyhow::Result<()> {

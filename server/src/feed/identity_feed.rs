@@ -144,7 +144,7 @@ impl Feed {
             source: reading
                 .and_then(|reading| reading.replies.source.clone())
                 .unwrap_or_else(|| self.master.connection.masters.to_string()),
-            read_at: state.latest.as_ref().and_then(|prepared| prepared.read_at),
+            read_at: state.latest.as_ref().and_then(|prepared| prepared.snapshot.read_at),
             age_ms: reading.and_then(|reading| reading.at).map(|at| milliseconds(at.elapsed())),
             fault: fault.as_ref().map(ReadError::to_string),
             next_read_ms: Some(milliseconds(match outage {
@@ -161,7 +161,7 @@ impl Feed {
 
     /// Decoding stays within the turn, so that only one cluster is ever in the making.
     async fn refresh(self: Arc<Self>) {
-        let turn = self.master.queue.turn(Line::Refresh).await;
+        let permit = self.master.queue.permit(Line::Refresh).await;
         let report = |step| self.report(step);
         let login = self.person.as_ref().or(self.master.service.as_ref());
         let (outcome, master_time) = match Visit::begin(&self.master.connection, login, Retries::None, &report).await {
@@ -169,7 +169,7 @@ impl Feed {
             Err(fault) => (Err(fault), Duration::ZERO),
         };
         self.master.note_read();
-        turn.end(master_time);
+        permit.end(master_time);
         self.note_admission(outcome.as_ref().err());
         self.record(outcome, master_time);
     }

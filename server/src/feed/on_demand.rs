@@ -61,12 +61,12 @@ impl OnDemand {
             return known;
         }
         let endpoint = request.endpoint;
-        let turn = self.master.queue.turn(Line::OnDemand).await;
+        let permit = self.master.queue.permit(Line::OnDemand).await;
         let (reply, master_time) = match self.visit().await {
             Ok(mut visit) => (visit.one(&request).await, visit.master_time()),
             Err(fault) => (Err(fault), Duration::ZERO),
         };
-        turn.end(master_time);
+        permit.end(master_time);
         let outcome = match reply {
             Ok(Reply::Body(body)) => in_background(move || seen.redact(endpoint, &body)).await,
             Ok(Reply::Status(status)) => {
@@ -85,12 +85,12 @@ impl OnDemand {
         if let Some(known) = lock(&self.for_saving).as_ref().and_then(Cached::get) {
             return known;
         }
-        let turn = self.master.queue.turn(Line::OnDemand).await;
+        let permit = self.master.queue.permit(Line::OnDemand).await;
         let (outcome, master_time) = match self.visit().await {
             Ok(mut visit) => (Read::new(&mut visit, None).all_for(Need::ForSaving).await, visit.master_time()),
             Err(fault) => (Err(fault), Duration::ZERO),
         };
-        turn.end(master_time);
+        permit.end(master_time);
         *lock(&self.for_saving) = Some(self.cache(outcome.clone(), master_time));
         outcome
     }

@@ -9,7 +9,6 @@ use flate2::write::GzEncoder;
 use ingest::decode::Decoded;
 use ingest::scrub::for_reader;
 use ingest::{Body, Endpoint, Format, Refusal};
-use model::cluster::Timestamp;
 use model::snapshot::Snapshot;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -20,7 +19,6 @@ pub struct Prepared {
     pub snapshot: Snapshot,
     /// Its replies have their secrets, which are taken out on the way to a reader.
     pub reading: Reading,
-    pub read_at: Option<Timestamp>,
     /// The same for the cluster and its tasks, and for equal clusters.
     pub etag: String,
     pub cluster_gzip: Bytes,
@@ -49,7 +47,6 @@ impl Prepared {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
         reading.replies.compress();
-        let read_at = decoded.read_at;
         let (snapshot, workload) = decoded.into_snapshot(old_offers);
         let cluster = snapshot.to_bytes();
         let tag_with_tasks = || {
@@ -64,7 +61,6 @@ impl Prepared {
             cluster_gzip,
             snapshot,
             reading,
-            read_at,
             tasks,
             tasks_gzip: OnceLock::new(),
             redacted: Mutex::default(),
@@ -99,7 +95,7 @@ impl Prepared {
 
     pub fn redact(&self, endpoint: Endpoint, body: &Body) -> Proxied {
         let mut packer = packer();
-        match for_reader(endpoint, body, self.reading.replies.max_bytes, &self.snapshot, &mut packer) {
+        match for_reader(endpoint, body, self.reading.replies.max_bytes, &self.snapshot.cluster, &mut packer) {
             Ok(()) => Proxied::Gzip(packer.finish().unwrap_or_default().into()),
             Err(fault) => Proxied::Refused(StatusCode::BAD_GATEWAY, format!("the reply to {endpoint} {fault}")),
         }

@@ -33,7 +33,7 @@ pub struct Queue {
     forgiven: Notify,
 }
 
-pub struct Turn<'a> {
+pub struct Permit<'a> {
     queue: &'a Queue,
     line: MutexGuard<'a, Instant>,
     _master: MutexGuard<'a, ()>,
@@ -52,7 +52,7 @@ impl Queue {
         }
     }
 
-    pub async fn turn(&self, line: Line) -> Turn<'_> {
+    pub async fn permit(&self, line: Line) -> Permit<'_> {
         let place = match line {
             Line::Refresh => self.refreshes.lock().await,
             Line::OnDemand => self.on_demand.lock().await,
@@ -67,7 +67,7 @@ impl Queue {
             () = sleep_until(due.checked_sub(SLACK).unwrap_or_else(Instant::now)) => {}
             () = forgiven => {}
         }
-        Turn { queue: self, line: place, _master: self.master.lock().await, started: Instant::now() }
+        Permit { queue: self, line: place, _master: self.master.lock().await, started: Instant::now() }
     }
 
     /// How long a refresh would now have to wait.
@@ -86,7 +86,7 @@ impl Queue {
     }
 }
 
-impl Turn<'_> {
+impl Permit<'_> {
     pub fn end(mut self, master_time: Duration) {
         let mut paid_off = lock(&self.queue.paid_off);
         *paid_off = paid_off.max(self.started) + master_time * SHARE;
@@ -106,9 +106,9 @@ mod tests {
         let reads = async |line| {
             let mut reads = 0;
             while start.elapsed() < 4000 * SECOND {
-                let turn = queue.turn(line).await;
+                let permit = queue.permit(line).await;
                 tokio::time::sleep(SECOND).await;
-                turn.end(SECOND);
+                permit.end(SECOND);
                 reads += 1;
             }
             reads
@@ -121,10 +121,10 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn one_read_on_demand_goes_ahead_of_the_debt_and_the_next_does_not() {
         let (queue, start) = (Queue::new(), Instant::now());
-        queue.turn(Line::Refresh).await.end(5 * SECOND);
-        queue.turn(Line::OnDemand).await.end(SECOND);
+        queue.permit(Line::Refresh).await.end(5 * SECOND);
+        queue.permit(Line::OnDemand).await.end(SECOND);
         assert_eq!(start.elapsed(), Duration::ZERO);
-        drop(queue.turn(Line::OnDemand).await);
+        drop(queue.permit(Line::OnDemand).await);
         assert_eq!(start.elapsed(), 120 * SECOND - SLACK);
     }
 }

@@ -77,9 +77,7 @@ impl<'r, 'v> Read<'r, 'v> {
         self.metrics_if(traits.has_acls && !self.is_resting(Metrics)).await?;
         self.agents_and_frameworks(traits).await?;
         self.quota_and_weights(traits).await?;
-        if !traits.is_older_than((1, 11)) {
-            self.fetch(ConstraintsDebug).await?;
-        }
+        self.fetch(ConstraintsDebug).await?;
         let tells_suppression = self.reading.replies.verdicts_rest_on(Metrics) && !traits.is_older_than((1, 7));
         self.metrics_if(tells_suppression || is_small(&self.reading.replies)).await?;
         if traits.has_acls && !self.has(State) {

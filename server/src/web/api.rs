@@ -13,6 +13,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ingest::files::{Privacy, save};
 use ingest::{Endpoint, Replies};
+use model::status::Moment;
 use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,8 +30,8 @@ static SAVING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 #[derive(Deserialize)]
 pub struct Options {
-    /// The demo's second recording.
-    sequel: Option<String>,
+    #[serde(default)]
+    at: Moment,
     anonymize: Option<String>,
 }
 
@@ -40,7 +41,7 @@ pub async fn cluster(
     Query(options): Query<Options>,
     headers: HeaderMap,
 ) -> Result<Response, Rejection> {
-    let mut view = view(&site, &identity, &options).await.ok_or(Rejection::SignIn)?;
+    let mut view = view(&site, &identity, &options).await?;
     (view.status.user, view.status.can_sign_out) = (identity.name, identity.session.is_some());
     let about = [("offerscope-status", view.status.to_hex()), ("offerscope-build", site.pages.build.clone())];
     let body = match (&view.prepared, &view.fault) {
@@ -78,7 +79,7 @@ pub async fn snapshot(
 ) -> Result<Response, Rejection> {
     let held = prepared(&site, &identity, &options).await?;
     let mut reading = held.reading.clone();
-    if let Some(live) = site.supply.live() {
+    if let Some(live) = site.data.live() {
         let read = tokio::spawn(live.feed(identity.login.as_ref()).on_demand.clone().for_saving());
         let Ok(outcome) = tokio::time::timeout(SAVE_WAIT, read).await else {
             return Ok((StatusCode::ACCEPTED, Rejection::Busy.to_string()).into_response());
@@ -113,12 +114,12 @@ fn archive(mut reading: Reading, privacy: Privacy) -> Result<Vec<u8>, Rejection>
 }
 
 async fn prepared(site: &Site, identity: &Identity, options: &Options) -> Result<Arc<Prepared>, Rejection> {
-    view(site, identity, options).await.and_then(|view| view.prepared).ok_or(Rejection::NotReadYet)
+    view(site, identity, options).await?.prepared.ok_or(Rejection::NotReadYet)
 }
 
-async fn view(site: &Site, identity: &Identity, options: &Options) -> Option<View> {
-    match options.sequel.as_ref().and_then(|_| site.supply.sequel()) {
-        Some(sequel) => Some(sequel),
-        None => site.view(identity, Patience::ForFirst(FIRST_WAIT)).await,
+async fn view(site: &Site, identity: &Identity, options: &Options) -> Result<View, Rejection> {
+    match options.at {
+        Moment::Latest => site.view(identity, Patience::ForFirst(FIRST_WAIT)).await.ok_or(Rejection::SignIn),
+        other => site.data.other_moment(other).ok_or(Rejection::NoSuchRoute),
     }
 }

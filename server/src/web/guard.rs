@@ -62,9 +62,9 @@ pub async fn require_identity(
     let basic = text(headers, "authorization").and_then(Credentials::from_basic).filter(|_| is_for_scripts);
     let identity = match (auth.access.auth, auth.sessions.find(headers), basic) {
         (AuthMode::Header, ..) => auth.named_by_proxy(peer.ip(), headers).ok_or(Rejection::NotThroughProxy)?,
-        _ if !auth.takes_passwords(&site.supply) => Identity::default(),
+        _ if !auth.takes_passwords(&site.data) => Identity::default(),
         (.., Some(credentials)) => {
-            auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.supply).await?
+            auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.data).await?
         }
         (_, Some(identity), None) => identity,
         _ if is_for_scripts => return Err(Rejection::BasicChallenge),

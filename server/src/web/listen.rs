@@ -1,7 +1,7 @@
 use super::router::router;
 use super::site::Site;
 use crate::auth::Auth;
-use crate::feed::Supply;
+use crate::feed::DataSource;
 use crate::options::{AuthMode, Listening};
 use crate::pages::Pages;
 use crate::printable::printable;
@@ -22,9 +22,9 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 const PROBE_WAIT: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
-pub fn run(listening: Listening, auth: Auth, supply: Supply) -> anyhow::Result<()> {
+pub fn run(listening: Listening, auth: Auth, data: DataSource) -> anyhow::Result<()> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
-    let site = Arc::new(Site { pages: Pages::load()?, listening, auth, supply });
+    let site = Arc::new(Site { pages: Pages::load()?, listening, auth, data });
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(serve(site));
     // A read of a master that hangs is not waited for.
@@ -88,16 +88,16 @@ async fn warn_of_setup(site: Arc<Site>) {
     if access.auth == AuthMode::Header && access.trusted_proxy.is_empty() {
         tracing::warn!("--auth header has no --trusted-proxy, so nobody is let in");
     }
-    if site.auth.takes_passwords(&site.supply) && !listening.listen.ip().is_loopback() && listening.tls_cert.is_none() {
+    if site.auth.takes_passwords(&site.data) && !listening.listen.ip().is_loopback() && listening.tls_cert.is_none() {
         tracing::warn!("passwords will cross the network in the clear, unless a proxy adds HTTPS. See --tls-cert");
     }
-    let Some(live) = site.supply.live() else { return };
+    let Some(live) = site.data.live() else { return };
     match live.try_out().await {
         Err(error)
             if error.is_unauthorized()
                 && !live.has_service_account()
                 && site.auth.access.htpasswd.is_none()
-                && site.auth.takes_passwords(&site.supply) =>
+                && site.auth.takes_passwords(&site.data) =>
         {
             tracing::info!("the master wants a login (401), so people sign in with their Mesos principal and secret");
         }

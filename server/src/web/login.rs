@@ -28,7 +28,7 @@ pub struct Submission {
 }
 
 pub async fn form(State(site): Shared, Query(Destination { next }): Query<Destination>) -> Result<Response, Rejection> {
-    if site.auth.takes_passwords(&site.supply) {
+    if site.auth.takes_passwords(&site.data) {
         site.login_page(&next, None)
     } else {
         Ok(Redirect::to(&site.local_path(&next)).into_response())
@@ -42,11 +42,11 @@ pub async fn submit(
     Form(form): Form<Submission>,
 ) -> Result<Response, Rejection> {
     let auth = &site.auth;
-    if !auth.takes_passwords(&site.supply) {
+    if !auth.takes_passwords(&site.data) {
         return Err(Rejection::NoPasswords);
     }
     let credentials = Credentials::new(&form.username, &form.password);
-    let identity = match auth.verify(auth.client_address(peer.ip(), &headers), credentials, &site.supply).await {
+    let identity = match auth.verify(auth.client_address(peer.ip(), &headers), credentials, &site.data).await {
         Ok(identity) => identity,
         Err(denial) => return site.login_page(&form.next, Some(&denial)),
     };

@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use model::cluster::{Part, to_units};
 use model::findings::{KINDS, Severity};
+use model::rollups::CauseTotal;
 use model::rollups::Reach;
 use model::snapshot::Snapshot;
 use model::status::PartState;
@@ -33,7 +34,7 @@ pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identit
     if let Some(prepared) = &view.prepared {
         of_cluster(&mut registry, &prepared.snapshot);
         // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
-        if !prepared.snapshot.coverage.has_failed_input {
+        if !prepared.snapshot.cluster.coverage.has_failed_input {
             of_verdicts(&mut registry, &prepared.snapshot);
         }
     }
@@ -61,20 +62,20 @@ fn of_reads(registry: &mut Registry, view: &View) {
 
 fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     let report = &snapshot.report;
-    let is_partial = Some(snapshot.coverage.partial_view.into());
+    let is_partial = Some(snapshot.cluster.coverage.partial_view.into());
     gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this identity", is_partial);
-    let agents = snapshot.knows(Part::Agents).then(|| snapshot.registered_agents() as f64);
+    let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
     gauge(registry, "agents", "Registered agents", agents);
 
     let counts = report.findings.iter().counts_by(|finding| (&*finding.kind, finding.severity.name()));
-    let judged = KINDS.iter().filter(|kind| kind.can_be_judged(snapshot)).map(|kind| kind.name);
+    let judged = KINDS.iter().filter(|kind| kind.can_be_judged(&snapshot.cluster)).map(|kind| kind.name);
     let findings = judged.cartesian_product(Severity::ALL.map(Severity::name)).map(|(kind, severity)| {
         let count = counts.get(&(kind, severity)).copied().unwrap_or(0);
         (vec![("kind", kind), ("severity", severity)], count as f64)
     });
     gauges(registry, "findings", "Findings, by kind and severity", findings);
 
-    let resource = |name| ("resource", snapshot.resource_name(name));
+    let resource = |name| ("resource", snapshot.cluster.resource_name(name));
     let splits = report.capacity.iter().flat_map(|(&name, split)| {
         let states = [
             ("allocated", split.allocated),
@@ -82,7 +83,7 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
             ("reserved_idle", split.reserved_idle),
             ("free", split.free),
         ];
-        let known = states.into_iter().take(if snapshot.knows_reservation_use() { 4 } else { 2 });
+        let known = states.into_iter().take(if snapshot.cluster.knows_reservation_use() { 4 } else { 2 });
         known.map(move |(state, amount)| (vec![resource(name), ("state", state)], to_units(amount)))
     });
     gauges(registry, "resources", "Resources in Mesos's units. The states add up to the total", splits);
@@ -91,7 +92,7 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
         let totals = report.capacity.keys().map(|&name| (vec![resource(name)], to_units(total.get(name))));
         let help = "Idle resources that no connected framework could be offered, in Mesos's units";
         gauges(registry, "stranded", help, totals);
-        let by_cause = causes.iter().flat_map(|(cause, _, amounts)| {
+        let by_cause = causes.iter().flat_map(|CauseTotal { cause, amounts, .. }| {
             amounts.iter().map(|(name, amount)| (vec![resource(name), ("cause", cause.name())], to_units(amount)))
         });
         gauges(registry, "stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
@@ -101,7 +102,8 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
 fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
     let by_role = |value: fn(&Reach) -> f64| {
         snapshot.report.reach.iter().map(move |reach| {
-            let (framework, role) = (&snapshot.frameworks[reach.framework], &snapshot.roles[reach.role]);
+            let (framework, role) =
+                (&snapshot.cluster.frameworks[reach.framework], &snapshot.cluster.roles[reach.role]);
             (
                 vec![("framework", &*framework.name), ("framework_id", &*framework.id), ("role", &*role.name)],
                 value(reach),

@@ -65,7 +65,7 @@ pub async fn proxy(
 /// From the snapshot where that has the endpoint in JSON, so that scripts and tabs share one read.
 async fn answer(site: &Site, identity: &Identity, request: Request) -> Result<Proxied, Rejection> {
     let endpoint = request.endpoint;
-    let feed = site.supply.live().map(|live| live.feed(identity.login.as_ref()));
+    let feed = site.data.live().map(|live| live.feed(identity.login.as_ref()));
     let prepared = match feed.as_ref().and_then(|feed| feed.latest()) {
         Some(prepared) if !prepared.can_answer(endpoint) => prepared,
         _ => current(site, identity).await?,
@@ -78,7 +78,7 @@ async fn answer(site: &Site, identity: &Identity, request: Request) -> Result<Pr
     let outcome = timeout(LONGEST_WAIT, read).await.map_err(|_| Rejection::Busy)??;
     match (outcome, &identity.login) {
         (Err(fault), Some(login)) if fault.is_unauthorized() => {
-            site.auth.revoke(login, &site.supply);
+            site.auth.revoke(login, &site.data);
             Err(Rejection::BasicChallenge)
         }
         (outcome, _) => Ok(outcome?),

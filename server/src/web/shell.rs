@@ -10,22 +10,8 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use logic::routing::Page;
 use std::time::Duration;
-
-const PAGES: [&str; 12] = [
-    "",
-    "exclusions",
-    "roles",
-    "reservations",
-    "allocations",
-    "agents",
-    "frameworks",
-    "findings",
-    "fit",
-    "outage",
-    "changes",
-    "source",
-];
 
 /// An unknown address gets the same page under a 404, and the front end says what there is instead.
 pub async fn page(
@@ -41,10 +27,10 @@ pub async fn page(
     if ["api", "assets", "mesos"].contains(&first) {
         return Err(Rejection::NoSuchRoute);
     }
-    let status = if PAGES.contains(&first) { StatusCode::OK } else { StatusCode::NOT_FOUND };
+    let status = if let Page::Unknown(_) = Page::parse(first) { StatusCode::NOT_FOUND } else { StatusCode::OK };
     // The master is read while a browser starts the front end. A load balancer's check is no reason to read it.
     if status == StatusCode::OK && text(&headers, "accept").is_some_and(|media| media.contains("text/html")) {
-        site.supply.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
+        site.data.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
     }
     Ok((status, Html(site.pages.shell(&site.listening.base_path)?)).into_response())
 }

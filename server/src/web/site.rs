@@ -1,5 +1,5 @@
 use crate::auth::{Auth, Identity};
-use crate::feed::{Patience, Supply, View};
+use crate::feed::{DataSource, Patience, View};
 use crate::options::Listening;
 use crate::pages::Pages;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub struct Site {
     pub listening: Listening,
     pub auth: Auth,
-    pub supply: Supply,
+    pub data: DataSource,
     pub pages: Pages,
 }
 
@@ -21,10 +21,10 @@ impl Site {
 
     /// `None` if the master wants a login, or no longer takes this one, which is then ended.
     pub async fn view(&self, identity: &Identity, patience: Patience) -> Option<View> {
-        let view = self.supply.view(identity.login.as_ref(), patience).await;
+        let view = self.data.view(identity.login.as_ref(), patience).await;
         if view.fault.as_ref().is_some_and(|fault| fault.is_unauthorized()) {
-            identity.login.iter().for_each(|login| self.auth.revoke(login, &self.supply));
-            if identity.login.is_some() || (identity.name.is_none() && self.auth.takes_passwords(&self.supply)) {
+            identity.login.iter().for_each(|login| self.auth.revoke(login, &self.data));
+            if identity.login.is_some() || (identity.name.is_none() && self.auth.takes_passwords(&self.data)) {
                 return None;
             }
         }

@@ -3,7 +3,7 @@
 use super::router::router;
 use super::site::Site;
 use crate::auth::Auth;
-use crate::feed::{Prepared, Supply};
+use crate::feed::{DataSource, Prepared, Saved};
 use crate::options::{Access, Listening};
 use crate::pages::Pages;
 use axum::Router;
@@ -12,7 +12,6 @@ use axum::extract::connect_info::MockConnectInfo;
 use axum::http::{Request, StatusCode, header};
 use axum::response::Response;
 use clap::Parser;
-use model::status::Origin;
 use std::collections::HashSet;
 use std::io::Write;
 use std::net::SocketAddr;
@@ -31,9 +30,9 @@ fn dashboard(flags: &[&str]) -> Router {
     let Flags { listening, access } = Flags::parse_from(["offerscope"].iter().chain(flags));
     let [replies, _] = crate::source::demo();
     let decoded = ingest::decode::decode(&replies).unwrap();
-    let saved = Arc::new(Prepared::new(replies.into(), decoded, &HashSet::new()));
-    let supply = Supply::Saved { origin: Origin::File, name: "showcase".to_owned(), saved, sequel: None };
-    let site = Site { listening, auth: Auth::new(access).unwrap(), supply, pages: Pages::blank() };
+    let prepared = Prepared::new(replies.into(), decoded, &HashSet::new());
+    let data = DataSource::Saved(Saved::file("showcase".to_owned(), prepared));
+    let site = Site { listening, auth: Auth::new(access).unwrap(), data, pages: Pages::blank() };
     router(Arc::new(site)).layer(MockConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))))
 }
 

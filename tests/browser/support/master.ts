@@ -12,6 +12,8 @@ export class Master {
   isDead = false;
   /** Asks for `NAME:NAME-password`, and shows each principal its own view of the `secured` recording. */
   isSecured = false;
+  /** Paths and calls that it answers with 503. */
+  failing = /^$/;
   /** Answers every request in place of Mesos. */
   impostor?: http.RequestListener;
 
@@ -41,6 +43,7 @@ export class Master {
     const recording = this.isSecured ? viewOf(request) : "showcase";
     if (!recording) return response.writeHead(401, { "www-authenticate": 'Basic realm="mesos"' }).end();
     const endpoint = new URL(request.url ?? "", this.url).pathname + (call && `/${JSON.parse(call).type}`);
+    if (this.failing.test(endpoint)) return response.writeHead(503).end();
     const file = recorded(`${recording}${endpoint}.json`);
     if (!existsSync(file)) return response.writeHead(this.isSecured ? 403 : 404).end();
     const body = this.#renamed.reduce(

@@ -86,6 +86,14 @@ export async function dropFiles(page: Page, ...files: string[]) {
   await devtools.send("Input.dispatchDragEvent", { type: "drop", ...drag });
 }
 
+/** Headless Chromium never hides a tab. */
+export const setHidden = (page: Page, hidden: boolean) =>
+  page.evaluate((hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  }, hidden);
+
 export async function signIn(page: Page, name: string, password = `${name}-password`) {
   await page.getByLabel("Principal").fill(name);
   await page.getByLabel("Secret").fill(password);

@@ -9,7 +9,7 @@ from routes import CALLS, DATA, PAGES, PROXIED, USERS, loaded
 
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE"]
 DISGUISED = [
-    "/nowhere", "/api/nowhere", "//api/cluster", "/api/cluster/", "/%61pi/cluster", "/api/cluster?sequel=1",
+    "/nowhere", "/api/nowhere", "//api/cluster", "/api/cluster/", "/%61pi/cluster", "/api/cluster?at=failover",
     "/healthz/../api/cluster", "/login/../metrics", "/assets/../api/cluster", "/assets/x/..%2f..%2fapi%2fcluster",
     "/metrics;/healthz", "/metrics?/login",
 ]  # fmt: skip
@@ -17,7 +17,7 @@ DISGUISED = [
 
 def declared_routes():
     """From the router's source, so that a new route cannot be left out."""
-    paths = re.findall(r'"(/[^"]*)"', (ROOT / "server/src/web/mod.rs").read_text())
+    paths = re.findall(r'"(/[^"]*)"', (ROOT / "server/src/web/router.rs").read_text())
     assert {"/healthz", "/api/cluster"} <= set(paths)
     return [re.sub(r"\{.*?\}", "x", path) for path in paths]
 

@@ -1,73 +1,97 @@
-use crate::components::bars::{ALLOCATED, RESERVED, THIN, bar};
-use crate::components::layout::boxed;
-use crate::components::prose::{titled, words};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
 use itertools::Itertools;
-use leptos::prelude::*;
-use model::cluster::{Milli, NameId, Origin, Part, Quantities};
+use logic::look::{Bar, Paint};
+use logic::sentence::Piece;
+use logic::table::{Cell, Table};
+use model::cluster::{CPUS, Milli, NameId, Origin, Part};
 use model::rollups::{Balance, Entry, Volume};
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, exact};
-use std::sync::Arc;
 
-pub fn ledger_table(ui: &Ui, prefix: &'static str, entries: Arc<Vec<Entry>>) -> Table<Entry> {
-    let detail = |ui: &Ui, text: Text| match text.is_empty() {
-        true if ui.knows(Part::ReservationDetail) => Cell::muted("none"),
-        true => Cell::unknown(),
-        false => Cell::prose(ui, text),
-    };
-    Table::new(ui, "Reservations", prefix, entries)
-        .name("Agent", 10, |ui, entry| Cell::agent(ui, Some(entry.agent)))
-        .text("Role", 9, |ui, entry| Cell::prose(ui, entry.lineage(ui)))
-        .name("Kind", 5, |ui, entry| Cell::plain(entry.reservation(ui).origin.label()))
-        .text("Principal", 8, move |ui, entry| match entry.reservation(ui).origin {
+/// `sorted_by` is the resource by which the columns of several amounts sort.
+pub fn ledger_table(snapshot: &Snapshot, entries: Vec<Entry>, sorted_by: Option<NameId>) -> Table {
+    let (sorted_by, knows_use) = (sorted_by.unwrap_or(CPUS), snapshot.cluster.knows_reservation_use());
+    let balance = |snapshot: &Snapshot, entry: &Entry| Balance::of(&snapshot.cluster, [entry]);
+    Table::of(snapshot, entries, key)
+        .name("agent", "Agent", 10, |snapshot, entry| Cell::agent(snapshot, Some(entry.agent)))
+        .text("role", "Role", 9, |snapshot, entry| Cell::prose(snapshot, entry.lineage(&snapshot.cluster)))
+        .name("kind", "Kind", 5, |snapshot, entry| Cell::plain(entry.reservation(&snapshot.cluster).origin.label()))
+        .text("principal", "Principal", 8, |snapshot, entry| match entry.reservation(&snapshot.cluster).origin {
             Origin::Static => Cell::muted("none"),
-            _ => detail(ui, entry.principal(ui).unwrap_or_default().into()),
+            _ => detail(snapshot, entry.principal(&snapshot.cluster).unwrap_or_default().into()),
         })
-        .text("Labels", 11, move |ui, entry| detail(ui, Text::join(entry.labels(ui).iter().map(Text::code), " ")))
-        .text("Volumes", 9, move |ui, entry| {
-            detail(ui, Text::join(entry.volumes(ui).iter().map(|volume| say_volume(ui, volume)), ", "))
+        .text("labels", "Labels", 11, |snapshot, entry| {
+            detail(snapshot, Text::join(entry.labels(&snapshot.cluster).iter().map(Text::code), " "))
         })
-        .text("Reserved", 12, |ui, entry| amounts(ui, &Balance::of(ui, [entry]).total))
-        .text("Idle", 12, |ui, entry| {
-            let balance = Balance::of(ui, [entry]);
-            let said = match (balance.used.is_empty(), balance.idle.is_empty()) {
-                (true, _) => "all of it".to_owned(),
-                (_, true) => "none".to_owned(),
-                _ => ui.say_all(&balance.idle),
-            };
-            let name = balance.total.iter().next().map_or(ui.chosen_resource(), |first| first.0);
-            let cell = Cell::plain(&said).valued(balance.idle.get(ui.chosen_resource()) as f64);
-            cell.drawn(move |_| {
-                boxed(
-                    "grid grid-cols-1 gap-0.5 text-xs",
-                    vec![words(said), balance_bar(&balance, name, balance.total.get(name))],
-                )
-            })
+        .text("volumes", "Volumes", 9, |snapshot, entry| {
+            let volumes = entry.volumes(&snapshot.cluster);
+            detail(snapshot, Text::join(volumes.iter().map(|volume| say_volume(snapshot, volume)), ", "))
         })
-        .only_if(ui.knows_reservation_use())
-        .text("Used by", 7, move |ui, entry| match ui.knows(Part::Tasks) {
-            true => detail(ui, Text::list(entry.users(ui))),
+        .text("reserved", "Reserved", 12, move |snapshot, entry| {
+            reserved(snapshot, &balance(snapshot, entry), sorted_by)
+        })
+        .filed_by_resource("reserved", move |snapshot, entry, name| {
+            Cell::amount(name, Some(balance(snapshot, entry).total.get(name)))
+        })
+        .text("idle", "Idle", 12, move |snapshot, entry| match knows_use {
+            true => idle(snapshot, &balance(snapshot, entry), sorted_by),
             false => Cell::unknown(),
         })
-        .text("Can be offered to", 10, |ui, entry| Cell::prose(ui, entry.say_takers(ui)))
+        .filed_by_resource("idle", move |snapshot, entry, name| {
+            Cell::amount(name, knows_use.then(|| balance(snapshot, entry).idle.get(name)))
+        })
+        .text("used_by", "Used by", 7, |snapshot, entry| match snapshot.cluster.knows(Part::Tasks) {
+            true => detail(snapshot, Text::list(entry.users(&snapshot.cluster))),
+            false => Cell::unknown(),
+        })
+        .text("can_be_offered_to", "Can be offered to", 10, |snapshot, entry| {
+            Cell::prose(snapshot, entry.say_takers(&snapshot.cluster))
+        })
         .slow()
-        .hosts(|entry| vec![entry.agent])
+        .hosts(|_, entry| vec![entry.agent])
+        .build()
 }
 
-pub fn balance_bar(balance: &Balance, name: NameId, whole: Milli) -> AnyView {
-    bar(THIN, &[(ALLOCATED.0, balance.used.get(name)), (RESERVED.0, balance.idle.get(name))], whole)
+/// Mesos gives a reservation no id. It is known by all that it says.
+fn key(Snapshot { cluster, .. }: &Snapshot, entry: &Entry) -> String {
+    let (roles, origin) = (entry.lineage(cluster).plain(cluster), entry.reservation(cluster).origin.label());
+    let (principal, labels) = (entry.principal(cluster).unwrap_or_default(), entry.labels(cluster).join(" "));
+    format!("{} {roles} {origin} {principal} {labels}", cluster.mesos_id(entry.agent))
 }
 
-fn say_volume(ui: &Ui, volume: &Volume) -> Text {
+pub fn balance_bar(balance: &Balance, name: NameId, whole: Milli) -> Bar {
+    Bar::new([(Paint::Used, balance.used.get(name)), (Paint::ReservedIdle, balance.idle.get(name))], whole)
+}
+
+fn detail(snapshot: &Snapshot, text: Text) -> Cell {
+    match text.is_empty() {
+        true if snapshot.cluster.knows(Part::ReservationDetail) => Cell::muted("none"),
+        true => Cell::unknown(),
+        false => Cell::prose(snapshot, text),
+    }
+}
+
+fn say_volume(snapshot: &Snapshot, volume: &Volume) -> Text {
     let traits =
         [volume.shared.then_some("shared"), (!volume.in_use).then_some("idle")].into_iter().flatten().join(", ");
-    text![Text::code(&ui.texts[volume.name]), if traits.is_empty() { traits } else { format!(" ({traits})") }]
+    text![
+        Text::code(&snapshot.cluster.texts[volume.name]),
+        if traits.is_empty() { traits } else { format!(" ({traits})") }
+    ]
 }
 
-fn amounts(ui: &Ui, amounts: &Quantities) -> Cell {
-    let title = amounts.iter().map(|(name, amount)| format!("{} {}", exact(name, amount), ui.noun_of(name))).join(", ");
-    let said = ui.say_all(amounts);
-    Cell::plain(&said).valued(amounts.get(ui.chosen_resource()) as f64).drawn(|_| titled(said, title))
+fn reserved(Snapshot { cluster, .. }: &Snapshot, Balance { total, .. }: &Balance, sorted_by: NameId) -> Cell {
+    let title =
+        total.iter().map(|(name, amount)| format!("{} {}", exact(name, amount), cluster.noun_of(name))).join(", ");
+    Cell::sentence(Piece::Titled { text: cluster.say_all(total), title }.into()).valued(total.get(sorted_by) as f64)
+}
+
+fn idle(snapshot: &Snapshot, balance: &Balance, sorted_by: NameId) -> Cell {
+    let said = match (balance.used.is_empty(), balance.idle.is_empty()) {
+        (true, _) => "all of it".to_owned(),
+        (_, true) => "none".to_owned(),
+        _ => snapshot.cluster.say_all(&balance.idle),
+    };
+    let (name, whole) = balance.total.iter().next().unwrap_or((sorted_by, 0));
+    Cell::plain(said).valued(balance.idle.get(sorted_by) as f64).with_bar(balance_bar(balance, name, whole))
 }

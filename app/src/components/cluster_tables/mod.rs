@@ -7,9 +7,9 @@ mod reach;
 mod verdicts;
 mod work;
 
-pub use capacity::capacity_card;
+pub use capacity::{CapacityTable, resource_cell};
 pub use ledger::{balance_bar, ledger_table};
-pub use offers::{offers_table, operations_table};
+pub use offers::{OffersTable, OperationsTable, offers_table, operations_table};
 pub use reach::{REACH_PAINTS, reach_table};
-pub use verdicts::candidates_table;
-pub use work::{describe, held_as, work_card, work_table};
+pub use verdicts::{CandidatesTable, candidates_table};
+pub use work::{WORK_LABEL, WorkTable, describe, held_as, work_table};

@@ -1,56 +1,91 @@
-use crate::components::badges::framework_tone;
-use crate::components::bars::{OFFERED, Paint, THIN, bar};
-use crate::components::layout::Tone;
-use crate::components::prose::{link, prose, remark, row, words};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
 use itertools::Itertools;
-use model::cluster::{FrameworkState, Milli};
+use logic::look::{Bar, Paint, Tone};
+use logic::routing::params::Selected;
+use logic::routing::{AgentSelection, Route};
+use logic::sentence::link;
+use logic::table::{Cell, Table};
+use logic::{links, sentence};
+use model::cluster::FrameworkState;
+use model::gates::{Step, Verdict};
 use model::order::Ordered;
 use model::rollups::Reach;
+use model::snapshot::Snapshot;
 
-pub const REACH_PAINTS: [Paint; 4] =
-    [("bg-good-fill", "Offerable"), OFFERED, ("hatched", "Uncertain"), ("bg-bad-faint", "Withheld")];
+pub const REACH_PAINTS: [Paint; 4] = [Paint::Offerable, Paint::Offered, Paint::Uncertain, Paint::Withheld];
 
 /// How many agents each framework role can be offered, the starved ones first.
-pub fn reach_table(ui: &Ui, label: &str, prefix: &'static str, wanted: impl Fn(&Reach) -> bool) -> Table<Reach> {
-    let rows = ui.report.reach.iter().filter(|one| wanted(one)).ordered_by_key(|one| !one.is_starved());
+pub fn reach_table(snapshot: &Snapshot, wanted: &dyn Fn(&Reach) -> bool) -> Table {
+    let rows = snapshot.report.reach.iter().filter(|one| wanted(one)).ordered_by_key(|one| !one.is_starved());
     let rows = rows.cloned().collect_vec();
     let (has_offers, has_doubts) = (rows.iter().any(|one| one.on_offer > 0), rows.iter().any(|one| one.uncertain > 0));
-    let counted = |show: &'static str, number: fn(&Ui, &Reach) -> usize| {
-        move |ui: &Ui, one: &Reach| {
-            Cell::count_of(Some(number(ui, one)), ui.to_exclusions(one.framework, one.role).with("show", show))
+    let all = snapshot.cluster.agents.len();
+    let counted = |show: AgentSelection, number: fn(&Reach, usize) -> usize| {
+        move |snapshot: &Snapshot, one: &Reach| {
+            Cell::count_of(
+                Some(number(one, all)),
+                exclusions(snapshot, one).with(Selected { show: Some(show.clone()) }),
+            )
         }
     };
-    Table::new(ui, label, prefix, rows)
-        .name("Framework", 11, |ui, one| {
-            Cell::plain(&ui.frameworks[one.framework].label).linked(ui.to_exclusions(one.framework, one.role))
+    let key = |Snapshot { cluster, .. }: &Snapshot, one: &Reach| {
+        format!("{} {}", cluster.frameworks[one.framework].id, cluster.roles[one.role].name)
+    };
+    Table::of(snapshot, rows, key)
+        .name("framework", "Framework", 11, |snapshot, one| {
+            Cell::plain(&snapshot.cluster.frameworks[one.framework].label).linked(exclusions(snapshot, one))
         })
-        .name("Role", 9, |ui, one| Cell::prose(ui, one.role))
-        .name("State", 8, |ui, one| match ui.frameworks[one.framework].state {
+        .name("role", "Role", 9, |snapshot, one| Cell::prose(snapshot, one.role))
+        .name("state", "State", 8, |snapshot, one| match snapshot.cluster.frameworks[one.framework].state {
             _ if one.is_starved() => Cell::badge(Tone::Bad, "No offers"),
             _ if one.asking => Cell::badge(Tone::Good, "Asking"),
             FrameworkState::Active | FrameworkState::Unknown => Cell::badge(Tone::Plain, "Suppressed"),
-            state => Cell::badge(framework_tone(state), state.label()),
+            state => Cell::badge(state, state.label()),
         })
-        .picture("Agents", 6, |ui, one| {
-            let [offerable, on_offer, uncertain, withheld] = REACH_PAINTS.map(|paint| paint.0);
-            let withheld = (if one.asking { withheld } else { "bg-line" }, ui.agents.len() - one.open());
-            let parts = [(offerable, one.offerable), (on_offer, one.on_offer), (uncertain, one.uncertain), withheld];
-            let parts = parts.map(|(colour, agents)| (colour, agents as Milli));
-            Cell::plain("").drawn(move |ui| bar(THIN, &parts, ui.agents.len() as Milli))
+        .picture("agents", "Agents", 6, move |_, one| {
+            let parts = [
+                (Paint::Offerable, one.offerable),
+                (Paint::Offered, one.on_offer),
+                (Paint::Uncertain, one.uncertain),
+                (if one.asking { Paint::Withheld } else { Paint::NotAsking }, all - one.open()),
+            ];
+            Cell::default().with_bar(Bar::of_counts(parts, all))
         })
-        .number("Offerable", 5, counted("verdict:Offerable", |_, one| one.offerable))
-        .number("On offer", 5, counted("verdict:On offer", |_, one| one.on_offer))
+        .number(
+            "offerable",
+            "Offerable",
+            5,
+            counted(AgentSelection::Verdict(Verdict::Offerable), |one, _| one.offerable),
+        )
+        .number("on_offer", "On offer", 5, counted(AgentSelection::Verdict(Verdict::OnOffer), |one, _| one.on_offer))
         .only_if(has_offers)
-        .number("Uncertain", 5, counted("verdict:Uncertain", |_, one| one.uncertain))
+        .number(
+            "uncertain",
+            "Uncertain",
+            5,
+            counted(AgentSelection::Verdict(Verdict::Uncertain), |one, _| one.uncertain),
+        )
         .only_if(has_doubts)
-        .number("Withheld", 5, counted("verdict:Withheld", |ui, one| ui.agents.len() - one.open()))
-        .number("Fail constraints", 8, counted("fails:Constraints", |_, one| one.excluded_by_constraints))
-        .only_if(ui.policy.has_constraints != Some(false))
-        .text("Why", 28, |ui, one| {
-            let (cause, to) = (one.cause.clone(), ui.to_exclusions(one.framework, one.role));
-            Cell::plain(cause.plain(ui))
-                .drawn(|ui| remark(row(vec![prose(ui, cause), words(" "), link(ui, to, "Explain")])))
+        .number(
+            "withheld",
+            "Withheld",
+            5,
+            counted(AgentSelection::Verdict(Verdict::Withheld), |one, all| all - one.open()),
+        )
+        .number(
+            "fail_constraints",
+            "Fail constraints",
+            8,
+            counted(AgentSelection::Failing(Step::Constraints), |one, _| one.excluded_by_constraints),
+        )
+        .only_if(snapshot.cluster.policy.has_constraints != Some(false))
+        .remark("why", "Why", 28, |snapshot, one| {
+            Cell::prose(snapshot, one.cause.clone())
+                .followed_by(sentence![" ", link(exclusions(snapshot, one), "Explain")])
         })
+        .when_empty("No framework is subscribed here.")
+        .build()
+}
+
+fn exclusions(snapshot: &Snapshot, reach: &Reach) -> Route {
+    links::exclusions(&snapshot.cluster, reach.framework, reach.role)
 }

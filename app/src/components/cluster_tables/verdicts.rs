@@ -1,25 +1,37 @@
-use crate::components::prose::{link, prose, row, words};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
+use crate::components::table::DataTable;
+use crate::data::Derived;
+use leptos::prelude::*;
+use logic::routing::params::Compared;
+use logic::sentence::link;
+use logic::table::{Cell, Table};
+use logic::{links, sentence};
 use model::cluster::{AgentId, RoleId};
 use model::explain::{Candidate, candidates};
 use model::search::agent_key;
+use model::snapshot::Snapshot;
+
+#[component]
+pub fn CandidatesTable(table: Derived<Table>) -> impl IntoView {
+    view! { <DataTable label="Who can be offered this agent" prefix="who-" table /> }
+}
 
 /// Who can be offered one agent, and why not the rest.
-pub fn candidates_table(ui: &Ui, agent: AgentId, role: Option<RoleId>) -> Table<Candidate> {
-    let rows = ui.loaded.remember("candidates", &format!("{agent:?} {role:?}"), || {
-        let mut all = candidates(ui, agent);
-        all.retain(|one| role.is_none_or(|role| ui.is_within(one.role, role)));
-        all
-    });
-    Table::new(ui, "Who can be offered this agent", "who-", rows)
-        .name("Framework", 10, |ui, one| Cell::prose(ui, one.framework))
-        .name("Role", 9, |ui, one| Cell::prose(ui, one.role))
-        .name("Verdict", 7, |_, one| Cell::verdict(one.verdict))
-        .text("Why", 40, move |ui, one| {
-            let why = one.why(ui, agent);
-            let to = ui.to_exclusions(one.framework, one.role).with("agent", agent_key(ui, agent));
-            Cell::plain(why.plain(ui)).drawn(|ui| row(vec![prose(ui, why), words(". "), link(ui, to, "Compare")]))
+pub fn candidates_table(snapshot: &Snapshot, agent: AgentId, role: Option<RoleId>) -> Table {
+    let mut rows = candidates(&snapshot.cluster, agent);
+    rows.retain(|one| role.is_none_or(|role| snapshot.cluster.is_within(one.role, role)));
+    let key = |Snapshot { cluster, .. }: &Snapshot, one: &Candidate| {
+        format!("{} {}", cluster.frameworks[one.framework].id, cluster.roles[one.role].name)
+    };
+    Table::of(snapshot, rows, key)
+        .name("framework", "Framework", 10, |snapshot, one| Cell::prose(snapshot, one.framework))
+        .name("role", "Role", 9, |snapshot, one| Cell::prose(snapshot, one.role))
+        .name("verdict", "Verdict", 7, |_, one| Cell::verdict(one.verdict))
+        .text("why", "Why", 40, move |snapshot, one| {
+            let cluster = &snapshot.cluster;
+            let compared = Compared { agent: Some(agent_key(cluster, agent).to_owned()) };
+            let comparison = links::exclusions(cluster, one.framework, one.role).with(compared);
+            Cell::prose(snapshot, one.why(cluster, agent)).followed_by(sentence![". ", link(comparison, "Compare")])
         })
         .when_empty("No framework is subscribed here.")
+        .build()
 }

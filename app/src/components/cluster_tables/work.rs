@@ -1,76 +1,129 @@
 //! Executors beside tasks, so that the rows add up to what is allocated.
 
-use crate::components::badges::badge;
-use crate::components::layout::{Tone, card, footnote, loading, unknown_parts};
-use crate::components::prose::words;
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
+use crate::components::coverage::UnknownParts;
+use crate::components::flow::{Found, When};
+use crate::components::layout::{Card, Loading};
+use crate::components::links::{Chip, Chips};
+use crate::components::table::DataTable;
+use crate::data::{Derived, show, use_tasks};
+use crate::router::use_params;
 use leptos::prelude::*;
-use model::cluster::{ExecutorId, HeldAs, Part, Placement, Quantities, Workload};
+use logic::look::Tone;
+use logic::routing::params::{self, Allocations};
+use logic::routing::{Destination, WorkKind};
+use logic::table::{Cell, Table};
+use model::cluster::{HeldAs, Part, Placement, Workload};
+use model::pace::{Job, Pace};
 use model::rollups::{Holder, work_where};
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
 use std::sync::Arc;
 
-const LABEL: &str = "Tasks and executors";
+pub const WORK_LABEL: &str = "Tasks and executors";
 
-type Wanted = Box<dyn Fn(&Ui, &Placement, Option<ExecutorId>) -> bool>;
-
-/// Loads the tasks if need be. `subject` names what `wanted` picks.
-pub fn work_card(ui: &Ui, subject: &str, wanted: Wanted) -> AnyView {
-    if !ui.knows(Part::Tasks) {
-        return card(LABEL, Vec::new(), vec![unknown_parts(ui, &[Part::Tasks])]);
+/// All that runs at a place. It fetches the tasks if need be.
+#[component]
+pub fn WorkTable(#[prop(into)] place: Signal<Allocations>) -> impl IntoView {
+    let are_known = show(|snapshot| snapshot.cluster.knows(Part::Tasks));
+    let tasks = use_tasks(move || are_known.get()).filter_map(|_, tasks| Option::clone(tasks));
+    let unknown = || view! { <Card title=WORK_LABEL><UnknownParts parts=&[Part::Tasks] /></Card> };
+    view! {
+        <When holds=are_known fallback=unknown>
+            <Found value=tasks fallback=Awaited let:tasks><Listed tasks place /></Found>
+        </When>
     }
-    let waiting = || card(LABEL, Vec::new(), vec![loading("Loading the tasks…")]);
-    let Some(workload) = ui.workload() else { return waiting() };
-    let all = workload.clone();
-    let listed = ui.gradually("work", subject, "Listing the tasks", async move |ui, pace| {
-        let rows = work_where(&all, &|one, executor| wanted(ui, one, executor), &pace.stage(0.0..0.7)).await;
-        let (mut total, adding) = (Quantities::default(), pace.stage(0.7..1.0));
-        for (done, work) in rows.iter().filter_map(|&row| describe(&all, row)).enumerate() {
-            total += &all.sum(ui, work.placement.load);
-            adding.light_step(done, rows.len()).await;
-        }
-        (Arc::new(rows), total)
-    });
-    let Some((rows, total)) = listed.as_deref() else { return waiting() };
-    let sum = (!rows.is_empty()).then(|| footnote(words(format!("Together they hold {}.", ui.say_all(total)))));
-    work_table(ui, workload, rows.clone()).card_with(Vec::new(), sum.into_iter().collect())
 }
 
-pub fn work_table(ui: &Ui, workload: Arc<Workload>, rows: Arc<Vec<Holder>>) -> Table<Holder> {
-    let of = |cell: fn(&Ui, Work) -> Cell| {
-        let workload = workload.clone();
-        move |ui: &Ui, &row: &Holder| describe(&workload, row).map_or_else(Cell::unknown, |work| cell(ui, work))
-    };
-    let has_orphans = ui.frameworks.iter().any(|framework| framework.state.orphans_its_work());
-    let (for_amounts, for_hosts) = (workload.clone(), workload.clone());
-    Table::new(ui, LABEL, "work-", rows)
-        .name("Name", 10, of(|_, work| Cell::plain(work.name)))
-        .name("Id", 9, of(|_, work| Cell::plain(work.id)))
-        .text(
-            "Kind",
-            15,
-            of(|_, work| if work.is_idle { Cell::badge(Tone::Warn, work.sort) } else { Cell::plain(work.sort) }),
-        )
-        .name("State", if has_orphans { 10 } else { 5 }, of(state))
-        .name("Framework", 9, of(|ui, work| Cell::prose(ui, work.placement.framework)))
-        .text("Role", 11, of(|ui, work| Cell::prose(ui, held_as(work.placement.role))))
-        .name("Agent", 9, of(|ui, work| Cell::agent(ui, work.placement.agent)))
-        .amounts(&ui.resource_names(), move |ui, &row, name| {
-            Some(for_amounts.amount(ui, describe(&for_amounts, row)?.placement.load, name))
+#[component]
+fn Awaited() -> impl IntoView {
+    view! { <Card title=WORK_LABEL><Loading what="Loading the tasks…" /></Card> }
+}
+
+#[component]
+fn Listed(tasks: Derived<Arc<Workload>>, place: Signal<Allocations>) -> impl IntoView {
+    let narrowed = use_params::<params::Work>();
+    let table = tasks.gradually("Listing the tasks", move |snapshot, tasks| {
+        let (snapshot, tasks, place, kind) =
+            (snapshot.clone(), Arc::clone(&**tasks), place.get(), narrowed.read().work);
+        Job::new(async move |pace| {
+            let rows = work_at(&snapshot, &tasks, &place, kind, pace).await;
+            work_table(&snapshot, tasks, rows)
         })
-        .hosts(move |&row| describe(&for_hosts, row).and_then(|work| work.placement.agent).into_iter().collect())
-        .when_empty("Nothing runs here.")
+    });
+    let chips = Memo::new(move |_| {
+        let chip = |kind, label: &str| {
+            let is_chosen = narrowed.read().work == Some(kind);
+            Chip::new(label, label, Destination::here(params::Work { work: (!is_chosen).then_some(kind) }), is_chosen)
+        };
+        vec![chip(WorkKind::Tasks, "Only tasks"), chip(WorkKind::Executors, "Only executors")]
+    });
+    view! {
+        <Found value=table fallback=Awaited let:table>
+            <DataTable label=WORK_LABEL prefix="work-" table total_lead="Together they hold"
+                controls=move || view! { <Chips chips /> } />
+        </Found>
+    }
 }
 
-fn state(ui: &Ui, work: Work) -> Cell {
-    let state = work.state.to_lowercase().replace('_', " ");
-    if !ui.frameworks[work.placement.framework].state.orphans_its_work() {
-        return Cell::plain(state);
+async fn work_at(
+    Snapshot { cluster, .. }: &Snapshot,
+    workload: &Workload,
+    place: &Allocations,
+    kind: Option<WorkKind>,
+    pace: &Pace,
+) -> Vec<Holder> {
+    let Ok(path) = place.path(cluster, Some(workload)) else { return Vec::new() };
+    let is_within = |one: &Placement, executor| {
+        path.covers(cluster, one.role.role(), one.framework, one.agent)
+            && (path.executor.is_none() || path.executor == executor)
+    };
+    let mut rows = work_where(workload, &is_within, pace).await;
+    if let Some(kind) = kind {
+        rows.retain(|row| matches!(row, Holder::Task(_)) == (kind == WorkKind::Tasks));
     }
-    let label = if state.is_empty() { "orphaned".to_owned() } else { format!("{state}, orphaned") };
-    Cell::plain(&label).drawn(|_| badge(Tone::Bad, label))
+    rows
+}
+
+pub fn work_table(snapshot: &Snapshot, workload: Arc<Workload>, rows: Vec<Holder>) -> Table {
+    fn of<T: Default>(
+        workload: &Arc<Workload>,
+        value: fn(&Snapshot, Work) -> T,
+    ) -> impl Fn(&Snapshot, &Holder) -> T + use<T> {
+        let workload = workload.clone();
+        move |snapshot, &row| describe(&workload, row).map(|work| value(snapshot, work)).unwrap_or_default()
+    }
+    let has_orphans = snapshot.cluster.frameworks.iter().any(|framework| framework.state.orphans_its_work());
+    let tasks = &workload.clone();
+    Table::of(snapshot, rows, of(tasks, key))
+        .name("name", "Name", 10, of(tasks, |_, work| Cell::plain(work.name)))
+        .name("id", "Id", 8, of(tasks, |_, work| Cell::plain(work.id)))
+        .text("kind", "Kind", 14, of(tasks, |_, work| work.kind()))
+        .name("state", "State", if has_orphans { 10 } else { 6 }, of(tasks, state))
+        .name("framework", "Framework", 9, of(tasks, |snapshot, work| Cell::prose(snapshot, work.placement.framework)))
+        .text("role", "Role", 11, of(tasks, |snapshot, work| Cell::prose(snapshot, held_as(work.placement.role))))
+        .name("agent", "Agent", 9, of(tasks, |snapshot, work| Cell::agent(snapshot, work.placement.agent)))
+        .amounts(&snapshot.resource_names(), move |snapshot, &row, name| {
+            Some(workload.amount(&snapshot.cluster, describe(&workload, row)?.placement.load, name))
+        })
+        .hosts(of(tasks, |_, work| work.placement.agent.into_iter().collect()))
+        .totalling(of(tasks, |snapshot, work| work.workload.sum(&snapshot.cluster, work.placement.load)))
+        .when_empty("Nothing runs here.")
+        .build()
+}
+
+/// A task's id is unique in its framework, and an executor's on its agent too.
+fn key(Snapshot { cluster, .. }: &Snapshot, work: Work) -> String {
+    let agent = work.placement.agent.map_or("", |agent| cluster.mesos_id(agent));
+    format!("{} {agent} {} {}", cluster.frameworks[work.placement.framework].id, work.state.is_some(), work.id)
+}
+
+fn state(snapshot: &Snapshot, work: Work) -> Cell {
+    let state = work.state.map(|state| state.to_lowercase().replace('_', " "));
+    if !snapshot.cluster.frameworks[work.placement.framework].state.orphans_its_work() {
+        return Cell::plain(state.unwrap_or_default());
+    }
+    Cell::badge(Tone::Bad, state.map_or("orphaned".to_owned(), |state| format!("{state}, orphaned")))
 }
 
 pub fn held_as(role: HeldAs) -> Text {
@@ -87,8 +140,16 @@ pub struct Work<'a> {
     pub id: &'a str,
     pub sort: &'static str,
     pub is_idle: bool,
-    state: &'a str,
+    /// An executor has none.
+    state: Option<&'a str>,
     placement: &'a Placement,
+    workload: &'a Workload,
+}
+
+impl Work<'_> {
+    pub fn kind(&self) -> Cell {
+        if self.is_idle { Cell::badge(Tone::Warn, self.sort) } else { Cell::plain(self.sort) }
+    }
 }
 
 pub fn describe(workload: &Workload, holder: Holder) -> Option<Work<'_>> {
@@ -96,13 +157,13 @@ pub fn describe(workload: &Workload, holder: Holder) -> Option<Work<'_>> {
     Some(match holder {
         Holder::Task(index) => {
             let task = &workload.tasks[index];
-            let (name, id, state) = (&texts[task.name], &texts[task.id], &texts[task.state]);
-            Work { name, id, sort: task.sort(workload), is_idle: false, state, placement: &task.placement }
+            let (name, id, state) = (&texts[task.name], &texts[task.id], Some(&texts[task.state]));
+            Work { name, id, sort: task.sort(workload), is_idle: false, state, placement: &task.placement, workload }
         }
         Holder::Executor(id) | Holder::ExecutorItself(id) => {
             let one = &workload.executors[id];
-            let id = &texts[one.id];
-            Work { name: id, id, sort: one.sort(), is_idle: one.tasks == 0, state: "", placement: &one.placement }
+            let (id, is_idle) = (&texts[one.id], one.tasks == 0);
+            Work { name: id, id, sort: one.sort(), is_idle, state: None, placement: &one.placement, workload }
         }
         _ => return None,
     })

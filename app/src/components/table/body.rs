@@ -1,73 +1,74 @@
-//! The header and the rows. A long table draws only the blocks of rows that are in view.
+//! The header and the rows.
 
-use super::{Arranged, Column, Style};
-use crate::components::layout::{boxed, loading};
-use crate::components::prose::{maybe, words};
+use crate::components::bars::BarView;
+use crate::components::flow::{Each, Present, part};
+use crate::components::links::Link;
+use crate::components::prose::FixedProse;
+use crate::data::Derived;
 use leptos::html::Div;
 use leptos::prelude::*;
+use logic::routing::Destination;
+use logic::table::{Arrangement, DrawnCell, DrawnRow, Heading, Rows, Style};
 use std::ops::Range;
+use std::sync::Arc;
+use web_sys::Element;
 
-/// Up to this many rows are all drawn, and may wrap.
-const SHORT: usize = 60;
-const BLOCK: usize = 6;
 /// The most of the window's height that a windowed table takes.
+pub const WINDOWED_HEIGHT: &str = "72vh";
 const SHARE_OF_SCREEN: f64 = 0.72;
 /// The height of a windowed row in `style/components.css`.
 const ROW_REM: f64 = 2.5;
 /// Browsers cap the height of an element. Past this, a row that is out of view takes less than its height.
 const TALLEST_REM: f64 = 400_000.0;
+/// Rows come and go this many at a time.
+const BLOCK: usize = 6;
 
-pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
-    let (frame, scrolled) = (NodeRef::<Div>::new(), RwSignal::new(0.0));
-    let length = Memo::new(move |_| table.read().order.len());
-    let is_windowed = Memo::new(move |_| length.get() > SHORT);
+#[component]
+pub fn Body(
+    label: Signal<String>,
+    prefix: &'static str,
+    rows: Derived<Rows>,
+    arrangement: Memo<Arrangement>,
+) -> impl IntoView {
+    let (frame, scrolled, rem) = (NodeRef::<Div>::new(), RwSignal::new(0.0), rem());
+    let (length, is_windowed) = (rows.show(|_, rows| rows.len()), rows.show(|_, rows| rows.is_windowed()));
     let pitch = move || ROW_REM.min(TALLEST_REM / length.get() as f64);
-    let rem = rem();
-    let blocks: Memo<Range<usize>> = Memo::new(move |_| {
-        let all = length.get().div_ceil(BLOCK);
-        if !is_windowed.get() {
-            return 0..all;
-        }
-        let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) / rem;
-        let top = ((scrolled.get() / rem / pitch()) as usize).min(length.get() - 1);
-        // A few rows beyond both edges, for the keyboard to move to.
-        top.saturating_sub(2) / BLOCK
-            ..(top + (screen * SHARE_OF_SCREEN / ROW_REM) as usize + 2).div_ceil(BLOCK).min(all)
+    let window = Memo::new(move |_| match is_windowed.get() {
+        true => rows_in_view((scrolled.get() / rem / pitch()) as usize, length.get(), rem),
+        false => 0..length.get(),
     });
+    let (header, drawn) = (rows.show(|_, rows| rows.header()), rows.show(move |_, rows| rows.drawn(window.get())));
     let spacer = move |rows: usize| {
         let height = format!("{}rem", rows as f64 * pitch());
         (rows > 0).then(|| view! { <tr aria-hidden="true"><td colspan="1" style:height=height></td></tr> })
     };
 
-    let arrangement = Memo::new(move |_| {
-        let spec = &table.read().spec;
-        (spec.ui.route.page.clone(), ["q", "sort"].map(|key| spec.setting(key).to_owned()))
-    });
+    let order = Memo::new(move |_| arrangement.with(|now| (now.filter.clone(), now.sort.clone())));
     Effect::watch(
-        move || arrangement.get(),
-        move |_, _, _| frame.get_untracked().map(|it| it.set_scroll_top(0)),
+        move || order.get(),
+        move |_, _, _| frame.get_untracked().map(|frame| frame.set_scroll_top(0)),
         false,
     );
 
-    let full_width =
-        move || table.with(|table| table.shown.iter().map(|&index| width(&table.spec.columns[index])).sum());
-    let least_width = move || {
-        let width: usize = full_width();
-        format!("{}rem", if is_windowed.get() { width } else { (width * 3 / 4).min(52) })
-    };
     view! {
-        <div node_ref=frame tabindex="0" role="group" aria-label=move || format!("Rows of {}", table.read().spec.label)
-            class="relative overflow-auto [overflow-anchor:none]"
-            style:max-height=move || if is_windowed.get() { format!("{}vh", SHARE_OF_SCREEN * 100.0) } else { "none".into() }
-            on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
-            <table class="data-table" class:windowed=is_windowed
-                style=("--least-width", least_width) style=("--full-width", move || format!("{}rem", full_width()))
-                aria-label=move || table.read().spec.label.clone() aria-rowcount=move || length.get() + 1>
-                <thead>{move || header(&table.get())}</thead>
+        <div node_ref=frame tabindex="0" role="group" aria-label=move || format!("Rows of {}", label.read())
+            data-frame=format!("{prefix}rows") class="relative overflow-auto [overflow-anchor:none]"
+            style:max-height=move || if is_windowed.get() { WINDOWED_HEIGHT } else { "none" }
+            on:scroll=move |event| scrolled.set(event_target::<Element>(&event).scroll_top().into())>
+            <table class="data-table" class:windowed=is_windowed aria-label=label aria-rowcount=move || length.get() + 1
+                style=("--least-width", move || format!("{}rem", header.read().least_width))
+                style=("--phone-width", move || format!("{}rem", header.read().width_on_phones))>
+                <thead>
+                    <tr aria-rowindex="1">
+                        <Each items=part(header, |header| header.headings.clone()) key=|one| one.id.clone() let:heading>
+                            <ColumnHeading heading prefix />
+                        </Each>
+                    </tr>
+                </thead>
                 <tbody>
-                    {move || spacer(blocks.get().start * BLOCK)}
-                    <For each=move || blocks.get() key=|block| *block children=move |block| move || rows(&table.get(), block) />
-                    {move || spacer(length.get().saturating_sub(blocks.get().end * BLOCK))}
+                    {move || spacer(window.get().start)}
+                    <Each items=drawn key=|row| row.key.clone() let:row><Row row /></Each>
+                    {move || spacer(length.get().saturating_sub(window.get().end))}
                 </tbody>
             </table>
         </div>
@@ -75,10 +76,12 @@ pub(super) fn body(table: ReadSignal<Arranged>) -> AnyView {
     .into_any()
 }
 
-/// As tall as the rows that it stands in for, so that the page does not jump.
-pub(super) fn pending() -> AnyView {
-    view! { <div style:height=format!("{}vh", SHARE_OF_SCREEN * 100.0)>{loading("Arranging the rows…")}</div> }
-        .into_any()
+/// With a few rows beyond both edges, for the keyboard to move to.
+fn rows_in_view(top: usize, length: usize, rem: f64) -> Range<usize> {
+    let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) / rem;
+    let top = top.min(length.saturating_sub(1));
+    let bottom = top + (screen * SHARE_OF_SCREEN / ROW_REM) as usize + 2;
+    top.saturating_sub(2) / BLOCK * BLOCK..bottom.next_multiple_of(BLOCK).min(length)
 }
 
 fn rem() -> f64 {
@@ -87,56 +90,60 @@ fn rem() -> f64 {
     size().map(|size| js_sys::parse_float(&size)).filter(|pixels| *pixels > 0.0).unwrap_or(16.0)
 }
 
-/// In rem. Text may take two lines of a windowed row, and so needs less.
-fn width(column: &Column) -> usize {
-    usize::from(column.width) * if column.style == Style::Text { 2 } else { 3 } / 3
-}
-
-fn alignment(style: Style) -> &'static str {
-    match style {
-        Style::Text | Style::Picture => "text-left",
+fn classes(style: Style, is_on_phones: bool) -> String {
+    let alignment = match style {
+        Style::Text | Style::Remark | Style::Picture => "text-left",
         Style::Name => "text-left whitespace-nowrap",
         Style::Number => "text-right whitespace-nowrap",
         Style::Mark => "text-center",
+    };
+    format!("{alignment}{}", if is_on_phones { "" } else { " max-sm:hidden" })
+}
+
+#[component]
+fn ColumnHeading(heading: Memo<Heading>, prefix: &'static str) -> impl IntoView {
+    let direction =
+        move |falling, rising| heading.read().is_descending.map(|it_is| if it_is { falling } else { rising });
+    let title = move || format!("{}{}", heading.read().title, direction(" ↓", " ↑").unwrap_or_default());
+    let sorted =
+        move || heading.read().next_sort.as_ref().map(|sort| Destination::Here(Arrangement::sorting(prefix, sort)));
+    view! {
+        <th scope="col" class=part(heading, |heading| classes(heading.style, heading.is_on_phones))
+            style=("--width", part(heading, |heading| heading.width.map_or("auto".to_owned(), |rem| format!("{rem}rem"))))
+            aria-sort=move || direction("descending", "ascending")>
+            <Present value=sorted fallback=move || title let:to>
+                <Link class="hover:text-ink" to>{title}</Link>
+            </Present>
+        </th>
     }
 }
 
-fn header(Arranged { spec, shown, order }: &Arranged) -> AnyView {
-    let heading = |&index: &usize| {
-        let column = &spec.columns[index];
-        let descending = spec.sorting().filter(|sorting| sorting.0 == index).map(|sorting| sorting.1);
-        let next = if descending.map_or(column.style == Style::Number, |descending| !descending) { "-" } else { "" };
-        let arrow = descending.map(|descending| words(if descending { " ↓" } else { " ↑" }));
-        let title = if column.is_sortable() {
-            let to = spec.ui.href(spec.ui.here().with(&spec.key("sort"), format!("{next}{}", column.title)));
-            view! { <a class="hover:text-ink" href=to>{column.title.clone()} {maybe(arrow)}</a> }.into_any()
-        } else {
-            words(&column.title)
-        };
-        let is_fixed = order.len() > SHORT || column.style == Style::Picture;
-        view! {
-            <th scope="col" class=alignment(column.style)
-                style:width=if is_fixed { format!("{}rem", width(column)) } else { "auto".to_owned() }
-                aria-sort=descending.map(|descending| if descending { "descending" } else { "ascending" })>
-                {title}
-            </th>
-        }
-    };
-    view! { <tr aria-rowindex="1">{shown.iter().map(heading).collect_view()}</tr> }.into_any()
+/// A cell is its own key: one that changes is replaced, and the rest stay as they are.
+#[component]
+fn Row(row: Memo<DrawnRow>) -> impl IntoView {
+    view! {
+        <tr data-row="" aria-rowindex=move || row.read().place + 2>
+            <For each=move || row.read().cells.clone() key=Arc::clone children=|cell| draw(&cell) />
+        </tr>
+    }
 }
 
-fn rows(Arranged { spec, shown, order }: &Arranged, block: usize) -> AnyView {
-    let row = |(place, &row): (usize, &usize)| {
-        let cell = |&index: &usize| {
-            let column = &spec.columns[index];
-            let cell = (column.cell)(&spec.ui, row);
-            let may_be_cut = order.len() > SHORT && matches!(column.style, Style::Text | Style::Name);
-            let title = may_be_cut.then(|| cell.text.clone());
-            let is_clamped = may_be_cut && column.style == Style::Text;
-            let content = if is_clamped { boxed("two-lines", vec![cell.view(&spec.ui)]) } else { cell.view(&spec.ui) };
-            view! { <td class=alignment(column.style) title=title>{content}</td> }
-        };
-        view! { <tr data-row="" aria-rowindex=place + 2>{shown.iter().map(cell).collect_view()}</tr> }
+fn draw(cell: &DrawnCell) -> AnyView {
+    let words = view! { <FixedProse text=cell.sentence.clone() /> };
+    let content = match (cell.bar.clone(), cell.style) {
+        (Some(bar), Style::Picture) => view! { <BarView bar /> }.into_any(),
+        (Some(bar), style) => {
+            let class = if style.wraps() { "grid grid-cols-1 gap-0.5 text-xs" } else { "grid gap-0.5" };
+            view! { <div class=class><span class="words">{words}</span><BarView bar shape="h-1 rounded-full" /></div> }
+                .into_any()
+        }
+        (None, Style::Text) => view! { <div class="words">{words}</div> }.into_any(),
+        (None, Style::Remark) => view! { <div class="words text-xs text-muted">{words}</div> }.into_any(),
+        (None, _) => words.into_any(),
     };
-    order.iter().enumerate().skip(block * BLOCK).take(BLOCK).map(row).collect_view().into_any()
+    let indent = (cell.depth > 0).then(|| format!("{}rem", cell.depth.min(6) as f64 * 0.9));
+    view! {
+        <td class=classes(cell.style, cell.is_on_phones) title=cell.title.clone() style:text-indent=indent>{content}</td>
+    }
+    .into_any()
 }

@@ -1,21 +1,30 @@
 //! Scheduled maintenance, which is a plan and stops no offer.
 
-use crate::components::prose::spoken;
-use crate::components::table::{Cell, Table};
-use crate::routing::Page;
-use crate::ui::{Ui, filtered};
 use itertools::Itertools;
-use leptos::prelude::*;
+use logic::links;
+use logic::look::Tone;
+use logic::routing::Page;
+use logic::routing::params::Outage;
+use logic::sentence::{Sentence, badge};
+use logic::table::{Cell, Table};
 use model::cluster::{AgentId, Window};
 use model::search::window_term;
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Span, Text, duration, when};
 
-pub fn maintenance(ui: &Ui, agent: AgentId) -> Option<String> {
-    let window = ui.windows.get(ui.agents[agent].window? as usize)?;
+/// A drain is a state. Maintenance is only a plan, and stands beside it.
+pub fn state_badges(snapshot: &Snapshot, agent: AgentId) -> Sentence {
+    let state = snapshot.cluster.agents[agent].state;
+    let planned = maintenance(snapshot, agent).map(|said| badge(Tone::Info, said));
+    Sentence::join([badge(state, state.label())].into_iter().chain(planned), " ")
+}
+
+pub fn maintenance(Snapshot { cluster, read_at: now, .. }: &Snapshot, agent: AgentId) -> Option<String> {
+    let window = cluster.windows.get(cluster.agents[agent].window? as usize)?;
     Some(match window.start {
-        Some(start) if ui.now.is_some_and(|now| start <= now) => format!("Maintenance due {}", when(start, ui.now)),
-        Some(start) => format!("Maintenance {}", when(start, ui.now)),
+        Some(start) if now.is_some_and(|now| start <= now) => format!("Maintenance due {}", when(start, *now)),
+        Some(start) => format!("Maintenance {}", when(start, *now)),
         None => "Maintenance planned".to_owned(),
     })
 }
@@ -26,19 +35,24 @@ pub fn say_window(window: &Window) -> Text {
 }
 
 /// A machine that is down has no agent, so only this table shows it.
-pub fn maintenance_table(ui: &Ui) -> AnyView {
+pub fn maintenance_table(snapshot: &Snapshot) -> Table {
     let names = |machines: &[String]| Text::list(machines.iter().map(String::as_str));
-    Table::new(ui, "Maintenance", "windows-", (0..ui.windows.len()).collect_vec())
-        .name("When", 12, |ui, &window| Cell::plain(spoken(ui, say_window(&ui.windows[window]))))
-        .text("Machines", 24, move |ui, &window| {
-            Cell::prose(ui, names(&ui.windows[window].machines)).linked(filtered(Page::Agents, window_term(window)))
+    let term = |snapshot: &Snapshot, &place: &usize| window_term(&snapshot.cluster, place);
+    Table::of(snapshot, (0..snapshot.cluster.windows.len()).collect_vec(), term)
+        .name("when", "When", 12, |snapshot, &place| {
+            Cell::prose(snapshot, say_window(&snapshot.cluster.windows[place]))
         })
-        .text("Down now", 20, move |ui, &window| match &ui.windows[window].down[..] {
+        .text("machines", "Machines", 24, move |snapshot, place| {
+            let agents = links::filtered(Page::Agents, term(snapshot, place));
+            Cell::prose(snapshot, names(&snapshot.cluster.windows[*place].machines)).linked(agents)
+        })
+        .text("down_now", "Down now", 20, move |snapshot, &place| match &snapshot.cluster.windows[place].down[..] {
             [] => Cell::muted("none"),
-            down => Cell::prose(ui, names(down)),
+            down => Cell::prose(snapshot, names(down)),
         })
-        .picture("Cost", 8, |_, &window| {
-            Cell::plain("What if they go").linked(Page::Outage.route().with("hosts", window_term(window)))
+        .picture("cost", "Cost", 8, move |snapshot, place| {
+            Cell::plain("What if they go")
+                .linked(Page::Outage.with(Outage { hosts: term(snapshot, place), matching: None }))
         })
-        .card_if_any()
+        .build()
 }

@@ -1,90 +1,140 @@
-use super::maintenance::say_window;
-use super::state_badges;
-use crate::components::badges::badge;
-use crate::components::cluster_tables::capacity_card;
-use crate::components::cluster_tables::{candidates_table, ledger_table, offers_table, operations_table, work_card};
-use crate::components::controls::copyable_id;
-use crate::components::findings::findings_about;
-use crate::components::layout::{Tone, card, columns, facts, heading, stack};
-use crate::components::prose::{link, link_as, maybe, muted, prose, row, separated, words};
-use crate::pages::missing::not_found;
-use crate::routing::Page;
-use crate::ui::{Ui, filtered};
-use itertools::Itertools;
+use super::maintenance::{say_window, state_badges};
+use crate::components::cluster_tables::{
+    CandidatesTable, CapacityTable, OffersTable, OperationsTable, WorkTable, candidates_table, ledger_table,
+    offers_table, operations_table,
+};
+use crate::components::coverage::{AssumedParts, Needs};
+use crate::components::findings::FindingsAbout;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
+use crate::components::links::Link;
+use crate::components::missing::{Missing, OrMissing};
+use crate::components::table::DataTable;
+use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
-use model::cluster::{AgentId, Drain, Part, Sym};
+use logic::links::filtered;
+use logic::look::Tone;
+use logic::routing::params::{Allocations, Findings, Outage};
+use logic::routing::{Destination, Page};
+use logic::sentence;
+use logic::sentence::{Piece, Sentence, badge, link, muted, prose};
+use model::cluster::{AgentId, Cluster, Drain, Part, Selector, Sym};
 use model::rollups::{capacity, ledger_of};
-use model::search::{agent_key, find_agent};
+use model::search::{GroupTerms, agent_key, find_agent};
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Span, Text, duration, plural};
-use std::sync::Arc;
 
-pub fn page(ui: &Ui, name: &str) -> AnyView {
-    let id = match find_agent(ui, name) {
-        Ok(id) => id,
-        Err(error) => return not_found(ui, &error, Page::Agents, |name| Page::Agent(name.to_owned()).route()),
-    };
-    let tasks = ui.agents[id].tasks.map(|tasks| format!("It runs {}. ", plural(tasks, "task")));
-    let stranded = ui.report.stranded.iter().flat_map(|stranded| stranded.on(id));
-    let stranded = stranded
-        .map(|(cause, amounts)| format!("Stranded: {} ({}). ", ui.say_all(amounts), cause.label().to_lowercase()));
-    let below =
-        row(vec![state_badges(ui, id), words(" "), words(tasks.into_iter().chain(stranded).collect::<String>())]);
-    let outage = link_as(ui, "button", Page::Outage.route().with("hosts", agent_key(ui, id)), "What if it goes");
-    stack(vec![
-        heading(words(ui.hostname(id)), below, vec![outage]),
-        findings_about(ui, |finding| finding.agents.binary_search(&id).is_ok()),
-        columns(capacity_card(ui, &capacity(ui, [id].into_iter())), card("About", Vec::new(), vec![about(ui, id)])),
-        maybe(ui.knows(Part::Subscriptions).then(|| candidates_table(ui, id, None).card())),
-        work_card(ui, ui.mesos_id(id), Box::new(move |_, placement, _| placement.agent == Some(id))),
-        ledger_table(ui, "reservations-", Arc::new(ledger_of(ui, id).collect())).card_if_any(),
-        offers_table(ui, |_, offer| offer.agent == id).card_if_any(),
-        operations_table(ui, |operation| operation.agent == Some(id)).card_if_any(),
-    ])
+#[component]
+pub fn AgentPage(name: String) -> impl IntoView {
+    let lookup = derive(move |Snapshot { cluster, .. }| {
+        find_agent(cluster, &name)
+            .map_err(|error| Missing::new(cluster, error, Page::Agents, |name| Page::Agent(name).into()))
+    });
+    view! {
+        <Needs parts=&[Part::Agents] otherwise="This source lists no agents">
+            <OrMissing lookup let:agent><AgentDetails agent /></OrMissing>
+        </Needs>
+    }
 }
 
-fn about(ui: &Ui, id: AgentId) -> AnyView {
-    let agent = &ui.agents[id];
-    let known = |text: Option<Sym>| text.map_or_else(|| muted("unknown"), |text| words(&ui.texts[text]));
-    let term =
-        |key: &str, value: &str, label: String| link(ui, filtered(Page::Agents, format!("{key}:{value}")), label);
-    let place = [("zone", agent.zone), ("region", agent.region)]
-        .into_iter()
-        .filter_map(|(key, value)| Some(term(key, &ui.texts[value?], format!("{key} {}", &ui.texts[value?]))));
-    let place = place.chain(ui.is_remote(id).then(|| words("remote from the master"))).collect_vec();
-    let attributes = ui.noted_attributes(id).map(|(one, oddity)| {
-        let (name, value) = (&ui.texts[one.name], &ui.texts[one.value.text]);
-        let oddity = oddity.map(|oddity| row(vec![words(" "), badge(Tone::Warn, oddity)]));
-        row(vec![term(name, value, format!("{name}:{value}")), maybe(oddity)])
+#[component]
+fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
+    let key = agent.show(|snapshot, id| agent_key(&snapshot.cluster, **id).to_owned());
+    let outage = move || Destination::from(Page::Outage.with(Outage { hosts: key.get(), matching: None }));
+    let reservations =
+        agent.map(|snapshot, id| ledger_table(snapshot, ledger_of(&snapshot.cluster, **id).collect(), None));
+    view! {
+        <Heading answer=agent.show(|snapshot, id| answer(snapshot, **id))>
+            <Link class="button" to=outage>"What if it goes"</Link>
+        </Heading>
+        <FindingsAbout owner=move || Findings { agent: Some(key.get()), ..Findings::default() } />
+        <Columns>
+            <CapacityTable splits=agent.map(|snapshot, id| capacity(&snapshot.cluster, [**id].into_iter())) />
+            <Card title="About"><Facts facts=agent.show(|snapshot, id| about(snapshot, **id)) /></Card>
+        </Columns>
+        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Subscriptions))>
+            <AssumedParts />
+            <CandidatesTable table=agent.map(|snapshot, id| candidates_table(snapshot, **id, None)) />
+        </When>
+        <WorkTable place=move || Allocations { agent: Some(key.get()), ..Allocations::default() } />
+        <DataTable label="Reservations" prefix="reservations-" table=reservations only_with_rows=true />
+        <OffersTable table=agent.map(|snapshot, id| offers_table(snapshot, |_, offer| offer.agent == **id).build())
+            only_with_rows=true />
+        <OperationsTable table=agent.map(|snapshot, id| operations_table(snapshot, &|one| one.agent == Some(**id))) />
+    }
+}
+
+fn answer(snapshot: &Snapshot, id: AgentId) -> Answer {
+    let cluster = &snapshot.cluster;
+    let tasks = cluster.agents[id].tasks.map(|tasks| format!("It runs {}. ", plural(tasks, "task")));
+    let stranded = snapshot.report.stranded.iter().flat_map(|stranded| stranded.on(id));
+    let stranded: String = stranded
+        .map(|(cause, amounts)| format!("Stranded: {} ({}). ", cluster.say_all(amounts), cause.label().to_lowercase()))
+        .collect();
+    Answer::new(cluster.hostname(id), sentence![state_badges(snapshot, id), " ", tasks, stranded])
+}
+
+fn about(snapshot: &Snapshot, id: AgentId) -> Vec<Fact> {
+    let (cluster, agent) = (&snapshot.cluster, &snapshot.cluster.agents[id]);
+    let known = |text: Option<Sym>| text.map_or_else(|| muted("unknown"), |text| cluster.texts[text].into());
+    let members = snapshot.resource_names().into_iter().filter_map(|name| {
+        let members = cluster.members_text(agent.total, name).filter(|text| !text.is_empty())?;
+        Some(format!("{} {members}", cluster.noun_of(name)))
     });
-    let list = |items: Vec<AnyView>| if items.is_empty() { muted("none") } else { separated(items, ", ") };
-    let members = ui.resource_names().into_iter().filter_map(|name| {
-        Some(words(format!(
-            "{} {}",
-            ui.noun_of(name),
-            ui.members_text(agent.total, name).filter(|text| !text.is_empty())?
-        )))
-    });
-    let maintenance = match agent.window.and_then(|window| ui.windows.get(window as usize)) {
-        Some(window) => prose(ui, say_window(window)),
-        None => muted(if ui.knows(Part::Maintenance) { "none planned" } else { "unknown" }),
+    let maintenance = match agent.window.and_then(|window| cluster.windows.get(window as usize)) {
+        Some(window) => prose(snapshot, say_window(window)),
+        None => muted(if cluster.knows(Part::Maintenance) { "none planned" } else { "unknown" }),
     };
-    let capabilities = ui.capabilities_of(id).map(|all| list(all.map(words).collect()));
-    let drain = agent.drain.as_ref().map(|drain| ("Drain", prose(ui, say_drain(drain))));
-    let first =
-        [("Attributes", list(attributes.collect())), ("Fault domain", list(place)), ("Maintenance", maintenance)];
-    let rest = [
-        ("Ranges and sets", list(members.collect())),
-        (
-            "Capabilities",
-            view! { <span class="text-xs">{capabilities.unwrap_or_else(|| muted("unknown"))}</span> }.into_any(),
-        ),
+    let capabilities = cluster.capabilities_of(id).map(|all| Sentence::join(all, ", ").or_muted("none"));
+    let mut facts = vec![
+        ("Attributes", attributes(cluster, id)),
+        ("Fault domain", fault_domain(cluster, id)),
+        ("Maintenance", maintenance),
+    ];
+    facts.extend(agent.drain.as_ref().map(|drain| ("Drain", prose(snapshot, say_drain(drain)))));
+    facts.extend([
+        ("Ranges and sets", Sentence::join(members, ", ").or_muted("none")),
+        ("Capabilities", capabilities.unwrap_or_else(|| muted("unknown"))),
         ("Address", known(agent.address)),
         ("Version", known(agent.version)),
-        ("Registered", agent.registered.map_or_else(|| muted("unknown"), |time| prose(ui, Span::Time(time)))),
-        ("Id", copyable_id(ui.mesos_id(id))),
-    ];
-    facts(first.into_iter().chain(drain).chain(rest).collect())
+        ("Registered", agent.registered.map_or_else(|| muted("unknown"), |time| prose(snapshot, Span::Time(time)))),
+        ("Id", Piece::Id(cluster.mesos_id(id).to_owned()).into()),
+    ]);
+    facts
+}
+
+/// Leads to the agents on which the selector reads the same value.
+fn link_to_alike(cluster: &Cluster, selector: Selector, value: &str, label: String) -> Sentence {
+    link(filtered(Page::Agents, GroupTerms::new(cluster, selector).term(Some(value))), label)
+}
+
+fn attributes(cluster: &Cluster, id: AgentId) -> Sentence {
+    let mut named = Vec::new();
+    let attributes = cluster.noted_attributes(id).map(|(one, oddity)| {
+        let (name, value) = (&cluster.texts[one.name], &cluster.texts[one.value.text]);
+        let (said, is_first) = (format!("{name}:{value}"), !named.contains(&name));
+        named.push(name);
+        // Only the first of a name is ever read, so a later one puts the agent in no group.
+        let said = if is_first {
+            link_to_alike(cluster, Selector::Attribute(name.to_owned()), value, said)
+        } else {
+            said.into()
+        };
+        sentence![said, oddity.map(|oddity| sentence![" ", badge(Tone::Warn, oddity)])]
+    });
+    Sentence::join(attributes, ", ").or_muted("none")
+}
+
+fn fault_domain(cluster: &Cluster, id: AgentId) -> Sentence {
+    let agent = &cluster.agents[id];
+    let parts =
+        [(Selector::Zone, agent.zone), (Selector::Region, agent.region)].into_iter().filter_map(|(selector, value)| {
+            let value = &cluster.texts[value?];
+            let label = format!("{} {value}", selector.noun());
+            Some(link_to_alike(cluster, selector, value, label))
+        });
+    Sentence::join(parts.chain(cluster.is_remote(id).then(|| "remote from the master".into())), ", ").or_muted("none")
 }
 
 fn say_drain(drain: &Drain) -> Text {

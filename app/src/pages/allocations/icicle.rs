@@ -1,12 +1,15 @@
 //! Two levels of the tree, each block as wide as what it holds.
 
-use super::place::{name_of, route_to};
+use super::level::Level;
 use crate::components::bars::percentage;
-use crate::components::layout::{empty, footnote};
-use crate::components::prose::{maybe, words};
-use crate::ui::Ui;
+use crate::components::flow::{Each, part};
+use crate::components::prose::{Empty, Footnote};
+use crate::data::Derived;
+use crate::router::use_router;
 use leptos::prelude::*;
-use model::cluster::{Milli, Workload};
+use logic::routing::Destination;
+use logic::sentence::Sentence;
+use model::cluster::{Cluster, Milli};
 use model::rollups::{Path, Portion, portions};
 use model::words::count;
 
@@ -15,70 +18,98 @@ const NARROWEST: Milli = 50;
 /// Each block of a second level costs a pass over the tasks.
 const MOST_TASKS_NESTED: usize = 20_000;
 
-struct Icicle<'a> {
-    ui: &'a Ui,
-    workload: Option<&'a Workload>,
-    whole: Milli,
+#[derive(Clone, PartialEq)]
+struct Block {
+    key: String,
+    label: String,
+    amount: String,
+    width: String,
+    colours: &'static str,
+    to: Option<Destination>,
+    below: Vec<Block>,
 }
 
-pub fn icicle(ui: &Ui, workload: Option<&Workload>, path: Path, rows: &[Portion]) -> AnyView {
-    let whole = sum(ui, rows);
-    if whole == 0 {
-        return empty(format!("No {} is held here.", ui.noun_of(ui.chosen_resource())));
+#[component]
+pub fn Icicle(level: Derived<Level>) -> impl IntoView {
+    let blocks = level.show(|snapshot, level| blocks(&snapshot.cluster, level, level.path, &level.rows));
+    let nothing = level.show(|snapshot, level| {
+        let noun = snapshot.cluster.noun_of(level.resource);
+        Sentence::from((level.total.get(level.resource) == 0).then(|| format!("No {noun} is held here.")))
+    });
+    let hint = move || {
+        Sentence::from(blocks.read().iter().any(|one| one.to.is_some()).then_some("Choose a block to go into it."))
+    };
+    view! {
+        <Empty text=nothing />
+        <Blocks blocks />
+        <Footnote text=hint />
     }
-    let picture = Icicle { ui, workload, whole }.level(path, rows, true);
-    let hint = rows
-        .iter()
-        .any(|row| path.below(row.holder).is_some())
-        .then(|| footnote(words("Choose a block to go into it.")));
-    view! { <div class="grid grid-cols-1 gap-2">{picture} {maybe(hint)}</div> }.into_any()
 }
 
-fn sum(ui: &Ui, rows: &[Portion]) -> Milli {
-    let name = ui.chosen_resource();
-    rows.iter().fold(0, |sum, row| sum.saturating_add(row.amounts.get(name)))
+#[component]
+fn Blocks(#[prop(into)] blocks: Signal<Vec<Block>>) -> AnyView {
+    let router = use_router();
+    let shape =
+        "@container relative block h-18 overflow-hidden rounded-md py-2 indent-2 [&[href]]:hover:brightness-110";
+    view! {
+        <div class="flex gap-0.5 empty:hidden">
+            <Each items=blocks key=|block| block.key.clone() let:block>
+                <div class="grid min-w-0 grid-cols-1 content-start gap-0.5" style:width=part(block, |block| block.width.clone())>
+                    <a class=move || format!("{shape} {}", block.read().colours)
+                        href=move || block.read().to.as_ref().map(|to| router.href(to))
+                        title=part(block, |block| format!("{}: {}", block.label, block.amount))>
+                        <span class="block truncate font-medium @max-[2.5rem]:sr-only">{part(block, |block| block.label.clone())}</span>
+                        <span class="block truncate text-xs @max-[2.5rem]:sr-only">{part(block, |block| block.amount.clone())}</span>
+                    </a>
+                    <Blocks blocks=part(block, |block| block.below.clone()) />
+                </div>
+            </Each>
+        </div>
+    }
+    .into_any()
 }
 
-impl Icicle<'_> {
-    /// `rows` come largest first.
-    fn level(&self, path: Path, rows: &[Portion], is_top: bool) -> AnyView {
-        let (ui, name, total) = (self.ui, self.ui.chosen_resource(), sum(self.ui, rows));
-        let (wide, narrow) = rows.split_at(rows.partition_point(|row| row.amounts.get(name) > self.whole / NARROWEST));
-        let column = |amount: Milli, block: AnyView, below: Option<AnyView>| {
-            view! { <div class="grid min-w-0 grid-cols-1 content-start gap-0.5" style:width=percentage(amount, total)>{block} {maybe(below)}</div> }
+/// `rows` are those just below `path`, the largest first.
+fn blocks(cluster: &Cluster, level: &Level, path: Path, rows: &[Portion]) -> Vec<Block> {
+    let (name, workload, is_top) = (level.resource, level.workload.as_deref(), path == level.path);
+    let sum = |rows: &[Portion]| rows.iter().map(|row| row.amounts.get(name)).fold(0, Milli::saturating_add);
+    let total = sum(rows);
+    let block = |key, label, amount, colours| Block {
+        key,
+        label,
+        amount: cluster.say(name, amount),
+        width: percentage(amount, total),
+        colours,
+        to: None,
+        below: Vec::new(),
+    };
+    let (wide, narrow) =
+        rows.split_at(rows.partition_point(|row| row.amounts.get(name) > level.total.get(name) / NARROWEST));
+    let is_cheap =
+        |below: &Path| !below.needs_workload() || workload.is_some_and(|all| all.tasks.len() <= MOST_TASKS_NESTED);
+    let colours = if is_top { "bg-accent text-on-accent" } else { "bg-usable text-ink" };
+    let mut all = Vec::new();
+    for row in wide {
+        let inside = path.below(row.holder);
+        let nested = inside.filter(|inside| is_top && is_cheap(inside));
+        all.push(Block {
+            to: inside.map(|inside| level.route_to(cluster, inside).into()),
+            below: nested
+                .map_or_else(Vec::new, |path| blocks(cluster, level, path, &portions(cluster, workload, path, name))),
+            ..block(
+                level.key_of(cluster, row.holder),
+                level.name_of(cluster, row.holder),
+                row.amounts.get(name),
+                colours,
+            )
+        });
+    }
+    if sum(narrow) > 0 {
+        let label = match narrow {
+            [only] => level.name_of(cluster, only.holder),
+            _ => format!("{} smaller", count(narrow.len())),
         };
-        let blocks = wide.iter().map(|row| {
-            let (amount, below) = (row.amounts.get(name), path.below(row.holder));
-            let is_cheap = |below: &Path| {
-                !below.needs_workload() || self.workload.is_some_and(|all| all.tasks.len() <= MOST_TASKS_NESTED)
-            };
-            let nested = below
-                .filter(|below| is_top && is_cheap(below))
-                .map(|below| self.level(below, &portions(ui, self.workload, below, name), false));
-            let colours = if is_top { "bg-accent text-on-accent" } else { "bg-usable text-ink" };
-            column(amount, self.block(name_of(ui, self.workload, row.holder), amount, below, colours), nested)
-        });
-        let rest = Some(sum(ui, narrow)).filter(|&amount| amount > 0).map(|amount| {
-            let label = if let [only] = narrow {
-                name_of(ui, self.workload, only.holder)
-            } else {
-                format!("{} smaller", count(narrow.len()))
-            };
-            column(amount, self.block(label, amount, None, "bg-well text-muted"), None)
-        });
-        view! { <div class="flex gap-0.5">{blocks.chain(rest).collect_view()}</div> }.into_any()
+        all.push(block("rest".to_owned(), label, sum(narrow), "bg-well text-muted"));
     }
-
-    fn block(&self, label: String, amount: Milli, into: Option<Path>, colours: &'static str) -> AnyView {
-        let (ui, said) = (self.ui, self.ui.say(self.ui.chosen_resource(), amount));
-        let to = into.map(|path| ui.href(route_to(ui, self.workload, path)));
-        view! {
-            <a class=format!("@container relative block h-18 overflow-hidden rounded-md py-2 indent-2 [&[href]]:hover:brightness-110 {colours}")
-                href=to title=format!("{label}: {said}")>
-                <span class="block truncate @max-[2.5rem]:sr-only font-medium">{label.clone()}</span>
-                <span class="block truncate @max-[2.5rem]:sr-only text-xs">{said.clone()}</span>
-            </a>
-        }
-        .into_any()
-    }
+    all
 }

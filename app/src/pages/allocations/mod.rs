@@ -1,120 +1,98 @@
 //! Who holds what: role → framework → agent → executor → task.
 
 mod icicle;
-mod place;
+mod level;
+mod table;
 
-use crate::components::cluster_tables::{describe, offers_table, work_card};
-use crate::components::controls::resource_choice;
-use crate::components::layout::{Tone, card, footnote, heading, loading, stack, unanswerable, unknown_parts};
-use crate::components::prose::{chip, link, maybe, separated, words};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
+use crate::components::cluster_tables::{OffersTable, WorkTable, offers_table};
+use crate::components::controls::ResourceSelect;
+use crate::components::coverage::{Needs, UnknownParts};
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Card, Heading, Loading};
+use crate::components::links::{Chip, Chips};
+use crate::components::missing::OrMissing;
+use crate::components::table::DataTable;
+use crate::data::{Derived, use_tasks};
+use crate::router::use_params;
+use icicle::Icicle;
 use leptos::prelude::*;
-use model::cluster::{Part, Placement, Quantities, Workload};
-use model::rollups::{Holder, Path, Portion, portions};
-use model::text;
-use model::words::{Text, percent};
-use place::{name_of, path_in, route_to, trail};
-use std::sync::Arc;
+use level::Level;
+use logic::routing::params::{Allocations, Pictured, WorkList};
+use logic::routing::{Destination, WorkKind};
+use logic::sentence::{Sentence, link};
+use model::cluster::{Cluster, Part, Quantities};
+use model::rollups::Path;
+use model::words::percent;
+use table::holders_table;
 
-pub fn page(ui: &Ui) -> AnyView {
-    if let Some(page) = unanswerable(ui, "This source does not tell who holds what", &[Part::Frameworks]) {
-        return page;
-    }
-    let (path, workload) = match path_in(ui) {
-        Ok(found) => found,
-        Err(page) => return page,
-    };
-    let (name, here) = (ui.chosen_resource(), route_to(ui, workload.as_deref(), path));
-    let rows = ui.loaded.remember("portions", &format!("{} {}", here.address(), workload.is_some()), || {
-        portions(ui, workload.as_deref(), path, name)
+#[component]
+pub fn AllocationsPage() -> impl IntoView {
+    let (asked, pictured) = (use_params::<Allocations>(), use_params::<Pictured>());
+    // In the tree an agent stands under a framework.
+    let place = Memo::new(move |_| {
+        let place = asked.get();
+        Allocations { agent: place.agent.filter(|_| place.framework.is_some()), ..place }
     });
-    let total: Quantities = rows.iter().map(|row| &row.amounts).sum();
-    let steps = trail(ui, workload.as_deref(), path);
-    let title = match (steps.last().filter(|_| path != Path::default()), rows.first()) {
-        (Some((host, _)), _) if path.agent.is_some() && path.executor.is_none() => {
-            let framework = path.framework.map_or("", |id| &ui.frameworks[id].label);
-            format!("{framework} holds {} on {host}", ui.say(name, total.get(name)))
-        }
-        (Some((label, _)), _) => format!("{label} holds {}", ui.say(name, total.get(name))),
-        (None, Some(first)) if total.get(name) > 0 => {
-            let (holder, share) = (name_of(ui, None, first.holder), percent(first.amounts.get(name), total.get(name)));
-            format!("{} is allocated, and {holder} holds {share} of it", ui.say(name, total.get(name)))
-        }
-        (None, _) => format!("No {} is allocated", ui.noun_of(name)),
-    };
-    let crumbs = separated(steps.into_iter().map(|(label, to)| link(ui, to, label)), " › ");
-    let top = heading(words(title), crumbs, Vec::new());
-    if path.needs_workload() && workload.is_none() {
-        return stack(vec![top, loading("Loading the tasks…")]);
+    let lookup = use_tasks(move || place.read().framework.is_some())
+        .map(move |snapshot, tasks| Level::new(snapshot, Option::clone(tasks), &place.read(), pictured.get()));
+    view! {
+        <Needs parts=&[Part::Frameworks] otherwise="This source does not tell who holds what">
+            <OrMissing lookup let:level>
+                <Heading answer=level.show(|snapshot, level| answer(&snapshot.cluster, level)) />
+                <When holds=level.show(|_, level| !level.awaits_tasks()) fallback=|| view! { <Loading what="Loading the tasks…" /> }>
+                    <Holders level place />
+                </When>
+            </OrMissing>
+        </Needs>
     }
+}
 
-    let lists_work = ui.route.text("list") == "tasks";
-    let is_within = move |ui: &Ui, one: &Placement, executor| {
-        path.covers(ui, one.role.role(), one.framework, one.agent)
-            && (path.executor.is_none() || path.executor == executor)
+#[component]
+fn Holders(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoView {
+    let list = use_params::<WorkList>();
+    let lists_work = Memo::new(move |_| list.read().list.is_some());
+    let chips = move || {
+        let switched = WorkList { list: (!lists_work.get()).then_some(WorkKind::Tasks) };
+        vec![Chip::new("list", "List every task", Destination::here(switched), lists_work.get())]
     };
-    let controls = vec![
-        chip(ui, ui.here().with("list", if lists_work { "" } else { "tasks" }), "List every task", lists_work),
-        resource_choice(ui),
-    ];
-    let offers = offers_table(ui, |framework, offer| path.covers(ui, offer.role, framework, Some(offer.agent)));
-    stack(vec![
-        top,
-        unknown_parts(ui, &[Part::Tasks]),
-        card("Who holds it", controls, vec![icicle::icicle(ui, workload.as_deref(), path, &rows)]),
-        maybe(lists_work.then(|| work_card(ui, &here.address(), Box::new(is_within)))),
-        table(ui, workload, path, rows, &total),
-        offers.when_empty(without_offers(ui)).card(),
-    ])
+    let offers = level.map(|snapshot, level| {
+        let cluster = &snapshot.cluster;
+        offers_table(snapshot, |framework, offer| level.path.covers(cluster, offer.role, framework, Some(offer.agent)))
+            .when_empty(without_offers(cluster))
+            .build()
+    });
+    view! {
+        <UnknownParts parts=&[Part::Tasks] />
+        <Card title="Who holds it" aside=move || view! { <Chips chips /> <ResourceSelect /> }><Icicle level /></Card>
+        <When holds=lists_work><WorkTable place /></When>
+        <DataTable label="Allocations" table=level.map(holders_table) total_lead="The rows add up to" />
+        <OffersTable table=offers />
+    }
 }
 
-fn table(ui: &Ui, workload: Option<Arc<Workload>>, path: Path, rows: Arc<Vec<Portion>>, total: &Quantities) -> AnyView {
-    let (for_name, for_sort, has_tasks) = (workload.clone(), workload, rows.iter().any(|row| row.tasks.is_some()));
-    let (name, whole) = (ui.chosen_resource(), total.get(ui.chosen_resource()));
-    let sum = footnote(words(format!("The rows add up to {}.", ui.say_all(total))));
-    Table::new(ui, "Allocations", "", rows)
-        .name("Holder", 16, move |ui, row| {
-            let cell = Cell::plain(name_of(ui, for_name.as_deref(), row.holder));
-            match path.below(row.holder) {
-                Some(below) => cell.linked(route_to(ui, for_name.as_deref(), below)),
-                None => cell,
-            }
-        })
-        .text("Kind", 16, move |ui, row| sort_of(ui, for_sort.as_deref(), row))
-        .number("Tasks", 5, |_, row| Cell::count(row.tasks))
-        .only_if(has_tasks)
-        .name("Share", 6, move |_, row| {
-            Cell::plain(percent(row.amounts.get(name), whole)).valued(row.amounts.get(name) as f64)
-        })
-        .amounts(&ui.resource_names(), |_, row, name| Some(row.amounts.get(name)))
-        .when_empty("Nothing is allocated here.")
-        .card_with(Vec::new(), vec![sum])
-}
-
-fn sort_of(ui: &Ui, workload: Option<&Workload>, row: &Portion) -> Cell {
-    let work = workload.and_then(|workload| describe(workload, row.holder));
-    let sort: Text = match (row.holder, &work) {
-        (_, Some(work)) if work.is_idle => return Cell::badge(Tone::Warn, work.sort),
-        (Holder::ExecutorItself(_), _) => "The executor's own resources".into(),
-        (_, Some(work)) => work.sort.into(),
-        (Holder::Role(Some(role)), _) => text!["Role ", role],
-        (Holder::Role(None), _) if ui.knows(Part::Subscriptions) => {
-            "Mesos names no role, and the framework has several".into()
+fn answer(cluster: &Cluster, level: &Level) -> Answer {
+    let (path, total, steps) = (level.path, level.total.get(level.resource), level.trail(cluster));
+    let held = cluster.say(level.resource, total);
+    let title = match (steps.last().filter(|_| path != Path::default()), level.rows.first()) {
+        (Some((host, _)), _) if path.agent.is_some() && path.executor.is_none() => {
+            format!("{} holds {held} on {host}", path.framework.map_or("", |id| &cluster.frameworks[id].label))
         }
-        (Holder::Role(None), _) => "This source names no roles".into(),
-        (Holder::Framework(id), _) => text!["Framework ", id],
-        (Holder::Agent(id), _) => text!["Agent ", id],
-        _ => "Pending operations, or tasks that this source does not list".into(),
+        (Some((label, _)), _) => format!("{label} holds {held}"),
+        (None, Some(first)) if total > 0 => {
+            let (holder, share) =
+                (level.name_of(cluster, first.holder), percent(first.amounts.get(level.resource), total));
+            format!("{held} is allocated, and {holder} holds {share} of it")
+        }
+        (None, _) => format!("No {} is allocated", cluster.noun_of(level.resource)),
     };
-    Cell::prose(ui, text![sort, if row.inferred { " (role inferred)" } else { "" }])
+    Answer::new(title, Sentence::join(steps.into_iter().map(|(label, to)| link(to, label)), " › "))
 }
 
 /// A summary has the sum of the offers, but no list of them.
-fn without_offers(ui: &Ui) -> String {
-    let offered: Quantities = ui.frameworks.iter().map(|framework| &framework.offered).sum();
-    if offered.is_empty() || ui.frameworks.iter().any(|framework| !framework.offers.is_empty()) {
+fn without_offers(cluster: &Cluster) -> String {
+    let offered: Quantities = cluster.frameworks.iter().map(|framework| &framework.offered).sum();
+    if offered.is_empty() || cluster.frameworks.iter().any(|framework| !framework.offers.is_empty()) {
         return "None. An offer is not an allocation, and is never counted above.".to_owned();
     }
-    format!("This source does not list them. In the whole cluster, {} is on offer.", ui.say_all(&offered))
+    format!("This source does not list them. In the whole cluster, {} is on offer.", cluster.say_all(&offered))
 }

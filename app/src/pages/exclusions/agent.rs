@@ -1,57 +1,123 @@
 //! One agent in depth: every reason, and each constraint's expected value beside the actual one.
 
-use super::Subject;
-use crate::components::badges::{badge, pass_mark, verdict_tone};
-use crate::components::layout::{bullets, card, paragraph};
-use crate::components::prose::{code, link_as, maybe, prose, row};
-use crate::ui::Ui;
-use itertools::Itertools;
+use super::subject::Subject;
+use crate::components::flow::{Present, When, numbered, part};
+use crate::components::layout::Card;
+use crate::components::links::Link;
+use crate::components::marks::TestMark;
+use crate::components::prose::{Bullets, FixedProse, Paragraph};
+use crate::data::Derived;
+use crate::router::use_params;
 use leptos::prelude::*;
+use logic::look::Mark;
+use logic::routing::Destination;
+use logic::routing::params::Compared;
+use logic::sentence::{Sentence, badge, prose};
+use logic::{links, sentence};
 use model::cluster::AgentId;
-use model::explain::{Comparison, comparisons};
+use model::explain::comparisons;
+use model::search::find_agent;
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
 
-pub fn comparison(ui: &Ui, subject: &Subject, agent: AgentId) -> AnyView {
-    let (shown, verdict) = (&subject.shown, subject.shown.verdict(agent));
-    let reasons = shown.reasons(&[agent]).into_iter();
-    let reasons = reasons
-        .map(|reason| prose(ui, text![reason.message.capitalized(), " (gate ", Text::code(reason.gate.name), ")"]))
-        .collect_vec();
-    let offer = reasons.is_empty().then(|| prose(ui, text![" ", shown.why(&[agent]), "."]));
-    let lead = row(vec![badge(verdict_tone(verdict), verdict.label()), maybe(offer)]);
+#[derive(Clone, PartialEq)]
+struct Panel {
+    hostname: String,
+    page: Destination,
+    verdict: Sentence,
+    reasons: Vec<Sentence>,
+    groups: Vec<Group>,
+}
 
-    let groups = comparisons(shown, agent);
-    let line = |one: &Comparison| {
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Group {
+    is_first: bool,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Line {
+    expected: String,
+    actual: Sentence,
+    mark: Mark,
+}
+
+#[component]
+pub fn Comparison(subject: Derived<Subject>) -> impl IntoView {
+    let compared = use_params::<Compared>();
+    let panel = subject.show(move |snapshot, subject| {
+        Some(panel(snapshot, subject, find_agent(&snapshot.cluster, compared.read().agent.as_ref()?).ok()?))
+    });
+    view! { <Present value=panel let:panel><PanelView panel /></Present> }
+}
+
+#[component]
+fn PanelView(panel: Memo<Panel>) -> impl IntoView {
+    let ways_on = move || {
+        view! {
+            <Link class="action" to=part(panel, |panel| panel.page.clone())>"The agent's page"</Link>
+            <Link class="action" to=Destination::here(Compared::default())>"Close"</Link>
+        }
+    };
+    view! {
+        <div data-reveal="" class="rounded-xl ring-2 ring-accent">
+            <Card title=part(panel, |panel| panel.hostname.clone()) aside=ways_on>
+                <Paragraph text=part(panel, |panel| panel.verdict.clone()) />
+                <Bullets lines=part(panel, |panel| panel.reasons.clone()) />
+                <When holds=part(panel, |panel| !panel.groups.is_empty())>
+                    <table class="data-table max-w-3xl" aria-label="Expected and actual">
+                        <For each=move || numbered(panel.get().groups) key=Clone::clone let:((group, _))>
+                            <GroupView group />
+                        </For>
+                    </table>
+                </When>
+            </Card>
+        </div>
+    }
+}
+
+#[component]
+fn GroupView(group: Group) -> impl IntoView {
+    let line = |Line { expected, actual, mark }| {
         view! {
             <tr>
-                <td>{code(one.constraint.to_string())}</td>
-                <td>{prose(ui, one.actual.clone())}</td>
-                <td class="text-center">{pass_mark(one.passes)}</td>
+                <td><code>{expected}</code></td>
+                <td><FixedProse text=actual /></td>
+                <td class="text-center"><TestMark mark /></td>
             </tr>
         }
     };
-    let group = |(index, group): (usize, &Vec<Comparison>)| {
-        view! {
-            <tbody>
-                <tr>
-                    <th scope="col" class="text-left">{if index == 0 { "Expected" } else { "Or expected" }}</th>
-                    <th scope="col" class="text-left">"Actual"</th>
-                    <th scope="col">"Result"</th>
-                </tr>
-                {group.iter().map(line).collect_view()}
-            </tbody>
-        }
-    };
-    let table = (!groups.is_empty()).then(|| {
-        let groups = groups.iter().enumerate().map(group).collect_view();
-        view! { <table class="data-table max-w-3xl" aria-label="Expected and actual">{groups}</table> }.into_any()
+    view! {
+        <tbody>
+            <tr>
+                <th scope="col" class="text-left">{if group.is_first { "Expected" } else { "Or expected" }}</th>
+                <th scope="col" class="text-left">"Actual"</th>
+                <th scope="col">"Result"</th>
+            </tr>
+            {group.lines.into_iter().map(line).collect_view()}
+        </tbody>
+    }
+}
+
+fn panel(snapshot: &Snapshot, Subject { shown, .. }: &Subject, agent: AgentId) -> Panel {
+    let (verdict, reasons) = (shown.verdict(agent), shown.reasons(&[agent]));
+    let offer = reasons.is_empty().then(|| prose(snapshot, text![" ", shown.why(&[agent]), "."]));
+    let reasons =
+        reasons.into_iter().map(|one| text![one.message.capitalized(), " (gate ", Text::code(one.gate.name), ")"]);
+    let groups = comparisons(shown, agent).into_iter().enumerate().map(|(index, group)| {
+        let lines = group.into_iter().map(|one| Line {
+            expected: one.constraint.to_string(),
+            actual: prose(snapshot, one.actual),
+            mark: if one.passes { Mark::Passes } else { Mark::Fails },
+        });
+        Group { is_first: index == 0, lines: lines.collect() }
     });
-    let ways_on = vec![
-        link_as(ui, "action", ui.to_agent(agent), "The agent's page"),
-        link_as(ui, "action", ui.here().without(&["agent"]), "Close"),
-    ];
-    let body = vec![paragraph("", lead), maybe((!reasons.is_empty()).then(|| bullets(reasons))), maybe(table)];
-    view! { <div data-reveal="" class="rounded-xl ring-2 ring-accent">{card(ui.hostname(agent), ways_on, body)}</div> }
-        .into_any()
+    Panel {
+        hostname: snapshot.cluster.hostname(agent).to_owned(),
+        page: links::agent(&snapshot.cluster, agent).into(),
+        verdict: sentence![badge(verdict, verdict.label()), offer],
+        reasons: reasons.map(|text| prose(snapshot, text)).collect(),
+        groups: groups.collect(),
+    }
 }

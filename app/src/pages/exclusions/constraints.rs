@@ -1,115 +1,133 @@
-//! How each constraint fares, the allocator's own lists, and the fixes.
+//! How each constraint fares, and the allocator's own lists.
 
 use super::glance::NO_CONSTRAINTS;
 use super::selection::counted;
-use super::{Subject, with_edit};
-use crate::components::bars::bar;
-use crate::components::controls::{button, disclosure};
-use crate::components::layout::{Tone, card, empty, footnote, paragraph};
-use crate::components::prose::{code, link_as, maybe, prose, row, separated, words};
+use super::subject::Subject;
+use crate::components::bars::BarView;
+use crate::components::flow::{Each, When, part};
+use crate::components::prose::{Empty, Footnote, Paragraph, Prose};
+use crate::data::Derived;
 use crate::host;
-use crate::ui::Ui;
-use itertools::Itertools;
 use leptos::prelude::*;
-use model::cluster::Milli;
-use model::explain::{ConstraintRow, Fix, allocator_lists, constraint_table, fixes};
-use model::words::{Text, decimal, plural};
-use std::sync::Arc;
+use logic::look::{Bar, Paint};
+use logic::routing::{AgentSelection, ConstraintRef, Outcome};
+use logic::sentence;
+use logic::sentence::{Sentence, code, prose};
+use model::explain::{ConstraintRow, allocator_lists, constraint_table};
+use model::snapshot::Snapshot;
+use model::words::{Text, decimal};
 
-pub fn rows(ui: &Ui, subject: &Subject) -> Arc<Vec<Vec<ConstraintRow>>> {
-    ui.loaded.remember("constraints", &subject.key, || constraint_table(&subject.shown, host::now))
+#[derive(Clone, PartialEq)]
+struct Group {
+    number: usize,
+    title: String,
+    lines: Vec<Line>,
 }
 
-pub fn constraints_card(ui: &Ui, subject: &Subject, is_real: bool) -> AnyView {
-    let groups = rows(ui, subject);
-    let body = match (&subject.shown.request().constraints, groups.len()) {
-        (None, _) => {
-            empty("It has constraints that we cannot evaluate. Only the allocator's own list tells what they exclude.")
+#[derive(Clone, PartialEq)]
+struct Line {
+    constraint: String,
+    hint: Sentence,
+    bar: Bar,
+    passing: Sentence,
+    failing: Sentence,
+    failing_alone: Sentence,
+    time: String,
+}
+
+#[component]
+pub fn Constraints(subject: Derived<Subject>) -> impl IntoView {
+    let groups = subject.show(|snapshot, subject| groups(snapshot, subject));
+    let why_none = subject.show(|snapshot, subject| match &subject.shown.request().constraints {
+        None => {
+            "It has constraints that we cannot evaluate. Only the allocator's own list tells what they exclude.".into()
         }
-        (_, 0) if ui.policy.has_constraints == Some(false) => empty(NO_CONSTRAINTS),
-        (_, 0) => empty("It sets none in this role."),
-        _ => table(ui, &groups),
-    };
-    let lists = allocator_lists(&subject.shown).into_iter();
-    let lists = lists
-        .map(|(name, agents)| row(vec![code(&name), words(" "), counted(ui, &agents, format!("list:{name}"))]))
-        .collect_vec();
-    let lists =
-        (!lists.is_empty()).then(|| footnote(row(vec![words("The allocator's own lists: "), separated(lists, ", ")])));
-    let router = ui.router;
-    let edit =
-        is_real.then(|| button("action print:hidden", "Edit and try", move || router.choose("edit", "1".to_owned())));
-    card("Constraints", vec![maybe(edit)], vec![body, maybe(lists), maybe(is_real.then(|| fix_list(ui, subject)))])
+        Some(groups) if !groups.is_empty() => Sentence::default(),
+        Some(_) if snapshot.cluster.policy.has_constraints == Some(false) => NO_CONSTRAINTS.into(),
+        Some(_) => "It sets none in this role.".into(),
+    });
+    let lists = subject.show(|_, subject| {
+        let lists = allocator_lists(&subject.shown).into_iter();
+        let lists =
+            lists.map(|(name, agents)| sentence![code(&name), " ", counted(&agents, AgentSelection::Listed(name))]);
+        let lists = Sentence::join(lists, ", ");
+        if lists.is_empty() { lists } else { sentence!["The allocator's own lists: ", lists] }
+    });
+    view! {
+        <Empty text=why_none />
+        <When holds=move || !groups.read().is_empty()>
+            <div class="overflow-x-auto">
+                <table class="data-table" aria-label="Constraints">
+                    <Each items=groups key=|group| group.number.to_string() let:group><GroupView group /></Each>
+                </table>
+            </div>
+        </When>
+        <Footnote text=lists />
+    }
 }
 
-fn table(ui: &Ui, groups: &[Vec<ConstraintRow>]) -> AnyView {
-    let mut places = 0..;
-    let mut line = |one: &ConstraintRow| {
-        let place = places.next().unwrap_or_default();
-        let parts = [("bg-good-fill", one.passing.count() as Milli), ("bg-bad-faint", one.failing.count() as Milli)];
-        let figures = [("pass", &one.passing), ("fail", &one.failing), ("alone", &one.failing_alone)];
-        let figure =
-            |(what, agents)| view! { <td class="text-right">{counted(ui, agents, format!("{what}:{place}"))}</td> };
-        // Browsers round their clocks to a tenth of a millisecond or more.
-        let time = if one.milliseconds < 0.1 { "<0.1".to_owned() } else { decimal(one.milliseconds, 1) };
-        view! {
+#[component]
+fn GroupView(group: Memo<Group>) -> impl IntoView {
+    view! {
+        <tbody>
             <tr>
-                <td>
-                    {code(one.constraint.to_string())}
-                    {maybe(one.hint.clone().map(|hint| paragraph("mt-0.5 text-xs text-muted", prose(ui, hint))))}
-                </td>
-                <td class="w-20">{bar("h-2 min-w-10 rounded-full", &parts, ui.agents.len() as Milli)}</td>
-                {figures.map(figure)}
-                <td class="text-right text-xs whitespace-nowrap text-muted">{format!("{time} ms")}</td>
+                <th scope="col" class="text-left">{part(group, |group| group.title.clone())}</th>
+                <td></td>
+                <th scope="col" class="text-right">"Pass"</th>
+                <th scope="col" class="text-right">"Fail"</th>
+                <th scope="col" class="text-right" title="Excluded agents that dropping just this constraint would let through">
+                    "Alone"
+                </th>
+                <th scope="col" class="text-right" title="How long our own evaluation took, not the allocator's">"Our time"</th>
             </tr>
-        }
-    };
-    let group = |(index, group): (usize, &Vec<ConstraintRow>)| {
-        let rule = if group.len() == 1 { "this must hold" } else { "all of these must hold" };
-        let title = match (groups.len(), index) {
-            (1, _) => Text::from(rule).capitalized().plain(ui),
+            <Each items=part(group, |group| group.lines.clone()) key=|line| line.constraint.clone() let:line>
+                <tr>
+                    <td>
+                        <code>{part(line, |line| line.constraint.clone())}</code>
+                        <Paragraph class="mt-0.5 text-xs text-muted" text=part(line, |line| line.hint.clone()) />
+                    </td>
+                    <td class="w-20">{move || view! { <BarView bar=line.get().bar shape="h-2 min-w-10 rounded-full" /> }}</td>
+                    <td class="text-right"><Prose text=part(line, |line| line.passing.clone()) /></td>
+                    <td class="text-right"><Prose text=part(line, |line| line.failing.clone()) /></td>
+                    <td class="text-right"><Prose text=part(line, |line| line.failing_alone.clone()) /></td>
+                    <td class="text-right text-xs whitespace-nowrap text-muted">{part(line, |line| line.time.clone())}</td>
+                </tr>
+            </Each>
+        </tbody>
+    }
+}
+
+fn groups(snapshot: &Snapshot, subject: &Subject) -> Vec<Group> {
+    let groups = constraint_table(&subject.shown, host::now);
+    let group = |(number, rows): (usize, &Vec<ConstraintRow>)| {
+        let rule = if rows.len() == 1 { "this must hold" } else { "all of these must hold" };
+        let title = match (groups.len(), number) {
+            (1, _) => Text::from(rule).capitalized().plain(&snapshot.cluster),
             (_, 0) => format!("Either {rule}"),
             _ => format!("Or {rule}"),
         };
-        view! {
-            <tbody>
-                <tr>
-                    <th scope="col" class="text-left">{title}</th>
-                    <td></td>
-                    <th scope="col" class="text-right">"Pass"</th>
-                    <th scope="col" class="text-right">"Fail"</th>
-                    <th scope="col" class="text-right" title="Excluded agents that dropping just this constraint would let through">"Alone"</th>
-                    <th scope="col" class="text-right" title="How long our own evaluation took, not the allocator's">"Our time"</th>
-                </tr>
-                {group.iter().map(&mut line).collect_view()}
-            </tbody>
-        }
+        Group { number, title, lines: rows.iter().map(|row| line(snapshot, number, row)).collect() }
     };
-    let groups = groups.iter().enumerate().map(group).collect_view();
-    view! { <div class="overflow-x-auto"><table class="data-table" aria-label="Constraints">{groups}</table></div> }
-        .into_any()
+    groups.iter().enumerate().map(group).collect()
 }
 
-fn fix_list(ui: &Ui, subject: &Subject) -> AnyView {
-    let fixes = ui.loaded.remember("fixes", &subject.key, || fixes(&subject.real));
-    let fix = |(index, fix): (usize, &Fix)| {
-        let to = with_edit(ui.to_exclusions(subject.framework, subject.role), &fix.edit);
-        let colours = if index == 0 { Tone::Good.colours() } else { "border border-line" };
-        view! {
-            <div role="group" aria-label="Checked fix"
-                class=format!("flex items-center gap-4 rounded-lg px-3.5 py-2.5 {colours}")>
-                <div class="grid min-w-0 flex-1 grid-cols-1 gap-0.5">
-                    <p class="font-semibold">{fix.title()}</p>
-                    <p class="text-ink">{prose(ui, Text::list(fix.changes.clone()).capitalized())}</p>
-                    {footnote(words(fix.outcome()))}
-                </div>
-                {link_as(ui, "button print:hidden", to, "Try it")}
-            </div>
-        }
-        .into_any()
-    };
-    let mut fixes = fixes.iter().enumerate().map(fix);
-    let (best, others) = (fixes.next(), fixes.collect_vec());
-    let summary = format!("{}, checked too", plural(others.len(), "other way"));
-    row(vec![maybe(best), maybe((!others.is_empty()).then(|| disclosure(summary, others)))])
+fn line(snapshot: &Snapshot, group: usize, row: &ConstraintRow) -> Line {
+    let constraint = row.constraint.to_string();
+    let those =
+        |outcome| AgentSelection::Constraint(outcome, ConstraintRef::Written { group, text: constraint.clone() });
+    let parts = [(Paint::Offerable, row.passing.count()), (Paint::Withheld, row.failing.count())];
+    Line {
+        hint: prose(snapshot, row.hint.clone().unwrap_or_default()),
+        bar: Bar::of_counts(parts, snapshot.cluster.agents.len()),
+        passing: counted(&row.passing, those(Outcome::Pass)),
+        failing: counted(&row.failing, those(Outcome::Fail)),
+        failing_alone: counted(&row.failing_alone, those(Outcome::FailAlone)),
+        // Browsers round their clocks to a tenth of a millisecond or more.
+        time: if row.milliseconds < 0.1 {
+            "<0.1 ms".to_owned()
+        } else {
+            format!("{} ms", decimal(row.milliseconds, 1))
+        },
+        constraint,
+    }
 }

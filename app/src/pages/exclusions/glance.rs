@@ -1,55 +1,96 @@
 //! Every framework role at once, or all of them against one agent.
 
-use crate::components::bars::legend;
-use crate::components::cluster_tables::{REACH_PAINTS, candidates_table, reach_table};
-use crate::components::layout::{Tone, headed, notice, stack};
-use crate::components::prose::{maybe, words};
-use crate::ui::Ui;
+use crate::components::bars::Legend;
+use crate::components::cluster_tables::{CandidatesTable, REACH_PAINTS, candidates_table, reach_table};
+use crate::components::coverage::AssumedParts;
+use crate::components::flow::Found;
+use crate::components::layout::{Answer, Heading, Notice};
+use crate::components::links::{Chip, Chips};
+use crate::components::table::DataTable;
+use crate::data::{Derived, show};
+use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::look::Tone;
+use logic::routing::Destination;
+use logic::routing::params::{Compared, Starved};
+use logic::sentence::{Sentence, prose};
 use model::cluster::{AgentId, RoleId};
 use model::rollups::Reach;
+use model::search::find_agent;
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, count, plural};
 
 pub const NO_CONSTRAINTS: &str = "This master has no offer constraints: they came with Mesos 1.11.";
 
-pub fn page(ui: &Ui, role: Option<RoleId>, agent: Option<AgentId>) -> AnyView {
-    if let Some(agent) = agent {
-        let title = text!["Who can be offered ", agent, ", and why not the rest"];
-        return stack(vec![
-            headed(ui, title, "Each framework is judged in each of its roles."),
-            candidates_table(ui, agent, role).card(),
-        ]);
+#[component]
+pub fn Glance(role: Derived<Option<RoleId>>) -> impl IntoView {
+    let compared = use_params::<Compared>();
+    let with_agent = role.filter_map(move |snapshot, role| {
+        Some((find_agent(&snapshot.cluster, compared.read().agent.as_ref()?).ok()?, **role))
+    });
+    view! {
+        <Found value=with_agent fallback=move || view! { <Everyone role /> } let:chosen><AgainstAgent chosen /></Found>
     }
-    let wanted = |one: &Reach| role.is_none_or(|role| ui.is_within(one.role, role));
-    let all = ui.report.reach.iter().filter(|one| wanted(one)).collect_vec();
+}
+
+#[component]
+fn AgainstAgent(chosen: Derived<(AgentId, Option<RoleId>)>) -> impl IntoView {
+    let answer = chosen.show(|snapshot, chosen| {
+        let (agent, _) = **chosen;
+        let title = prose(snapshot, text!["Who can be offered ", agent, ", and why not the rest"]);
+        Answer::new(title, "Each framework is judged in each of its roles.")
+    });
+    let table = chosen.map(|snapshot, chosen| {
+        let (agent, role) = **chosen;
+        candidates_table(snapshot, agent, role)
+    });
+    view! { <Heading answer /> <AssumedParts /> <CandidatesTable table /> }
+}
+
+#[component]
+fn Everyone(role: Derived<Option<RoleId>>) -> impl IntoView {
+    let only = use_params::<Starved>();
+    let table = role.map(move |snapshot, role| {
+        let Starved { starved } = only.get();
+        reach_table(snapshot, &|one| is_within(snapshot, one, **role) && (one.is_starved() || !starved))
+    });
+    let chips = move || {
+        Vec::from_iter(only.read().starved.then(|| Chip::narrowing("No offers", Destination::here(Starved::default()))))
+    };
+    let too_old = show(|snapshot| {
+        Sentence::from((snapshot.cluster.policy.has_constraints == Some(false)).then_some(NO_CONSTRAINTS))
+    });
+    view! {
+        <Heading answer=role.show(|snapshot, role| answer(snapshot, **role)) />
+        <AssumedParts />
+        <Notice tone=Tone::Plain text=too_old />
+        <DataTable label="Frameworks and roles" table controls=move || view! { <Chips chips /> }>
+            <Legend paints=REACH_PAINTS.to_vec() />
+        </DataTable>
+    }
+}
+
+fn is_within(snapshot: &Snapshot, reach: &Reach, role: Option<RoleId>) -> bool {
+    role.is_none_or(|role| snapshot.cluster.is_within(reach.role, role))
+}
+
+fn answer(snapshot: &Snapshot, role: Option<RoleId>) -> Answer {
+    let all = snapshot.report.reach.iter().filter(|one| is_within(snapshot, one, role)).collect_vec();
     let starved = all.iter().filter(|one| one.is_starved()).map(|one| one.framework).dedup().collect_vec();
     let asking = all.iter().filter(|one| one.asking).count();
-    let title = match () {
-        () if asking == 0 => "No framework is asking for offers".into(),
-        () if starved.is_empty() && all.iter().any(|one| one.asking && one.surely_open() == 0) => {
-            "No framework is known to go without offers, but for some it is uncertain".into()
-        }
-        () if starved.is_empty() => "Every framework that asks can be offered an agent".into(),
-        () => text![Text::list(starved), " can be offered no agent"],
+    let title = if asking == 0 {
+        "No framework is asking for offers".into()
+    } else if !starved.is_empty() {
+        text![Text::list(starved), " can be offered no agent"]
+    } else if all.iter().any(|one| one.asking && one.surely_open() == 0) {
+        "No framework is known to go without offers, but for some it is uncertain".into()
+    } else {
+        "Every framework that asks can be offered an agent".into()
     };
     let scope = role.map(|role| text![" within ", role]).unwrap_or_default();
-    let below = text![
-        count(asking),
-        " of ",
-        plural(all.len(), "framework role"),
-        scope,
-        " ask for offers. Choose one to see every reason for every agent."
-    ];
-    stack(vec![
-        headed(ui, title, below),
-        maybe(
-            (ui.policy.has_constraints == Some(false))
-                .then(|| notice(Tone::Plain, "", words(NO_CONSTRAINTS), Vec::new())),
-        ),
-        reach_table(ui, "Frameworks and roles", "", wanted)
-            .when_empty("No framework is subscribed here.")
-            .card_with(Vec::new(), vec![legend(&REACH_PAINTS)]),
-    ])
+    let share = format!("{} of {}", count(asking), plural(all.len(), "framework role"));
+    let below = text![share, scope, " ask for offers. Choose one to see every reason for every agent."];
+    Answer::new(prose(snapshot, title), prose(snapshot, below))
 }

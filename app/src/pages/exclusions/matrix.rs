@@ -1,100 +1,128 @@
 //! Agents against gates.
 
-use super::Subject;
-use super::selection::selection;
-use crate::components::badges::pass_mark;
-use crate::components::prose::{chip, link, link_as, maybe, row, separated, words};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
+use super::selection::{resolve, select};
+use super::subject::Subject;
+use crate::components::links::{Chip, Chips, Link};
+use crate::components::table::DataTable;
+use crate::data::Derived;
+use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::look::Mark;
+use logic::routing::params::{Compared, Filter, Selected, Ungrouped};
+use logic::routing::{AgentSelection, Destination};
+use logic::sentence;
+use logic::sentence::{Sentence, link};
+use logic::table::{Cell, Table};
 use model::cluster::{AgentId, AgentSet};
 use model::explain::{Group, funnel, groups};
+use model::gates::Explanation;
 use model::order::Ordered;
-use model::search::agent_key;
-use model::words::count;
-use std::sync::Arc;
+use model::search::{Narrowing, agent_key};
+use model::snapshot::Snapshot;
+use model::words::{Text, count};
+use std::sync::{Arc, OnceLock};
 
 const MOST_NAMED: usize = 5;
 
+struct Chosen {
+    shown: Arc<Explanation>,
+    /// What the agents are narrowed to, if anything.
+    title: Option<String>,
+    agents: AgentSet,
+    narrowing: Narrowing,
+}
+
 /// A group, or one agent of it.
-#[derive(Clone, Copy)]
 struct Row {
-    group: usize,
+    group: Arc<Group>,
     member: Option<usize>,
+    /// A large group's reason looks at each of its agents.
+    why: OnceLock<Text>,
 }
 
 impl Row {
-    fn agents(self, groups: &[Group]) -> &[AgentId] {
-        let all = &groups[self.group].agents;
-        self.member.map_or(all, |member| &all[member..=member])
+    fn agents(&self) -> &[AgentId] {
+        self.member.map_or(&self.group.agents, |member| &self.group.agents[member..=member])
     }
 }
 
-pub fn matrix(ui: &Ui, subject: &Subject) -> AnyView {
-    let chosen = selection(ui, subject);
-    let inputs = [&subject.key, ui.route.text("show"), ui.route.text("q")].join("\n");
-    let groups: Arc<Vec<Group>> = ui.loaded.remember("groups", &inputs, || {
-        let agents = chosen.as_ref().map_or_else(|| AgentSet::all(ui.everyone()), |chosen| chosen.1.clone());
-        groups(&subject.shown, &agents.and(&ui.filtered_agents()))
+#[component]
+pub fn Matrix(subject: Derived<Subject>) -> impl IntoView {
+    let (selected, filter, ungrouped) = (use_params::<Selected>(), use_params::<Filter>(), use_params::<Ungrouped>());
+    let lists_each = move || ungrouped.read().each;
+    let chosen = subject.map(move |Snapshot { cluster, .. }, subject| {
+        let selection = selected.read().show.as_ref().and_then(|selection| resolve(cluster, subject, selection));
+        let (title, agents) =
+            selection.map_or((None, AgentSet::all(cluster.everyone())), |one| (Some(one.title), one.agents));
+        Chosen { shown: subject.shown.clone(), title, agents, narrowing: Narrowing::default() }
     });
-    let is_each = ui.route.get("each").is_some();
-    let rows = groups.iter().enumerate().flat_map(|(group, all)| {
-        (0..if is_each { all.agents.len() } else { 1 })
-            .map(move |member| Row { group, member: is_each.then_some(member) })
+    let table = chosen.map(move |snapshot, chosen| {
+        let agents = chosen.narrowing.matching(snapshot, &filter.read().q).and(&chosen.agents);
+        table(snapshot, chosen.shown.clone(), rows(groups(&chosen.shown, &agents), lists_each()))
     });
-    let rows = rows
-        .ordered_by_key(|row| (groups[row.group].verdict, row.member.map(|_| row.agents(&groups)[0])))
-        .collect_vec();
+    let chips = chosen
+        .show(|_, chosen| Vec::from_iter(chosen.title.as_ref().map(|title| Chip::narrowing(title, select(None)))));
+    let controls = move || {
+        view! {
+            <Chips chips />
+            <Link class="action print:hidden" to=move || Destination::here(Ungrouped { each: !lists_each() })>
+                {move || if lists_each() { "Group like agents" } else { "List each agent" }}
+            </Link>
+        }
+    };
+    let label = move || {
+        if lists_each() { "Every reason, agent by agent" } else { "Every reason, like agents grouped" }.to_owned()
+    };
+    view! { <DataTable label table controls filtered_by_page="Filter: host or rack:r1" /> }
+}
 
-    let (for_names, for_verdict, for_why, for_hosts) = (groups.clone(), groups.clone(), groups.clone(), groups.clone());
-    let label = if is_each { "Every reason, agent by agent" } else { "Every reason, like agents grouped" };
-    let mut table = Table::new(ui, label, "", rows)
-        .text("Agents", 14, move |ui, row| names(ui, row.agents(&for_names)))
-        .name("Verdict", 7, move |_, row| Cell::verdict(for_verdict[row.group].verdict));
-    for step in funnel(&subject.shown).into_iter().map(|stage| stage.step) {
-        let groups = groups.clone();
-        table = table.mark(step.word(), move |_, row| {
-            let passes = !groups[row.group].failing.contains(&step);
-            Cell::plain(if passes { "passes" } else { "fails" }).drawn(move |_| pass_mark(passes))
+fn rows(groups: Vec<Group>, lists_each: bool) -> Vec<Row> {
+    let rows = groups.into_iter().map(Arc::new).flat_map(|group| {
+        let members = 0..if lists_each { group.agents.len() } else { 1 };
+        members.map(move |member| Row {
+            group: group.clone(),
+            member: lists_each.then_some(member),
+            why: OnceLock::new(),
+        })
+    });
+    rows.ordered_by_key(|row| (row.group.verdict, row.member.map(|member| row.group.agents[member]))).collect()
+}
+
+fn table(snapshot: &Snapshot, shown: Arc<Explanation>, rows: Vec<Row>) -> Table {
+    let mut table =
+        Table::of(snapshot, rows, |snapshot, row: &Row| snapshot.cluster.mesos_id(row.agents()[0]).to_owned())
+            .text("agents", "Agents", 14, |snapshot, row| names(snapshot, row.agents()))
+            .name("verdict", "Verdict", 7, |_, row| Cell::verdict(row.group.verdict));
+    for step in funnel(&shown).into_iter().map(|stage| stage.step) {
+        let otherwise = if step.is_known(&snapshot.cluster) { Mark::Passes } else { Mark::Unknown };
+        table = table.mark(step.id(), step.word(), move |_, row| {
+            Cell::mark(if row.group.failing.contains(&step) { Mark::Fails } else { otherwise })
         });
     }
-    let (shown, key) = (subject.shown.clone(), inputs);
-    let grouping = if is_each { ("", "Group like agents") } else { ("1", "List each agent") };
-    let controls = vec![
-        maybe(chosen.map(|(title, _)| chip(ui, ui.here().without(&["show"]), format!("{title} ×"), true))),
-        link_as(ui, "action print:hidden", ui.here().with("each", grouping.0), grouping.1),
-    ];
     table
-        .text("Why", 30, move |ui, row| {
-            let why = || shown.why(row.agents(&for_why));
-            // A large group's reason looks at each of its agents.
-            let is_large = row.agents(&for_why).len() > 100;
-            let why =
-                if is_large { (*ui.loaded.remember(&format!("why {}", row.group), &key, why)).clone() } else { why() };
-            Cell::prose(ui, why)
+        .text("why", "Why", 30, move |snapshot, row| {
+            Cell::prose(snapshot, row.why.get_or_init(|| shown.why(row.agents())).clone())
         })
         .slow()
-        .hosts(move |row| row.agents(&for_hosts).to_vec())
-        .filtered_by_page("Filter: host or rack:r1")
+        .hosts(|_, row| row.agents().to_vec())
         .when_empty("No agent is among these.")
-        .card_with(controls, Vec::new())
+        .build()
 }
 
 /// Each name opens that agent's comparison.
-fn names(ui: &Ui, agents: &[AgentId]) -> Cell {
-    let (named, rest) = if agents.len() > MOST_NAMED { agents.split_at(MOST_NAMED - 2) } else { (agents, &[][..]) };
-    let (named, rest) = (named.to_vec(), rest.len());
-    let more = if rest > 0 { format!(" and {} more", count(rest)) } else { String::new() };
-    let cell = Cell::plain(named.iter().map(|&agent| ui.hostname(agent)).join(", ") + &more);
-    cell.valued(agents[0].index() as f64).drawn(move |ui| {
-        let name = |&agent: &AgentId| {
-            let to = ui.href(ui.here().with("agent", agent_key(ui, agent)));
-            view! { <span class="whitespace-nowrap"><a href=to>{ui.short_hostname(agent).to_owned()}</a></span> }
-                .into_any()
-        };
-        let alike = ui.here().with("show", format!("like:{}", agent_key(ui, named[0]))).with("each", "1");
-        let more = (rest > 0).then(|| row(vec![words(" and "), link(ui, alike, format!("{} more", count(rest)))]));
-        row(vec![separated(named.iter().map(name), ", "), maybe(more)])
-    })
+fn names(Snapshot { cluster, .. }: &Snapshot, agents: &[AgentId]) -> Cell {
+    let (named, rest) = agents.split_at(if agents.len() > MOST_NAMED { MOST_NAMED - 2 } else { agents.len() });
+    let key = |agent| agent_key(cluster, agent).to_owned();
+    let name =
+        |&agent: &AgentId| link(Destination::here(Compared { agent: Some(key(agent)) }), cluster.short_hostname(agent));
+    let (mut text, mut said) =
+        (named.iter().map(|&agent| cluster.hostname(agent)).join(", "), Sentence::join(named.iter().map(name), ", "));
+    if !rest.is_empty() {
+        let more = format!("{} more", count(rest.len()));
+        let alike = select(Some(AgentSelection::Like(key(agents[0])))).and(Ungrouped { each: true });
+        text += &format!(" and {more}");
+        said = sentence![said, " and ", link(alike, more)];
+    }
+    Cell::plain(text).valued(agents[0].index() as f64).showing(said)
 }

@@ -1,49 +1,64 @@
-//! The agents that the route's `show` picks. Every count on the page links to its own.
+//! The agents that the route picks. Every count on the page links to its own.
 
-use super::Subject;
-use crate::components::prose::{link, muted};
-use crate::ui::Ui;
-use leptos::prelude::*;
+use super::subject::Subject;
+use logic::routing::params::Selected;
+use logic::routing::{AgentSelection, ConstraintRef, Destination, Outcome};
+use logic::sentence::{Sentence, link, muted};
 use model::cluster::AgentSet;
-use model::explain::{allocator_lists, funnel, groups};
-use model::gates::Verdict;
+use model::explain::{allocator_lists, constraint_table, funnel, groups};
+use model::gates::Analysis;
 use model::search::find_agent;
 use model::words::count;
 
-pub const VERDICTS: [Verdict; 4] = [Verdict::Offerable, Verdict::OnOffer, Verdict::Uncertain, Verdict::Withheld];
-
-/// With a phrase for them. `None` is all agents.
-pub fn selection(ui: &Ui, subject: &Subject) -> Option<(String, AgentSet)> {
-    let (shown, show) = (&subject.shown, ui.route.get("show")?);
-    let (what, which) = show.split_once(':').unwrap_or((show, ""));
-    let stage = || funnel(shown).into_iter().find(|stage| stage.step.word() == which);
-    Some(match what {
-        "gained" => ("Gained by the edits".to_owned(), subject.gained()),
-        "lost" => ("Lost by the edits".to_owned(), subject.lost()),
-        "verdict" => (which.to_owned(), shown.with_verdict(VERDICTS.into_iter().find(|one| one.label() == which)?)),
-        "dropped" => stage().map(|stage| (format!("Dropped at: {}", stage.step.title()), stage.dropped))?,
-        "fails" => stage().map(|stage| (format!("Failing: {}", stage.step.title()), shown.failing(stage.step)))?,
-        "list" => allocator_lists(shown).into_iter().find(|list| list.0 == which)?,
-        "like" => {
-            let (agent, mut alike) = (find_agent(ui, which).ok()?, AgentSet::none(ui.everyone()));
-            let all = ui.loaded.remember("all groups", &subject.key, || groups(shown, &AgentSet::all(ui.everyone())));
-            all.iter().find(|group| group.agents.contains(&agent))?.agents.iter().for_each(|&one| alike.insert(one));
-            (format!("Like {}", ui.short_hostname(agent)), alike)
-        }
-        _ => {
-            let table = super::constraints::rows(ui, subject);
-            let row = table.iter().flatten().nth(which.parse().ok()?)?;
-            let (lead, agents) = match what {
-                "pass" => ("Passing", &row.passing),
-                "fail" => ("Failing", &row.failing),
-                "alone" => ("Failing only", &row.failing_alone),
-                _ => return None,
-            };
-            (format!("{lead} {}", row.constraint), agents.clone())
-        }
-    })
+pub struct Selection {
+    pub title: String,
+    pub agents: AgentSet,
 }
 
-pub fn counted(ui: &Ui, agents: &AgentSet, show: String) -> AnyView {
-    if agents.is_empty() { muted("0") } else { link(ui, ui.here().with("show", show), count(agents.count())) }
+/// `None` is all agents.
+pub fn select(show: Option<AgentSelection>) -> Destination {
+    Destination::here(Selected { show })
+}
+
+pub fn counted(agents: &AgentSet, selection: AgentSelection) -> Sentence {
+    if agents.is_empty() { muted("0") } else { link(select(Some(selection)), count(agents.count())) }
+}
+
+/// `None` if what it names has gone.
+pub fn resolve(cluster: &Analysis, subject: &Subject, selection: &AgentSelection) -> Option<Selection> {
+    let shown = &subject.shown;
+    let (title, agents) = match selection {
+        AgentSelection::Gained => ("Gained by the edits".to_owned(), subject.gained()),
+        AgentSelection::Lost => ("Lost by the edits".to_owned(), subject.lost()),
+        AgentSelection::Verdict(verdict) => (verdict.label().to_owned(), shown.with_verdict(*verdict)),
+        AgentSelection::DroppedAt(step) => {
+            let stage = funnel(shown).into_iter().find(|stage| stage.step == *step)?;
+            (format!("Dropped at: {}", step.title()), stage.dropped)
+        }
+        AgentSelection::Failing(step) => (format!("Failing: {}", step.title()), shown.failing(*step)),
+        AgentSelection::Listed(wanted) => allocator_lists(shown).into_iter().find(|(name, _)| name == wanted)?,
+        AgentSelection::Like(name) => {
+            let agent = find_agent(cluster, name).ok()?;
+            let all = groups(shown, &AgentSet::all(cluster.everyone()));
+            let group = all.iter().find(|group| group.agents.contains(&agent))?;
+            let alike = AgentSet::matching(cluster.everyone(), |one| group.agents.binary_search(&one).is_ok());
+            (format!("Like {}", cluster.short_hostname(agent)), alike)
+        }
+        AgentSelection::Constraint(outcome, which) => {
+            let mut groups = constraint_table(shown, || 0.0).into_iter();
+            let row = match which {
+                ConstraintRef::Written { group, text } => {
+                    groups.nth(*group)?.into_iter().find(|row| row.constraint.to_string() == *text)?
+                }
+                ConstraintRef::Place(place) => groups.flatten().nth(*place)?,
+            };
+            let (lead, agents) = match outcome {
+                Outcome::Pass => ("Passing", row.passing),
+                Outcome::Fail => ("Failing", row.failing),
+                Outcome::FailAlone => ("Failing only", row.failing_alone),
+            };
+            (format!("{lead} {}", row.constraint), agents)
+        }
+    };
+    Some(Selection { title, agents })
 }

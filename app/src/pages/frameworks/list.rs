@@ -1,98 +1,138 @@
-use super::{absent, say_registered, say_roles};
-use crate::components::badges::framework_tone;
-use crate::components::cluster_tables::operations_table;
-use crate::components::layout::{heading, stack, unanswerable};
-use crate::components::prose::{chip, link, maybe, prose, row, separated};
-use crate::components::table::{Cell, Table};
-use crate::routing::Page;
-use crate::ui::Ui;
+use super::wording::{absent, say_registered, say_roles};
+use crate::components::cluster_tables::{OperationsTable, operations_table};
+use crate::components::coverage::Needs;
+use crate::components::layout::{Answer, Heading};
+use crate::components::links::{Chip, Chips};
+use crate::components::table::DataTable;
+use crate::data::{derive, show};
+use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use model::cluster::{Author, FrameworkId, PORTS, Part, Quantities};
+use logic::routing::params::{Among, Frameworks};
+use logic::routing::{Destination, FrameworkSet, Page};
+use logic::sentence::{Sentence, link};
+use logic::table::{Cell, Table};
+use logic::{links, sentence};
+use model::cluster::{Author, Cluster, FrameworkId, FrameworkState, PORTS, Part, Quantities};
 use model::order::Ordered;
-use model::text;
-use model::words::{Text, agree, count, plural};
+use model::search::framework_key;
+use model::snapshot::Snapshot;
+use model::words::{agree, count, plural};
 
-pub fn page(ui: &Ui) -> AnyView {
-    if let Some(page) = unanswerable(ui, "This source lists no frameworks", &[Part::Frameworks]) {
-        return page;
+#[component]
+pub fn FrameworksPage() -> impl IntoView {
+    let (asked, among) = (use_params::<Frameworks>(), use_params::<Among>());
+    let chips = move || {
+        let label = match asked.read().state {
+            Some(FrameworkSet::In(state)) => Some(state.label()),
+            Some(FrameworkSet::NotRemoved) => Some("Not removed"),
+            None => (!among.read().among.is_empty()).then_some("Those counted"),
+        };
+        Vec::from_iter(
+            label.map(|label| Chip::narrowing(label, Destination::here(Frameworks::default()).and(Among::default()))),
+        )
+    };
+    let table = derive(move |snapshot| table(snapshot, rows(&snapshot.cluster, asked.read().state, &among.read())));
+    let orphans = derive(|snapshot| operations_table(snapshot, &|one| matches!(one.author, Author::Unlisted(_))));
+    view! {
+        <Needs parts=&[Part::Frameworks] otherwise="This source lists no frameworks">
+            <Heading answer=show(|snapshot| answer(&snapshot.cluster)) />
+            <DataTable label="Frameworks" table controls=move || view! { <Chips chips /> } />
+            <OperationsTable table=orphans />
+        </Needs>
     }
-    let (title, below) = summary(ui);
-    let top = heading(prose(ui, title), row(vec![prose(ui, below), states(ui)]), Vec::new());
-    let orphans = operations_table(ui, |operation| matches!(operation.author, Author::Unlisted(_)));
-    stack(vec![top, table(ui), orphans.card_if_any()])
 }
 
-fn states(ui: &Ui) -> AnyView {
-    let counts = ui.frameworks.iter().map(|one| one.state).counts().into_iter().ordered();
-    let links = counts.map(|(state, number)| {
-        let list = Page::Frameworks.route().with("state", state.label());
-        link(ui, list, format!("{} {}", count(number), state.label().to_lowercase()))
-    });
-    separated(links, " · ")
-}
-
-fn summary(ui: &Ui) -> (Text, Text) {
-    let away = ui.live_frameworks().filter(|(_, one)| one.state.orphans_its_work()).map(|(_, one)| one).collect_vec();
+fn answer(cluster: &Cluster) -> Answer {
+    let states =
+        cluster.frameworks.iter().map(|one| one.state).counts().into_iter().ordered().map(|(state, number)| {
+            let list = Page::Frameworks.with(Frameworks { state: Some(FrameworkSet::In(state)) });
+            link(list, format!("{} {}", count(number), state.label().to_lowercase()))
+        });
+    let states = Sentence::join(states, " · ");
+    let away =
+        cluster.live_frameworks().filter(|(_, one)| one.state.orphans_its_work()).map(|(_, one)| one).collect_vec();
     if away.is_empty() {
-        let live = ui.live_frameworks().count();
-        let tasks = ui.task_count().map(|tasks| format!(" {} {}", agree(live, "runs", "run"), plural(tasks, "task")));
-        return (text![plural(live, "framework"), tasks.unwrap_or_default()], Text::default());
+        let live = cluster.live_frameworks().count();
+        let tasks =
+            cluster.task_count().map(|tasks| format!(" {} {}", agree(live, "runs", "run"), plural(tasks, "task")));
+        return Answer::new(plural(live, "framework") + &tasks.unwrap_or_default(), states);
     }
     let held: Quantities = away.iter().flat_map(|one| &one.holdings).map(|holding| &holding.amounts).sum();
     let orphans: Option<u32> = away.iter().map(|one| one.tasks).sum();
-    let orphans = orphans.map(|tasks| format!(", with {}", plural(tasks, "orphaned task"))).unwrap_or_default();
-    (
-        text![plural(away.len(), "framework"), agree(away.len(), " has", " have"), " not come back since the failover"],
-        text!["Still held: ", ui.say_all(&held.only(|name| name != PORTS)), orphans, ". "],
+    let orphans = orphans.map(|tasks| format!(", with {}", plural(tasks, "orphaned task")));
+    Answer::new(
+        format!(
+            "{} {} not come back since the failover",
+            plural(away.len(), "framework"),
+            agree(away.len(), "has", "have")
+        ),
+        sentence!["Still held: ", cluster.say_all(&held.only(|name| name != PORTS)), orphans, ". ", states],
     )
 }
 
-fn table(ui: &Ui) -> AnyView {
-    let none = absent(ui);
+fn rows(cluster: &Cluster, set: Option<FrameworkSet>, Among { among }: &Among) -> Vec<FrameworkId> {
+    let is_in_set = |&id: &FrameworkId| match set {
+        None => true,
+        Some(FrameworkSet::NotRemoved) => cluster.frameworks[id].state != FrameworkState::Completed,
+        Some(FrameworkSet::In(state)) => cluster.frameworks[id].state == state,
+    };
+    let is_among = |&id: &FrameworkId| among.is_empty() || among.iter().any(|key| key == framework_key(cluster, id));
+    cluster.frameworks.indices().filter(is_in_set).filter(is_among).collect()
+}
+
+fn table(snapshot: &Snapshot, rows: Vec<FrameworkId>) -> Table {
+    let none = absent(&snapshot.cluster);
     let optional = move |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted(none), Cell::plain);
-    let state = ui.route.get("state");
-    let rows = ui.frameworks.indices().filter(|&id| state.is_none_or(|state| ui.frameworks[id].state.label() == state));
-    let only = state.map(|state| chip(ui, ui.here().without(&["state"]), format!("{state} ×"), true));
-    Table::new(ui, "Frameworks", "", rows.collect_vec())
-        .name("Framework", 11, |ui, &id| Cell::prose(ui, id))
-        .name("State", 8, |ui, &id| {
-            Cell::badge(framework_tone(ui.frameworks[id].state), ui.frameworks[id].state.label())
+    Table::of(snapshot, rows, |snapshot, &id: &FrameworkId| snapshot.cluster.frameworks[id].id.clone())
+        .name("framework", "Framework", 11, |snapshot, &id| Cell::prose(snapshot, id))
+        .name("state", "State", 8, |snapshot, &id| {
+            let state = snapshot.cluster.frameworks[id].state;
+            Cell::badge(state, state.label())
         })
-        .text("Roles", 12, |ui, &id| Cell::prose(ui, say_roles(ui, &ui.frameworks[id])))
-        .number("Open agents", 7, open_agents)
-        .number("Tasks", 5, |ui, &id| {
-            Cell::count_of(ui.frameworks[id].tasks.map(|tasks| tasks as usize), ui.to_framework(id))
+        .text("roles", "Roles", 12, |snapshot, &id| {
+            Cell::prose(snapshot, say_roles(&snapshot.cluster, &snapshot.cluster.frameworks[id]))
         })
-        .amounts(&ui.resource_names(), |ui, &id, name| Some(ui.frameworks[id].allocated().get(name)))
-        .text("Capabilities", 16, |ui, &id| {
-            let said = ui.frameworks[id].capabilities.join(", ");
-            Cell::plain(&said).drawn(|_| view! { <span class="text-[0.6875rem] text-muted">{said}</span> }.into_any())
+        .number("open_agents", "Open agents", 7, open_agents)
+        .number("tasks", "Tasks", 5, |Snapshot { cluster, .. }, &id| {
+            let tasks = cluster.frameworks[id].tasks.map(|tasks| tasks as usize);
+            Cell::count_of(tasks, links::only_tasks(links::framework(cluster, id)))
         })
-        .only_if(ui.knows(Part::Subscriptions))
-        .name("Principal", 8, move |ui, &id| optional(&ui.frameworks[id].principal))
+        .amounts(&snapshot.resource_names(), |snapshot, &id, name| {
+            Some(snapshot.cluster.frameworks[id].allocated().get(name))
+        })
+        .remark("capabilities", "Capabilities", 16, |snapshot, &id| {
+            Cell::plain(snapshot.cluster.frameworks[id].capabilities.join(", "))
+        })
+        .only_if(snapshot.cluster.knows(Part::Subscriptions))
+        .name("principal", "Principal", 8, move |snapshot, &id| optional(&snapshot.cluster.frameworks[id].principal))
         .optional()
-        .name("User", 6, move |ui, &id| optional(&ui.frameworks[id].user))
+        .name("user", "User", 6, move |snapshot, &id| optional(&snapshot.cluster.frameworks[id].user))
         .optional()
-        .name("Registered", 8, |ui, &id| {
-            let one = &ui.frameworks[id];
-            Cell::time(ui, one.registered, &say_registered(one).plain(ui))
+        .name("registered", "Registered", 8, |snapshot, &id| {
+            let one = &snapshot.cluster.frameworks[id];
+            Cell::time(snapshot, one.registered, &say_registered(one).plain(&snapshot.cluster))
         })
         .optional()
-        .name("Id", 23, |ui, &id| Cell::plain(&ui.frameworks[id].id))
+        .name("id", "Id", 23, |snapshot, &id| Cell::plain(&snapshot.cluster.frameworks[id].id))
         .optional()
-        .when_empty(if state.is_some() { "No framework is in this state." } else { "No framework is registered." })
-        .card_with(vec![maybe(only)], Vec::new())
+        .when_empty(if snapshot.cluster.frameworks.is_empty() {
+            "No framework is registered."
+        } else {
+            "No framework is in this state."
+        })
+        .build()
 }
 
 /// In its worst-served role that asks.
-fn open_agents(ui: &Ui, &id: &FrameworkId) -> Cell {
-    match ui.reach_of(id).iter().filter(|one| one.asking).min_by_key(|one| one.open()) {
-        _ if !ui.knows(Part::Agents) || !ui.knows(Part::Subscriptions) => Cell::unknown(),
+fn open_agents(snapshot: &Snapshot, &id: &FrameworkId) -> Cell {
+    let cluster = &snapshot.cluster;
+    match snapshot.reach_of(id).iter().filter(|one| one.asking).min_by_key(|one| one.open()) {
+        _ if !cluster.knows(Part::Agents) || !cluster.knows(Part::Subscriptions) => Cell::unknown(),
         None => Cell::muted("not asking"),
         Some(one) if one.is_starved() => {
-            Cell::plain("none: see why").valued(0.0).linked(ui.to_exclusions(id, one.role))
+            Cell::plain("none: see why").valued(0.0).linked(links::exclusions(cluster, id, one.role))
         }
-        Some(one) => Cell::count_of(Some(one.open()), ui.to_exclusions(id, one.role)),
+        Some(one) => Cell::count_of(Some(one.open()), links::exclusions(cluster, id, one.role)),
     }
 }

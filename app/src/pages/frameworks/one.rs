@@ -1,31 +1,74 @@
-use super::{absent, say_registered, say_roles};
-use crate::components::badges::{badge, framework_tone};
-use crate::components::cluster_tables::{held_as, offers_table, operations_table, reach_table, work_card};
-use crate::components::controls::copyable_id;
-use crate::components::findings::findings_about;
-use crate::components::layout::{card, columns, facts, heading, stack};
-use crate::components::prose::{link_as, maybe, muted, prose, row, words};
-use crate::components::table::{Cell, Table};
-use crate::pages::missing::not_found;
-use crate::routing::Page;
-use crate::ui::Ui;
+use super::wording::{absent, say_registered, say_roles};
+use crate::components::cluster_tables::{
+    OffersTable, OperationsTable, WorkTable, held_as, offers_table, operations_table, reach_table,
+};
+use crate::components::coverage::{AssumedParts, Needs};
+use crate::components::findings::FindingsAbout;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
+use crate::components::links::Link;
+use crate::components::missing::{Missing, OrMissing};
+use crate::components::table::DataTable;
+use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
-use model::cluster::{Author, Framework, FrameworkState, Part, Subscription};
+use logic::routing::params::{Allocations, Findings};
+use logic::routing::{Destination, Page};
+use logic::sentence;
+use logic::sentence::{Piece, Sentence, badge, prose};
+use logic::table::{Cell, Table};
+use model::cluster::{Author, Cluster, Framework, FrameworkId, FrameworkState, Holding, Part, Subscription};
 use model::constraints::readable;
 use model::search::{find_framework, framework_key};
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Span, Text, count, duration, plural};
 
-pub fn page(ui: &Ui, name: &str) -> AnyView {
-    let id = match find_framework(ui, name) {
-        Ok(id) => id,
-        Err(error) => return not_found(ui, &error, Page::Frameworks, |name| Page::Framework(name.to_owned()).route()),
-    };
-    let one = &ui.frameworks[id];
+#[component]
+pub fn FrameworkPage(name: String) -> impl IntoView {
+    let lookup = derive(move |Snapshot { cluster, .. }| {
+        let to = |name| Page::Framework(name).into();
+        find_framework(cluster, &name).map_err(|error| Missing::new(cluster, error, Page::Frameworks, to))
+    });
+    view! {
+        <Needs parts=&[Part::Frameworks] otherwise="This source lists no frameworks">
+            <OrMissing lookup let:framework><FrameworkDetails framework /></OrMissing>
+        </Needs>
+    }
+}
+
+#[component]
+fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
+    let key = framework.show(|snapshot, id| framework_key(&snapshot.cluster, **id).to_owned());
+    let place = move || Allocations { framework: Some(key.get()), ..Allocations::default() };
+    let reach = framework.map(|snapshot, id| reach_table(snapshot, &|reach| reach.framework == **id));
+    let offers = framework.map(|snapshot, id| offers_table(snapshot, |holder, _| holder == **id).build());
+    let operations =
+        framework.map(|snapshot, id| operations_table(snapshot, &|one| one.author == Author::Framework(**id)));
+    view! {
+        <Heading answer=framework.show(|snapshot, id| answer(&snapshot.cluster, **id))>
+            <Link class="button" to=move || Destination::from(Page::Allocations.with(place()))>"Its allocations"</Link>
+        </Heading>
+        <FindingsAbout owner=move || Findings { framework: Some(key.get()), ..Findings::default() } />
+        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Agents) && snapshot.cluster.knows(Part::Subscriptions))>
+            <AssumedParts />
+            <DataTable label="What it can be offered" prefix="roles-" table=reach only_with_rows=true />
+        </When>
+        <Columns>
+            <Card title="About"><Facts facts=framework.show(|snapshot, id| about(snapshot, &snapshot.cluster.frameworks[**id])) /></Card>
+            <DataTable label="Allocated" prefix="held-" table=framework.map(|snapshot, id| holdings(snapshot, **id)) />
+        </Columns>
+        <WorkTable place />
+        <OffersTable table=offers only_with_rows=true />
+        <OperationsTable table=operations />
+    }
+}
+
+fn answer(cluster: &Cluster, id: FrameworkId) -> Answer {
+    let one = &cluster.frameworks[id];
     let tasks = one.tasks.map(|tasks| format!(" runs {} and", plural(tasks, "task"))).unwrap_or_default();
     let title = match one.state {
         FrameworkState::Completed => format!("{} has been removed", one.label),
-        _ => format!("{}{tasks} holds {}", one.label, ui.say_each(one.allocated().iter().take(2))),
+        _ => format!("{}{tasks} holds {}", one.label, cluster.say_each(one.allocated().iter().take(2))),
     };
     let state = match one.state {
         FrameworkState::Recovered => {
@@ -36,62 +79,47 @@ pub fn page(ui: &Ui, name: &str) -> AnyView {
         }
         _ => "",
     };
-    let below = row(vec![badge(framework_tone(one.state), one.state.label()), words(state)]);
-    let allocations =
-        link_as(ui, "button", Page::Allocations.route().with("framework", framework_key(ui, id)), "Its allocations");
-    let holdings = Table::new(ui, "Allocated", "held-", one.holdings.clone())
-        .text("Role", 10, |ui, holding| Cell::prose(ui, held_as(holding.role)))
-        .amounts(&ui.resource_names(), |_, holding, name| Some(holding.amounts.get(name)))
-        .when_empty("Nothing.");
-    let reach = ui
-        .knows(Part::Agents)
-        .then(|| reach_table(ui, "What it can be offered", "roles-", |reach| reach.framework == id).card_if_any());
-    stack(vec![
-        heading(words(title), below, vec![allocations]),
-        findings_about(ui, |finding| finding.frameworks.contains(&id)),
-        maybe(reach),
-        columns(card("About", Vec::new(), vec![about(ui, one)]), holdings.card()),
-        work_card(ui, &one.id, Box::new(move |_, placement, _| placement.framework == id)),
-        offers_table(ui, |framework, _| framework == id).card_if_any(),
-        operations_table(ui, |operation| operation.author == Author::Framework(id)).card_if_any(),
-    ])
+    Answer::new(title, sentence![badge(one.state, one.state.label()), state])
 }
 
-fn about(ui: &Ui, one: &Framework) -> AnyView {
-    let optional = |text: Option<&str>| text.filter(|text| !text.is_empty()).map_or_else(|| muted(absent(ui)), words);
+fn holdings(snapshot: &Snapshot, id: FrameworkId) -> Table {
+    let key = |snapshot: &Snapshot, holding: &Holding| held_as(holding.role).plain(&snapshot.cluster);
+    Table::of(snapshot, snapshot.cluster.frameworks[id].holdings.clone(), key)
+        .text("role", "Role", 10, |snapshot, holding| Cell::prose(snapshot, held_as(holding.role)))
+        .amounts(&snapshot.resource_names(), |_, holding, name| Some(holding.amounts.get(name)))
+        .when_empty("Nothing.")
+        .build()
+}
+
+fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
+    let cluster = &snapshot.cluster;
+    let optional = |text: Option<&str>| Sentence::from(text).or_muted(absent(cluster));
     let by_role = |part: Part, say: &dyn Fn(&Subscription) -> Option<Text>| {
-        let parts = one
-            .subscriptions
-            .iter()
-            .filter_map(|subscription| Some(text!["in ", subscription.role, ": ", say(subscription)?]));
-        match Text::join(parts, "; ") {
-            none if none.is_empty() => {
-                muted(if ui.knows(part) && one.state != FrameworkState::Recovered { absent(ui) } else { "unknown" })
-            }
-            said => prose(ui, said),
-        }
+        let parts =
+            one.subscriptions.iter().filter_map(|in_role| Some(text!["in ", in_role.role, ": ", say(in_role)?]));
+        let is_known = cluster.knows(part) && one.state != FrameworkState::Recovered;
+        prose(snapshot, Text::join(parts, "; ")).or_muted(if is_known { absent(cluster) } else { "unknown" })
     };
     let constraints = by_role(Part::Subscriptions, &|subscription| match &subscription.constraints {
         None => Some("some that we cannot evaluate".into()),
         Some(groups) => (!groups.is_empty()).then(|| readable(groups)),
     });
     let minimum =
-        by_role(Part::OfferFilters, &|subscription| Some(ui.say_minimum(subscription.minimum.as_ref()?).into()));
-    let always = [
-        ("Roles", prose(ui, say_roles(ui, one))),
+        by_role(Part::OfferFilters, &|subscription| Some(cluster.say_minimum(subscription.minimum.as_ref()?).into()));
+    let mut facts = vec![
+        ("Roles", prose(snapshot, say_roles(cluster, one))),
         ("Constraints", constraints),
         ("Own minimum offer", minimum),
         ("Capabilities", optional(Some(&one.capabilities.join(", ")))),
         ("Principal", optional(one.principal.as_deref())),
         ("User", optional(one.user.as_deref())),
         ("Scheduler's host", optional(one.hostname.as_deref())),
-        ("Failover timeout", one.failover_timeout_ms.map_or_else(|| muted("unknown"), |time| words(duration(time)))),
-        ("Registered", prose(ui, say_registered(one))),
+        ("Failover timeout", Sentence::from(one.failover_timeout_ms.map(duration)).or_muted("unknown")),
+        ("Registered", prose(snapshot, say_registered(one))),
     ];
-    let sometimes = [
-        one.removed.map(|time| ("Removed", prose(ui, Span::Time(time)))),
-        one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", words(count(offers)))),
-        Some(("Id", copyable_id(&one.id))),
-    ];
-    facts(always.into_iter().chain(sometimes.into_iter().flatten()).collect())
+    facts.extend(one.removed.map(|time| ("Removed", prose(snapshot, Span::Time(time)))));
+    facts
+        .extend(one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", count(offers).into())));
+    facts.push(("Id", Piece::Id(one.id.clone()).into()));
+    facts
 }

@@ -1,21 +1,30 @@
 //! The map of the fleet: a tile for each agent while they are few, then a bar or a tile for each group.
 
-use crate::components::bars::{ALLOCATED, IDLE, OFFERED, STRANDED, USABLE, bar_rows, fill_bar, fill_legend};
-use crate::components::controls::{choice, resource_choice};
-use crate::components::layout::{boxed, card, footnote};
-use crate::components::prose::{link, maybe, words};
-use crate::routing::{Page, Route};
-use crate::ui::{Ui, filtered};
+use crate::components::bars::{BarRow, BarRows, BarView, FillLegend};
+use crate::components::controls::{ResourceSelect, Select, SelectOption, option, pictured_resource};
+use crate::components::flow::{Each, Present, part};
+use crate::components::layout::Card;
+use crate::components::links::Link;
+use crate::components::prose::Footnote;
+use crate::data::{derive, show};
+use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::links;
+use logic::look::Bar;
+use logic::routing::params::{self, Pictured};
+use logic::routing::{Destination, Page, Route};
+use logic::sentence::{Sentence, link};
 use model::cluster::{AgentId, NameId, Selector};
 use model::order::Ordered;
-use model::rollups::{Fill, fleet};
+use model::rollups::{Fill, FleetGroup, fleet};
+use model::search::GroupTerms;
+use model::snapshot::Snapshot;
 use model::words::{count, percent, plural};
+use std::cmp::Reverse;
 
 const MOST_TILES: usize = 96;
 const MOST_BARS: usize = 16;
-const TILES: &str = "grid grid-cols-[repeat(auto-fill,minmax(4.75rem,1fr))] gap-1.5";
 
 struct Group {
     title: String,
@@ -23,83 +32,176 @@ struct Group {
     list: Route,
 }
 
-pub fn map(ui: &Ui) -> AnyView {
-    let (name, by) = (ui.chosen_resource(), Selector::parse(ui.route.get("by").unwrap_or("@ZONE")));
-    let group = |(value, agents): (Option<String>, Vec<AgentId>)| {
-        let noun = by.noun();
-        let filter = value.as_ref().map_or(format!("no:{noun}"), |value| format!("{noun}:{value}"));
-        Group { title: value.unwrap_or(format!("no {noun}")), agents, list: filtered(Page::Agents, filter) }
-    };
-    let groups = ui.loaded.remember("fleet", &by.to_string(), || fleet(ui, &by).into_iter().map(group).collect_vec());
-    let picture = match (ui.agents.len(), groups.len()) {
-        (..=MOST_TILES, ..=MOST_BARS) => {
-            boxed("grid gap-3", groups.iter().map(|group| agent_tiles(ui, group, name)).collect())
+/// Either sections of tiles, or bars.
+#[derive(Clone, Default, PartialEq)]
+struct Picture {
+    sections: Vec<Section>,
+    bars: Vec<BarRow>,
+    note: Sentence,
+}
+
+#[derive(Clone, PartialEq)]
+struct Section {
+    heading: Option<(String, Route)>,
+    tiles: Vec<Tile>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Tile {
+    title: String,
+    to: Route,
+    in_words: String,
+    bar: Bar,
+}
+
+#[component]
+pub fn Fleet() -> impl IntoView {
+    let (router, asked, pictured) = (use_router(), use_params::<params::Fleet>(), use_params::<Pictured>());
+    let by = Memo::new(move |_| asked.read().by.as_deref().map_or(Selector::Zone, Selector::parse));
+    let picture = derive(move |snapshot| groups(snapshot, by.get()))
+        .show(move |snapshot, groups| picture(snapshot, groups, pictured_resource(snapshot, &pictured.read())));
+    let controls = move || {
+        let choose = move |by| router.go(Destination::here(params::Fleet { by: Some(by) }));
+        view! {
+            <ResourceSelect />
+            <Select label="Group by" options=show(groupings) chosen=part(by, Selector::to_string) on_change=choose />
         }
-        (_, ..=MOST_BARS) => bar_rows(groups.iter().map(|group| group_bar(ui, group, name)).collect()),
-        _ => group_tiles(ui, &groups, name),
     };
-
-    let attributes =
-        ui.loaded.remember("attributes", "", || ui.attribute_names().into_iter().map(Selector::parse).collect_vec());
-    let options = [Selector::Zone, Selector::Region]
-        .iter()
-        .chain(&*attributes)
-        .map(|one| (one.to_string(), format!("by {}", one.noun())))
-        .collect();
-    let controls = vec![resource_choice(ui), choice(ui, "Group by", "by", options, &by.to_string())];
-    card("Fleet", controls, vec![fill_legend(ui), picture])
+    view! {
+        <Card title="Fleet" aside=controls>
+            <FillLegend />
+            <Each items=part(picture, |picture| picture.sections.clone()) key=Section::key let:section><SectionView section /></Each>
+            <BarRows rows=part(picture, |picture| picture.bars.clone()) shape="my-1 h-7 rounded-md bg-well" />
+            <Footnote text=part(picture, |picture| picture.note.clone()) />
+        </Card>
+    }
 }
 
-fn fill(ui: &Ui, agents: &[AgentId], name: NameId) -> Fill {
-    Fill::of(ui, ui.report.stranded.as_ref(), agents, name)
+impl Section {
+    fn key(&self) -> String {
+        self.heading.as_ref().map(|(_, list)| list.address()).unwrap_or_default()
+    }
 }
 
-fn agent_tiles(ui: &Ui, group: &Group, name: NameId) -> AnyView {
-    let tiles =
-        group.agents.iter().map(|&agent| tile(ui, ui.short_hostname(agent), ui.to_agent(agent), &[agent], name));
+#[component]
+fn SectionView(section: Memo<Section>) -> impl IntoView {
     view! {
         <div class="grid gap-1">
-            <a class="w-fit py-0.5 text-xs text-muted hover:underline" href=ui.href(group.list.clone())>{group.title.clone()}</a>
-            {boxed(TILES, tiles.collect())}
+            <Present value=part(section, |section| section.heading.clone()) let:heading>
+                <Link class="w-fit py-0.5 text-xs text-muted hover:underline" to=part(heading, |(_, list)| Destination::from(list.clone()))>
+                    {part(heading, |(title, _)| title.clone())}
+                </Link>
+            </Present>
+            <div class="grid grid-cols-[repeat(auto-fill,minmax(4.75rem,1fr))] gap-1.5">
+                <Each items=part(section, |section| section.tiles.clone()) key=|tile| tile.to.address() let:tile><TileView tile /></Each>
+            </div>
         </div>
     }
-    .into_any()
 }
 
-fn group_bar(ui: &Ui, group: &Group, name: NameId) -> [AnyView; 3] {
-    let fill = fill(ui, &group.agents, name);
-    let figures =
-        format!("{} allocated, {}", percent(fill.allocated, fill.total()), plural(group.agents.len(), "agent"));
-    [link(ui, group.list.clone(), &group.title), fill_bar("my-1 h-7 rounded-md bg-well", fill), words(figures)]
-}
-
-fn group_tiles(ui: &Ui, groups: &[Group], name: NameId) -> AnyView {
-    let mut largest = (0..groups.len()).ordered_by_key(|&index| std::cmp::Reverse(groups[index].agents.len()));
-    let shown = largest.by_ref().take(MOST_TILES - 1).ordered().map(|index| &groups[index]);
-    let mut tiles = shown.map(|group| tile(ui, &group.title, group.list.clone(), &group.agents, name)).collect_vec();
-    let (others, rest) = (largest.len(), largest.flat_map(|index| groups[index].agents.iter().copied()).collect_vec());
-    tiles.extend((others > 0).then(|| tile(ui, "The rest", Page::Agents.route(), &rest, name)));
-    let note =
-        format!("The last tile sums the {} smallest groups, with {}.", count(others), plural(rest.len(), "agent"));
-    boxed("grid gap-2", vec![boxed(TILES, tiles), maybe((others > 0).then(|| footnote(words(note))))])
-}
-
-fn tile(ui: &Ui, title: &str, to: Route, agents: &[AgentId], name: NameId) -> AnyView {
-    let fill = fill(ui, agents, name);
-    let usable = if ui.report.stranded.is_some() { USABLE } else { IDLE };
-    let parts =
-        [(fill.allocated, ALLOCATED), (fill.offered, OFFERED), (fill.usable, usable), (fill.stranded, STRANDED)];
-    let parts = parts.into_iter().filter(|part| part.0 > 0);
-    let said =
-        match parts.map(|(amount, paint)| format!("{} {}", ui.say(name, amount), paint.1.to_lowercase())).join(", ") {
-            none if none.is_empty() => format!("{title}: no {}", ui.noun_of(name)),
-            parts => format!("{title}: {parts}"),
-        };
-    view! {
-        <a class="overflow-hidden rounded-lg bg-accent-soft ring-link hover:ring-2" href=ui.href(to) title=said.clone() aria-label=said.clone()>
-            <span class="block truncate px-1.5 py-1 text-xs font-medium">{title.to_owned()}</span>
-            {fill_bar("h-6 bg-well", fill)}
-        </a>
+#[component]
+fn TileView(tile: Memo<Tile>) -> impl IntoView {
+    let router = use_router();
+    move || {
+        let Tile { title, to, in_words, bar } = tile.get();
+        view! {
+            <a class="overflow-hidden rounded-lg bg-accent-soft ring-link hover:ring-2" href=router.href(&to.into())
+                title=in_words.clone() aria-label=in_words.clone()>
+                <span class="block truncate px-1.5 py-1 text-xs font-medium">{title}</span>
+                <BarView bar shape="h-6 bg-well" />
+            </a>
+        }
     }
-    .into_any()
+}
+
+fn groupings(snapshot: &Snapshot) -> Vec<SelectOption> {
+    let own = [Selector::Zone, Selector::Region];
+    let attributes = snapshot.cluster.attribute_names().into_iter().map(|name| {
+        let is_ambiguous = own.iter().any(|selector| selector.noun() == name);
+        option(name, format!("by {}{name}", if is_ambiguous { "attribute " } else { "" }))
+    });
+    own.iter()
+        .map(|selector| option(selector.to_string(), format!("by {}", selector.noun())))
+        .chain(attributes)
+        .collect()
+}
+
+fn groups(Snapshot { cluster, .. }: &Snapshot, by: Selector) -> Vec<Group> {
+    let terms = GroupTerms::new(cluster, by.clone());
+    let group = |FleetGroup { value, agents }| Group {
+        list: links::filtered(Page::Agents, terms.term(value.as_deref())),
+        title: value.unwrap_or_else(|| format!("no {}", by.noun())),
+        agents,
+    };
+    fleet(cluster, &by).into_iter().map(group).collect()
+}
+
+fn picture(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
+    let cluster = &snapshot.cluster;
+    let section = |group: &Group| {
+        let tile = |&id: &AgentId| tile(snapshot, cluster.short_hostname(id), links::agent(cluster, id), &[id], name);
+        Section {
+            heading: Some((group.title.clone(), group.list.clone())),
+            tiles: group.agents.iter().map(tile).collect(),
+        }
+    };
+    match (cluster.agents.len(), groups.len()) {
+        (..=MOST_TILES, ..=MOST_BARS) => {
+            Picture { sections: groups.iter().map(section).collect(), ..Picture::default() }
+        }
+        (_, ..=MOST_BARS) => {
+            Picture { bars: groups.iter().map(|group| bar(snapshot, group, name)).collect(), ..Picture::default() }
+        }
+        _ => tiles_of_groups(snapshot, groups, name),
+    }
+}
+
+fn fill(snapshot: &Snapshot, agents: &[AgentId], name: NameId) -> Fill {
+    Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), agents, name)
+}
+
+fn bar(snapshot: &Snapshot, group: &Group, name: NameId) -> BarRow {
+    let fill = fill(snapshot, &group.agents, name);
+    BarRow {
+        key: group.list.address(),
+        name: link(group.list.clone(), &group.title),
+        bar: Bar::of_fill(fill),
+        figures: format!(
+            "{} allocated, {}",
+            percent(fill.allocated, fill.total()),
+            plural(group.agents.len(), "agent")
+        )
+        .into(),
+    }
+}
+
+fn tiles_of_groups(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
+    let mut largest = (0..groups.len()).ordered_by_key(|&index| Reverse(groups[index].agents.len()));
+    let shown = largest.by_ref().take(MOST_TILES - 1).ordered().map(|index| &groups[index]);
+    let mut tiles =
+        shown.map(|group| tile(snapshot, &group.title, group.list.clone(), &group.agents, name)).collect_vec();
+    let (others, rest) = (largest.len(), largest.flat_map(|index| groups[index].agents.iter().copied()).collect_vec());
+    let mut note = Sentence::default();
+    if others > 0 {
+        tiles.push(tile(snapshot, "The rest", Page::Agents.into(), &rest, name));
+        note.push(format!(
+            "The last tile sums the {} smallest groups, with {}.",
+            count(others),
+            plural(rest.len(), "agent")
+        ));
+    }
+    Picture { sections: vec![Section { heading: None, tiles }], bars: Vec::new(), note }
+}
+
+fn tile(snapshot: &Snapshot, title: &str, to: Route, agents: &[AgentId], name: NameId) -> Tile {
+    let (cluster, fill) = (&snapshot.cluster, fill(snapshot, agents, name));
+    let usable = if snapshot.report.stranded.is_some() { "usable" } else { "idle" };
+    let parts =
+        [(fill.allocated, "allocated"), (fill.offered, "on offer"), (fill.usable, usable), (fill.stranded, "stranded")];
+    let parts = parts.into_iter().filter(|&(amount, _)| amount > 0);
+    let in_words = match parts.map(|(amount, word)| format!("{} {word}", cluster.say(name, amount))).join(", ") {
+        none if none.is_empty() => format!("{title}: no {}", cluster.noun_of(name)),
+        parts => format!("{title}: {parts}"),
+    };
+    Tile { title: title.to_owned(), to, in_words, bar: Bar::of_fill(fill) }
 }

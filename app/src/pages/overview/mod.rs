@@ -1,102 +1,87 @@
+mod attention;
 mod fleet;
+mod quota;
 mod resources;
 mod stranded;
 
-use crate::components::bars::{bar_rows, gauge_bar, gauge_caption};
-use crate::components::cluster_tables::capacity_card;
-use crate::components::findings::{all_findings, brief_list, nothing_found};
-use crate::components::layout::{card, columns, empty, footnote, heading, stack, unknown_parts};
-use crate::components::prose::{link, link_as, maybe, prose, row, separated, words};
-use crate::routing::Page;
-use crate::ui::Ui;
+use crate::components::cluster_tables::CapacityTable;
+use crate::components::coverage::UnknownParts;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Columns, Heading, Stack};
+use crate::data::{derive, show};
+use attention::Attention;
+use fleet::Fleet;
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::routing::params::{Allocations, Frameworks, Starved};
+use logic::routing::{FrameworkSet, Page};
+use logic::sentence::{Sentence, link};
+use logic::{links, sentence};
 use model::cluster::Part;
-use model::findings::{KINDS, grouped};
-use model::order::Ordered;
+use model::search::REGISTERED_TERM;
+use model::snapshot::Snapshot;
 use model::words::{agree, percent, plural};
+use quota::Quota;
+use resources::ResourceCards;
+use stranded::Stranded;
 
-const MOST_FINDINGS: usize = 6;
-const MOST_QUOTAS: usize = 6;
-
-pub fn page(ui: &Ui) -> AnyView {
-    let top = heading(words(headline(ui)), subline(ui), Vec::new());
-    let unknown = unknown_parts(ui, &[Part::Agents, Part::Frameworks]);
-    if ui.report.capacity.is_empty() {
-        return stack(vec![top, unknown, columns(attention(ui), quota(ui))]);
+#[component]
+pub fn OverviewPage() -> impl IntoView {
+    let without_resources = || view! { <Columns><Attention /> <Quota /></Columns> };
+    view! {
+        <Heading answer=show(|snapshot| Answer::new(headline(snapshot), sentence![starved(snapshot), counts(snapshot)])) />
+        <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
+        <When holds=show(|snapshot| !snapshot.report.capacity.is_empty()) fallback=without_resources>
+            <ResourceCards />
+            <Columns><Attention /> <Fleet /></Columns>
+            <Columns>
+                <Stranded />
+                <Stack><Quota /> <CapacityTable splits=derive(|snapshot| snapshot.report.capacity.clone()) /></Stack>
+            </Columns>
+        </When>
     }
-    stack(vec![
-        top,
-        unknown,
-        resources::cards(ui),
-        columns(attention(ui), fleet::map(ui)),
-        columns(stranded::causes(ui), stack(vec![quota(ui), capacity_card(ui, &ui.report.capacity)])),
-    ])
 }
 
-fn headline(ui: &Ui) -> String {
-    let Some((&name, split)) = ui.report.capacity.first_key_value() else {
-        return if ui.knows(Part::Agents) { "The cluster has no resources" } else { "This source lists no agents" }
-            .to_owned();
+fn headline(Snapshot { cluster, report, .. }: &Snapshot) -> String {
+    let Some((&name, split)) = report.capacity.first_key_value() else {
+        return if cluster.knows(Part::Agents) {
+            "The cluster has no resources"
+        } else {
+            "This source lists no agents"
+        }
+        .to_owned();
     };
-    let allocated = format!("{} of the {} is allocated", percent(split.allocated, split.total()), ui.noun_of(name));
-    match ui.report.stranded.as_ref().map(|stranded| stranded.total().get(name)) {
+    let allocated =
+        format!("{} of the {} is allocated", percent(split.allocated, split.total()), cluster.noun_of(name));
+    match report.stranded.as_ref().map(|stranded| stranded.total().get(name)) {
         None => allocated,
         Some(0) => format!("{allocated}, and none is stranded"),
         Some(lost) => format!("{allocated}, and {} can be offered to no one", percent(lost, split.total())),
     }
 }
 
-fn subline(ui: &Ui) -> AnyView {
-    let starved = ui.report.reach.iter().filter(|one| one.is_starved()).map(|one| one.framework).dedup().count();
-    let starved = (starved > 0 && ui.knows(Part::Agents)).then(|| {
-        let rest = format!(" {} asking for offers and can get none. ", agree(starved, "is", "are"));
-        row(vec![link(ui, Page::Exclusions.route(), plural(starved, "framework")), words(rest)])
-    });
+fn starved(snapshot: &Snapshot) -> Option<Sentence> {
+    let roles = snapshot.report.reach.iter().filter(|one| one.is_starved()).collect_vec();
+    let frameworks = roles.iter().map(|one| one.framework).dedup().count();
+    // The list has a row for each role.
+    let in_roles =
+        if roles.len() > frameworks { format!(" in {}", plural(roles.len(), "role")) } else { String::new() };
+    (frameworks > 0 && snapshot.cluster.knows(Part::Agents)).then(|| {
+        let those = link(Page::Exclusions.with(Starved { starved: true }), plural(frameworks, "framework") + &in_roles);
+        sentence![those, format!(" {} asking for offers and can get none. ", agree(frameworks, "is", "are"))]
+    })
+}
+
+fn counts(Snapshot { cluster, .. }: &Snapshot) -> Sentence {
+    let (agents, frameworks) = (cluster.registered_agents(), cluster.live_frameworks().count());
+    let agent_list = links::filtered(Page::Agents, if agents < cluster.agents.len() { REGISTERED_TERM } else { "" });
+    let state = (frameworks < cluster.frameworks.len()).then_some(FrameworkSet::NotRemoved);
     let counts = [
-        (Page::Agents, ui.knows(Part::Agents).then(|| plural(ui.registered_agents(), "agent"))),
-        (Page::Frameworks, ui.knows(Part::Frameworks).then(|| plural(ui.live_frameworks().count(), "framework"))),
-        (Page::Allocations, ui.task_count().map(|tasks| plural(tasks, "task"))),
+        cluster.knows(Part::Agents).then(|| link(agent_list, plural(agents, "agent"))),
+        cluster
+            .knows(Part::Frameworks)
+            .then(|| link(Page::Frameworks.with(Frameworks { state }), plural(frameworks, "framework"))),
+        cluster.task_count().map(|tasks| link(links::tasks(Allocations::default()), plural(tasks, "task"))),
     ];
-    let counts = counts.into_iter().filter_map(|(page, count)| {
-        let list = if page == Page::Allocations { "tasks" } else { "" };
-        Some(link(ui, page.route().with("list", list), count?))
-    });
-    row(vec![maybe(starved), separated(counts, ", ")])
-}
-
-fn attention(ui: &Ui) -> AnyView {
-    let mut rows = grouped(ui.report.findings.iter().enumerate().filter(|(_, finding)| !finding.is_symptom));
-    let rest: usize = rows.drain(rows.len().min(MOST_FINDINGS)..).map(|alike| alike.len()).sum();
-    let unjudged = ui.unjudged().len();
-    let body = vec![
-        if rows.is_empty() { empty(format!("{}.", nothing_found(ui))) } else { brief_list(ui, &rows) },
-        maybe(
-            (rest > 0)
-                .then(|| footnote(link(ui, Page::Findings.route(), format!("And {}", plural(rest, "lesser finding"))))),
-        ),
-        maybe((unjudged > 0).then(|| {
-            footnote(words(format!("This source shows too little for {unjudged} of the {} checks.", KINDS.len())))
-        })),
-    ];
-    card("Needs attention", vec![all_findings(ui)], body)
-}
-
-fn quota(ui: &Ui) -> AnyView {
-    let gauges =
-        ui.roles.indices().filter_map(|role| Some((role, ui.report.roles.gauges(ui, role).into_iter().next()?)));
-    let gauges = gauges.ordered_by_key(|(_, gauge)| (!gauge.is_at_limit(), !gauge.is_under_guarantee())).collect_vec();
-    let rows = gauges.iter().take(MOST_QUOTAS);
-    let rows = rows.map(|(role, gauge)| [prose(ui, *role), gauge_bar(gauge, 0), gauge_caption(ui, gauge)]);
-    let body = match gauges.len() {
-        _ if !ui.knows(Part::Quota) => unknown_parts(ui, &[Part::Quota]),
-        0 => empty(format!("No role{} has a guarantee or a limit.", ui.visible())),
-        _ => bar_rows(rows.collect()),
-    };
-    let all = if gauges.len() > MOST_QUOTAS {
-        format!("All {}", plural(gauges.len(), "quota"))
-    } else {
-        "All roles".to_owned()
-    };
-    card("Quota", vec![link_as(ui, "action print:hidden", Page::Roles.route(), all)], vec![body])
+    Sentence::join(counts.into_iter().flatten(), ", ")
 }

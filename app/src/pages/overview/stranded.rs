@@ -1,49 +1,66 @@
-use crate::components::layout::{card, empty, footnote};
-use crate::components::prose::words;
-use crate::components::table::{Cell, Table};
-use crate::routing::Page;
-use crate::ui::{Ui, filtered};
+use crate::components::flow::When;
+use crate::components::layout::Card;
+use crate::components::prose::{Empty, Footnote};
+use crate::components::table::DataTable;
+use crate::data::{derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::links::filtered;
+use logic::routing::Page;
+use logic::sentence::Sentence;
+use logic::table::{Cell, Table};
 use model::cluster::{PORTS, Quantities};
-use model::rollups::Cause;
+use model::rollups::CauseTotal;
+use model::snapshot::Snapshot;
 use model::words::{Text, percent, plural};
 
 const LABEL: &str = "Stranded capacity";
 const MOST_NAMED: usize = 2;
 
-pub fn causes(ui: &Ui) -> AnyView {
-    let Some(stranded) = &ui.report.stranded else {
-        return card(
-            LABEL,
-            Vec::new(),
-            vec![empty("Unknown: frameworks that this source does not show might use what is idle.")],
-        );
-    };
-    let total = stranded.total().only(|name| name != PORTS);
-    let names = total.iter().map(|(name, _)| name).collect_vec();
-    let sum = total.iter().next().zip(ui.report.capacity.get(names.first().unwrap_or(&PORTS))).map(
-        |((name, lost), split)| {
-            let share = format!("{} of the {} that is idle", percent(lost, split.idle()), ui.say(name, split.idle()));
-            footnote(words(format!(
-                "In all {}: {share}. No connected framework could be offered it.",
-                ui.say_all(&total)
-            )))
-        },
-    );
-    Table::new(ui, LABEL, "stranded-", stranded.by_cause())
-        .text("Cause", 14, |_, row| Cell::plain(row.0.label()))
-        .text("Agents", 7, agents)
-        .amounts(&names, |_, row, name| Some(row.2.get(name)))
-        .when_empty("None: some framework could be offered all that is idle.")
-        .card_with(Vec::new(), sum.into_iter().collect())
+#[component]
+pub fn Stranded() -> impl IntoView {
+    let why_unknown = "Unknown: frameworks that this source does not show might use what is idle.";
+    let unknown = move || view! { <Card title=LABEL><Empty text=Sentence::from(why_unknown) /></Card> };
+    view! {
+        <When holds=show(|snapshot| snapshot.report.stranded.is_some()) fallback=unknown>
+            <DataTable label=LABEL prefix="stranded-" table=derive(table)>
+                <Footnote text=show(|snapshot| Sentence::from(sum(snapshot))) />
+            </DataTable>
+        </When>
+    }
 }
 
-fn agents(ui: &Ui, &(cause, number, _): &(Cause, usize, Quantities)) -> Cell {
-    let list = filtered(Page::Agents, format!("stranded:{}", cause.name()));
-    if number > MOST_NAMED {
-        return Cell::plain(plural(number, "agent")).valued(number as f64).linked(list);
-    }
-    let parts = ui.report.stranded.iter().flat_map(|stranded| stranded.iter()).filter(|part| part.1 == cause);
-    Cell::prose(ui, Text::join(parts.map(|part| part.0), ", ")).valued(number as f64)
+fn total(snapshot: &Snapshot) -> Quantities {
+    snapshot.report.stranded.as_ref().map(|stranded| stranded.total().only(|name| name != PORTS)).unwrap_or_default()
+}
+
+fn sum(snapshot: &Snapshot) -> Option<String> {
+    let (cluster, total) = (&snapshot.cluster, total(snapshot));
+    let (name, lost) = total.iter().next()?;
+    let idle = snapshot.report.capacity.get(&name)?.idle();
+    let share = format!("{} of the {} that is idle", percent(lost, idle), cluster.say(name, idle));
+    Some(format!("In all {}: {share}. No connected framework could be offered it.", cluster.say_all(&total)))
+}
+
+fn table(snapshot: &Snapshot) -> Table {
+    let rows = snapshot.report.stranded.as_ref().map(|stranded| stranded.by_cause()).unwrap_or_default();
+    Table::of(snapshot, rows, |_, row: &CauseTotal| row.cause.name().to_owned())
+        .text("cause", "Cause", 14, |_, row| Cell::plain(row.cause.label()))
+        .text("agents", "Agents", 7, agents)
+        .amounts(&total(snapshot).iter().map(|(name, _)| name).collect_vec(), |_, row, name| {
+            Some(row.amounts.get(name))
+        })
+        .when_empty("None: some framework could be offered all that is idle.")
+        .build()
+}
+
+fn agents(snapshot: &Snapshot, row: &CauseTotal) -> Cell {
+    let cell = if row.agents > MOST_NAMED {
+        Cell::plain(plural(row.agents, "agent"))
+            .linked(filtered(Page::Agents, format!("stranded:{}", row.cause.name())))
+    } else {
+        let parts = snapshot.report.stranded.iter().flat_map(|stranded| stranded.iter());
+        Cell::prose(snapshot, Text::join(parts.filter(|part| part.cause == row.cause).map(|part| part.agent), ", "))
+    };
+    cell.valued(row.agents as f64).filed_as(row.agents.to_string())
 }

@@ -1,94 +1,116 @@
-use super::{say_share, say_weight};
-use crate::components::bars::gauge_bar;
-use crate::components::cluster_tables::{ledger_table, reach_table};
-use crate::components::findings::findings_about;
-use crate::components::layout::{heading, stack, unknown_parts};
-use crate::components::prose::{link_as, maybe, prose};
-use crate::components::table::{Cell, Table};
-use crate::pages::missing::not_found;
-use crate::routing::Page;
-use crate::ui::Ui;
+use super::tree::{RoleTree, gauge, guarantee, limit, quota_picture};
+use super::wording::{say_share, say_weight, what_is_consumed};
+use crate::components::cluster_tables::{ledger_table, reach_table, resource_cell};
+use crate::components::coverage::UnknownParts;
+use crate::components::findings::FindingsAbout;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Heading};
+use crate::components::links::Link;
+use crate::components::missing::{Missing, OrMissing};
+use crate::components::prose::Footnote;
+use crate::components::table::DataTable;
+use crate::data::{Derived, derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
-use model::cluster::{Milli, NameId, Part, Quantities, RoleId};
+use logic::routing::params::{Allocations, Findings, Fit};
+use logic::routing::{Destination, Page};
+use logic::sentence::{Sentence, prose};
+use logic::table::{Cell, Table};
+use model::cluster::{NameId, Part, Quantities, RoleId};
 use model::rollups::{Usage, ledger};
 use model::search::find_role;
+use model::snapshot::Snapshot;
 use model::text;
 use model::words::plural;
 
-pub fn page(ui: &Ui, name: &str) -> AnyView {
-    let role = match find_role(ui, name) {
-        Ok(role) => role,
-        Err(error) => return not_found(ui, &error, Page::Roles, |name| Page::Role(name.to_owned()).route()),
-    };
-    let (one, roles) = (&ui.roles[role], &ui.report.roles);
-    let usage = &roles.usage[role];
-    let title = match roles.gauges(ui, role).first() {
-        _ if !usage.is_known => format!("What role {name} holds is unknown in this source"),
-        Some(gauge) => format!("Role {name} is at {}", gauge.caption(ui)),
-        None => format!("Role {name} holds {}", ui.say_each(usage.allocated.iter().take(2))),
-    };
-    let place = roles.queue.iter().position(|turn| turn.role == role);
-    let below = text![
-        format!("Weight {}; weighted share {}. ", say_weight(one.weight), say_share(ui, usage.share)),
-        place
-            .map(|place| format!("Number {} in a line of {}. ", place + 1, plural(roles.queue.len(), "role")))
-            .unwrap_or_default(),
-        one.parent.map(|parent| text!["It is part of ", parent, "."]).unwrap_or_default(),
-    ];
-    let ways_on = vec![
-        link_as(ui, "button", Page::Allocations.route().with("role", name), "Its allocations"),
-        link_as(ui, "button", Page::Fit.route().with("role", name), "Will it fit"),
-    ];
-    let below_it = roles.outline.iter().copied().filter(|row| ui.is_within(row.0, role)).collect_vec();
-    let entries = ui.loaded.remember("ledger of role", name, || {
-        ledger(ui)
-            .into_iter()
-            .filter(|entry| ui.is_within(entry.role, role) || ui.is_within(role, entry.role))
-            .collect_vec()
+#[component]
+pub fn RolePage(name: String) -> impl IntoView {
+    let lookup = derive(move |Snapshot { cluster, .. }| {
+        find_role(cluster, &name)
+            .map_err(|error| Missing::new(cluster, error, Page::Roles, |name| Page::Role(name).into()))
     });
-    stack(vec![
-        heading(prose(ui, title), prose(ui, below), ways_on),
-        unknown_parts(ui, &[Part::Quota, Part::Subscriptions, Part::Reservations]),
-        findings_about(ui, |finding| finding.roles.contains(&role)),
-        amounts(ui, role),
-        maybe((below_it.len() > 1).then(|| super::tree::tree(ui, "With its children", below_it))),
-        reach_table(ui, "Frameworks", "frameworks-", |reach| ui.is_within(reach.role, role)).card_if_any(),
-        ledger_table(ui, "reservations-", entries).card_if_any(),
-    ])
+    view! { <OrMissing lookup let:role><RoleDetails role /></OrMissing> }
 }
 
-fn amounts(ui: &Ui, role: RoleId) -> AnyView {
+#[component]
+fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
+    let name = role.show(|snapshot, role| snapshot.cluster.roles[**role].name.clone());
+    let allocations = move || {
+        Destination::from(Page::Allocations.with(Allocations { role: Some(name.get()), ..Allocations::default() }))
+    };
+    let fit = move || Destination::from(Page::Fit.with(Fit { role: name.get(), ..Fit::default() }));
+    let subtree = role.map(|Snapshot { cluster, report, .. }, role| {
+        report.roles.outline.iter().copied().filter(|row| cluster.is_within(row.role, **role)).collect_vec()
+    });
+    let frameworks =
+        role.map(|snapshot, role| reach_table(snapshot, &|reach| snapshot.cluster.is_within(reach.role, **role)));
+    view! {
+        <Heading answer=role.show(|snapshot, role| answer(snapshot, **role))>
+            <Link class="button" to=allocations>"Its allocations"</Link>
+            <Link class="button" to=fit>"Will it fit"</Link>
+        </Heading>
+        <UnknownParts parts=&[Part::Quota, Part::Subscriptions, Part::Reservations] />
+        <FindingsAbout owner=move || Findings { role: Some(name.get()), ..Findings::default() } />
+        <DataTable label="Resources" prefix="resources-" table=role.map(|snapshot, role| amounts(snapshot, **role))>
+            <Footnote text=show(|snapshot| Sentence::from(what_is_consumed(&snapshot.cluster))) />
+        </DataTable>
+        <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>
+        <DataTable label="Frameworks" prefix="frameworks-" table=frameworks only_with_rows=true />
+        <DataTable label="Reservations" prefix="reservations-" table=role.map(|snapshot, role| reservations(snapshot, **role))
+            only_with_rows=true />
+    }
+}
+
+fn answer(snapshot: &Snapshot, role: RoleId) -> Answer {
+    let (cluster, roles) = (&snapshot.cluster, &snapshot.report.roles);
+    let (one, usage) = (&cluster.roles[role], &roles.usage[role]);
+    let title = match roles.gauges(cluster, role).first().filter(|gauge| gauge.limit != Some(0) || gauge.is_at_limit())
+    {
+        _ if !usage.is_known => format!("What role {} holds is unknown in this source", one.name),
+        Some(gauge) => format!("Role {} is at {}", one.name, gauge.caption(cluster)),
+        None => format!("Role {} holds {}", one.name, cluster.say_each(usage.allocated.iter().take(2))),
+    };
+    let place = roles.queue.iter().position(|queued| queued.role == role);
+    let place = place.map(|place| format!("Number {} in a line of {}. ", place + 1, plural(roles.queue.len(), "role")));
+    let below = text![
+        format!("Weight {}; weighted share {}. ", say_weight(one.weight), say_share(cluster, usage.share)),
+        place.unwrap_or_default(),
+        one.parent.map(|parent| text!["It is part of ", parent, "."]).unwrap_or_default(),
+    ];
+    Answer::new(title, prose(snapshot, below))
+}
+
+/// Those that it owns or inherits.
+fn reservations(snapshot: &Snapshot, role: RoleId) -> Table {
+    let (cluster, mut entries) = (&snapshot.cluster, ledger(&snapshot.cluster));
+    entries.retain(|entry| cluster.is_within(entry.role, role) || cluster.is_within(role, entry.role));
+    ledger_table(snapshot, entries, None)
+}
+
+fn amounts(snapshot: &Snapshot, role: RoleId) -> Table {
     let used = |part: fn(&Usage) -> &Quantities| {
-        move |ui: &Ui, &name: &NameId| {
-            let usage = &ui.report.roles.usage[role];
+        move |snapshot: &Snapshot, &name: &NameId| {
+            let usage = &snapshot.report.roles.usage[role];
             Cell::amount(name, usage.is_known.then(|| part(usage).get(name)))
         }
     };
-    let bound = |ui: &Ui, name, amount: Option<Milli>, none| match amount {
-        None if ui.knows(Part::Quota) => Cell::muted(none),
-        _ => Cell::amount(name, amount),
-    };
-    let quota = &ui.roles[role].quota;
-    let names =
-        ui.resource_names().into_iter().chain(quota.guarantee.iter().chain(quota.limit.iter()).map(|one| one.0));
-    Table::new(ui, "Resources", "resources-", names.unique().collect_vec())
-        .name("Resource", 7, |ui, &name| Cell::plain(ui.title_of(name)))
-        .picture("Quota", 16, move |ui, &name| {
-            let total = ui.report.capacity.get(&name).map_or(0, |split| split.total());
-            Cell::plain("").drawn(move |ui| gauge_bar(&ui.report.roles.gauge(ui, role, name), total))
+    let quota = &snapshot.cluster.roles[role].quota;
+    let bounded = quota.guarantee.iter().chain(quota.limit.iter()).map(|(name, _)| name);
+    let names = snapshot.resource_names().into_iter().chain(bounded).unique().collect_vec();
+    Table::of(snapshot, names, |snapshot, &name: &NameId| snapshot.cluster.resource_name(name).to_owned())
+        .name("resource", "Resource", 7, |snapshot, &name| resource_cell(&snapshot.cluster, name))
+        .picture("quota", "Quota", 16, move |snapshot, &name| {
+            quota_picture(snapshot, gauge(snapshot, role, Some(name)))
         })
-        .only_if(ui.report.roles.usage[role].is_known)
-        .number("Allocated", 6, used(|usage| &usage.allocated))
-        .number("On offer", 6, used(|usage| &usage.offered))
-        .number("Reserved", 6, move |ui, &name| {
-            Cell::amount(name, Some(ui.report.roles.usage[role].reserved.get(name)))
+        .only_if(snapshot.report.roles.usage[role].is_known)
+        .number("allocated", "Allocated", 6, used(|usage| &usage.allocated))
+        .number("on_offer", "On offer", 6, used(|usage| &usage.offered))
+        .number("reserved", "Reserved", 6, move |snapshot, &name| {
+            Cell::amount(name, Some(snapshot.report.roles.usage[role].reserved.get(name)))
         })
-        .only_if(ui.knows(Part::Reservations))
-        .number("Consumed", 6, used(|usage| &usage.consumed))
-        .number("Guarantee", 6, move |ui, &name| {
-            bound(ui, name, ui.report.roles.gauge(ui, role, name).guarantee, "none")
-        })
-        .number("Limit", 6, move |ui, &name| bound(ui, name, ui.roles[role].quota.limit.get(name), "no limit"))
-        .card()
+        .only_if(snapshot.cluster.knows(Part::Reservations))
+        .number("consumed", "Consumed", 6, used(|usage| &usage.consumed))
+        .number("guarantee", "Guarantee", 6, move |snapshot, &name| guarantee(snapshot, role, name))
+        .number("limit", "Limit", 6, move |snapshot, &name| limit(snapshot, role, name))
+        .build()
 }

@@ -1,103 +1,126 @@
-use super::{say_share, say_weight};
-use crate::components::bars::{GAUGE_PAINTS, gauge_bar, gauge_caption, legend};
-use crate::components::controls::{choice, resource_options};
-use crate::components::layout::{headed, stack, unknown_parts};
-use crate::components::prose::{maybe, prose};
-use crate::components::table::{Cell, Table};
-use crate::ui::Ui;
-use itertools::Itertools;
+use super::wording::{say_share, say_weight};
+use crate::components::bars::{Legend, gauge_caption};
+use crate::components::controls::ResourceSelect;
+use crate::components::links::{Chip, Chips};
+use crate::components::table::DataTable;
+use crate::data::Derived;
+use crate::router::use_params;
 use leptos::prelude::*;
-use model::cluster::{Part, RoleId};
-use model::rollups::Gauge;
-use model::text;
-use model::words::{Text, agree, plural};
+use logic::look::{Bar, Paint};
+use logic::routing::Destination;
+use logic::routing::params::{Among, Pictured};
+use logic::table::{Cell, Table};
+use model::cluster::{CPUS, Milli, NameId, Part, RoleId};
+use model::rollups::{Gauge, OutlinedRole};
+use model::snapshot::Snapshot;
+use model::words::Text;
+use std::sync::Arc;
 
-pub fn page(ui: &Ui) -> AnyView {
-    let next = ui.report.roles.queue.iter().find_map(|turn| Some((turn.role, turn.taker?)));
-    let next = next
-        .filter(|_| !ui.policy.random_order)
-        .map(|(role, framework)| text!["Next in line is ", framework, " in ", role, ". "]);
-    stack(vec![
-        headed(
-            ui,
-            headline(ui),
-            text![next.unwrap_or_default(), "Consumption counts a role's children and its idle reservations."],
-        ),
-        unknown_parts(ui, &[Part::Quota]),
-        tree(ui, "Roles", ui.report.roles.outline.clone()),
-        super::queue::queue(ui),
-    ])
-}
-
-fn headline(ui: &Ui) -> Text {
-    let those = |test: fn(&Gauge) -> bool, one, many| {
-        let roles = ui.report.roles.outline.iter().map(|row| row.0);
-        let roles = roles.filter(|&role| ui.report.roles.gauges(ui, role).iter().any(test)).collect_vec();
-        let verb = agree(roles.len(), one, many);
-        (!roles.is_empty()).then(|| text![Text::list(roles), verb])
+#[component]
+pub fn RoleTree(label: &'static str, roles: Derived<Vec<OutlinedRole>>) -> impl IntoView {
+    let (pictured, among) = (use_params::<Pictured>(), use_params::<Among>());
+    let table = roles.map(move |snapshot, roles| {
+        table(
+            snapshot,
+            roles.clone(),
+            pictured.read().resource.as_ref().and_then(|name| snapshot.cluster.resource_named(name)),
+        )
+    });
+    let chips = move || {
+        Vec::from_iter(
+            (!among.read().among.is_empty())
+                .then(|| Chip::narrowing("Those counted", Destination::here(Among::default()))),
+        )
     };
-    let parts = [
-        those(Gauge::is_at_limit, " is at its limit", " are at their limits"),
-        those(Gauge::is_under_guarantee, " is under its guarantee", " are under their guarantees"),
-    ];
-    match Text::join(parts.into_iter().flatten(), "; ") {
-        none if none.is_empty() && ui.knows(Part::Quota) => {
-            text!["No role", ui.visible(), " is at a limit or under a guarantee"]
-        }
-        none if none.is_empty() => text!["This source names ", plural(ui.roles.len(), "role")],
-        said => said,
+    view! {
+        <DataTable label table controls=move || view! { <Chips chips /> <ResourceSelect none="Most pressing resource" /> }>
+            <Legend paints=vec![Paint::Consumed, Paint::Guaranteed, Paint::AtLimit, Paint::Limit] />
+        </DataTable>
     }
 }
 
-/// `rows` are roles with their depths.
-pub fn tree(ui: &Ui, label: &str, rows: Vec<(RoleId, usize)>) -> AnyView {
-    let bound = |ui: &Ui, said: String, none: &str| match ui.knows(Part::Quota) {
-        false => Cell::unknown(),
-        true if said == "nothing" => Cell::muted(none),
-        true => Cell::plain(said),
-    };
-    let options =
-        [(String::new(), "Most pressing resource".to_owned())].into_iter().chain(resource_options(ui)).collect();
-    let resource = choice(ui, "Resource", "resource", options, ui.route.text("resource"));
-    Table::new(ui, label, "", rows)
-        .name("Role", 12, |ui, &(role, depth)| {
-            let indent = format!("{}rem", depth.min(6) as f64 * 0.9);
-            Cell::plain(&ui.roles[role].name)
-                .drawn(move |ui| view! { <span style:padding-left=indent>{prose(ui, role)}</span> }.into_any())
+/// `resource` is the one to gauge, or else each role's most pressing.
+fn table(snapshot: &Snapshot, rows: Arc<Vec<OutlinedRole>>, resource: Option<NameId>) -> Table {
+    let share = |snapshot: &Snapshot, row: &OutlinedRole| snapshot.report.roles.usage[row.role].share;
+    Table::of(snapshot, rows, |snapshot, row: &OutlinedRole| snapshot.cluster.roles[row.role].name.clone())
+        .name("role", "Role", 12, |snapshot, row| Cell::prose(snapshot, row.role).indented(row.depth))
+        .picture("quota", "Quota", 11, move |snapshot, row| {
+            quota_picture(snapshot, gauge(snapshot, row.role, resource))
         })
-        .picture("Quota", 11, |ui, row| {
-            let gauge = gauge(ui, row.0);
-            let total = ui.report.capacity.get(&gauge.name).map_or(0, |split| split.total());
-            let is_known = ui.report.roles.usage[row.0].is_known;
-            Cell::plain("").drawn(move |_| maybe(is_known.then(|| gauge_bar(&gauge, total))))
+        .name("consumed", "Consumed", 13, move |snapshot, row| match gauge(snapshot, row.role, resource) {
+            Some(gauge) => Cell::sentence(gauge_caption(&snapshot.cluster, &gauge)).valued(gauge.consumed as f64),
+            None => Cell::unknown(),
         })
-        .name("Consumed", 13, |ui, row| {
-            let gauge = gauge(ui, row.0);
-            if !ui.report.roles.usage[row.0].is_known {
-                return Cell::unknown();
-            }
-            Cell::plain(gauge.caption(ui)).valued(gauge.consumed as f64).drawn(move |ui| gauge_caption(ui, &gauge))
+        .filed_by_resource("consumed", |snapshot, row, name| {
+            Cell::amount(name, gauge(snapshot, row.role, Some(name)).map(|gauge| gauge.consumed))
         })
-        .text("Guarantee", 11, move |ui, row| bound(ui, ui.say_all(&ui.roles[row.0].quota.guarantee), "none"))
-        .text("Limit", 11, move |ui, row| bound(ui, ui.say_each(ui.roles[row.0].quota.limit.iter()), "no limit"))
-        .number("Weight", 4, |ui, row| {
-            let weight = ui.roles[row.0].weight;
+        .text("guarantee", "Guarantee", 11, |snapshot, row| {
+            bounds(snapshot, snapshot.cluster.roles[row.role].quota.guarantee.iter().collect(), "none")
+        })
+        .filed_by_resource("guarantee", |snapshot, row, name| guarantee(snapshot, row.role, name))
+        .text("limit", "Limit", 11, |snapshot, row| {
+            bounds(snapshot, snapshot.cluster.roles[row.role].quota.limit.iter().collect(), "no limit")
+        })
+        .filed_by_resource("limit", |snapshot, row, name| limit(snapshot, row.role, name))
+        .number("weight", "Weight", 4, |snapshot, row| {
+            let weight = snapshot.cluster.roles[row.role].weight;
             weight.map_or_else(Cell::unknown, |value| Cell::plain(say_weight(weight)).valued(value))
         })
-        .name("Weighted share", 10, |ui, row| {
-            let share = ui.report.roles.usage[row.0].share;
-            share.map_or_else(Cell::unknown, |value| Cell::plain(say_share(ui, share)).valued(value.weighted))
+        .name("weighted_share", "Weighted share", 10, move |snapshot, row| {
+            let said = say_share(&snapshot.cluster, share(snapshot, row));
+            share(snapshot, row).map_or_else(Cell::unknown, |share| Cell::plain(said).valued(share.weighted))
         })
-        .text("Frameworks", 14, |ui, row| match &ui.report.roles.usage[row.0].frameworks[..] {
-            [] if ui.knows(Part::Subscriptions) => Cell::muted("none"),
-            [] => Cell::unknown(),
-            frameworks => Cell::prose(ui, Text::list(frameworks.iter().copied())),
+        .not_in_file()
+        .number("percent", "Weighted share (%)", 10, move |snapshot, row| {
+            share(snapshot, row).map_or_else(Cell::unknown, |share| Cell::default().valued(share.weighted * 100.0))
+        })
+        .only_in_file()
+        .name("dominant", "Dominant resource", 10, move |snapshot, row| match share(snapshot, row) {
+            Some(share) => Cell::plain(share.dominant.map_or("none", |name| snapshot.cluster.title_of(name))),
+            None => Cell::unknown(),
+        })
+        .only_in_file()
+        .text("frameworks", "Frameworks", 14, |snapshot, row| {
+            match &snapshot.report.roles.usage[row.role].frameworks[..] {
+                [] if snapshot.cluster.knows(Part::Subscriptions) => Cell::muted("none"),
+                [] => Cell::unknown(),
+                frameworks => Cell::prose(snapshot, Text::list(frameworks.iter().copied())),
+            }
         })
         .when_empty("This source names no role.")
-        .card_with(vec![resource], vec![legend(&GAUGE_PAINTS)])
+        .build()
 }
 
-fn gauge(ui: &Ui, role: RoleId) -> Gauge {
-    let pressing = ui.report.roles.gauges(ui, role).into_iter().next().filter(|_| ui.route.get("resource").is_none());
-    pressing.unwrap_or_else(|| ui.report.roles.gauge(ui, role, ui.chosen_resource()))
+/// `None` where the source does not tell what the role holds.
+pub fn gauge(snapshot: &Snapshot, role: RoleId, resource: Option<NameId>) -> Option<Gauge> {
+    let (cluster, roles) = (&snapshot.cluster, &snapshot.report.roles);
+    let pressing = || roles.gauges(cluster, role).first().map(|gauge| gauge.name);
+    let usual = || snapshot.report.capacity.keys().next().copied().unwrap_or(CPUS);
+    roles.usage[role].is_known.then(|| roles.gauge(cluster, role, resource.or_else(pressing).unwrap_or_else(usual)))
+}
+
+pub fn quota_picture(snapshot: &Snapshot, gauge: Option<Gauge>) -> Cell {
+    let Some(gauge) = gauge else { return Cell::default() };
+    let total = snapshot.report.capacity.get(&gauge.name).map_or(0, |split| split.total());
+    Cell::default().with_bar(Bar::of_gauge(&gauge, total))
+}
+
+pub fn guarantee(snapshot: &Snapshot, role: RoleId, name: NameId) -> Cell {
+    bound(snapshot, name, snapshot.report.roles.gauge(&snapshot.cluster, role, name).guarantee, "none")
+}
+
+pub fn limit(snapshot: &Snapshot, role: RoleId, name: NameId) -> Cell {
+    bound(snapshot, name, snapshot.cluster.roles[role].quota.limit.get(name), "no limit")
+}
+
+fn bound(snapshot: &Snapshot, name: NameId, amount: Option<Milli>, none: &str) -> Cell {
+    if amount.is_none() && snapshot.cluster.knows(Part::Quota) { Cell::muted(none) } else { Cell::amount(name, amount) }
+}
+
+fn bounds(Snapshot { cluster, .. }: &Snapshot, amounts: Vec<(NameId, Milli)>, none: &str) -> Cell {
+    match amounts.is_empty() {
+        _ if !cluster.knows(Part::Quota) => Cell::unknown(),
+        true => Cell::muted(none),
+        false => Cell::plain(cluster.say_each(amounts.into_iter())),
+    }
 }

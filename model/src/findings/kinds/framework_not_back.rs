@@ -20,29 +20,48 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, Finding)> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     let is_absent = |placement: &Placement| cluster.frameworks[placement.framework].state == state;
-    let tasks = workload.tasks.iter().filter(|task| is_absent(&task.placement)).map(|task| ("Task ", task.id, &task.placement));
-    let executors = workload.executors.iter().filter(|one| is_absent(&one.placement)).map(|one| ("Executor ", one.id, &one.placement));
+    let tasks =
+        workload.tasks.iter().filter(|task| is_absent(&task.placement)).map(|task| ("Task ", task.id, &task.placement));
+    let executors = workload
+        .executors
+        .iter()
+        .filter(|one| is_absent(&one.placement))
+        .map(|one| ("Executor ", one.id, &one.placement));
     let work = tasks.chain(executors).into_group_map_by(|(.., placement)| placement.framework);
     let line = |&(what, id, placement): &(&str, Sym, &Placement)| {
         let place = placement.agent.map(|agent| text![" on ", agent]).unwrap_or_default();
-        text![what, Text::code(&workload.texts[id]), place, ": ", cluster.say_all(&workload.sum(cluster, placement.load)), "."]
+        text![
+            what,
+            Text::code(&workload.texts[id]),
+            place,
+            ": ",
+            cluster.say_all(&workload.sum(cluster, placement.load)),
+            "."
+        ]
     };
-    let findings = cluster.live_frameworks().filter(|(_, framework)| framework.state == state).map(|(id, framework)| {
-        let work = work.get(&id).map_or(&[][..], Vec::as_slice);
-        let roles = framework.holdings.iter().filter_map(|holding| holding.role.role()).collect_vec();
-        let tasks = framework.tasks.map_or("Its tasks run".to_owned(), |tasks| format!("{} {}", plural(tasks, "task"), agree(tasks as usize, "runs", "run")));
-        let charged = if roles.is_empty() { text![] } else { text![", charged to ", Text::list(roles.iter().copied().unique())] };
-        let finding = Finding {
-            severity: Severity::Warning,
-            detail: text![tasks, " with no scheduler", charged, "."],
-            evidence: evidence(work, line),
-            amounts: framework.allocated(),
-            agents: work.iter().filter_map(|(.., placement)| placement.agent).collect(),
-            frameworks: vec![id],
-            roles,
-            ..Finding::default()
-        };
-        (id, finding)
-    });
+    let findings =
+        cluster.live_frameworks().filter(|(_, framework)| framework.state == state).map(|(id, framework)| {
+            let work = work.get(&id).map_or(&[][..], Vec::as_slice);
+            let roles = framework.holdings.iter().filter_map(|holding| holding.role.role()).collect_vec();
+            let tasks = framework.tasks.map_or("Its tasks run".to_owned(), |tasks| {
+                format!("{} {}", plural(tasks, "task"), agree(tasks as usize, "runs", "run"))
+            });
+            let charged = if roles.is_empty() {
+                text![]
+            } else {
+                text![", charged to ", Text::list(roles.iter().copied().unique())]
+            };
+            let finding = Finding {
+                severity: Severity::Warning,
+                detail: text![tasks, " with no scheduler", charged, "."],
+                evidence: evidence(work, line),
+                amounts: framework.allocated(),
+                agents: work.iter().filter_map(|(.., placement)| placement.agent).collect(),
+                frameworks: vec![id],
+                roles,
+                ..Finding::default()
+            };
+            (id, finding)
+        });
     findings.collect()
 }

@@ -1,34 +1,70 @@
 //! One file for each kind of finding.
 
-macro_rules! kinds {
-    ($($module:ident,)*) => {
-        $(pub(super) mod $module;)*
-        pub const KINDS: &[&super::Kind] = &[$(&$module::KIND,)*];
-        /// Apart from the kinds, which pages name without ever looking for them.
-        pub(super) const FINDERS: &[fn(&super::Facts) -> Vec<super::Finding>] = &[$($module::find,)*];
-    };
-}
+mod exposed_reservation;
+mod framework_disconnected;
+mod framework_not_back;
+mod idle_executor;
+mod leaked_reservation;
+mod no_offers;
+mod odd_attribute;
+pub(super) mod offers_held;
+mod orphan_operation;
+mod quota_limit;
+mod quota_unmet;
+mod stuck_drain;
+mod unclaimed_reservation;
 
-// In the order that findings of one severity are shown.
-kinds! {
-    no_offers,
-    quota_limit,
-    framework_not_back,
-    leaked_reservation,
-    exposed_reservation,
-    stuck_drain,
-    idle_executor,
-    quota_unmet,
-    offers_held,
-    framework_disconnected,
-    unclaimed_reservation,
-    orphan_operation,
-    odd_attribute,
+use super::facts::Facts;
+use super::finding::{Finding, Kind};
+
+/// In the order that findings of one severity are shown.
+pub const KINDS: &[&Kind] = &[
+    &no_offers::KIND,
+    &quota_limit::KIND,
+    &framework_not_back::KIND,
+    &leaked_reservation::KIND,
+    &exposed_reservation::KIND,
+    &stuck_drain::KIND,
+    &idle_executor::KIND,
+    &quota_unmet::KIND,
+    &offers_held::KIND,
+    &framework_disconnected::KIND,
+    &unclaimed_reservation::KIND,
+    &orphan_operation::KIND,
+    &odd_attribute::KIND,
+];
+
+type Finder = fn(&Facts) -> Vec<Finding>;
+
+/// One for each of [`KINDS`]. They stand apart so that the pages, which only name the kinds, are built without them.
+pub(super) const FINDERS: [Finder; KINDS.len()] = [
+    no_offers::find,
+    quota_limit::find,
+    framework_not_back::find,
+    leaked_reservation::find,
+    exposed_reservation::find,
+    stuck_drain::find,
+    idle_executor::find,
+    quota_unmet::find,
+    offers_held::find,
+    framework_disconnected::find,
+    unclaimed_reservation::find,
+    orphan_operation::find,
+    odd_attribute::find,
+];
+
+impl Kind {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.name == name)
+    }
 }
 
 mod prelude {
     pub(super) use crate::cluster::*;
-    pub(super) use crate::findings::{Facts, Finding, Kind, Severity, claims, evidence, places};
+    pub(super) use crate::findings::claims;
+    pub(super) use crate::findings::facts::Facts;
+    pub(super) use crate::findings::finding::{Finding, Kind, Severity};
+    pub(super) use crate::findings::phrases::{evidence, places};
     pub(super) use crate::words::{Span, Text, agree, plural, text};
     pub(super) use itertools::Itertools;
 }

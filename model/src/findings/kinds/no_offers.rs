@@ -16,13 +16,21 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let starved = facts.outlooks.iter().filter(|outlook| outlook.reach.is_starved()).collect_vec();
     let findings = starved.into_par_iter().enumerate().map(|(index, outlook)| {
         let (framework, role) = (outlook.reach.framework, outlook.reach.role);
-        let fix = (index < MOST_WITH_FIXES).then(|| fixes(&outlook.explain(facts.cluster)).into_iter().next()).flatten();
+        let fix =
+            (index < MOST_WITH_FIXES).then(|| fixes(&outlook.explain(facts.cluster)).into_iter().next()).flatten();
         let has_one_role = facts.cluster.frameworks[framework].subscriptions.len() == 1;
         let constraints = outlook.request.constraints.as_deref().filter(|groups| !groups.is_empty());
         Finding {
             severity: Severity::Error,
-            message: text![framework, " can be offered no agent", if has_one_role { text![] } else { text![" in role ", role] }],
-            detail: text![outlook.reach.cause.clone(), fix.as_ref().map(|fix| format!(" {}.", fix.title())).unwrap_or_default()],
+            message: text![
+                framework,
+                " can be offered no agent",
+                if has_one_role { text![] } else { text![" in role ", role] }
+            ],
+            detail: text![
+                outlook.reach.cause.clone(),
+                fix.as_ref().map(|fix| format!(" {}.", fix.title())).unwrap_or_default()
+            ],
             evidence: [text!["It is connected, and has not suppressed role ", role, "."]]
                 .into_iter()
                 .chain(constraints.map(|groups| text!["Its constraints: ", crate::constraints::readable(groups), "."]))
@@ -34,7 +42,10 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             roles: vec![role],
             frameworks: vec![framework],
             explained_by: Some((framework, role)),
-            is_symptom: facts.blocked.iter().any(|blocked| blocked.role == role && blocked.starved.contains(&framework)),
+            is_symptom: facts
+                .blocked
+                .iter()
+                .any(|blocked| blocked.role == role && blocked.starved.contains(&framework)),
             ..Finding::default()
         }
     });

@@ -1,6 +1,6 @@
-use crate::order::Ordered;
 use super::prelude::*;
 use crate::constraints::Test;
+use crate::order::Ordered;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 
@@ -40,12 +40,18 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         for (constraint, outlooks) in constraints.iter().ordered_by_key(|(constraint, _)| constraint.to_string()) {
             let test = cluster.evaluator().test(constraint);
             let Ok(test) = test.as_ref() else { continue };
-            let defeating = suspects.get(name).into_iter().flat_map(BTreeMap::values).filter(|(values, _)| defeats(cluster, test, values, oddity));
+            let defeating = suspects
+                .get(name)
+                .into_iter()
+                .flat_map(BTreeMap::values)
+                .filter(|(values, _)| defeats(cluster, test, values, oddity));
             let agents = defeating.clone().flat_map(|(_, agents)| agents).copied().collect_vec();
             let Some((values, _)) = defeating.clone().next() else { continue };
             let outlooks = outlooks.iter().map(|&index| &facts.outlooks[index]).collect_vec();
             // It matters most where an agent gets through on the strength of it.
-            if oddity == Oddity::NotText && outlooks.iter().any(|one| agents.iter().any(|&agent| one.eligible.contains(agent))) {
+            if oddity == Oddity::NotText
+                && outlooks.iter().any(|one| agents.iter().any(|&agent| one.eligible.contains(agent)))
+            {
                 finding.severity = Severity::Warning;
             }
             let who = outlooks.iter().map(|one| one.reach.framework).dedup().collect_vec();
@@ -75,7 +81,9 @@ fn suspects(cluster: &Cluster) -> HashMap<&str, Suspects> {
             if is_odd && !attributes[..index].iter().any(|one| named(&one)) {
                 let values = attributes.iter().filter(named).map(|one| one.value).collect_vec();
                 let key = values.iter().map(|value| (value.text, value.form == ValueForm::Text)).collect();
-                suspects.entry(&cluster.texts[first.name]).or_default().entry(key).or_insert((values, Vec::new())).1.push(agent);
+                let (_, agents) =
+                    suspects.entry(&cluster.texts[first.name]).or_default().entry(key).or_insert((values, Vec::new()));
+                agents.push(agent);
             }
         }
     }
@@ -87,7 +95,9 @@ fn defeats(cluster: &Cluster, test: &Test, values: &[Value], oddity: Oddity) -> 
     let Some((&first, later)) = values.split_first() else { return false };
     match oddity {
         Oddity::NotText => first.form != ValueForm::Text && !test.passes_text(&cluster.texts[first.text]),
-        Oddity::Repeated => later.iter().any(|value| test.passes_text(&cluster.texts[value.text]) != test.passes(cluster, Some(first))),
+        Oddity::Repeated => {
+            later.iter().any(|value| test.passes_text(&cluster.texts[value.text]) != test.passes(cluster, Some(first)))
+        }
     }
 }
 
@@ -105,6 +115,7 @@ fn worded(finding: Finding, name: &str, oddity: Oddity) -> Finding {
         ),
     };
     let whose = Text::list(finding.frameworks.iter().copied().unique());
-    let message = text!["Attribute ", Text::code(name), is, places(&finding.agents), ", which defeats a constraint of ", whose];
+    let message =
+        text!["Attribute ", Text::code(name), is, places(&finding.agents), ", which defeats a constraint of ", whose];
     Finding { message, detail: detail.into(), remedy: remedy.into(), ..finding }
 }

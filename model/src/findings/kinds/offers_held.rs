@@ -11,15 +11,18 @@ pub const KIND: Kind = Kind {
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
-    let old = |id: FrameworkId| cluster.frameworks[id].offers.iter().filter(|offer| facts.old_offers.contains(&offer.id));
+    let old =
+        |id: FrameworkId| cluster.frameworks[id].offers.iter().filter(|offer| facts.old_offers.contains(&offer.id));
     let holders = cluster.frameworks.indices().filter(|&id| old(id).next().is_some()).collect_vec();
     let mut waiting: BTreeMap<FrameworkId, Vec<FrameworkId>> = BTreeMap::new();
-    for outlook in facts.outlooks.iter().filter(|one| !holders.is_empty() && one.reach.asking && one.reach.on_offer > 0) {
+    for outlook in facts.outlooks.iter().filter(|one| !holders.is_empty() && one.reach.asking && one.reach.on_offer > 0)
+    {
         let explanation = outlook.explain(cluster);
         let wanted = explanation.with_verdict(Verdict::OnOffer);
         let by_quota = wanted.iter().find(|&agent| cluster.agents[agent].offered == EMPTY_BAG);
-        let by_quota = by_quota.map(|agent| on_offer::holders(&explanation.case, agent).0).unwrap_or_default();
-        let is_in_the_way = |&&id: &&FrameworkId| by_quota.contains(&id) || old(id).any(|offer| wanted.contains(offer.agent));
+        let by_quota = by_quota.map(|agent| on_offer::holders(&explanation.case, agent).frameworks).unwrap_or_default();
+        let is_in_the_way =
+            |&&id: &&FrameworkId| by_quota.contains(&id) || old(id).any(|offer| wanted.contains(offer.agent));
         for &holder in holders.iter().filter(|&&id| id != outlook.reach.framework).filter(is_in_the_way) {
             waiting.entry(holder).or_default().push(outlook.reach.framework);
         }
@@ -30,10 +33,27 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         let agents = old(holder).map(|offer| offer.agent).collect_vec();
         Finding {
             severity: Severity::Warning,
-            message: text![holder, " sits on offers of ", places(&agents), " that ", Text::list(others.clone()), " could use"],
-            detail: text!["It has held the same ", plural(agents.len(), "offer"), ", of ", cluster.say_all(&amounts), ", across reads."],
+            message: text![
+                holder,
+                " sits on offers of ",
+                places(&agents),
+                " that ",
+                Text::list(others.clone()),
+                " could use"
+            ],
+            detail: text![
+                "It has held the same ",
+                plural(agents.len(), "offer"),
+                ", of ",
+                cluster.say_all(&amounts),
+                ", across reads."
+            ],
             evidence: evidence(old(holder), |offer| text!["Offer ", Text::code(&offer.id), " of ", offer.agent, "."]),
-            remedy: text!["Have its scheduler decline what it does not use, or set ", Text::code("--offer_timeout"), " on the master."],
+            remedy: text![
+                "Have its scheduler decline what it does not use, or set ",
+                Text::code("--offer_timeout"),
+                " on the master."
+            ],
             roles: old(holder).filter_map(|offer| offer.role).collect(),
             frameworks: [holder].into_iter().chain(others).collect(),
             amounts,

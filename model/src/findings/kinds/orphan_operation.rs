@@ -20,9 +20,26 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         };
         Some(Finding {
             severity: if operation.is_terminal() { Severity::Info } else { Severity::Warning },
-            message: text!["The ", &*operation.action, " operation", name, place, " belongs to a framework that the master does not know"],
-            detail: text!["It is ", &*operation.state, ", for ", cluster.say_all(&operation.amounts), ". Of its framework only the id is known: ", Text::code(id), "."],
-            evidence: vec!["The master lists the operation, and neither a live nor a removed framework with that id.".into()],
+            message: text![
+                "The ",
+                &*operation.action,
+                " operation",
+                name,
+                place,
+                " belongs to a framework that the master does not know"
+            ],
+            detail: text![
+                "It is ",
+                &*operation.state,
+                ", for ",
+                cluster.say_all(&operation.amounts),
+                ". Of its framework only the id is known: ",
+                Text::code(id),
+                "."
+            ],
+            evidence: vec![
+                "The master lists the operation, and neither a live nor a removed framework with that id.".into(),
+            ],
             remedy: remedy.into(),
             amounts: operation.amounts.clone(),
             unlisted_frameworks: vec![id.clone()],

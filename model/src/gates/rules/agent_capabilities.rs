@@ -13,8 +13,8 @@ pub const GATE: Gate = Gate {
 const HIERARCHICAL: &str = "HIERARCHICAL_ROLE";
 
 fn needed(case: &Case) -> impl Iterator<Item = &'static str> {
-    let needs = [(!case.lacks(Capability::MultiRole), Capability::MultiRole.name()), (case.request.role.name.contains('/'), HIERARCHICAL)];
-    needs.into_iter().filter(|need| need.0).map(|need| need.1)
+    let multi_role = (!case.lacks(Capability::MultiRole)).then(|| Capability::MultiRole.name());
+    multi_role.into_iter().chain(case.request.role.name.contains('/').then_some(HIERARCHICAL))
 }
 
 fn lacks(case: &Case, agent: AgentId, capability: &str) -> bool {

@@ -18,11 +18,11 @@ fn lists(case: &Case) -> impl Iterator<Item = &(String, Vec<AgentId>)> {
 
 fn agents(case: &Case) -> AgentSet {
     let mut set = case.none();
-    lists(case).flat_map(|list| &list.1).for_each(|&agent| set.insert(agent));
+    lists(case).flat_map(|(_, agents)| agents).for_each(|&agent| set.insert(agent));
     set
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
-    let naming_it = lists(case).filter(|list| list.1.binary_search(&agent).is_ok());
-    text!["the allocator lists it under ", Text::list(naming_it.map(|list| Text::code(&list.0)))]
+    let naming_it = lists(case).filter(|(_, agents)| agents.binary_search(&agent).is_ok());
+    text!["the allocator lists it under ", Text::list(naming_it.map(|(name, _)| Text::code(name)))]
 }

@@ -11,7 +11,7 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.supply.by_luck.clone()
+    case.shortfalls.by_disk_order.clone()
 }
 
 fn reason(_: &Case) -> Text {

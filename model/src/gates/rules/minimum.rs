@@ -13,15 +13,17 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.surely(&case.supply.minimum)
+    case.surely(&case.shortfalls.minimum)
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
     let (cluster, minimum) = (&case.cluster, &case.terms.minimum);
-    let free = case.terms.parts(cluster, agent).reach;
-    let named: Quantities = minimum.0.iter().sum();
-    let whose = if case.request.minimum.is_some() { text![case.request.who(), "'s own"] } else { "the master's".into() };
-    let elsewhere = super::nothing_for_role::reserved_for_others(case, agent).map(|roles| text![" (more is reserved for ", roles, ")"]);
+    let free = case.parts(agent).reach;
+    let named: Quantities = minimum.alternatives.iter().sum();
+    let whose =
+        if case.request.minimum.is_some() { text![case.request.who(), "'s own"] } else { "the master's".into() };
+    let elsewhere = super::nothing_for_role::reserved_for_others(case, agent)
+        .map(|roles| text![" (more is reserved for ", roles, ")"]);
     text![
         "has ",
         cluster.say_each(named.iter().map(|(name, _)| (name, free.get(name)))),

@@ -12,13 +12,15 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.surely(&case.supply.nothing)
+    case.surely(&case.shortfalls.nothing)
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
-    let lots = case.cluster.stock().on(agent);
+    let lots = case.cluster.inventory().on(agent);
     match reserved_for_others(case, agent) {
-        Some(roles) if lots.iter().all(|lot| !case.terms.reaches(&case.cluster, lot)) => text!["is wholly reserved for ", roles],
+        Some(roles) if lots.iter().all(|lot| !case.terms.reaches(&case.cluster, lot)) => {
+            text!["is wholly reserved for ", roles]
+        }
         Some(roles) => text!["all that is free is reserved for ", roles],
         None => "is fully allocated".into(),
     }
@@ -26,7 +28,7 @@ fn reason(case: &Case, agent: AgentId) -> Text {
 
 /// The roles for which something idle is reserved that this role cannot have.
 pub(super) fn reserved_for_others(case: &Case, agent: AgentId) -> Option<Text> {
-    let lots = case.cluster.stock().on(agent).iter();
+    let lots = case.cluster.inventory().on(agent).iter();
     let others = lots.filter(|lot| lot.available(lot.offered) > 0 && !case.terms.reaches(&case.cluster, lot));
     Some(Text::list(others.filter_map(|lot| lot.owner).unique())).filter(|roles| !roles.is_empty())
 }

@@ -14,29 +14,43 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.supply.held.clone()
+    case.shortfalls.held.clone()
 }
 
-/// The other frameworks whose offers stand in the way: of the agent itself, or else of whatever uses up the quota.
-pub fn holders(case: &Case, agent: AgentId) -> (Vec<FrameworkId>, bool) {
+/// The other frameworks whose offers stand in the way.
+pub struct Holders {
+    pub frameworks: Vec<FrameworkId>,
+    /// Otherwise their offers use up the quota.
+    hold_the_agent: bool,
+}
+
+pub fn holders(case: &Case, agent: AgentId) -> Holders {
     let cluster = &case.cluster;
-    let others = || cluster.live_frameworks().filter(|&(id, one)| Some(id) != case.request.framework && !one.offers.is_empty());
+    let others =
+        || cluster.live_frameworks().filter(|&(id, one)| Some(id) != case.request.framework && !one.offers.is_empty());
     let of_agent = others().filter(|(_, one)| !one.offers_on(agent).is_empty()).map(|(id, _)| id).collect_vec();
     if !of_agent.is_empty() {
-        return (of_agent, true);
+        return Holders { frameworks: of_agent, hold_the_agent: true };
     }
     let limited = case.request.role.id.filter(|&role| !case.request.quota_of(cluster, role).limit.is_empty());
     let counts = |offer: &Offer| limited.zip(offer.role).is_some_and(|(role, to)| cluster.is_within(to, role));
     let in_role = others().filter(|(_, one)| one.offers.iter().any(counts)).map(|(id, _)| id).collect_vec();
-    (if in_role.is_empty() { others().map(|(id, _)| id).collect() } else { in_role }, false)
+    let frameworks = if in_role.is_empty() { others().map(|(id, _)| id).collect() } else { in_role };
+    Holders { frameworks, hold_the_agent: false }
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
-    match holders(case, agent) {
-        (holders, _) if holders.is_empty() => "on offer to a framework that the source does not name".into(),
-        (holders, true) => text!["on offer to ", Text::list(holders), ", and offerable once that is declined"],
-        (holders, false) => {
-            text!["the room that quota leaves is on offer to ", Text::list(holders), ", and this agent is offerable once that is declined"]
-        }
+    let Holders { frameworks, hold_the_agent } = holders(case, agent);
+    if frameworks.is_empty() {
+        "on offer to a framework that the source does not name".into()
+    } else if hold_the_agent {
+        text!["on offer to ", Text::list(frameworks), ", and offerable once that is declined"]
+    } else {
+        let holders = Text::list(frameworks);
+        text![
+            "the room that quota leaves is on offer to ",
+            holders,
+            ", and this agent is offerable once that is declined"
+        ]
     }
 }

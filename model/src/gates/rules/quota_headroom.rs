@@ -15,15 +15,16 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.surely(&case.supply.headroom)
+    case.surely(&case.shortfalls.headroom)
 }
 
 /// The roles whose guarantees are in the way, with what each is owed of the names that are short.
 pub fn creditors(case: &Case) -> Vec<(RoleId, Quantities)> {
     let (cluster, room) = (&case.cluster, case.room());
-    let is_short = |name| room.surplus.cap(name) < cluster.stock().largest.get(name).max(1);
-    let unmet = cluster.books().unmet(cluster, case.request.quota.as_ref(), Returned::All).into_iter();
-    let others = unmet.filter(|&(role, _)| Some(role) != case.request.role.id).map(|(role, owed)| (role, owed.only(is_short)));
+    let is_short = |name| room.surplus.cap(name) < cluster.inventory().largest.get(name).max(1);
+    let unmet = cluster.accounts().unmet(cluster, case.request.quota.as_ref(), Returned::All).into_iter();
+    let others =
+        unmet.filter(|&(role, _)| Some(role) != case.request.role.id).map(|(role, owed)| (role, owed.only(is_short)));
     others.filter(|(_, owed)| !owed.is_empty()).collect()
 }
 
@@ -33,7 +34,7 @@ fn reason(case: &Case) -> Text {
         return GATE.brief.into();
     }
     let owed: Quantities = creditors.iter().map(|(_, owed)| owed).sum();
-    let free = cluster.say_each(owed.iter().map(|(name, _)| (name, cluster.books().available.get(name))));
+    let free = cluster.say_each(owed.iter().map(|(name, _)| (name, cluster.accounts().available.get(name))));
     let whose = match creditors.iter().exactly_one() {
         Ok((role, _)) => text![*role, "'s guarantee"],
         Err(_) => text!["the guarantees of ", Text::list(creditors.iter().map(|(role, _)| *role))],

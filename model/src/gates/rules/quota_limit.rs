@@ -1,7 +1,7 @@
 //! Only a role's own limit counts: a parent's never stops offers to its child.
 
-use crate::order::Ordered;
 use super::prelude::*;
+use crate::order::Ordered;
 use crate::words::figure;
 use itertools::Itertools;
 
@@ -16,13 +16,13 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.surely(&case.supply.limit)
+    case.surely(&case.shortfalls.limit)
 }
 
 /// The limited names of which too little is left to make an offer, or else all limited names.
 pub fn exhausted(case: &Case) -> Vec<NameId> {
     let room = case.room().limit;
-    let least = |name| case.terms.minimum.0.iter().map(|least| least.get(name)).max().unwrap_or(0).max(1);
+    let least = |name| case.terms.minimum.alternatives.iter().map(|least| least.get(name)).max().unwrap_or(0).max(1);
     let short = room.iter().filter(|&(name, left)| left < least(name)).map(|(name, _)| name).collect_vec();
     if short.is_empty() { room.iter().map(|(name, _)| name).collect() } else { short }
 }
@@ -37,7 +37,8 @@ pub fn reason(case: &Case) -> Text {
     } else {
         format!(" has only {} left under its limit of ", of(&room.limit))
     };
-    let origin = if cluster.policy.guarantee_is_limit { " (before Mesos 1.9 a guarantee is also the limit)" } else { "" };
+    let origin =
+        if cluster.policy.guarantee_is_limit { " (before Mesos 1.9 a guarantee is also the limit)" } else { "" };
     text!["role ", role, standing, of(limit), origin, holders(case, role, first)]
 }
 
@@ -49,11 +50,20 @@ fn holders(case: &Case, role: RoleId, name: NameId) -> Text {
         let holdings = framework.holdings.iter().filter(|holding| holding.role.role().is_some_and(counts));
         (id, holdings.map(|holding| holding.amounts.get(name)).fold(0, Milli::saturating_add))
     });
-    let held = held.filter(|held| held.1 > 0).ordered_by_key(|held| -held.1).collect_vec();
-    let idle = held.iter().fold(cluster.books().consumed[role].get(name), |rest, held| rest.saturating_sub(held.1));
-    let mut parts = held.iter().enumerate().map(|(index, &(id, amount))| {
-        if index == 0 { text![id, " holds ", cluster.say(name, amount)] } else { text![id, " ", figure(name, amount)] }
-    }).collect_vec();
+    let held = held.filter(|&(_, amount)| amount > 0).ordered_by_key(|&(_, amount)| -amount).collect_vec();
+    let idle =
+        held.iter().fold(cluster.accounts().consumed[role].get(name), |rest, &(_, amount)| rest.saturating_sub(amount));
+    let mut parts = held
+        .iter()
+        .enumerate()
+        .map(|(index, &(id, amount))| {
+            if index == 0 {
+                text![id, " holds ", cluster.say(name, amount)]
+            } else {
+                text![id, " ", figure(name, amount)]
+            }
+        })
+        .collect_vec();
     if idle > 0 && !cluster.coverage.partial_view {
         parts.insert(parts.len().min(2), text!["idle reservations count for ", cluster.say(name, idle)]);
     }

@@ -13,7 +13,11 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    if case.lacks(Capability::RegionAware) { case.agents_with(GATE.name, |id, _| case.cluster.is_remote(id)) } else { case.none() }
+    if case.lacks(Capability::RegionAware) {
+        case.agents_with(GATE.name, |id, _| case.cluster.is_remote(id))
+    } else {
+        case.none()
+    }
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {

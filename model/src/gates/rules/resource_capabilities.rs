@@ -12,13 +12,23 @@ pub const GATE: Gate = Gate {
 };
 
 fn agents(case: &Case) -> AgentSet {
-    case.surely(&case.supply.capabilities)
+    case.surely(&case.shortfalls.capabilities)
 }
 
 fn reason(case: &Case, agent: AgentId) -> Text {
-    let lots = case.cluster.stock().on(agent).iter().filter(|lot| case.terms.reaches(&case.cluster, lot));
-    let needed = lots.filter(|lot| lot.available(lot.offered) > 0).filter_map(|lot| case.request.capabilities.lacking_for(lot.traits));
+    let lots = case.cluster.inventory().on(agent).iter().filter(|lot| case.terms.reaches(&case.cluster, lot));
+    let needed = lots
+        .filter(|lot| lot.available(lot.offered) > 0)
+        .filter_map(|lot| case.request.capabilities.lacking_for(lot.traits));
     let needed = Text::list(needed.unique().map(|capability| Text::code(capability.name())));
-    let parts = case.terms.parts(&case.cluster, agent);
-    text!["the free ", case.cluster.say_all(&(&parts.reach - &parts.usable())), " needs ", needed, ", which ", case.request.who(), " lacks"]
+    let parts = case.parts(agent);
+    text![
+        "the free ",
+        case.cluster.say_all(&(&parts.reach - &parts.usable())),
+        " needs ",
+        needed,
+        ", which ",
+        case.request.who(),
+        " lacks"
+    ]
 }

@@ -1,0 +1,61 @@
+//! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
+
+use crate::routing::params::{Allocations, Among, Exclusions, Filter, Findings, OfFinding, Work, WorkList};
+use crate::routing::{Page, Route, WorkKind};
+use model::cluster::{AgentId, Cluster, FrameworkId, RoleId};
+use model::search::{agent_key, framework_key};
+use model::snapshot::Snapshot;
+use model::words::{MOST_LINKED, Members};
+
+pub fn agent(cluster: &Cluster, agent: AgentId) -> Route {
+    Page::Agent(agent_key(cluster, agent).to_owned()).into()
+}
+
+pub fn framework(cluster: &Cluster, framework: FrameworkId) -> Route {
+    Page::Framework(framework_key(cluster, framework).to_owned()).into()
+}
+
+pub fn role(cluster: &Cluster, role: RoleId) -> Route {
+    Page::Role(cluster.roles[role].name.clone()).into()
+}
+
+pub fn exclusions(cluster: &Cluster, framework: FrameworkId, role: RoleId) -> Route {
+    Page::Exclusions.with(Exclusions {
+        framework: Some(framework_key(cluster, framework).to_owned()),
+        role: Some(cluster.roles[role].name.clone()),
+    })
+}
+
+/// A list with its filter set.
+pub fn filtered(page: Page, filter: impl Into<String>) -> Route {
+    page.with(Filter { q: filter.into() })
+}
+
+pub fn findings_of_kind(kind: &str) -> Route {
+    Page::Findings.with(Findings { kind: Some(kind.to_owned()), ..Findings::default() })
+}
+
+/// The tasks at a place in the tree of allocations, without their executors.
+pub fn tasks(place: Allocations) -> Route {
+    only_tasks(Page::Allocations.with(place).with(WorkList { list: Some(WorkKind::Tasks) }))
+}
+
+/// For a page that lists tasks and executors.
+pub fn only_tasks(page: Route) -> Route {
+    page.with(Work { work: Some(WorkKind::Tasks) })
+}
+
+/// A list of exactly these things. `None` if they are too many to name, and are not the agents of a finding.
+pub fn members(snapshot: &Snapshot, members: &Members) -> Option<Route> {
+    let cluster = &snapshot.cluster;
+    let (page, among): (Page, Vec<&str>) = match members {
+        Members::Agents(ids) if ids.len() > MOST_LINKED => {
+            let finding = snapshot.report.findings.iter().find(|finding| finding.agents == *ids)?;
+            return Some(Page::Agents.with(OfFinding { finding: Some(finding.key.clone()) }));
+        }
+        Members::Agents(ids) => (Page::Agents, ids.iter().map(|&id| agent_key(cluster, id)).collect()),
+        Members::Frameworks(ids) => (Page::Frameworks, ids.iter().map(|&id| framework_key(cluster, id)).collect()),
+        Members::Roles(ids) => (Page::Roles, ids.iter().map(|&id| &*cluster.roles[id].name).collect()),
+    };
+    (among.len() <= MOST_LINKED).then(|| page.with(Among { among: among.into_iter().map(str::to_owned).collect() }))
+}

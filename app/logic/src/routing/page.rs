@@ -1,0 +1,97 @@
+//! The one list of pages. The server reads it too, to tell a page from a 404.
+
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/').remove(b'*');
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Page {
+    Overview,
+    Findings,
+    Exclusions,
+    Roles,
+    Role(String),
+    Reservations,
+    Allocations,
+    Agents,
+    Agent(String),
+    Frameworks,
+    Framework(String),
+    Fit,
+    Outage,
+    Changes,
+    Source,
+    Unknown(String),
+}
+
+impl Page {
+    /// In the groups of the sidebar.
+    pub const SECTIONS: [&[Self]; 4] = [
+        &[Self::Overview, Self::Findings, Self::Exclusions],
+        &[Self::Roles, Self::Reservations, Self::Allocations],
+        &[Self::Agents, Self::Frameworks],
+        &[Self::Fit, Self::Outage, Self::Changes, Self::Source],
+    ];
+
+    /// The first part of its path, which never changes.
+    fn folder(&self) -> &str {
+        match self {
+            Self::Overview => "",
+            Self::Findings => "findings",
+            Self::Exclusions => "exclusions",
+            Self::Roles | Self::Role(_) => "roles",
+            Self::Reservations => "reservations",
+            Self::Allocations => "allocations",
+            Self::Agents | Self::Agent(_) => "agents",
+            Self::Frameworks | Self::Framework(_) => "frameworks",
+            Self::Fit => "fit",
+            Self::Outage => "outage",
+            Self::Changes => "changes",
+            Self::Source => "source",
+            Self::Unknown(path) => path,
+        }
+    }
+
+    /// Its name in the sidebar.
+    pub fn section(&self) -> &'static str {
+        match self {
+            Self::Overview => "Overview",
+            Self::Findings => "Findings",
+            Self::Exclusions => "Exclusions",
+            Self::Roles | Self::Role(_) => "Roles",
+            Self::Reservations => "Reservations",
+            Self::Allocations => "Allocations",
+            Self::Agents | Self::Agent(_) => "Agents",
+            Self::Frameworks | Self::Framework(_) => "Frameworks",
+            Self::Fit => "Will it fit",
+            Self::Outage => "If hosts go",
+            Self::Changes => "Changes",
+            Self::Source => "Save and open",
+            Self::Unknown(_) => "No such page",
+        }
+    }
+
+    /// The one role, agent or framework that it is about.
+    pub fn item(&self) -> Option<&str> {
+        if let Self::Role(name) | Self::Agent(name) | Self::Framework(name) = self { Some(name) } else { None }
+    }
+
+    pub fn parse(path: &str) -> Self {
+        let path = percent_decode_str(path.trim_matches('/')).decode_utf8_lossy();
+        match path.split_once('/') {
+            Some(("roles", name)) => Self::Role(name.to_owned()),
+            Some(("agents", name)) => Self::Agent(name.to_owned()),
+            Some(("frameworks", name)) => Self::Framework(name.to_owned()),
+            _ => {
+                let known = Self::SECTIONS.into_iter().flatten().find(|page| page.folder() == path);
+                known.cloned().unwrap_or_else(|| Self::Unknown(path.into_owned()))
+            }
+        }
+    }
+
+    pub fn path(&self) -> String {
+        let parts = [self.folder()].into_iter().chain(self.item());
+        format!("/{}", parts.map(|part| utf8_percent_encode(part, ESCAPED)).join("/"))
+    }
+}

@@ -1,0 +1,164 @@
+//! What each page keeps in its address. A field's name is its key, which is a promise to everyone who has pasted a
+//! link. Keys that change apart are in types of their own, so that a page works out again only what must be.
+
+use super::parameter::{Parameter, Params, params};
+use super::query::{Changes, Query};
+use super::selections::{AgentSelection, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
+use model::diff::Topic;
+use model::explain::Edit;
+use model::findings::Severity;
+use model::status::Moment;
+
+params! {
+    /// The stop of the guided tour, counted from one. It is carried from page to page.
+    pub struct Tour {
+        pub tour: Option<usize>,
+    }
+
+    /// The filter of a page's main table.
+    pub struct Filter {
+        pub q: String,
+    }
+
+    /// Narrows a list to the things that a count stood for.
+    pub struct Among {
+        pub among: Vec<String>,
+    }
+
+    /// The same, for the agents of one finding, by its key.
+    pub struct OfFinding {
+        pub finding: Option<String>,
+    }
+
+    /// The resource that pictures show.
+    pub struct Pictured {
+        pub resource: Option<String>,
+    }
+
+    pub struct Fleet {
+        /// An attribute's name, `@ZONE` or `@REGION`.
+        pub by: Option<String>,
+    }
+
+    pub struct Findings {
+        pub kind: Option<String>,
+        pub severity: Option<Severity>,
+        pub set: Option<FindingSet>,
+        pub agent: Option<String>,
+        pub framework: Option<String>,
+        pub role: Option<String>,
+        /// The key of one.
+        pub finding: Option<String>,
+        /// How many to skip.
+        pub from: Option<usize>,
+    }
+
+    pub struct Exclusions {
+        pub framework: Option<String>,
+        pub role: Option<String>,
+    }
+
+    /// The agent that Exclusions shows in depth.
+    pub struct Compared {
+        pub agent: Option<String>,
+    }
+
+    pub struct Starved {
+        pub starved: bool,
+    }
+
+    pub struct Selected {
+        pub show: Option<AgentSelection>,
+    }
+
+    /// Exclusions lists each agent, and does not group those that are alike.
+    pub struct Ungrouped {
+        pub each: bool,
+    }
+
+    /// The what-if form is open, though nothing may have been changed in it.
+    pub struct Editing {
+        pub edit: bool,
+    }
+
+    pub struct Frameworks {
+        pub state: Option<FrameworkSet>,
+    }
+
+    pub struct Reservations {
+        pub by: Option<ReservationOwner>,
+        /// The name of one role or agent.
+        pub only: Option<String>,
+        pub idle: bool,
+    }
+
+    /// A place in the tree of allocations.
+    pub struct Allocations {
+        pub role: Option<String>,
+        pub framework: Option<String>,
+        pub agent: Option<String>,
+        pub executor: Option<String>,
+    }
+
+    pub struct WorkList {
+        /// The list that is open under the tree.
+        pub list: Option<WorkKind>,
+    }
+
+    /// Narrows a table of tasks and executors.
+    pub struct Work {
+        pub work: Option<WorkKind>,
+    }
+
+    pub struct Fit {
+        pub resources: String,
+        pub role: String,
+        pub framework: Option<String>,
+    }
+
+    pub struct Outage {
+        pub hosts: String,
+        /// A filter of the agent list.
+        pub matching: Option<String>,
+    }
+
+    /// Narrows the tasks that an outage would stop to those of one framework role.
+    pub struct Loser {
+        pub framework: Option<String>,
+        pub role: Option<String>,
+    }
+
+    pub struct Difference {
+        pub topic: Option<Topic>,
+    }
+}
+
+/// Which of the server's reads is shown. It is carried from page to page.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AtMoment {
+    pub at: Moment,
+}
+
+impl Params for AtMoment {
+    fn read(query: &Query) -> Self {
+        let in_older_links = bool::from_values(&query.values("failover")).then_some(Moment::Failover);
+        Self { at: Option::from_values(&query.values("at")).or(in_older_links).unwrap_or_default() }
+    }
+
+    fn changes(&self) -> Changes {
+        let at = Some(self.at).filter(|&at| at != Moment::Latest);
+        vec![("at".to_owned(), at.to_values()), ("failover".to_owned(), Vec::new())]
+    }
+}
+
+impl Params for Edit {
+    fn read(query: &Query) -> Self {
+        Self::from_pairs(query.pairs())
+    }
+
+    fn changes(&self) -> Changes {
+        let pairs = self.to_pairs();
+        let values = |key| pairs.iter().filter(|(name, _)| *name == key).map(|(_, value)| value.clone()).collect();
+        Self::KEYS.map(|key| (key.to_owned(), values(key))).into()
+    }
+}

@@ -1,0 +1,235 @@
+//! The things that a parameter can choose, and their ids.
+
+use super::parameter::{Choice, Word};
+use model::cluster::FrameworkState;
+use model::diff::Topic;
+use model::findings::Severity;
+use model::gates::{Step, Verdict};
+use model::status::Moment;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FindingSet {
+    /// Those that no other finding explains.
+    Causes,
+    Symptoms,
+    /// The causes that the overview has no room for.
+    Lesser,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FrameworkSet {
+    NotRemoved,
+    In(FrameworkState),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReservationOwner {
+    Role,
+    Agent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WorkKind {
+    Tasks,
+    Executors,
+}
+
+/// Some of the agents, as they stand to one framework role.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AgentSelection {
+    Gained,
+    Lost,
+    Verdict(Verdict),
+    DroppedAt(Step),
+    Failing(Step),
+    /// One of the allocator's lists, by its name.
+    Listed(String),
+    /// Those that fare as this one does.
+    Like(String),
+    Constraint(Outcome, ConstraintRef),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Pass,
+    Fail,
+    FailAlone,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ConstraintRef {
+    /// By its group and its own text, so that it cannot come to mean another.
+    Written { group: usize, text: String },
+    /// Counted through all groups, as older links have it.
+    Place(usize),
+}
+
+impl Word for AgentSelection {
+    fn read(text: &str) -> Option<Self> {
+        let (what, which) = text.split_once(':').unwrap_or((text, ""));
+        Some(match what {
+            "gained" => Self::Gained,
+            "lost" => Self::Lost,
+            "verdict" => Self::Verdict(Word::read(which)?),
+            "dropped" => Self::DroppedAt(Word::read(which)?),
+            "fails" => Self::Failing(Word::read(which)?),
+            "list" => Self::Listed(which.to_owned()),
+            "like" => Self::Like(which.to_owned()),
+            outcome => Self::Constraint(Word::read(outcome)?, Word::read(which)?),
+        })
+    }
+
+    fn write(&self) -> String {
+        match self {
+            Self::Gained => "gained".to_owned(),
+            Self::Lost => "lost".to_owned(),
+            Self::Verdict(verdict) => format!("verdict:{}", verdict.write()),
+            Self::DroppedAt(step) => format!("dropped:{}", step.write()),
+            Self::Failing(step) => format!("fails:{}", step.write()),
+            Self::Listed(name) => format!("list:{name}"),
+            Self::Like(agent) => format!("like:{agent}"),
+            Self::Constraint(outcome, constraint) => format!("{}:{}", outcome.write(), constraint.write()),
+        }
+    }
+}
+
+impl Word for ConstraintRef {
+    fn read(text: &str) -> Option<Self> {
+        Some(match text.split_once(':') {
+            Some((group, text)) => Self::Written { group: group.parse().ok()?, text: text.to_owned() },
+            None => Self::Place(text.parse().ok()?),
+        })
+    }
+
+    fn write(&self) -> String {
+        match self {
+            Self::Written { group, text } => format!("{group}:{text}"),
+            Self::Place(place) => place.to_string(),
+        }
+    }
+}
+
+impl Choice for FrameworkSet {
+    fn all() -> Vec<Self> {
+        FrameworkState::ALL.map(Self::In).into_iter().chain([Self::NotRemoved]).collect()
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::NotRemoved => "not_removed",
+            Self::In(FrameworkState::Active) => "active",
+            Self::In(FrameworkState::Inactive) => "inactive",
+            Self::In(FrameworkState::Disconnected) => "disconnected",
+            Self::In(FrameworkState::Recovered) => "not_back",
+            Self::In(FrameworkState::Completed) => "removed",
+            Self::In(FrameworkState::Unknown) => "unknown",
+        }
+    }
+}
+
+impl Choice for FindingSet {
+    fn all() -> Vec<Self> {
+        vec![Self::Causes, Self::Symptoms, Self::Lesser]
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::Causes => "causes",
+            Self::Symptoms => "symptoms",
+            Self::Lesser => "lesser",
+        }
+    }
+}
+
+impl Choice for ReservationOwner {
+    fn all() -> Vec<Self> {
+        vec![Self::Role, Self::Agent]
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::Role => "role",
+            Self::Agent => "agent",
+        }
+    }
+}
+
+impl Choice for WorkKind {
+    fn all() -> Vec<Self> {
+        vec![Self::Tasks, Self::Executors]
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::Tasks => "tasks",
+            Self::Executors => "executors",
+        }
+    }
+}
+
+impl Choice for Outcome {
+    fn all() -> Vec<Self> {
+        vec![Self::Pass, Self::Fail, Self::FailAlone]
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::FailAlone => "alone",
+        }
+    }
+}
+
+impl Choice for Moment {
+    fn all() -> Vec<Self> {
+        vec![Self::Latest, Self::Failover]
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::Latest => "latest",
+            Self::Failover => "failover",
+        }
+    }
+}
+
+impl Choice for Verdict {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        Verdict::id(self)
+    }
+}
+
+impl Choice for Step {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        Step::id(self)
+    }
+}
+
+impl Choice for Severity {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        Severity::name(self)
+    }
+}
+
+impl Choice for Topic {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        Topic::name(self)
+    }
+}

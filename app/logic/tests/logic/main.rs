@@ -1,0 +1,10 @@
+//! Tests of addresses, links and tables, on the lab's recordings.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod counts;
+#[path = "../../../../model/tests/model/recordings.rs"]
+#[allow(dead_code)]
+mod recordings;
+mod routing;
+mod tables;

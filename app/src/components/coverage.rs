@@ -1,0 +1,57 @@
+//! Says what the source does not tell, where a page would otherwise show a default as a fact.
+
+use super::flow::When;
+use super::layout::{Answer, Heading, Notice};
+use crate::data::show;
+use leptos::prelude::*;
+use logic::look::Tone;
+use logic::routing::Page;
+use logic::sentence;
+use logic::sentence::{Sentence, link};
+use model::cluster::{Cluster, Part};
+
+/// Follows "no role" or "nothing", where ACLs may hide some.
+pub fn visible(cluster: &Cluster) -> &'static str {
+    if cluster.coverage.partial_view { " that you may see" } else { "" }
+}
+
+fn with_link_to_all(gaps: String) -> Sentence {
+    if gaps.is_empty() {
+        Sentence::default()
+    } else {
+        sentence![gaps, link(Page::Source, "All that this source lacks")]
+    }
+}
+
+/// Which of these parts the source lacks, and why.
+#[component]
+pub fn UnknownParts(parts: &'static [Part]) -> impl IntoView {
+    let text = show(move |snapshot| {
+        let gap = |&part: &Part| Some(format!("{}: {}. ", part.label(), snapshot.cluster.coverage.why_missing(part)?));
+        with_link_to_all(parts.iter().filter_map(gap).collect())
+    });
+    view! { <Notice tone=Tone::Plain lead="Unknown here." text /> }
+}
+
+/// For the top of a page of verdicts.
+#[component]
+pub fn AssumedParts() -> impl IntoView {
+    let text = show(|snapshot| {
+        let parts = snapshot.cluster.coverage.assumed_parts().map(Part::label).collect::<Vec<_>>().join("; ");
+        with_link_to_all(if parts.is_empty() {
+            parts
+        } else {
+            format!("{parts}. Verdicts take Mesos's defaults for these. ")
+        })
+    });
+    view! { <Notice tone=Tone::Warn lead="Unknown in this source:" text /> }
+}
+
+/// Stands in for a page that cannot do without these parts, if one is missing.
+#[component]
+pub fn Needs(parts: &'static [Part], otherwise: &'static str, children: ChildrenFn) -> impl IntoView {
+    let are_known = show(move |snapshot| parts.iter().all(|&part| snapshot.cluster.knows(part)));
+    let advice = "Point offerscope at the master itself, or open its reply to GET_STATE.";
+    let fallback = move || view! { <Heading answer=Answer::new(otherwise, advice) /> <UnknownParts parts /> };
+    view! { <When holds=are_known fallback>{children()}</When> }
+}

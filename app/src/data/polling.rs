@@ -1,0 +1,211 @@
+//! Asks our server for news, while the tab is visible.
+
+use super::jobs::Jobs;
+use super::server::{Reply, ServerFault, fetch, go_to_login};
+use super::store::{Contents, Data, Held};
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use logic::source::{Fetch, Source};
+use model::cluster::Workload;
+use model::snapshot::Snapshot;
+use model::status::{Moment, Status};
+use std::sync::Arc;
+use std::time::Duration;
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{BroadcastChannel, MessageEvent};
+
+const INTERVAL: Duration = Duration::from_secs(2);
+/// The server answers within a second whatever its master does, so a longer silence is its own.
+const PATIENCE: Duration = Duration::from_secs(6);
+
+/// What tabs tell each other. They share a cookie, and a hidden one would not notice that it has changed.
+const SIGNED_IN: &str = "signed in";
+const SIGNED_OUT: &str = "signed out";
+
+#[derive(Clone, Copy)]
+pub struct Polling {
+    data: Data,
+    pub fault: RwSignal<Option<ServerFault>>,
+    state: StoredValue<State>,
+    other_tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
+}
+
+#[derive(Default)]
+struct State {
+    is_busy: bool,
+    is_due: bool,
+    /// The components on screen that list tasks. With any, a new snapshot is shown only once its tasks are here too.
+    task_lists: usize,
+    /// Whose view this tab holds, once the server has said.
+    user: Option<Option<String>>,
+}
+
+impl Polling {
+    pub fn new(data: Data) -> Self {
+        Self {
+            data,
+            fault: RwSignal::new(None),
+            state: StoredValue::default(),
+            other_tabs: StoredValue::new_local(None),
+        }
+    }
+
+    pub fn start(self, jobs: Jobs) {
+        self.refresh();
+        let tick = move || {
+            // A new snapshot would start the page's long work again, which might then never end.
+            let is_busy = self.state.read_value().is_busy || untrack(|| jobs.progress()).is_some();
+            if !document().hidden() && self.data.source.get_untracked() != Source::Dropped && !is_busy {
+                self.refresh();
+            }
+        };
+        set_interval(tick, INTERVAL);
+        window_event_listener(ev::visibilitychange, move |_| {
+            if !document().hidden() {
+                self.refresh();
+            }
+        });
+        self.listen_to_other_tabs();
+    }
+
+    fn listen_to_other_tabs(self) {
+        let Ok(channel) = BroadcastChannel::new("offerscope") else { return };
+        let hear = Closure::<dyn Fn(MessageEvent)>::new(move |message: MessageEvent| {
+            if message.data() == SIGNED_OUT { self.data.forget_all() } else { self.refresh() }
+        });
+        channel.set_onmessage(Some(hear.into_js_value().unchecked_ref()));
+        self.other_tabs.set_value(Some(channel));
+    }
+
+    fn tell_other_tabs(self, news: &str) {
+        if let Some(channel) = &*self.other_tabs.read_value() {
+            let _ = channel.post_message(&news.into());
+        }
+    }
+
+    pub fn note_signing_out(self) {
+        self.tell_other_tabs(SIGNED_OUT);
+    }
+
+    /// Until the current owner is cleaned up.
+    pub(super) fn want_tasks(self, are_here: bool) {
+        self.state.write_value().task_lists += 1;
+        on_cleanup(move || self.state.write_value().task_lists -= 1);
+        if !are_here {
+            self.refresh();
+        }
+    }
+
+    fn refresh(self) {
+        self.state.write_value().is_due = true;
+        if std::mem::replace(&mut self.state.write_value().is_busy, true) {
+            return;
+        }
+        spawn_local(async move {
+            while std::mem::take(&mut self.state.write_value().is_due) {
+                let alarm = set_timeout_with_handle(move || self.fault.set(Some(ServerFault::Slow)), PATIENCE);
+                let fault = self.poll_all().await.err();
+                alarm.iter().for_each(TimeoutHandle::clear);
+                self.note(fault);
+            }
+            self.state.write_value().is_busy = false;
+        });
+    }
+
+    fn note(self, fault: Option<ServerFault>) {
+        match fault {
+            Some(ServerFault::WantsLogin) => {
+                self.data.forget_all();
+                go_to_login();
+            }
+            Some(ServerFault::OtherUser) => {
+                self.data.forget_all();
+                let _ = window().location().reload();
+            }
+            Some(ServerFault::Upgraded) => _ = window().location().reload(),
+            _ if fault != *self.fault.read_untracked() => self.fault.set(fault),
+            _ => {}
+        }
+    }
+
+    /// Other moments never change, so each is fetched only until it is whole.
+    async fn poll_all(self) -> Result<(), ServerFault> {
+        self.poll(Moment::Latest).await?;
+        for moment in self.data.held(self.data.main).status.other_moments {
+            let contents = self.data.held(Source::Server(moment)).contents;
+            if contents.is_none_or(|contents| contents.tasks.is_none() && self.wants_tasks()) {
+                self.poll(moment).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wants_tasks(self) -> bool {
+        self.state.read_value().task_lists > 0
+    }
+
+    async fn poll(self, moment: Moment) -> Result<(), ServerFault> {
+        let source = Source::Server(moment);
+        let Held { contents: known, etag, .. } = self.data.held(source);
+        let reply = fetch(Fetch::Cluster, moment, etag.as_deref()).await?;
+        let status = reply.status()?;
+        self.check_user(&status)?;
+        let unchanged = known.clone().filter(|_| reply.is_unchanged());
+        if unchanged.is_none() && !reply.is_new() {
+            self.state.write_value().is_due |= reply.is_pending();
+            // A server that has restarted has nothing yet. What we hold is then as old as it was.
+            if known.is_some() {
+                return Err(status.fault.map_or(ServerFault::Restarted, ServerFault::Reported));
+            }
+            self.data.hold(source, Held { status, ..Held::default() });
+            return Ok(());
+        }
+        // They are asked for before the cluster is downloaded, so that the server has no time to move on to another.
+        let lacks_tasks = self.wants_tasks() && unchanged.as_ref().is_none_or(|known| known.tasks.is_none());
+        let tasks = if lacks_tasks { Some(fetch(Fetch::Tasks, moment, None).await?) } else { None };
+        let (mut contents, etag) = match unchanged {
+            Some(known) => (with_clock(known, &status), etag),
+            None => (cluster_in(&reply, &status).await?, reply.etag()),
+        };
+        if let Some(tasks) = tasks {
+            if tasks.etag() != etag {
+                self.state.write_value().is_due = tasks.is_new();
+                return Ok(());
+            }
+            contents.tasks = Some(Arc::new(Workload::from_bytes(&tasks.body().await?).ok_or(ServerFault::Damaged)?));
+        }
+        self.data.hold(source, Held { contents: Some(contents), status, etag });
+        Ok(())
+    }
+
+    fn check_user(self, status: &Status) -> Result<(), ServerFault> {
+        let earlier = self.state.read_value().user.clone();
+        match earlier {
+            Some(user) if user != status.user => return Err(ServerFault::OtherUser),
+            Some(_) => {}
+            None => {
+                self.state.write_value().user = Some(status.user.clone());
+                if status.user.is_some() {
+                    self.tell_other_tabs(SIGNED_IN);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn cluster_in(reply: &Reply, status: &Status) -> Result<Contents, ServerFault> {
+    let snapshot = Snapshot::from_bytes(&reply.body().await?, status.read_at).ok_or(ServerFault::Damaged)?;
+    Ok(Contents { snapshot: Arc::new(snapshot), tasks: None })
+}
+
+/// An unchanged cluster is drawn again once a minute, for times such as "in 5 min".
+fn with_clock(contents: Contents, status: &Status) -> Contents {
+    let minute = |time: Option<i64>| time.map(|time| time / 60_000);
+    if minute(contents.snapshot.read_at) == minute(status.read_at) {
+        return contents;
+    }
+    Contents { snapshot: Arc::new(Snapshot { read_at: status.read_at, ..(*contents.snapshot).clone() }), ..contents }
+}

@@ -1,0 +1,130 @@
+//! One framework role against every agent.
+
+use super::agent::Comparison;
+use super::constraints::Constraints;
+use super::editor::Editor;
+use super::fixes::Fixes;
+use super::funnel::Funnel;
+use super::matrix::Matrix;
+use super::selection::select;
+use super::subject::Subject;
+use crate::components::controls::{Button, Select, option};
+use crate::components::coverage::AssumedParts;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Card, Columns, Heading, Notice, Stack};
+use crate::components::links::Link;
+use crate::components::prose::{Bullets, Footnote};
+use crate::data::Derived;
+use crate::router::{use_params, use_router};
+use itertools::Itertools;
+use leptos::prelude::*;
+use logic::look::Tone;
+use logic::routing::params::{Editing, Exclusions};
+use logic::routing::{AgentSelection, Destination, Page};
+use logic::sentence;
+use logic::sentence::{Sentence, link, prose};
+use model::cluster::AgentSet;
+use model::explain::{Agreement, Edit, UNKNOWABLE, agreement, cause, headline};
+use model::search::framework_key;
+use model::snapshot::Snapshot;
+use model::text;
+use model::words::{Text, plural};
+
+#[component]
+pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
+    let (router, edit, editing) = (use_router(), use_params::<Edit>(), use_params::<Editing>());
+    let subject = real.map(move |snapshot, real| real.edited(&snapshot.cluster, edit.get()));
+    let is_editing = Memo::new(move |_| editing.read().edit || !edit.read().is_empty());
+    let disagreement = subject.show(|snapshot, subject| match agreement(&subject.shown) {
+        Some(Agreement::Differs(text)) => prose(snapshot, text),
+        _ => Sentence::default(),
+    });
+    let as_it_is = move || {
+        let start_editing = move || router.go(Destination::here(Editing { edit: true }));
+        let button =
+            move || view! { <Button class="action print:hidden" on_click=start_editing>"Edit and try"</Button> };
+        view! { <Card title="Constraints" aside=button><Constraints subject /> <Fixes real /></Card> }
+    };
+    let assumptions =
+        real.show(|snapshot, _| snapshot.cluster.coverage.assumptions().into_iter().map(Sentence::from).collect_vec());
+    view! {
+        <Heading answer=subject.show(|snapshot, subject| answer(snapshot, subject))><Pickers real /></Heading>
+        <AssumedParts />
+        <Notice tone=Tone::Warn text=disagreement />
+        <When holds=is_editing>
+            <Notice tone=Tone::Warn lead="What if: this is not real." text=subject.show(|snapshot, subject| outcome(snapshot, subject))>
+                <Link class="button" to=real.show(|snapshot, real| Destination::from(real.route(&snapshot.cluster)))>
+                    "Back to what is real"
+                </Link>
+            </Notice>
+        </When>
+        <Columns>
+            <Stack>
+                <Funnel subject />
+                <When holds=is_editing><Card title="Constraints"><Constraints subject /></Card></When>
+            </Stack>
+            <When holds=is_editing fallback=as_it_is><Editor subject /></When>
+        </Columns>
+        <Comparison subject />
+        <Matrix subject />
+        <div class="grid gap-1 text-xs text-muted">
+            <Footnote text=real.show(|snapshot, real| limits(snapshot, real)) />
+            <Bullets lines=assumptions />
+        </div>
+    }
+}
+
+#[component]
+fn Pickers(real: Derived<Subject>) -> impl IntoView {
+    let router = use_router();
+    let frameworks = real.show(|Snapshot { cluster, .. }, real| {
+        let all = cluster.live_frameworks().map(|(id, _)| id).chain([real.framework]).unique();
+        all.map(|id| option(framework_key(cluster, id), &cluster.frameworks[id].label)).collect_vec()
+    });
+    let roles = real.show(|Snapshot { cluster, .. }, real| {
+        let all =
+            cluster.frameworks[real.framework].subscriptions.iter().map(|one| one.role).chain([real.role]).unique();
+        all.map(|role| &cluster.roles[role].name).map(|name| option(name, format!("role {name}"))).collect_vec()
+    });
+    let framework = real.show(|snapshot, real| framework_key(&snapshot.cluster, real.framework).to_owned());
+    let role = real.show(|snapshot, real| snapshot.cluster.roles[real.role].name.clone());
+    let go = move |framework, role| router.go(Page::Exclusions.with(Exclusions { framework: Some(framework), role }));
+    view! {
+        <Select label="Framework" options=frameworks chosen=framework on_change=move |name| go(name, None) />
+        <Select label="Role" options=roles chosen=role on_change=move |name| go(framework.get_untracked(), Some(name)) />
+    }
+}
+
+fn answer(snapshot: &Snapshot, subject: &Subject) -> Answer {
+    let lead = if subject.edit.is_empty() { "" } else { "With these edits, " };
+    let same = if let Some(Agreement::Same(text)) = agreement(&subject.shown) { text } else { Text::default() };
+    Answer::new(
+        prose(snapshot, text![lead, headline(&subject.shown)]),
+        prose(snapshot, text![cause(&subject.shown), " ", same]),
+    )
+}
+
+fn outcome(snapshot: &Snapshot, subject: &Subject) -> Sentence {
+    let counted = |agents: AgentSet, word: &str, selection| {
+        let said = format!("{} {word}", plural(agents.count(), "agent"));
+        if agents.is_empty() {
+            return said.into();
+        }
+        sentence![link(select(Some(selection)), said), prose(snapshot, text![" (", Text::list(agents.iter()), ")"])]
+    };
+    sentence![
+        "Nothing is sent to the cluster. ",
+        counted(subject.gained(), "gained", AgentSelection::Gained),
+        ", ",
+        counted(subject.lost(), "lost", AgentSelection::Lost),
+        ".",
+        (!subject.errors.is_empty()).then_some(" A field with an error is left out of this result."),
+    ]
+}
+
+fn limits(snapshot: &Snapshot, Subject { role, .. }: &Subject) -> Sentence {
+    let filters = snapshot.cluster.roles[*role].filters;
+    let filters =
+        filters.map(|filters| text![" Role ", *role, " has ", plural(filters, "decline filter"), " in force."]);
+    prose(snapshot, text![UNKNOWABLE, filters.unwrap_or_default()])
+}

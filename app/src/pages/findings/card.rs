@@ -1,0 +1,111 @@
+//! One finding in full.
+
+use crate::components::copy::Listing;
+use crate::components::flow::{Each, When, part};
+use crate::components::layout::{Disclosure, Notice};
+use crate::components::marks::SeverityMark;
+use crate::components::prose::{Bullets, Footnote, Paragraph, Prose};
+use itertools::Itertools;
+use leptos::prelude::*;
+use logic::look::Tone;
+use logic::sentence::{Sentence, link, prose};
+use logic::{links, sentence};
+use model::findings::{DATA_LOSS, Finding, Severity, releases};
+use model::snapshot::Snapshot;
+use model::text;
+
+const MOST_RELEASES: usize = 10;
+
+#[derive(Clone, PartialEq)]
+pub struct FullFinding {
+    pub key: String,
+    kind: String,
+    severity: Severity,
+    message: Sentence,
+    detail: Sentence,
+    amount: Option<String>,
+    evidence: Vec<Sentence>,
+    remedy: Sentence,
+    releases: Vec<Release>,
+    has_more_releases: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct Release {
+    title: Sentence,
+    commands: String,
+    destroys_data: bool,
+}
+
+impl FullFinding {
+    pub fn of(snapshot: &Snapshot, finding: &Finding) -> Self {
+        let cluster = &snapshot.cluster;
+        let why = finding
+            .explained_by
+            .map(|(framework, role)| link(links::exclusions(cluster, framework, role), "See why, and try a fix"));
+        let mut all_releases = releases(cluster, finding).map(|one| {
+            let blanks =
+                if one.has_blanks { ". Fill in each [redacted] label from the master's own reply" } else { "" };
+            let title = prose(snapshot, text!["For ", one.agent, ", in this order", blanks]);
+            Release { title, commands: one.commands.join("\n"), destroys_data: one.destroys_data }
+        });
+        Self {
+            key: finding.key.clone(),
+            kind: finding.kind.clone(),
+            severity: finding.severity,
+            message: prose(snapshot, finding.message.clone()),
+            detail: prose(snapshot, finding.detail.clone()),
+            amount: (!finding.amounts.is_empty()).then(|| cluster.say_all(&finding.amounts)),
+            evidence: finding.evidence.iter().map(|line| prose(snapshot, line.clone())).collect(),
+            remedy: sentence![prose(snapshot, finding.remedy.clone()), " ", why],
+            releases: all_releases.by_ref().take(MOST_RELEASES).collect_vec(),
+            has_more_releases: all_releases.next().is_some(),
+        }
+    }
+}
+
+#[component]
+pub fn FindingCard(finding: Memo<FullFinding>) -> impl IntoView {
+    view! {
+        <article class="card grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 p-4.5" data-kind=part(finding, |one| one.kind.clone())>
+            <span class="row-span-3 flex h-5 items-center"><SeverityMark severity=part(finding, |one| one.severity) /></span>
+            <h2 class="font-semibold"><Prose text=part(finding, |one| one.message.clone()) /></h2>
+            <p class="mt-0.5 text-muted"><Prose text=part(finding, |one| one.detail.clone()) /></p>
+            <dl class="facts mt-3 border-t border-line pt-3">
+                <When holds=part(finding, |one| one.amount.is_some())>
+                    <dt>"Amount"</dt>
+                    <dd>{part(finding, |one| one.amount.clone())}</dd>
+                </When>
+                <When holds=part(finding, |one| !one.evidence.is_empty())>
+                    <dt>"Evidence"</dt>
+                    <dd><Bullets lines=part(finding, |one| one.evidence.clone()) /></dd>
+                </When>
+                <dt>"What to do"</dt>
+                <dd class="grid grid-cols-1 gap-2">
+                    <Paragraph text=part(finding, |one| one.remedy.clone()) />
+                    <When holds=part(finding, |one| !one.releases.is_empty())><Releases finding /></When>
+                </dd>
+            </dl>
+        </article>
+    }
+}
+
+/// Commands are their own key. If they change they get a new button, so one that has the focus never copies others.
+#[component]
+fn Releases(finding: Memo<FullFinding>) -> impl IntoView {
+    let warning =
+        part(finding, |one| Sentence::from(one.releases.iter().any(|one| one.destroys_data).then_some(DATA_LOSS)));
+    let rest = "offerscope check --json prints the requests for the other agents.";
+    view! {
+        <Disclosure summary="Show the requests that release it">
+            <Notice tone=Tone::Warn lead="Take care." text=warning />
+            <Each items=part(finding, |one| one.releases.clone()) key=|release| release.commands.clone() let:release>
+                <Listing label="Copy" text=part(release, |release| release.commands.clone())>
+                    <Prose text=part(release, |release| release.title.clone()) />
+                </Listing>
+            </Each>
+            <Footnote text=move || Sentence::from(finding.read().has_more_releases.then_some(rest)) />
+            <p class="text-xs text-muted">"offerscope never sends these. Add your own credentials with curl's -u."</p>
+        </Disclosure>
+    }
+}

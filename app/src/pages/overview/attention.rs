@@ -1,0 +1,44 @@
+use crate::components::findings::{AllFindings, Brief, BriefList, nothing_found};
+use crate::components::layout::Card;
+use crate::components::prose::{Empty, Footnote};
+use crate::data::{show, use_unjudged};
+use leptos::prelude::*;
+use logic::routing::params::Findings;
+use logic::routing::{FindingSet, Page};
+use logic::sentence;
+use logic::sentence::{Sentence, link};
+use model::findings::{KINDS, leading_and_lesser};
+use model::words::plural;
+
+#[component]
+pub fn Attention() -> impl IntoView {
+    let unjudged = use_unjudged();
+    let briefs = show(|snapshot| {
+        let (leading, _) = leading_and_lesser(&snapshot.report.findings);
+        leading.iter().map(|alike| Brief::of(snapshot, alike, &Findings::default())).collect::<Vec<_>>()
+    });
+    let lesser = show(|snapshot| {
+        let lesser = Findings { set: Some(FindingSet::Lesser), ..Findings::default() };
+        let number = lesser.matching(snapshot).len();
+        Sentence::from(
+            (number > 0)
+                .then(|| link(Page::Findings.with(lesser), format!("And {}", plural(number, "lesser finding")))),
+        )
+    });
+    let nothing =
+        move || Sentence::from(briefs.read().is_empty().then(|| sentence![nothing_found(&unjudged.read()), "."]));
+    let unchecked = move || {
+        let number = unjudged.read().len();
+        Sentence::from(
+            (number > 0).then(|| format!("This source shows too little for {number} of the {} checks.", KINDS.len())),
+        )
+    };
+    view! {
+        <Card title="Needs attention" aside=AllFindings>
+            <Empty text=nothing />
+            <BriefList briefs />
+            <Footnote text=lesser />
+            <Footnote text=unchecked />
+        </Card>
+    }
+}

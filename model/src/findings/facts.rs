@@ -1,0 +1,29 @@
+use super::blocked::Blocked;
+use super::claims::Claim;
+use crate::cluster::*;
+use crate::gates::Analysis;
+use crate::rollups::Outlook;
+use std::collections::HashSet;
+
+/// What a kind may look at.
+pub(crate) struct Facts<'a> {
+    pub cluster: &'a Analysis,
+    pub workload: &'a Workload,
+    pub outlooks: &'a [Outlook],
+    pub claims: Vec<Claim>,
+    pub blocked: Vec<Blocked>,
+    pub now: Option<Timestamp>,
+    /// The ids of offers that an earlier read showed too.
+    pub old_offers: &'a HashSet<String>,
+}
+
+impl Facts<'_> {
+    /// Whether the task or executor is known to be as the workload lists it.
+    pub fn is_current(&self, placement: &Placement) -> bool {
+        placement.agent.is_none_or(|agent| !self.cluster.agents[agent].has_outdated_tasks)
+    }
+
+    pub fn executors_without_tasks(&self) -> impl Iterator<Item = &Executor> {
+        self.workload.executors.iter().filter(|executor| executor.tasks == 0 && self.is_current(&executor.placement))
+    }
+}

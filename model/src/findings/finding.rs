@@ -1,0 +1,102 @@
+use crate::cluster::*;
+use crate::words::{Span, Text};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// One kind of finding.
+pub struct Kind {
+    /// Its name in JSON, which never changes.
+    pub name: &'static str,
+    /// Follows a count of two or more.
+    pub tally: &'static str,
+    /// Without these it cannot be judged.
+    pub(super) needs: &'static [Part],
+    /// What ACLs hide could explain it away.
+    pub(super) needs_full_view: bool,
+}
+
+impl Kind {
+    pub(crate) fn rests_on_verdicts(&self) -> bool {
+        self.needs.contains(&Part::Subscriptions)
+    }
+
+    pub fn can_be_judged(&self, cluster: &Cluster) -> bool {
+        let coverage = &cluster.coverage;
+        let is_in_doubt =
+            (self.needs_full_view && coverage.partial_view) || (self.rests_on_verdicts() && coverage.has_failed_input);
+        !is_in_doubt && self.needs.iter().all(|&part| cluster.knows(part))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    #[default]
+    Info,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Info];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// One thing that is wrong. The same fault of one owner on many agents is one finding.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Finding {
+    /// Filled from its [`Kind`].
+    pub kind: String,
+    /// Names it in every snapshot for as long as it lasts. Filled from its kind and its owners.
+    pub key: String,
+    pub severity: Severity,
+    pub message: Text,
+    /// One more sentence.
+    pub detail: Text,
+    pub evidence: Vec<Text>,
+    pub remedy: Text,
+    /// What it holds or keeps back.
+    pub amounts: Quantities,
+    pub roles: Vec<RoleId>,
+    pub frameworks: Vec<FrameworkId>,
+    /// Frameworks of which only the id is known.
+    pub unlisted_frameworks: Vec<String>,
+    pub agents: Vec<AgentId>,
+    /// The reservations that `releases` would free.
+    pub(crate) leaks: Vec<(AgentId, StackId)>,
+    /// The framework role whose exclusions explain it.
+    pub explained_by: Option<(FrameworkId, RoleId)>,
+    /// Another finding states its cause, and a page may show just that one.
+    pub is_symptom: bool,
+}
+
+impl Finding {
+    pub(super) fn finished(mut self, cluster: &Cluster, kind: &Kind) -> Self {
+        self.kind = kind.name.to_owned();
+        self.agents.sort_unstable();
+        self.agents.dedup();
+        self.frameworks = self.frameworks.into_iter().unique().collect();
+        self.roles = self.roles.into_iter().unique().collect();
+        let framework = self.frameworks.first().map(|&id| &*cluster.frameworks[id].id);
+        let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
+        // A leak quotes its volumes, and stays the same leak when it gains one.
+        let quoted = self.quoted().filter(|_| !self.has_releases());
+        let key = [kind.name].into_iter().chain(framework).chain(role).chain(quoted).join(" ");
+        Self { key, ..self }
+    }
+
+    /// Findings that share their owners differ in the codes that they quote: an attribute, or an operation.
+    pub(crate) fn quoted(&self) -> impl Iterator<Item = &str> {
+        self.message.0.iter().filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None })
+    }
+
+    pub fn has_releases(&self) -> bool {
+        !self.leaks.is_empty()
+    }
+}
