@@ -4,6 +4,8 @@
 pub const HIDDEN_NAMES: &str = "offerscope/hidden_names";
 pub const HIDDEN_GUARANTEES: &str = "offerscope/hidden_guarantees";
 
+pub const ALLOCATION_RUNS: &str = "allocator/mesos/allocation_runs";
+
 /// Whom a metric's key names. A role may hold slashes, so keys are matched from both ends.
 pub enum Subject<'a> {
     Nobody,
@@ -50,4 +52,9 @@ impl<'a> Subject<'a> {
 /// The role in the rest of a framework's key, if that is `roles/ROLE/suppressed`.
 pub fn suppressed_role(rest: &str) -> Option<&str> {
     rest.strip_prefix("roles/")?.strip_suffix("/suppressed")
+}
+
+/// The counter in the rest of a framework's key, if that is one of its offers'.
+pub fn offer_counter(rest: &str) -> Option<&str> {
+    rest.strip_prefix("offers/").filter(|name| ["sent", "accepted", "declined", "rescinded"].contains(name))
 }

@@ -16,6 +16,8 @@ pub struct Replies {
     pub hidden_earlier: Hidden,
     /// When the agents were read.
     pub read_at: Option<Timestamp>,
+    /// When a live master's metrics were.
+    pub metrics_read_at: Option<Timestamp>,
     /// The master's URL.
     pub source: Option<String>,
     pub warnings: Vec<String>,
@@ -56,6 +58,7 @@ impl Default for Replies {
             kept: BTreeSet::new(),
             hidden_earlier: Hidden::default(),
             read_at: None,
+            metrics_read_at: None,
             source: None,
             warnings: Vec::new(),
             max_bytes: MAX_REPLY_BYTES,

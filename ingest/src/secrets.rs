@@ -64,9 +64,28 @@ pub fn without_url_credentials(text: &str) -> Cow<'_, str> {
     Cow::Owned(cleaned.collect())
 }
 
+/// An address that a page may link to: HTTP or HTTPS, less its credentials, its query and its fragment.
+pub fn safe_web_address(address: &str) -> Option<String> {
+    let address = without_url_credentials(address.trim());
+    let (scheme, place) = address.split(['?', '#', ';']).next()?.split_once("://")?;
+    let is_web = ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
+    let is_plain = !place.is_empty() && !place.contains(|letter: char| letter.is_whitespace() || letter.is_control());
+    (is_web && is_plain).then(|| format!("{}://{place}", scheme.to_ascii_lowercase()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_web_address_without_secrets_is_linked() {
+        let address = safe_web_address(" HTTPS://me:hunter2@ui.example.com:8080/jobs?token=hunter2#x");
+        assert_eq!(address.as_deref(), Some("https://ui.example.com:8080/jobs"));
+        for other in ["javascript:alert(1)", "javascript://x/%0aalert(1)", "//ui.example.com", "http://", "http://a b"]
+        {
+            assert_eq!(safe_web_address(other), None, "{other}");
+        }
+    }
 
     #[test]
     fn secret_labels_are_known_by_key_or_value() {

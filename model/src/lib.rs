@@ -1,7 +1,7 @@
 //! What a Mesos cluster is and what follows from it. No I/O, no runtime and no web types.
 //!
 //! Data moves one way: the `ingest` crate makes a [`cluster::Cluster`], [`gates`] judge it, and [`explain`],
-//! [`findings`] and [`rollups`] build on the verdicts.
+//! [`findings`] and [`rollups`] build on the verdicts. [`flow`] adds what the last minutes have shown.
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
@@ -10,6 +10,7 @@ pub mod constraints;
 pub mod diff;
 pub mod explain;
 pub mod findings;
+pub mod flow;
 pub mod gates;
 pub mod memo;
 pub mod order;

@@ -1,11 +1,12 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
-use crate::cluster::{CPUS, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload};
-use crate::findings::{Finding, KINDS, Kind, OFFERS_HELD, findings};
+use crate::cluster::{CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload};
+use crate::findings::{AGENTS_LOST, DECLINED_ALL, Finding, KINDS, Kind, OFFERS_HELD, STARVED, Settling, findings};
+use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
-use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, outlooks, role_tree, stranded};
+use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, capacity_counting, outlooks, role_tree, stranded};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Cheap to clone.
@@ -21,25 +22,34 @@ pub struct Snapshot {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     pub capacity: BTreeMap<NameId, Split>,
+    /// The same, with offers that merely pass through counted as idle.
+    pub steady_capacity: BTreeMap<NameId, Split>,
     /// `None` where frameworks that we cannot see might use what looks stranded.
     pub stranded: Option<Stranded>,
     /// For each framework role, in the order of the frameworks.
     pub reach: Vec<Reach>,
     pub roles: RoleTree,
+    pub flow: Flow,
     pub findings: Vec<Finding>,
 }
 
+/// What is remembered of a live cluster from one read to the next.
+#[derive(Default)]
+pub struct Watch {
+    pub offers: OfferLog,
+    pub findings: Settling,
+}
+
 impl Snapshot {
-    /// `old_offers` are the ids of offers that an earlier read showed too.
-    pub fn new(
-        cluster: Cluster,
-        workload: &Workload,
-        read_at: Option<Timestamp>,
-        old_offers: &HashSet<String>,
-    ) -> Self {
+    /// Without a watch, the snapshot is of one moment.
+    pub fn new(cluster: Cluster, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
+        let (log, settling) = watch.map(|watch| (&mut watch.offers, &mut watch.findings)).unzip();
         let analysis = Analysis::new(cluster);
         let outlooks = outlooks(&analysis);
+        let flow = Flow::new(&analysis, &outlooks, clocks, log);
         let capacity = capacity(&analysis, analysis.agents.indices());
+        let steady_capacity =
+            capacity_counting(&analysis, analysis.agents.indices(), |agent| flow.shows_offers_on(agent));
         let total: Quantities = capacity.iter().map(|(&name, split)| (name, split.total())).collect();
         let sees_demand = analysis.knows(Part::Agents)
             && analysis.knows(Part::Subscriptions)
@@ -47,12 +57,16 @@ impl Snapshot {
             && !analysis.coverage.has_failed_input;
         let (stranded, findings) = rayon::join(
             || sees_demand.then(|| stranded(&analysis, &outlooks)),
-            || findings(&analysis, workload, &outlooks, read_at, old_offers),
+            || findings(&analysis, workload, &outlooks, &flow, clocks, settling),
         );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
-        let roles = role_tree(&analysis, &reach, &total);
+        let would_take = |one: &Reach| {
+            !matches!(flow.standing(one.framework, one.role), Standing::Declined { .. } | Standing::Holding)
+        };
+        let roles = role_tree(&analysis, &reach, &total, would_take);
         analysis.forget();
-        Self { cluster: analysis, report: Arc::new(Report { capacity, stranded, reach, roles, findings }), read_at }
+        let report = Report { capacity, steady_capacity, stranded, reach, roles, flow, findings };
+        Self { cluster: analysis, report: Arc::new(report), read_at: clocks.read_at }
     }
 
     pub fn reach_of(&self, framework: FrameworkId) -> &[Reach] {
@@ -72,14 +86,36 @@ impl Snapshot {
         self.report.reach.iter().any(|reach| reach.asking && reach.on_offer > 0)
     }
 
-    /// The kinds of finding that the source shows too little for. One moment cannot show that an offer is held.
-    pub fn unjudged(&self, is_live: bool) -> Vec<&'static str> {
-        let needs_time = |kind: &Kind| kind.name == OFFERS_HELD.name && !is_live && self.has_contested_offers();
-        KINDS
+    /// The kinds of finding that the source shows too little for, or has not been watched long enough for.
+    pub fn unjudged(&self) -> Vec<&'static str> {
+        let lacks_a_count = |kind: &Kind| {
+            kind.name == AGENTS_LOST.name && self.cluster.master.unreachable_agents.is_none() && !self.has_found(kind)
+        };
+        let unjudged = KINDS
             .iter()
-            .filter(|kind| !kind.can_be_judged(&self.cluster) || needs_time(kind))
-            .map(|kind| kind.name)
-            .collect()
+            .filter(|kind| !kind.can_be_judged(&self.cluster) || self.needs_more_time_for(kind) || lacks_a_count(kind));
+        unjudged.map(|kind| kind.name).collect()
+    }
+
+    /// Whether it could be there, and only a longer watch would show it.
+    pub fn needs_more_time_for(&self, kind: &Kind) -> bool {
+        let Report { flow, reach, .. } = &*self.report;
+        let could_wait = || reach.iter().filter(|one| one.asking && one.surely_open() > 0);
+        let has_filters = |one: &Reach| self.cluster.roles[one.role].filters != Some(0);
+        let could_be_there = (kind.name == OFFERS_HELD.name && self.has_contested_offers())
+            || (kind.name == STARVED.name && could_wait().count() > 1)
+            || (kind.name == DECLINED_ALL.name && could_wait().any(has_filters));
+        could_be_there && !flow.has_lasted && kind.can_be_judged(&self.cluster) && !self.has_found(kind)
+    }
+
+    fn has_found(&self, kind: &Kind) -> bool {
+        self.report.findings.iter().any(|finding| finding.kind == kind.name)
+    }
+
+    /// The finding of a framework that keeps others from their offers, or is kept from its own.
+    pub fn stall(&self) -> Option<&Finding> {
+        let mut current = self.report.findings.iter().filter(|finding| finding.last_seen.is_none());
+        current.find(|finding| [OFFERS_HELD.name, STARVED.name].contains(&&*finding.kind))
     }
 
     /// The bytes are private to one build. Equal clusters give equal bytes.

@@ -4,11 +4,14 @@
 leak NAME HOST      A framework reserves a volume on HOST, and is torn down.
 launch NAME COUNT   A framework runs COUNT tasks, named job-1 and so on.
 kill NAME TASK      It kills one of them.
+call NAME CALL      It makes that call, such as TEARDOWN.
+hoard NAME ROLE     A framework joins, and never answers an offer.
+refuse NAME URL     A framework with these pages of its own joins, and declines every offer.
 """
 
 import sys
 
-from busy import busy
+from busy import busy, schedule
 from calls import REFINE, create, dynamic, launch, reserve, scalars, volume
 from lab import Cluster, Framework
 
@@ -34,10 +37,24 @@ def kill(_: Cluster, name: str, task: str) -> None:
     frameworks[name].call("KILL", task_id={"value": task})
 
 
+def call(_: Cluster, name: str, kind: str) -> None:
+    frameworks[name].call(kind)
+
+
+def hoard(cluster: Cluster, name: str, role: str) -> None:
+    frameworks[name] = Framework(cluster, name, [role])
+
+
+def refuse(cluster: Cluster, name: str, url: str) -> None:
+    schedule(Framework(cluster, name, [name], webui_url=url), 5)
+
+
+COMMANDS = {"leak": leak, "launch": run, "kill": kill, "call": call, "hoard": hoard, "refuse": refuse}
+
 if __name__ == "__main__":
     with busy() as running:
         print("ready", running.url, running.agent_ids()["node-1.example.com"], flush=True)
         for line in sys.stdin:
             command, subject, detail = line.split()
-            {"leak": leak, "launch": run, "kill": kill}[command](running, subject, detail)
+            COMMANDS[command](running, subject, detail)
             print("ready", flush=True)

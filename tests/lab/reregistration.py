@@ -7,6 +7,7 @@ import uuid
 from wire import field, named, ports, scalar
 
 RUNNING, STARTING, SOURCE_EXECUTOR, MULTI_ROLE = 1, 0, 2, 6
+CHECKPOINTS = 1  # Otherwise Mesos drops its tasks as soon as their agent disconnects.
 AGENT_CAPABILITIES = (1, 2, 3)
 
 
@@ -17,7 +18,13 @@ def role_of(framework: int) -> str:
 def framework_info(framework: int) -> bytes:
     """A mesos.FrameworkInfo."""
     info = field(1, "root") + field(2, f"scheduler-{framework}") + named(3, f"crowd-{framework:04}")
-    return info + field(4, 86400.0) + field(12, role_of(framework)) + field(10, field(1, MULTI_ROLE))
+    return (
+        info
+        + field(4, 86400.0)
+        + field(5, CHECKPOINTS)
+        + field(12, role_of(framework))
+        + field(10, field(1, MULTI_ROLE))
+    )
 
 
 def task(draw: random.Random, agent_id: str, framework: int, port: int) -> bytes:

@@ -1,6 +1,7 @@
 //! What colours and pictures stand for. The pages choose the colours themselves.
 
 use model::cluster::{AgentState, FrameworkState, Milli};
+use model::flow::Standing;
 use model::gates::Verdict;
 use model::rollups::{Fill, Gauge};
 
@@ -21,6 +22,16 @@ impl From<Verdict> for Tone {
             Verdict::OnOffer => Self::Info,
             Verdict::Uncertain => Self::Warn,
             Verdict::Withheld => Self::Bad,
+        }
+    }
+}
+
+impl From<&Standing> for Tone {
+    fn from(standing: &Standing) -> Self {
+        match standing {
+            Standing::Untold | Standing::Served | Standing::Refusing => Self::Good,
+            Standing::Declined { .. } => Self::Info,
+            Standing::Holding | Standing::Blocked { .. } | Standing::Starved { .. } | Standing::Waiting => Self::Warn,
         }
     }
 }
@@ -66,6 +77,11 @@ pub enum Paint {
     Withheld,
     NotAsking,
     Dropped,
+    Accepted,
+    Declined,
+    Rescinded,
+    Unanswered,
+    Unobserved,
 }
 
 impl Paint {
@@ -88,6 +104,11 @@ impl Paint {
             Self::Withheld => "Withheld",
             Self::NotAsking => "Not asking",
             Self::Dropped => "Dropped",
+            Self::Accepted => "Accepted",
+            Self::Declined => "Declined",
+            Self::Rescinded => "Rescinded",
+            Self::Unanswered => "Not yet answered",
+            Self::Unobserved => "Not observed",
         }
     }
 }

@@ -28,6 +28,11 @@ pub enum Piece {
         to: Destination,
         title: Option<String>,
     },
+    /// To an HTTP or HTTPS address that is not ours.
+    Outside {
+        label: String,
+        address: String,
+    },
     Badge(Tone, String),
     Mark(Mark),
     /// With a button that copies it.
@@ -125,6 +130,7 @@ impl Piece {
             | Self::Code(text)
             | Self::Titled { text, .. }
             | Self::Link { label: text, .. }
+            | Self::Outside { label: text, .. }
             | Self::Badge(_, text)
             | Self::Id(text) => text,
             Self::Mark(mark) => mark.label(),

@@ -6,7 +6,6 @@ use ingest::files::Opener;
 use js_sys::Uint8Array;
 use model::status::{Origin, Status};
 use model::words::plural;
-use std::collections::HashSet;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -42,8 +41,8 @@ impl Files {
         let replies = self.opener.finish().map_err(|error| error.to_string())?;
         let decoded = decode(&replies).map_err(|error| error.to_string())?;
         let source = if let [only] = &self.names[..] { only.clone() } else { plural(self.names.len(), "file") };
-        let status = Status { origin: Origin::File, source, read_at: decoded.read_at, ..Status::default() };
-        let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
+        let status = Status { origin: Origin::File, source, read_at: decoded.clocks.read_at, ..Status::default() };
+        let (snapshot, workload) = decoded.into_snapshot(None);
         let bytes = |bytes: Vec<u8>| Uint8Array::from(&bytes[..]).into();
         Ok(vec![bytes(snapshot.to_bytes()), bytes(workload.to_bytes()), status.to_hex().into()])
     }

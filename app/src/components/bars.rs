@@ -60,7 +60,9 @@ pub fn Legend(#[prop(into)] paints: Signal<Vec<Paint>>) -> impl IntoView {
 #[component]
 pub fn FillLegend() -> impl IntoView {
     let paints = show(|snapshot| {
-        let offered = snapshot.report.capacity.values().any(|split| split.offered > 0).then_some(Paint::Offered);
+        // Offers come and go in a cluster that is watched, and the legend holds still.
+        let has_offers = snapshot.report.capacity.values().any(|split| split.offered > 0);
+        let offered = (has_offers || snapshot.report.flow.watched_since.is_some()).then_some(Paint::Offered);
         let idle: &[_] =
             if snapshot.report.stranded.is_some() { &[Paint::Usable, Paint::Stranded] } else { &[Paint::Idle] };
         [&[Paint::Allocated], offered.as_slice(), idle].concat()

@@ -26,15 +26,16 @@ pub fn of_words(tone: Tone) -> &'static str {
 
 pub fn of_paint(paint: Paint) -> &'static str {
     match paint {
-        Paint::Allocated | Paint::Used | Paint::Consumed => "bg-accent",
-        Paint::Offered => "bg-offered",
+        Paint::Allocated | Paint::Used | Paint::Consumed | Paint::Accepted => "bg-accent",
+        Paint::Offered | Paint::Unanswered => "bg-offered",
         Paint::ReservedIdle => "bg-reserved",
-        Paint::Free | Paint::Usable | Paint::Idle | Paint::Guaranteed => "bg-usable",
+        Paint::Free | Paint::Usable | Paint::Idle | Paint::Guaranteed | Paint::Declined => "bg-usable",
         Paint::Stranded | Paint::Uncertain => "hatched",
-        Paint::AtLimit | Paint::Dropped => "bg-bad-fill",
+        Paint::AtLimit | Paint::Dropped | Paint::Rescinded => "bg-bad-fill",
         Paint::Limit => "max-w-0.5 bg-ink",
         Paint::Offerable => "bg-good-fill",
         Paint::Withheld => "bg-bad-faint",
         Paint::NotAsking => "bg-line",
+        Paint::Unobserved => "unobserved",
     }
 }

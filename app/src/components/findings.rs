@@ -40,7 +40,7 @@ impl Brief {
             Some((framework, role)) => link(links::exclusions(&snapshot.cluster, framework, role), "See why"),
             None => link(links::findings_of_kind(&first.kind), "What to do"),
         };
-        let detail = sentence![prose(snapshot, first.detail.clone()), " ", more];
+        let detail = sentence![prose(snapshot, first.detail_as_of_now()), " ", more];
         Self { key: first.key.clone(), severity, message, detail }
     }
 }

@@ -12,5 +12,6 @@ pub mod layout;
 pub mod links;
 pub mod marks;
 pub mod missing;
+pub mod offer_flow;
 pub mod prose;
 pub mod table;

@@ -34,6 +34,9 @@ fn draw(piece: Piece) -> AnyView {
             let router = use_router();
             view! { <a href=move || router.href(&to) title=title>{label}</a> }.into_any()
         }
+        Piece::Outside { label, address } => {
+            view! { <a href=address target="_blank" rel="noreferrer">{label}</a> }.into_any()
+        }
         Piece::Mark(mark) => view! { <TestMark mark /> }.into_any(),
         Piece::Id(id) => {
             let shown = id.clone();

@@ -201,10 +201,10 @@ async fn cluster_in(reply: &Reply, status: &Status) -> Result<Contents, ServerFa
     Ok(Contents { snapshot: Arc::new(snapshot), tasks: None })
 }
 
-/// An unchanged cluster is drawn again once a minute, for times such as "in 5 min".
+/// An unchanged cluster is drawn again every few seconds at most, for times such as "no offer for 30 s".
 fn with_clock(contents: Contents, status: &Status) -> Contents {
-    let minute = |time: Option<i64>| time.map(|time| time / 60_000);
-    if minute(contents.snapshot.read_at) == minute(status.read_at) {
+    let tick = |time: Option<i64>| time.map(|time| time / 10_000);
+    if tick(contents.snapshot.read_at) == tick(status.read_at) {
         return contents;
     }
     Contents { snapshot: Arc::new(Snapshot { read_at: status.read_at, ..(*contents.snapshot).clone() }), ..contents }

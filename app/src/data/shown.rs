@@ -2,11 +2,10 @@
 
 use super::derived::{Bound, Derived};
 use super::polling::Polling;
-use super::store::{Contents, use_data};
+use super::store::Contents;
 use leptos::prelude::*;
 use model::cluster::Workload;
 use model::snapshot::Snapshot;
-use model::status::Origin;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -42,8 +41,7 @@ pub fn show<V: PartialEq + Send + Sync + 'static>(
 
 /// The kinds of finding that could not be looked for.
 pub fn use_unjudged() -> Memo<Vec<&'static str>> {
-    let origin = use_data().origin;
-    show(move |snapshot| snapshot.unjudged(origin.get() == Origin::Live))
+    show(Snapshot::unjudged)
 }
 
 /// The tasks of the snapshot on screen. They are fetched while they are wanted, and are `None` until they come.

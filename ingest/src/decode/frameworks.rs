@@ -3,6 +3,7 @@ use super::document::Document;
 use crate::fault::Fault;
 use crate::records::constraint::{ConstraintRecord, RoleConstraints};
 use crate::records::framework::{Alternative, FrameworkRecord, OfferRecord};
+use crate::secrets::safe_web_address;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Str, filled, parse_each};
 use itertools::Itertools;
@@ -51,6 +52,7 @@ fn framework(builder: &mut Builder, record: &FrameworkRecord, completed: bool) -
         user: owned(&info.user),
         principal: owned(&info.principal),
         hostname: owned(&info.hostname),
+        web_ui: info.webui_url.as_deref().and_then(safe_web_address),
         state: if completed { FrameworkState::Completed } else { state_of(record) },
         capabilities: info.capabilities.iter().filter(|name| !name.is_empty()).map(|name| name.to_string()).collect(),
         offered: builder.quantities(record.offered_resources)?,

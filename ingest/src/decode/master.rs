@@ -45,8 +45,8 @@ impl MasterInfo<'_> {
 /// What later steps of decoding need from the flags.
 pub struct Timing {
     pub started: Option<Timestamp>,
-    recovery_factor: f64,
-    recovery_timeout_ms: i64,
+    pub recovery_factor: f64,
+    pub recovery_timeout_ms: i64,
 }
 
 pub fn has_acls(flags: &[(String, String)]) -> bool {
@@ -79,7 +79,11 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
     let flags = flags.or_else(|why| header.flags.ok_or(why));
     builder.reader.coverage.acls_possible = flags.as_deref().map_or(true, has_acls);
     let flags = flags.map_err(|why| builder.reader.lacks(Part::Flags, why)).ok();
-    let flag = |name: &str| flags.iter().flatten().find(|flag| flag.0 == name).map(|flag| flag.1.as_str());
+    // A master lists a flag under the name that it was given by, and older names say "slave".
+    let flag = |name: &str| {
+        let names = [name.to_owned(), name.replace("agent", "slave")];
+        flags.iter().flatten().find(|(listed, _)| names.contains(listed)).map(|(_, value)| value.as_str())
+    };
 
     let in_flag = |text| Some(filled(&parse::<Domain>(text).ok()?.fault_domain.region)?.to_owned());
     let region = header.region.or_else(|| flags.is_some().then(|| flag("domain").and_then(in_flag)));
@@ -126,6 +130,8 @@ fn apply_flags<'a>(builder: &mut Builder, flag: &dyn Fn(&str) -> Option<&'a str>
     let is_built_in = |name: &&str| ["hierarchical", "HierarchicalDRF"].contains(name);
     policy.custom_allocator = flag("allocator").filter(|name| !is_built_in(name)).map(str::to_owned);
     policy.max_executors = flag("max_executors_per_agent").and_then(|text| text.parse().ok());
+    policy.allocation_interval_ms =
+        flag("allocation_interval").and_then(duration_ms).unwrap_or(policy.allocation_interval_ms);
     policy.random_order = ["role_sorter", "user_sorter"].into_iter().any(|name| flag(name) == Some("random"));
     let unshared = flag("fair_sharing_excluded_resource_names").unwrap_or_default().split([',', '{', '}', ' ']);
     policy.unshared_names = unshared.filter(|name| !name.is_empty()).map(str::to_owned).collect();
@@ -146,14 +152,4 @@ fn duration_ms(text: &str) -> Option<i64> {
     let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
     let units = [("ms", 1.0), ("secs", 1e3), ("mins", 6e4), ("hrs", 3.6e6), ("days", 8.64e7), ("weeks", 6.048e8)];
     Some((number.parse::<f64>().ok()? * units.into_iter().find(|known| known.0 == unit)?.1) as i64)
-}
-
-/// With any quota set, a new leader makes no offers until most agents are back or a timeout passes.
-pub fn judge_pause(builder: &mut Builder, timing: &Timing, now: Option<Timestamp>) {
-    let cluster = &mut builder.cluster;
-    let expected = (cluster.agents.len() as f64 * timing.recovery_factor) as usize;
-    let since_election = now.zip(cluster.master.elected).map(|(now, elected)| now.saturating_sub(elected));
-    cluster.policy.may_be_paused = cluster.registered_agents() < expected
-        && cluster.roles.iter().any(|role| role.quota.is_set())
-        && since_election.is_none_or(|elapsed| elapsed < timing.recovery_timeout_ms);
 }

@@ -1,16 +1,18 @@
-//! The master's metrics: suppression, decline filters, its clock, and signs of what ACLs hide.
+//! The master's metrics: suppression, offers, decline filters, its clock, and signs of what ACLs hide.
 
 use super::builder::Builder;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, suppressed_role};
+use crate::metric_keys::{ALLOCATION_RUNS, HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, offer_counter, suppressed_role};
 use crate::replies::Hidden;
 use crate::wire::json::{Number, Pairs, parse};
+use model::cluster::{OfferCounts, Part};
 
 #[derive(Default)]
 pub struct Metrics {
     pub known: bool,
     pub uptime_ms: Option<i64>,
+    pub allocation_runs: Option<u64>,
     pub hidden: Hidden,
 }
 
@@ -26,12 +28,29 @@ pub fn read(builder: &mut Builder) -> Metrics {
         }
         Ok(metrics)
     });
-    let replies = builder.reader.replies;
-    match read {
-        Ok(_) if replies.kept.contains(&Endpoint::Metrics) => {
-            Metrics { known: true, uptime_ms: None, hidden: replies.hidden_earlier }
+    let frameworks = &builder.cluster.frameworks;
+    match &read {
+        Err(why) => builder.reader.lacks(Part::OfferFlow, why),
+        Ok(_) if !frameworks.is_empty() && frameworks.iter().all(|one| one.offer_counts.is_none()) => {
+            let why =
+                "the master's metrics have none, as before Mesos 1.7 or with --publish_per_framework_metrics=false";
+            builder.reader.lacks(Part::OfferFlow, why);
         }
-        read => read.unwrap_or_default(),
+        Ok(_) => {}
+    }
+    let (mut metrics, replies) = (read.unwrap_or_default(), builder.reader.replies);
+    if metrics.known && replies.kept.contains(&Endpoint::Metrics) {
+        metrics.hidden = replies.hidden_earlier;
+    }
+    metrics
+}
+
+fn note_offers(counts: &mut OfferCounts, counter: &str, value: u64) {
+    match counter {
+        "sent" => counts.sent = value,
+        "accepted" => counts.accepted = value,
+        "declined" => counts.declined = value,
+        _ => counts.rescinded = value,
     }
 }
 
@@ -53,6 +72,10 @@ fn note(builder: &mut Builder, metrics: &mut Metrics, key: &str, value: Number) 
                 metrics.hidden.names |= !builder.frameworks.is_empty() || lists_frameworks.contains(&true);
                 return;
             };
+            if let Some(counter) = offer_counter(rest) {
+                let counts = builder.cluster.frameworks[framework].offer_counts.get_or_insert_default();
+                return note_offers(counts, counter, value.0 as u64);
+            }
             let Some(&role) = suppressed_role(rest).and_then(|role| builder.roles.get(role)) else { return };
             let subscriptions = builder.cluster.frameworks[framework].subscriptions.iter_mut();
             subscriptions.filter(|one| one.role == role).for_each(|one| one.suppressed = Some(value.0 > 0.0));
@@ -60,6 +83,7 @@ fn note(builder: &mut Builder, metrics: &mut Metrics, key: &str, value: Number) 
         _ => match key {
             "master/uptime_secs" => metrics.uptime_ms = Some(value.milliseconds()),
             "master/slaves_unreachable" => builder.cluster.master.unreachable_agents = Some(value.0 as u32),
+            ALLOCATION_RUNS => metrics.allocation_runs = Some(value.0 as u64),
             HIDDEN_NAMES => metrics.hidden.names = true,
             HIDDEN_GUARANTEES => metrics.hidden.guarantees = true,
             _ => {}

@@ -18,6 +18,7 @@ mod roles;
 mod skew;
 mod state;
 mod tasks;
+mod timing;
 mod traits;
 mod v1_state;
 
@@ -28,15 +29,14 @@ use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::replies::{Hidden, Replies};
 use builder::Builder;
-use model::cluster::{Cluster, Timestamp, Workload};
-use model::snapshot::Snapshot;
-use std::collections::{BTreeMap, HashSet};
+use model::cluster::{Clocks, Cluster, Workload};
+use model::snapshot::{Snapshot, Watch};
+use std::collections::BTreeMap;
 
 pub struct Decoded {
     pub cluster: Cluster,
     pub workload: Workload,
-    /// The moment that the replies describe, if anything tells it.
-    pub read_at: Option<Timestamp>,
+    pub clocks: Clocks,
     /// The replies that were left out.
     pub unusable: BTreeMap<Endpoint, Fault>,
     /// What the metrics gave away.
@@ -44,9 +44,9 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    /// `old_offers` are the ids of offers that an earlier read showed too.
-    pub fn into_snapshot(self, old_offers: &HashSet<String>) -> (Snapshot, Workload) {
-        (Snapshot::new(self.cluster, &self.workload, self.read_at, old_offers), self.workload)
+    /// Without a watch, the snapshot is of one moment.
+    pub fn into_snapshot(self, watch: Option<&mut Watch>) -> (Snapshot, Workload) {
+        (Snapshot::new(self.cluster, &self.workload, self.clocks, watch), self.workload)
     }
 }
 
@@ -63,12 +63,11 @@ pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
     maintenance::read(&mut builder);
     let metrics = metrics::read(&mut builder);
     partial_view::detect(&mut builder, &metrics);
-    let by_master_clock = timing.started.zip(metrics.uptime_ms).map(|(start, up)| start.saturating_add(up));
-    let read_at = replies.read_at.or(by_master_clock);
-    master::judge_pause(&mut builder, &timing, by_master_clock.or(read_at));
+    let clocks = timing::clocks(replies, &timing, &metrics);
+    timing::judge_pause(&mut builder, &timing, &metrics, clocks);
     let (mut cluster, workload, mut reader) = builder.finish();
     allocator::read(&mut cluster, &mut reader);
     let (coverage, unusable) = reader.finish();
     cluster.coverage = coverage;
-    Ok(Decoded { cluster, workload, read_at, unusable, hidden: metrics.hidden })
+    Ok(Decoded { cluster, workload, clocks, unusable, hidden: metrics.hidden })
 }

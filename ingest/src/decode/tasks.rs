@@ -1,4 +1,4 @@
-//! Live tasks and executors. Those that hold nothing, being terminal or unreachable, are not kept.
+//! Live tasks and executors. Terminal tasks are not kept, and of unreachable ones only the ids.
 
 use super::builder::{Builder, Symbols};
 use super::gaps::Tally;
@@ -23,6 +23,8 @@ struct Parent<'a> {
     #[serde(default)]
     tasks: Vec<Raw<'a>>,
     #[serde(default)]
+    unreachable_tasks: Vec<Raw<'a>>,
+    #[serde(default)]
     executors: Vec<Raw<'a>>,
 }
 
@@ -36,6 +38,8 @@ pub struct List {
     shared: IndexSet<Box<str>, RandomState>,
     /// Their resources, which are all in one encoding.
     resource_lists: IndexSet<Box<[u8]>, RandomState>,
+    /// The ids of each one's framework and its own.
+    unreachable: Vec<(Sym, Sym)>,
     encoding: Encoding,
     tally: Tally,
 }
@@ -77,7 +81,9 @@ pub fn read_v1(builder: &mut Builder, tasks: List, executors: List, is_apart: bo
 pub fn read_v0(builder: &mut Builder, frameworks: &[Raw], is_apart: bool) {
     // A framework that does not parse has had its warning.
     let lists = frameworks.iter().filter_map(|raw| parse::<Parent>(raw.get()).ok()).filter_map(|parent| {
-        Some((Some(*builder.frameworks.get(&*parent.id)?), List::of(&parent.tasks), List::of(&parent.executors)))
+        let mut tasks = List::of(&parent.tasks);
+        parse_each(&parent.unreachable_tasks).for_each(|record| tasks.add_unreachable(record));
+        Some((Some(*builder.frameworks.get(&*parent.id)?), tasks, List::of(&parent.executors)))
     });
     read(builder, lists.collect(), is_apart);
 }
@@ -90,6 +96,7 @@ fn read(builder: &mut Builder, mut lists: Vec<(Option<FrameworkId>, List, List)>
     builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = Some(0));
     let mut reader = Reader { is_apart, ..Reader::default() };
     for (parent, tasks, executors) in &mut lists {
+        tasks.store_unreachable(builder, *parent);
         reader.tasks.reserve(tasks.entries.len());
         builder.workload.tasks.reserve(tasks.entries.len());
         reader.each("executor", builder, *parent, executors, Reader::executor);
@@ -134,6 +141,26 @@ impl List {
             resources,
             is_pod: work.r#type.as_deref() == Some("DEFAULT"),
         });
+    }
+
+    pub fn add_unreachable(&mut self, record: Result<WorkRecord, Fault>) {
+        if let Ok(WorkRecord { id: Some(id), framework_id, .. }) = record {
+            let framework = self.own.push(framework_id.as_deref().unwrap_or_default());
+            self.unreachable.push((framework, self.own.push(&id)));
+        }
+    }
+
+    fn store_unreachable(&self, builder: &mut Builder, parent: Option<FrameworkId>) {
+        for &(framework, id) in &self.unreachable {
+            let framework = parent.or_else(|| builder.frameworks.get(&self.own[framework]).copied());
+            // In protobuf, Mesos can send the tasks of a removed framework to a reader who is not to see them.
+            if let Some(framework) =
+                framework.filter(|&id| builder.cluster.frameworks[id].state != FrameworkState::Completed)
+            {
+                let id = builder.workload.texts.push(&self.own[id]);
+                builder.workload.unreachable_tasks.push((framework, id));
+            }
+        }
     }
 
     fn shared(&self, place: u32) -> &str {

@@ -73,11 +73,15 @@ impl<'r> Lists<'r> {
             let part = match key {
                 _ if stream.is_null()? => return stream.skip(),
                 "get_tasks" => {
-                    under(stream, "tasks", |stream| json_work(stream, &mut self.tasks))?;
+                    stream.members(|stream, key| match key {
+                        "tasks" => json_work(stream, |record| self.tasks.add(record)),
+                        "unreachable_tasks" => json_work(stream, |record| self.tasks.add_unreachable(record)),
+                        _ => stream.skip(),
+                    })?;
                     Endpoint::GetTasks
                 }
                 "get_executors" => {
-                    under(stream, "executors", |stream| json_work(stream, &mut self.executors))?;
+                    under(stream, "executors", |stream| json_work(stream, |record| self.executors.add(record)))?;
                     Endpoint::GetExecutors
                 }
                 "get_frameworks" => {
@@ -113,7 +117,9 @@ impl<'r> Lists<'r> {
                     .for_each(|executor| self.executors.add(executor.and_then(WorkRecord::from_executor)));
             }
             Endpoint::GetTasks => {
-                lists(13)?.each(2).for_each(|task| self.tasks.add(task.and_then(WorkRecord::from_task)))
+                let lists = lists(13)?;
+                lists.each(2).for_each(|task| self.tasks.add(task.and_then(WorkRecord::from_task)));
+                lists.each(5).for_each(|task| self.tasks.add_unreachable(task.and_then(WorkRecord::from_task)));
             }
             _ => return Err(Fault::NotJson),
         }
@@ -131,8 +137,8 @@ fn under(stream: &mut Stream, key: &str, mut read: impl FnMut(&mut Stream) -> Re
     stream.members(|stream, found| if found == key { read(stream) } else { stream.skip() })
 }
 
-fn json_work(stream: &mut Stream, list: &mut tasks::List) -> Result<(), Halt> {
-    stream.items(|stream| stream.value(|text| Some(((), leading_items(text, |record| list.add(record))?))))
+fn json_work(stream: &mut Stream, mut add: impl FnMut(Result<WorkRecord, Fault>)) -> Result<(), Halt> {
+    stream.items(|stream| stream.value(|text| Some(((), leading_items(text, &mut add)?))))
 }
 
 fn json_agents(builder: &mut Builder, stream: &mut Stream, reader: &mut agents::Reader) -> Result<(), Halt> {

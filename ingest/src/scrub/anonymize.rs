@@ -4,7 +4,7 @@ use super::aliases::{Aliases, Family};
 use super::rewrite::{Action, Policy, rewrite};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, suppressed_role};
+use crate::metric_keys::{ALLOCATION_RUNS, HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, offer_counter, suppressed_role};
 use crate::records::constraint::ConstraintRecord;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
@@ -36,7 +36,7 @@ const RESOURCES: &str = "resources total_resources allocated_resources offered_r
 
 const FLAGS: &str = "min_allocatable_resources filter_gpu_resources max_executors_per_agent role_sorter user_sorter \
     framework_sorter fair_sharing_excluded_resource_names allocator_agent_recovery_factor allocator_recovery_timeout \
-    allocation_interval offer_timeout acls";
+    allocation_interval offer_timeout acls max_executors_per_slave";
 
 #[derive(Clone, Copy)]
 pub enum Place {
@@ -103,7 +103,7 @@ impl<'a> Anonymizer<'a> {
             "frameworks" if self.endpoint == Endpoint::ConstraintsDebug => Place::DebugFrameworks,
             "frameworks" if matches!(self.endpoint, Endpoint::Roles | Endpoint::GetRoles) => Place::Name(Id),
             "frameworks" | "completed_frameworks" | "framework_info" => Place::Record(Framework),
-            "tasks" => Place::Record(Task),
+            "tasks" | "unreachable_tasks" => Place::Record(Task),
             "roles" => Place::Record(Role),
             "region" => Place::Record(Region),
             "zone" => Place::Record(Zone),
@@ -211,15 +211,24 @@ impl<'a> Anonymizer<'a> {
     }
 
     fn metric(&mut self, key: &str) -> Option<String> {
-        let general =
-            ["master/elected", "master/uptime_secs", "master/slaves_unreachable", HIDDEN_NAMES, HIDDEN_GUARANTEES];
+        let general = [
+            "master/elected",
+            "master/uptime_secs",
+            "master/slaves_unreachable",
+            ALLOCATION_RUNS,
+            HIDDEN_NAMES,
+            HIDDEN_GUARANTEES,
+        ];
         match Subject::of(key) {
             Subject::Role { prefix, role, suffix: "/active" } => {
                 Some(format!("{prefix}{}/active", self.aliases.of(Family::Role, role)))
             }
             Subject::Framework { id, rest } => {
-                let role = self.aliases.of(Family::Role, suppressed_role(rest)?);
-                Some(format!("master/frameworks/framework/{}/roles/{role}/suppressed", self.aliases.of(Family::Id, id)))
+                let rest = match offer_counter(rest) {
+                    Some(_) => rest.to_owned(),
+                    None => format!("roles/{}/suppressed", self.aliases.of(Family::Role, suppressed_role(rest)?)),
+                };
+                Some(format!("master/frameworks/framework/{}/{rest}", self.aliases.of(Family::Id, id)))
             }
             _ => general.contains(&key).then(|| key.to_owned()),
         }

@@ -31,7 +31,7 @@ fn use_fully((snapshot, workload): (Snapshot, Workload)) {
         drop((constraint_table(&explanation, || 0.0), fixes(&explanation)));
     }
     for FleetGroup { agents, .. } in fleet(&snapshot.cluster, &Selector::Zone) {
-        assert!(Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), &agents, CPUS).usable >= 0);
+        assert!(Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), &agents, CPUS, |_| true).usable >= 0);
     }
     ledger(&snapshot.cluster).iter().for_each(|entry| drop(entry.say_takers(&snapshot.cluster)));
     drop((

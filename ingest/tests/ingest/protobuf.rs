@@ -6,7 +6,6 @@ use ingest::{Body, Endpoint, Format, MAX_REPLY_BYTES, Replies};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use std::collections::HashSet;
 use std::path::Path;
 
 const SCENARIOS: [&str; 5] = ["showcase", "awkward", "offers", "rule-offer-filters", "rule-mount-disk"];
@@ -39,7 +38,7 @@ fn both_forms_give_the_same_bytes() {
         let [json, protobuf] = [Format::Json, Format::Protobuf].map(|format| {
             let decoded = read(scenario, format, |_, _| ()).unwrap();
             assert!(!decoded.cluster.agents.is_empty() && decoded.cluster.coverage.warnings.is_empty(), "{scenario}");
-            let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
+            let (snapshot, workload) = decoded.into_snapshot(None);
             (snapshot.to_bytes(), workload.to_bytes())
         });
         assert!(json == protobuf, "{scenario}");
@@ -99,7 +98,7 @@ proptest! {
             }
         };
         match read(scenario, Format::Protobuf, edit) {
-            Ok(decoded) => prop_assert!(!decoded.into_snapshot(&HashSet::new()).0.to_bytes().is_empty()),
+            Ok(decoded) => prop_assert!(!decoded.into_snapshot(None).0.to_bytes().is_empty()),
             Err(error) => prop_assert!(error.to_string().contains(damaged.call().unwrap())),
         }
     }

@@ -5,7 +5,6 @@ use ingest::decode::decode;
 use ingest::{Body, Endpoint, Refusal, Replies};
 use model::snapshot::Snapshot;
 use serde_json::{Value, json};
-use std::collections::HashSet;
 
 fn recorded(recording: &str, endpoint: Endpoint) -> Option<Value> {
     let bytes = std::fs::read(folder(recording).join(format!("{}.json", endpoint.name()))).ok()?;
@@ -29,7 +28,7 @@ fn in_parts(recording: &str, edit: impl FnOnce(&mut Value)) -> Replies {
 }
 
 fn judge(replies: &Replies) -> Snapshot {
-    let snapshot = decode(replies).unwrap().into_snapshot(&HashSet::new()).0;
+    let snapshot = decode(replies).unwrap().into_snapshot(None).0;
     assert_eq!(snapshot.cluster.coverage.warnings, Vec::<String>::new());
     snapshot
 }
@@ -129,5 +128,5 @@ fn a_failed_read_of_quota_leaves_verdict_findings_unjudged() {
     replies.bodies.remove(&Endpoint::GetQuota);
     replies.refusals.insert(Endpoint::GetQuota, Refusal::Failed("answers 503".to_owned()));
     let snapshot = judge(&replies);
-    assert!(snapshot.unjudged(true).contains(&"no_offers") && snapshot.report.stranded.is_none());
+    assert!(snapshot.unjudged().contains(&"no_offers") && snapshot.report.stranded.is_none());
 }

@@ -7,7 +7,6 @@ use ingest::{Body, Endpoint, Fault, Replies};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
-use std::collections::HashSet;
 use std::sync::Arc;
 
 /// Where the first piece of an unpacked reply ends.
@@ -30,7 +29,7 @@ fn read(replies: &Replies) -> Result<(Vec<u8>, Vec<u8>), String> {
     // These say which endpoints were there.
     decoded.cluster.coverage.gaps.clear();
     decoded.cluster.coverage.partial_view = false;
-    let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
+    let (snapshot, workload) = decoded.into_snapshot(None);
     Ok((snapshot.to_bytes(), workload.to_bytes()))
 }
 

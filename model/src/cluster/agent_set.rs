@@ -47,6 +47,10 @@ impl AgentSet {
         self.bits.is_clear()
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        !self.bits.is_disjoint(&other.bits)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = AgentId> {
         self.bits.ones().map(|bit| AgentId::new(self.first + bit))
     }

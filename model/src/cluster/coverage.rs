@@ -71,6 +71,8 @@ pub enum Part {
     MasterRegion,
     OfferFilters,
     Suppression,
+    /// The counts of each framework's offers.
+    OfferFlow,
     AllocatorLists,
     Operations,
     Maintenance,
@@ -91,6 +93,7 @@ impl Part {
             Self::MasterRegion => "The master's region",
             Self::OfferFilters => "Frameworks' own minimum offer sizes",
             Self::Suppression => "Suppressed roles",
+            Self::OfferFlow => "The counts of offers",
             Self::AllocatorLists => "The allocator's own exclusion lists",
             Self::Operations => "Operations",
             Self::Maintenance => "Maintenance windows",

@@ -11,6 +11,8 @@ pub struct Framework {
     pub user: Option<String>,
     pub principal: Option<String>,
     pub hostname: Option<String>,
+    /// The address of its scheduler's own pages, if that is HTTP or HTTPS.
+    pub web_ui: Option<String>,
     pub state: FrameworkState,
     pub capabilities: Vec<String>,
     pub subscriptions: Vec<Subscription>,
@@ -21,6 +23,8 @@ pub struct Framework {
     /// Sorted by agent.
     pub offers: Vec<Offer>,
     pub offered: Quantities,
+    /// Since it registered with this leader, in all of its roles.
+    pub offer_counts: Option<OfferCounts>,
     pub inverse_offers: Option<u32>,
     pub tasks: Option<u32>,
     pub registered: Option<Timestamp>,
@@ -31,6 +35,10 @@ pub struct Framework {
 impl Framework {
     pub fn allocated(&self) -> Quantities {
         self.holdings.iter().map(|holding| &holding.amounts).sum()
+    }
+
+    pub fn allocated_in(&self, role: RoleId) -> Quantities {
+        self.holdings.iter().filter(|one| one.role.role() == Some(role)).map(|one| &one.amounts).sum()
     }
 
     pub(crate) fn offers_on(&self, agent: AgentId) -> &[Offer] {
@@ -132,6 +140,41 @@ pub struct Offer {
     pub agent: AgentId,
     pub role: Option<RoleId>,
     pub resources: BagId,
+}
+
+/// What became of a framework's offers. An `ACCEPT` that launches nothing counts as accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OfferCounts<N = u64> {
+    pub sent: N,
+    pub accepted: N,
+    pub declined: N,
+    pub rescinded: N,
+}
+
+impl<N: Copy> OfferCounts<N> {
+    /// Each under the name that Mesos's metrics give it.
+    pub fn named(self) -> [(&'static str, N); 4] {
+        [("sent", self.sent), ("accepted", self.accepted), ("declined", self.declined), ("rescinded", self.rescinded)]
+    }
+
+    pub fn map<M>(self, change: impl Fn(N) -> M) -> OfferCounts<M> {
+        self.zip(self, |count, _| change(count))
+    }
+
+    pub fn zip<M>(self, other: Self, combine: impl Fn(N, N) -> M) -> OfferCounts<M> {
+        OfferCounts {
+            sent: combine(self.sent, other.sent),
+            accepted: combine(self.accepted, other.accepted),
+            declined: combine(self.declined, other.declined),
+            rescinded: combine(self.rescinded, other.rescinded),
+        }
+    }
+}
+
+impl OfferCounts {
+    pub fn answered(self) -> u64 {
+        self.accepted.saturating_add(self.declined)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

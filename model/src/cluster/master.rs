@@ -21,7 +21,8 @@ pub struct Policy {
     pub filter_gpu_agents: bool,
     pub has_whitelist: bool,
     pub custom_allocator: Option<String>,
-    pub may_be_paused: bool,
+    pub pause: Pause,
+    pub allocation_interval_ms: i64,
     pub max_executors: Option<u32>,
     pub unshared_names: Vec<String>,
     pub random_order: bool,
@@ -33,6 +34,14 @@ pub struct Policy {
     pub has_constraints: Option<bool>,
 }
 
+/// With any quota set, a new leader makes no offers until most agents are back or a timeout passes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pause {
+    No,
+    Possible,
+    Certain,
+}
+
 impl Default for Policy {
     fn default() -> Self {
         let alternatives = [(CPUS, 10), (MEM, 32 * ONE)].map(|least| [least].into_iter().collect());
@@ -41,7 +50,8 @@ impl Default for Policy {
             filter_gpu_agents: true,
             has_whitelist: false,
             custom_allocator: None,
-            may_be_paused: false,
+            pause: Pause::No,
+            allocation_interval_ms: 1000,
             max_executors: None,
             unshared_names: Vec::new(),
             random_order: false,

@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_set;
+mod clocks;
 mod constraint;
 mod coverage;
 mod framework;
@@ -17,6 +18,7 @@ mod workload;
 
 pub use agent::*;
 pub use agent_set::*;
+pub use clocks::Clocks;
 pub use constraint::*;
 pub use coverage::*;
 pub use framework::*;

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Workload {
     pub tasks: Vec<Task>,
     pub executors: IndexVec<ExecutorId, Executor>,
+    /// The ids of the tasks on unreachable agents. They hold nothing.
+    pub unreachable_tasks: Vec<(FrameworkId, Sym)>,
     pub texts: Texts,
     pub loads: Lists<LoadId, Resource>,
 }

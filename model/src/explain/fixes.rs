@@ -3,7 +3,7 @@
 use super::repairs::repairs;
 use super::{Edit, QuotaEdit};
 use crate::cluster::*;
-use crate::gates::{Explanation, Step, attribute_constraints, quota_headroom, quota_limit};
+use crate::gates::{Explanation, Request, Step, attribute_constraints, quota_headroom, quota_limit};
 use crate::order::Ordered;
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
@@ -49,8 +49,8 @@ impl Fix {
 
 #[derive(Clone)]
 enum Change {
-    /// It is subscribed to the role already.
-    Awake(bool),
+    /// With what that takes.
+    Awake(String),
     Repair(Constraint, Constraint),
     Gain(Capability),
     Quota(RoleId, Quota, Text),
@@ -77,8 +77,7 @@ impl Change {
 
     fn text(&self) -> Text {
         match self {
-            Self::Awake(true) => "have it ask for offers in the role".into(),
-            Self::Awake(false) => "have it subscribe to the role".into(),
+            Self::Awake(steps) => steps.clone().into(),
             Self::Repair(_, new) => Text::code(new),
             Self::Gain(capability) => text!["add the capability ", Text::code(capability.name())],
             Self::Quota(.., said) => said.clone(),
@@ -163,7 +162,7 @@ fn candidates(explanation: &Explanation) -> Vec<Change> {
     let constraints = || request.constraints.iter().flatten().flatten().unique().filter(|_| fails(Step::Constraints));
     let mut changes = Vec::from_iter(
         (fails(Step::Framework) && request.state != FrameworkState::Completed)
-            .then_some(Change::Awake(request.subscribed)),
+            .then(|| Change::Awake(how_to_wake(request))),
     );
     changes.extend(
         constraints()
@@ -190,6 +189,21 @@ fn candidates(explanation: &Explanation) -> Vec<Change> {
     }
     changes.truncate(MOST_CANDIDATES);
     changes
+}
+
+fn how_to_wake(request: &Request) -> String {
+    let connect = match request.state {
+        FrameworkState::Disconnected | FrameworkState::Recovered => Some("reconnect"),
+        FrameworkState::Inactive => Some("subscribe again"),
+        _ => None,
+    };
+    let ask = if request.subscribed {
+        request.suppressed.then_some("ask for offers in the role")
+    } else {
+        Some("subscribe to the role")
+    };
+    let who = if connect.is_some() { "its scheduler" } else { "it" };
+    format!("have {who} {}", connect.into_iter().chain(ask).join(" and "))
 }
 
 /// Room for one more task: the framework's average one, or a small one, and no less than the minimum offer.

@@ -46,6 +46,9 @@ pub fn headline(explanation: &Explanation) -> Text {
 /// Why, in a sentence or two.
 pub fn cause(explanation: &Explanation) -> Text {
     let all = explanation.case.scope.len();
+    if all == 0 {
+        return "No agent is registered.".into();
+    }
     let withholding = || explanation.hits.iter().filter(|hit| hit.gate.effect != Effect::Doubts);
     let is_starved = explanation.withheld.count() == all;
     // The gate that stops every agent, or else the one whose lifting would free the most.

@@ -1,9 +1,9 @@
 use super::blocked::Blocked;
 use super::claims::Claim;
 use crate::cluster::*;
+use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::rollups::Outlook;
-use std::collections::HashSet;
 
 /// What a kind may look at.
 pub(crate) struct Facts<'a> {
@@ -12,9 +12,8 @@ pub(crate) struct Facts<'a> {
     pub outlooks: &'a [Outlook],
     pub claims: Vec<Claim>,
     pub blocked: Vec<Blocked>,
-    pub now: Option<Timestamp>,
-    /// The ids of offers that an earlier read showed too.
-    pub old_offers: &'a HashSet<String>,
+    pub flow: &'a Flow,
+    pub clocks: Clocks,
 }
 
 impl Facts<'_> {

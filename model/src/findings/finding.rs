@@ -1,5 +1,5 @@
 use crate::cluster::*;
-use crate::words::{Span, Text};
+use crate::words::{Span, Text, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,18 @@ pub struct Kind {
     pub(super) needs: &'static [Part],
     /// What ACLs hide could explain it away.
     pub(super) needs_full_view: bool,
+    pub(super) onset: Onset,
+}
+
+/// How a kind comes and goes while a cluster is watched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Onset {
+    /// It changes only when someone changes the cluster, so it appears and clears at once.
+    Sudden,
+    /// A busy cluster can show it for a moment, so it appears and clears only after a while.
+    Fleeting,
+    /// It is found only once it has lasted, and then clears only after as long.
+    Lasting,
 }
 
 impl Kind {
@@ -53,7 +65,7 @@ impl Severity {
 pub struct Finding {
     /// Filled from its [`Kind`].
     pub kind: String,
-    /// Names it in every snapshot for as long as it lasts. Filled from its kind and its owners.
+    /// Names it in every snapshot for as long as it lasts. Filled from its kind and, unless set, its owners.
     pub key: String,
     pub severity: Severity,
     pub message: Text,
@@ -74,6 +86,10 @@ pub struct Finding {
     pub explained_by: Option<(FrameworkId, RoleId)>,
     /// Another finding states its cause, and a page may show just that one.
     pub is_symptom: bool,
+    /// The first read that showed its condition. `None` for a source that shows one moment.
+    pub since: Option<Timestamp>,
+    /// The last read that did, if the latest did not. It clears once the condition has stayed away.
+    pub last_seen: Option<Timestamp>,
 }
 
 impl Finding {
@@ -83,6 +99,9 @@ impl Finding {
         self.agents.dedup();
         self.frameworks = self.frameworks.into_iter().unique().collect();
         self.roles = self.roles.into_iter().unique().collect();
+        if !self.key.is_empty() {
+            return Self { key: format!("{} {}", kind.name, self.key), ..self };
+        }
         let framework = self.frameworks.first().map(|&id| &*cluster.frameworks[id].id);
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
         // A leak quotes its volumes, and stays the same leak when it gains one.
@@ -94,6 +113,12 @@ impl Finding {
     /// Findings that share their owners differ in the codes that they quote: an attribute, or an operation.
     pub(crate) fn quoted(&self) -> impl Iterator<Item = &str> {
         self.message.0.iter().filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None })
+    }
+
+    /// The detail, and word of it if the finding is about to clear.
+    pub fn detail_as_of_now(&self) -> Text {
+        let clearing = |time| text![" This was last seen ", Span::Time(time), ", and clears if it stays away."];
+        text![self.detail.clone(), self.last_seen.map(clearing).unwrap_or_default()]
     }
 
     pub fn has_releases(&self) -> bool {

@@ -17,13 +17,20 @@ pub struct Fill {
 }
 
 impl Fill {
-    pub fn of(cluster: &Cluster, stranded: Option<&Stranded>, agents: &[AgentId], name: NameId) -> Self {
+    /// What is on offer counts as usable, but on the agents whose offers are to be shown.
+    pub fn of(
+        cluster: &Cluster,
+        stranded: Option<&Stranded>,
+        agents: &[AgentId],
+        name: NameId,
+        shows_offers: impl Fn(AgentId) -> bool,
+    ) -> Self {
         let mut fill = Self::default();
         for &id in agents {
             let agent = &cluster.agents[id];
             let total = cluster.amount(agent.total, name);
             let allocated = cluster.amount(agent.allocated, name).min(total);
-            let offered = cluster.amount(agent.offered, name).min(total - allocated);
+            let offered = if shows_offers(id) { cluster.amount(agent.offered, name).min(total - allocated) } else { 0 };
             let lost = stranded.into_iter().flat_map(|stranded| stranded.on(id)).map(|(_, amounts)| amounts.get(name));
             let lost = lost.fold(0, Milli::saturating_add).min(total - allocated - offered);
             fill.allocated = fill.allocated.saturating_add(allocated);

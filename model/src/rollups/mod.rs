@@ -6,6 +6,7 @@ mod fleet;
 mod ledger;
 mod reach;
 mod roles;
+mod shares;
 mod stranded;
 
 pub use allocations::*;
@@ -14,4 +15,5 @@ pub use fleet::*;
 pub use ledger::*;
 pub use reach::*;
 pub use roles::*;
+pub use shares::Share;
 pub use stranded::*;

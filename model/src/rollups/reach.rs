@@ -42,6 +42,8 @@ impl Reach {
 pub(crate) struct Outlook {
     pub reach: Reach,
     pub request: Request,
+    /// Offerable, or so once others' offers are declined.
+    pub surely_open: AgentSet,
     pub eligible: AgentSet,
     pub open_when_awake: AgentSet,
 }
@@ -68,7 +70,8 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
             fingerprint: explanation.withheld.fingerprint(),
         };
         let (eligible, open_when_awake) = (explanation.eligible(), explanation.open_when_awake());
-        Outlook { reach, request: explanation.case.request, eligible, open_when_awake }
+        let surely_open = explanation.open().without(&explanation.with_verdict(Verdict::Uncertain));
+        Outlook { reach, request: explanation.case.request, surely_open, eligible, open_when_awake }
     };
     let roles: Vec<_> =
         analysis.subscriptions().map(|(framework, subscription)| (framework, subscription.role)).collect();

@@ -1,10 +1,9 @@
 //! The role tree, with each role's use, its share, and the order in which roles get offers.
 
-use super::Reach;
+use super::{Reach, Share};
 use crate::cluster::*;
 use crate::gates::{Analysis, add_to_ancestors};
 use crate::order::{Ordered, natural_key};
-use crate::words::fraction;
 use index_vec::{IndexVec, index_vec};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -40,19 +39,12 @@ pub struct Usage {
     pub frameworks: Vec<FrameworkId>,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Share {
-    /// The dominant resource's part of the cluster, divided by the weight.
-    pub weighted: f64,
-    pub dominant: Option<NameId>,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub struct QueuedRole {
     pub role: RoleId,
     /// It goes first, as it is under its guarantee.
     pub owed: bool,
-    /// Its first framework that can really take an offer.
+    /// Its first framework that can be offered an agent, and has not declined them all.
     pub taker: Option<FrameworkId>,
 }
 
@@ -110,27 +102,21 @@ impl RoleTree {
     }
 }
 
-pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities) -> RoleTree {
+pub(crate) fn role_tree(
+    analysis: &Analysis,
+    reach: &[Reach],
+    total: &Quantities,
+    would_take: impl Fn(&Reach) -> bool,
+) -> RoleTree {
     let (own, mut usage) = usage(analysis);
-    let share = |amounts: &Quantities, weight: f64| {
-        let counts = |&(name, _): &(NameId, Milli)| {
-            analysis.names[name].shape == Shape::Scalar
-                && !analysis.policy.unshared_names.contains(&analysis.names[name].name)
-        };
-        let parts = amounts.iter().filter(counts).map(|(name, amount)| (fraction(amount, total.get(name)), name));
-        match parts.max_by(|(a, a_name), (b, b_name)| a.total_cmp(b).then(b_name.cmp(a_name))) {
-            Some((part, name)) => Share { weighted: part / weight, dominant: Some(name) },
-            None => Share::default(),
-        }
-    };
+    let share = |amounts: &Quantities, weight: f64| Share::of(analysis, amounts, total, weight);
     for (role, usage) in analysis.roles.iter().zip(&mut usage) {
         let held = [&usage.allocated, &usage.offered].into_iter().sum();
         usage.share = role.weight.filter(|_| !total.is_empty() && usage.is_known).map(|weight| share(&held, weight));
     }
     let in_role = |one: &Reach| {
         let framework = &analysis.frameworks[one.framework];
-        let holdings = framework.holdings.iter().filter(|holding| holding.role.role() == Some(one.role));
-        let mut held: Quantities = holdings.map(|holding| &holding.amounts).sum();
+        let mut held = framework.allocated_in(one.role);
         framework
             .offers
             .iter()
@@ -141,7 +127,7 @@ pub(crate) fn role_tree(analysis: &Analysis, reach: &[Reach], total: &Quantities
     let mut takers = index_vec![None; analysis.roles.len()];
     for (_, one) in reach.iter().map(|one| (in_role(one), one)).ordered_by(|(a, _), (b, _)| a.total_cmp(b)) {
         usage[one.role].frameworks.push(one.framework);
-        takers[one.role] = takers[one.role].or((one.surely_open() > 0).then_some(one.framework));
+        takers[one.role] = takers[one.role].or((one.surely_open() > 0 && would_take(one)).then_some(one.framework));
     }
 
     let by_name = analysis.roles.indices().ordered_by_key(|&role| natural_key(&analysis.roles[role].name));

@@ -30,6 +30,11 @@ pub fn utc(time: Timestamp) -> String {
     format!("{}-{:02}-{:02} {:02}:{:02} UTC", at.year(), at.month(), at.day(), at.hour(), at.minute())
 }
 
+/// "2026-12-25T06:08:30Z".
+pub fn rfc3339(time: Timestamp) -> Option<String> {
+    jiff::Timestamp::from_second(time.div_euclid(1000)).ok().map(|instant| instant.to_string())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

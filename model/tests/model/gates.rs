@@ -11,7 +11,7 @@ const EXEMPT: [(&str, &str); 10] = [
     ("allocator_list", "No released Mesos has an exclusion list other than that of attribute constraints."),
     ("executor_limit", "The flag exists only in builds with the port-mapping isolator, which the lab's lack."),
     ("on_offer", "It only doubts. Offers are collected with none outstanding."),
-    ("allocator_paused", "It only doubts."),
+    ("allocator_paused", "A paused allocator makes no offers to record. A system test pauses a real one."),
     ("whitelist", "It only doubts."),
     ("custom_allocator", "It only doubts."),
     ("disk_order", "It only doubts."),

@@ -9,6 +9,7 @@ mod regexes;
 mod searching;
 mod showcase;
 mod sums;
+mod watching;
 mod what_if;
 
 // As the `ingest` crate knows this one, since its tests share `recordings`.

@@ -2,7 +2,6 @@ use ingest::decode::decode;
 use ingest::files::Opener;
 use model::cluster::Workload;
 use model::snapshot::Snapshot;
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -36,7 +35,7 @@ pub fn open(files: Vec<(String, Vec<u8>)>) -> Result<(Snapshot, Workload), Strin
         opener.add(&name, bytes).map_err(|error| error.to_string())?;
     }
     let replies = opener.finish().map_err(|error| error.to_string())?;
-    Ok(decode(&replies).map_err(|error| error.to_string())?.into_snapshot(&HashSet::new()))
+    Ok(decode(&replies).map_err(|error| error.to_string())?.into_snapshot(None))
 }
 
 pub fn load(name: &str) -> (Snapshot, Workload) {

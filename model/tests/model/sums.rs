@@ -17,7 +17,7 @@ fn the_parts_of_each_resource_make_its_total() {
         for (&resource, split) in &snapshot.report.capacity {
             let total: i64 =
                 snapshot.cluster.agents.iter().map(|agent| snapshot.cluster.amount(agent.total, resource)).sum();
-            let fill = Fill::of(&snapshot.cluster, stranded, &agents, resource);
+            let fill = Fill::of(&snapshot.cluster, stranded, &agents, resource, |_| true);
             assert_eq!((split.total(), fill.total()), (total, total), "{name}");
             assert_eq!(fill.stranded, stranded.map_or(0, |all| all.total().get(resource)), "{name}");
             if split.offered == 0 {

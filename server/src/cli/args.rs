@@ -36,7 +36,7 @@ pub enum Command {
     /// Count agents, frameworks, tasks and resources
     #[command(after_help = "Example:\n  curl -sL master-1:5050/master/state | offerscope summary - --json")]
     Summary(Report),
-    /// Say which agents each framework can be offered, and why not the rest
+    /// Say which agents each framework can be offered, why not the rest, and whether it gets offers
     #[command(
         after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com"
     )]
@@ -45,7 +45,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
     Fit(Fit),
     /// List what is wrong, and exit with 1 on a warning or worse
-    #[command(after_help = "Example:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute")]
+    #[command(
+        after_help = "Examples:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute\n  offerscope check master-1:5050 --watch 60s"
+    )]
     Check(Check),
     /// Save the master's replies, less secrets, as one .tar.gz
     #[command(after_help = "Example:\n  offerscope snapshot master-1:5050 -o cluster.tar.gz --anonymize")]
@@ -137,6 +139,9 @@ pub struct Explain {
     /// Only this agent
     #[arg(long, value_name = "HOSTNAME|ID")]
     pub agent: Option<String>,
+    /// Watch a live master for this long, as in 60s, to see who really gets offers
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub watch: Option<Duration>,
     #[command(flatten)]
     pub report: Report,
 }
@@ -165,6 +170,9 @@ pub struct Check {
     #[arg(long, value_name = "KIND", value_delimiter = ',',
           value_parser = PossibleValuesParser::new(model::findings::KINDS.iter().map(|kind| kind.name)))]
     pub ignore: Vec<String>,
+    /// Watch a live master for this long, as in 60s, to see who really gets offers
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub watch: Option<Duration>,
     #[command(flatten)]
     pub report: Report,
 }

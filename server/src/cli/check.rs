@@ -1,27 +1,26 @@
 use super::Outcome;
 use super::args::Check;
-use super::terminal::{
-    BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, load, note, print_json, styled, unless_closed,
-};
+use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, note, print_json, styled, unless_closed};
+use super::watching::{PAUSE, Reads, limits_of_flow};
 use crate::mesos::Need;
-use crate::source::Source;
 use itertools::Itertools;
-use model::findings::{DATA_LOSS, Finding, HELD_AFTER, Kind, OFFERS_HELD, OfferAges, Severity, grouped, releases};
-use model::snapshot::Snapshot;
-use model::words::{count, plural};
+use model::cluster::Timestamp;
+use model::findings::{DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, Severity, grouped, releases};
+use model::flow::{OfferLog, time_to_prove_hoarding};
+use model::snapshot::{Snapshot, Watch};
+use model::words::{count, plural, rfc3339, when};
 use serde_json::{Value, json};
-use std::collections::HashSet;
 use std::time::Duration;
 
 /// Of one row's findings and of one finding's requests, in the terminal.
 const MOST_SHOWN: usize = 5;
 
 pub fn run(args: &Check) -> anyhow::Result<Outcome> {
-    let snapshot = read(args)?;
+    let mut reads = Reads::new(&args.report.input, Need::Everything)?;
+    let snapshot = read(args, &mut reads)?;
     let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
     let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
-    let is_live = matches!(args.report.input.source()?, Source::Masters(_));
-    let unjudged = snapshot.unjudged(is_live).into_iter().filter(|kind| is_wanted(kind)).collect_vec();
+    let unjudged = snapshot.unjudged().into_iter().filter(|kind| is_wanted(kind)).collect_vec();
     let printed = if args.report.json {
         let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
         print_json(
@@ -35,33 +34,41 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     if !unjudged.is_empty() {
         note(&format!("This source shows too little to check for: {}.", unjudged.join(", ")));
     }
+    if KINDS.iter().any(|kind| unjudged.contains(&kind.name) && snapshot.needs_more_time_for(kind)) {
+        limits_of_flow(&snapshot.cluster, false).iter().for_each(|limit| note(limit));
+    }
     let threshold = Severity::ALL.into_iter().find(|severity| severity.name() == args.fail_on);
     let fails = threshold.is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
     Ok(if fails { Outcome::Negative } else { Outcome::Done })
 }
 
-/// Offers have no age, so a live master whose offers are in someone's way is read a second time.
-fn read(args: &Check) -> anyhow::Result<Snapshot> {
-    let (source, options) = (args.report.input.source()?, &args.report.input.master);
-    let (reading, decoded) = load(&source, options, Need::Everything, None)?;
-    let (first, _) = decoded.into_snapshot(&HashSet::new());
-    if !first.has_contested_offers()
-        || !matches!(source, Source::Masters(_))
-        || args.ignore.iter().any(|kind| kind == OFFERS_HELD.name)
-    {
-        return Ok(first);
+/// Without `--watch`, a live master is read a second time only if a framework seems to answer no offer.
+fn read(args: &Check, reads: &mut Reads) -> anyhow::Result<Snapshot> {
+    if let Some(length) = args.watch {
+        let mut watch = Watch { offers: OfferLog::for_watch_of(length.as_millis() as i64), ..Watch::default() };
+        return reads.watch(length, |decoded| decoded.into_snapshot(Some(&mut watch)).0);
     }
-    note(&format!(
-        "Offers are outstanding. Reading again in {} s, to see whether they are held.",
-        HELD_AFTER.as_secs()
-    ));
-    let mut ages = OfferAges::default();
-    ages.held(&first.cluster, Duration::ZERO);
+    let (decoded, mut watch) = (reads.next()?, Watch::default());
+    let clocks = decoded.clocks;
+    let (first, _) = decoded.into_snapshot(reads.are_live().then_some(&mut watch));
+    let may_be_held =
+        reads.are_live() && first.has_contested_offers() && !args.ignore.iter().any(|kind| kind == OFFERS_HELD.name);
+    let Some(wait_ms) = time_to_prove_hoarding(&first.cluster, clocks).filter(|_| may_be_held) else {
+        return Ok(first);
+    };
+    let wait = Duration::from_millis(wait_ms.unsigned_abs()).max(PAUSE);
+    note(&format!("A framework has answered none of its offers. Reading again in {} s.", wait.as_secs()));
+    // The findings are those of the second read alone.
+    let mut watch = Watch { offers: watch.offers, ..Watch::default() };
     drop(first);
-    std::thread::sleep(HELD_AFTER);
-    let (_, second) = load(&source, options, Need::Everything, Some(&reading))?;
-    let held = ages.held(&second.cluster, HELD_AFTER);
-    Ok(second.into_snapshot(&held).0)
+    std::thread::sleep(wait);
+    Ok(reads.last()?.into_snapshot(Some(&mut watch)).0)
+}
+
+/// One read cannot tell since when.
+fn since(snapshot: &Snapshot, finding: &Finding) -> Option<Timestamp> {
+    let has_earlier_read = snapshot.report.flow.watched_since < snapshot.read_at;
+    finding.since.filter(|_| has_earlier_read)
 }
 
 /// With the requests of a leak, one on each line.
@@ -88,6 +95,8 @@ fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
         "kind": finding.kind,
         "severity": finding.severity.name(),
         "message": format!("{}. {}", finding.message.plain(&snapshot.cluster), finding.detail.plain(&snapshot.cluster)),
+        "since": since(snapshot, finding).and_then(rfc3339),
+        "last_seen": finding.last_seen.and_then(rfc3339),
         "roles": finding.roles.iter().map(|&role| &snapshot.cluster.roles[role].name).collect_vec(),
         "frameworks": frameworks.collect_vec(),
         "agents": finding.agents.iter().map(|&agent| snapshot.cluster.hostname(agent)).collect_vec(),
@@ -98,6 +107,12 @@ fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
     })
 }
 
+fn history(snapshot: &Snapshot, finding: &Finding) -> Option<String> {
+    let ago = |time| when(time, snapshot.read_at);
+    let clearing = finding.last_seen.map(|time| format!(", and last {}. It clears if it stays away", ago(time)));
+    Some(format!("First seen {}{}.", ago(since(snapshot, finding)?), clearing.unwrap_or_default()))
+}
+
 fn print(snapshot: &Snapshot, findings: &[&Finding]) -> anyhow::Result<()> {
     let mut screen = Screen::new();
     for row in grouped(findings.iter().copied()) {
@@ -105,6 +120,7 @@ fn print(snapshot: &Snapshot, findings: &[&Finding]) -> anyhow::Result<()> {
         let severity = styled([DIM, WARN, BAD][first.severity as usize], format!("{:7}", first.severity.name()));
         let (title, lines): (String, Vec<Cell>) = if row.len() == 1 {
             let lines = [&first.detail].into_iter().chain(&first.evidence).map(|line| line.plain(&snapshot.cluster));
+            let lines = lines.chain(history(snapshot, first));
             (
                 first.message.plain(&snapshot.cluster),
                 lines.chain(remedy(snapshot, first, MOST_SHOWN)).map(Cell::from).collect(),

@@ -6,13 +6,12 @@ use itertools::Itertools;
 use model::diff::{ChangeKind, diff};
 use model::pace::at_once;
 use serde_json::json;
-use std::collections::HashSet;
 
 pub fn run(args: &Diff) -> anyhow::Result<()> {
     anyhow::ensure!(args.before != "-" || args.after != "-", "only one SOURCE can be standard input");
     let read = |source: &str| {
-        let (_, decoded) = load(&Source::parse(source)?, &args.master, Need::Everything, None)?;
-        anyhow::Ok(decoded.into_snapshot(&HashSet::new()).0)
+        let (_, decoded) = load(&Source::parse(source)?, &args.master, Need::Everything)?;
+        anyhow::Ok(decoded.into_snapshot(None).0)
     };
     let (before, after) = (read(&args.before)?, read(&args.after)?);
     let diff = at_once(async |pace| diff(&before, &after, pace).await);

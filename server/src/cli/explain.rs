@@ -1,20 +1,50 @@
 use super::args::Explain;
 use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, require, styled};
+use super::watching::{Reads, limits_of_flow};
 use crate::mesos::Need;
+use ingest::decode::Decoded;
 use itertools::Itertools;
-use model::cluster::{AgentId, AgentSet, Cluster, Part};
+use model::cluster::{AgentId, AgentSet, Cluster, Part, Timestamp};
 use model::explain::*;
+use model::flow::{Flow, OfferLog, Standing, answer, facts};
 use model::gates::{Analysis, Explanation, Request, Verdict};
 use model::search::{find_agent, find_framework, find_role};
 use model::words::{Text, count};
 use std::io;
 use std::time::Instant;
 
+/// A cluster with the flow of its offers.
+struct Seen {
+    analysis: Analysis,
+    flow: Flow,
+    now: Option<Timestamp>,
+}
+
+impl Seen {
+    fn new(Decoded { cluster, clocks, .. }: Decoded, log: Option<&mut OfferLog>) -> Self {
+        let analysis = Analysis::new(cluster);
+        Self { flow: Flow::of(&analysis, clocks, log), analysis, now: clocks.read_at }
+    }
+
+    fn standing(&self, explanation: &Explanation) -> &Standing {
+        let request = explanation.request();
+        request.framework.zip(request.role.id).map_or(&Standing::Untold, |(id, role)| self.flow.standing(id, role))
+    }
+}
+
 pub fn run(args: &Explain) -> anyhow::Result<()> {
     // A fix is judged by the size of the framework's tasks.
     let offers_fixes = args.framework.is_some() && args.agent.is_none() && !args.report.json;
-    let need = if offers_fixes { Need::VerdictsAndTasks } else { Need::Verdicts };
-    let analysis = Analysis::new(args.report.input.load(need)?.cluster);
+    let mut reads = Reads::new(&args.report.input, Need::Flow { with_tasks: offers_fixes })?;
+    let seen = match args.watch {
+        Some(length) => {
+            let mut log = OfferLog::for_watch_of(length.as_millis() as i64);
+            reads.watch(length, |decoded| Seen::new(decoded, Some(&mut log)))?
+        }
+        None => Seen::new(reads.next()?, None),
+    };
+    let analysis = seen.analysis.clone();
+    let limit_of_flow = limits_of_flow(&analysis, seen.flow.has_lasted);
     require(&analysis, &[Part::Agents, Part::Frameworks, Part::Subscriptions])?;
     let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
     let role = args.role.as_deref().map(|name| find_role(&analysis, name)).transpose()?;
@@ -37,17 +67,17 @@ pub fn run(args: &Explain) -> anyhow::Result<()> {
         }
     });
     if args.report.json {
-        return Ok(super::explain_json::write(&analysis, explanations, agent)?);
+        return Ok(super::explain_json::write(&analysis, &seen.flow, seen.now, limit_of_flow, explanations, agent)?);
     }
 
     let mut screen = Screen::new();
     match (agent, framework) {
-        (Some(agent), _) => on_one_agent(&mut screen, &analysis, explanations, agent)?,
-        (None, None) => at_a_glance(&mut screen, &analysis, explanations)?,
-        (None, Some(_)) => explanations.into_iter().try_for_each(|one| in_depth(&mut screen, &analysis, &one))?,
+        (Some(agent), _) => on_one_agent(&mut screen, &seen, explanations, agent)?,
+        (None, None) => at_a_glance(&mut screen, &seen, explanations)?,
+        (None, Some(_)) => explanations.into_iter().try_for_each(|one| in_depth(&mut screen, &seen, &one))?,
     }
     screen.finish()?;
-    analysis.coverage.assumptions().iter().map(String::as_str).chain([UNKNOWABLE]).for_each(note);
+    analysis.coverage.assumptions().iter().chain(&limit_of_flow).map(String::as_str).chain([UNKNOWABLE]).for_each(note);
     Ok(())
 }
 
@@ -65,28 +95,34 @@ fn who(cluster: &Cluster, explanation: &Explanation) -> [Cell; 2] {
     [request.who().plain(cluster).into(), (&request.role.name).into()]
 }
 
-fn at_a_glance(
-    screen: &mut Screen,
-    cluster: &Cluster,
-    explanations: impl Iterator<Item = Explanation>,
-) -> io::Result<()> {
+fn at_a_glance(screen: &mut Screen, seen: &Seen, explanations: impl Iterator<Item = Explanation>) -> io::Result<()> {
+    let cluster = &seen.analysis;
+    let mut troubles = Vec::new();
     screen.row(["FRAMEWORK", "ROLE", "AGENTS", "WHY NOT THE REST"].map(|title| styled(DIM, title)))?;
     for explanation in explanations {
         let ([framework, role], open) = (who(cluster, &explanation), explanation.open().count());
         let reach = format!("{} of {}", count(open), count(cluster.agents.len()));
         let reach = if open == 0 && explanation.request().is_asking() { styled(BAD, reach) } else { reach.into() };
         screen.row([framework, role, reach, cause(&explanation).plain(cluster).into()])?;
+        if seen.standing(&explanation).goes_without() {
+            let answer = answer(&seen.flow, &explanation, seen.now);
+            troubles.push(format!("{}. {}", answer.title.plain(cluster), answer.detail.plain(cluster)));
+        }
     }
     screen.line("")?;
+    for trouble in troubles {
+        screen.line(styled(WARN, trouble))?;
+    }
     screen.line("Add --framework NAME to see every agent's reasons.")
 }
 
 fn on_one_agent(
     screen: &mut Screen,
-    cluster: &Cluster,
+    seen: &Seen,
     explanations: impl Iterator<Item = Explanation>,
     agent: AgentId,
 ) -> io::Result<()> {
+    let cluster = &seen.analysis;
     screen.line(styled(BOLD, cluster.hostname(agent)))?;
     screen.heading(["FRAMEWORK", "ROLE", "VERDICT", "WHY"])?;
     for explanation in explanations {
@@ -95,20 +131,37 @@ fn on_one_agent(
             framework,
             role,
             verdict_cell(explanation.verdict(agent)),
-            explanation.why(&[agent]).plain(cluster).into(),
+            seen.standing(&explanation)
+                .qualify(explanation.verdict(agent), explanation.why(&[agent]))
+                .plain(cluster)
+                .into(),
         ])?;
     }
     Ok(())
 }
 
-fn in_depth(screen: &mut Screen, analysis: &Analysis, explanation: &Explanation) -> io::Result<()> {
+fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::Result<()> {
+    let (analysis, request) = (&seen.analysis, explanation.request());
     let say = |text: Text| text.plain(analysis);
-    screen.line(styled(BOLD, format!("{} in role {}", say(headline(explanation)), explanation.request().role.name)))?;
-    screen.line(say(cause(explanation)))?;
+    let answer = answer(&seen.flow, explanation, seen.now);
+    let role = &request.role.name;
+    let title = match seen.standing(explanation) {
+        Standing::Untold | Standing::Served => format!("{} in role {role}", answer.title.plain(analysis)),
+        _ => format!("{} (role {role})", answer.title.plain(analysis)),
+    };
+    screen.line(styled(BOLD, title))?;
+    screen.line(say(answer.below()))?;
     match agreement(explanation) {
         Some(Agreement::Same(text)) => screen.line(say(text))?,
         Some(Agreement::Differs(text)) => screen.line(styled(WARN, say(text)))?,
         None => {}
+    }
+    if let Some(framework) = request.framework {
+        screen.line("")?;
+        let its_pages = analysis.frameworks[framework].web_ui.clone().map(|address| ("Its own pages", address.into()));
+        for (name, value) in facts(analysis, &seen.flow, framework, seen.now).into_iter().chain(its_pages) {
+            screen.row([styled(DIM, name), say(value).into()])?;
+        }
     }
     let start = Instant::now();
     let table = constraint_table(explanation, || start.elapsed().as_secs_f64() * 1000.0);

@@ -10,6 +10,7 @@ mod save;
 mod serve;
 mod summary;
 mod terminal;
+mod watching;
 
 pub use terminal::unless_closed;
 

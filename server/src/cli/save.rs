@@ -8,12 +8,11 @@ use anyhow::Context;
 use ingest::decode::decode;
 use ingest::files::{Opener, Privacy, save};
 use model::status::{Origin, Status};
-use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 pub fn snapshot(args: &Save) -> anyhow::Result<()> {
-    let (reading, decoded) = load(&args.input.source()?, &args.input.master, Need::ForSaving, None)?;
+    let (reading, decoded) = load(&args.input.source()?, &args.input.master, Need::ForSaving)?;
     let privacy = if args.anonymize { Privacy::Anonymous } else { Privacy::WithoutSecrets };
     write_whole(&args.output, |out| Ok(save(&reading.replies, &decoded, privacy, out)?))
 }
@@ -21,7 +20,7 @@ pub fn snapshot(args: &Save) -> anyhow::Result<()> {
 pub fn export(args: &Save) -> anyhow::Result<()> {
     let pages = Pages::load()?;
     let need = if args.anonymize { Need::ForSaving } else { Need::Everything };
-    let (reading, mut decoded) = load(&args.input.source()?, &args.input.master, need, None)?;
+    let (reading, mut decoded) = load(&args.input.source()?, &args.input.master, need)?;
     let mut source = args.input.source()?.name();
     if args.anonymize {
         let (mut archive, mut opener) = (Vec::new(), Opener::default());
@@ -30,8 +29,8 @@ pub fn export(args: &Save) -> anyhow::Result<()> {
         opener.add(&source, archive)?;
         decoded = decode(&opener.finish()?)?;
     }
-    let status = Status { origin: Origin::File, source, read_at: decoded.read_at, ..Status::default() };
-    let (snapshot, workload) = decoded.into_snapshot(&HashSet::new());
+    let status = Status { origin: Origin::File, source, read_at: decoded.clocks.read_at, ..Status::default() };
+    let (snapshot, workload) = decoded.into_snapshot(None);
     write_whole(&args.output, |out| Ok(out.write_all(pages.export(&snapshot, &workload, &status)?.as_bytes())?))
 }
 

@@ -10,7 +10,6 @@ use crate::source::{self, Source};
 use anyhow::ensure;
 use ingest::decode::decode;
 use model::status::{Moment, Origin};
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub fn serve(args: Serve) -> anyhow::Result<()> {
@@ -34,8 +33,8 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
             !by_mesos,
             "--auth mesos needs a live master to check passwords. For a saved SOURCE use --auth htpasswd"
         );
-        let (reading, decoded) = load(&source, options, Need::Everything, None)?;
-        DataSource::Saved(Saved::file(source.name(), Prepared::new(reading, decoded, &HashSet::new())))
+        let (reading, decoded) = load(&source, options, Need::Everything)?;
+        DataSource::Saved(Saved::file(source.name(), Prepared::new(reading, decoded, None)))
     };
     crate::web::run(args.listening, Auth::new(args.access)?, data)
 }
@@ -43,9 +42,8 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
 pub fn demo(args: Demo) -> anyhow::Result<()> {
     let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
     check_exposure(&args.listening, &access)?;
-    let [latest, after_failover] = source::demo().map(|replies| {
-        decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, &HashSet::new())))
-    });
+    let [latest, after_failover] = source::demo()
+        .map(|replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, None))));
     let data = DataSource::Saved(Saved {
         origin: Origin::Demo,
         name: "the demo recording".to_owned(),

@@ -122,12 +122,19 @@ impl Input {
     }
 
     pub fn load(&self, need: Need) -> anyhow::Result<Decoded> {
-        Ok(load(&self.source()?, &self.master, need, None)?.1)
+        Ok(load(&self.source()?, &self.master, need)?.1)
     }
 }
 
-/// Shows progress on a terminal, and says what was left out.
-pub fn load(
+/// Reads once, and says what was left out.
+pub fn load(source: &Source, options: &MasterOptions, need: Need) -> anyhow::Result<(Reading, Decoded)> {
+    let (reading, decoded) = read(source, options, need, None)?;
+    remarks(&reading, &decoded).iter().for_each(|remark| note(remark));
+    Ok((reading, decoded))
+}
+
+/// Shows progress on a terminal.
+pub fn read(
     source: &Source,
     options: &MasterOptions,
     need: Need,
@@ -135,11 +142,15 @@ pub fn load(
 ) -> anyhow::Result<(Reading, Decoded)> {
     let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let (reading, decoded) = source.read(options, need, earlier, &|step| spinner.set_message(printable(&step)))?;
+    let outcome = source.read(options, need, earlier, &|step| spinner.set_message(printable(&step)));
     spinner.finish_and_clear();
-    reading.notice.iter().chain(&decoded.cluster.coverage.warnings).for_each(|warning| note(warning));
-    reading.replies.failures().for_each(|(endpoint, why)| note(&format!("{endpoint} {why}.")));
-    Ok((reading, decoded))
+    outcome
+}
+
+/// What a read left out.
+pub fn remarks(reading: &Reading, decoded: &Decoded) -> Vec<String> {
+    let failures = reading.replies.failures().map(|(endpoint, why)| format!("{endpoint} {why}."));
+    reading.notice.iter().chain(&decoded.cluster.coverage.warnings).cloned().chain(failures).collect()
 }
 
 pub fn require(cluster: &Cluster, parts: &[Part]) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use super::view::{Patience, View};
 use crate::lock::lock;
 use crate::mesos::{Credentials, LeaderId, Login, Read, ReadError, Reading, Retries, Visit};
 use crate::printable::printable;
-use model::findings::OfferAges;
+use model::snapshot::Watch;
 use model::status::{Origin, Status};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -22,8 +22,8 @@ pub struct Feed {
     /// Without one, it reads as the service account, or as nobody.
     person: Option<Login>,
     state: watch::Sender<State>,
-    offer_ages: Mutex<OfferAges>,
-    started: Instant,
+    /// What the last minutes have shown this identity.
+    memory: Mutex<Watch>,
     pub on_demand: Arc<OnDemand>,
 }
 
@@ -60,14 +60,7 @@ impl Feed {
         };
         let person = person.map(Login::Password);
         let on_demand = Arc::new(OnDemand::new(master.clone(), person.clone().or(master.service.clone())));
-        Arc::new(Self {
-            master,
-            person,
-            state: watch::Sender::new(state),
-            offer_ages: Mutex::default(),
-            started: now,
-            on_demand,
-        })
+        Arc::new(Self { master, person, state: watch::Sender::new(state), memory: Mutex::default(), on_demand })
     }
 
     pub(super) fn last_used(&self) -> Instant {
@@ -199,9 +192,7 @@ impl Feed {
         let feed = self.clone();
         in_background(move || {
             let decoded = reading.decode(earlier.as_ref().map(|prepared| &prepared.reading))?;
-            let since_start = reading.at.map(|at| at - feed.started).unwrap_or_default();
-            let old_offers = lock(&feed.offer_ages).held(&decoded.cluster, since_start);
-            Ok(Arc::new(Prepared::new(reading, decoded, &old_offers)))
+            Ok(Arc::new(Prepared::new(reading, decoded, Some(&mut lock(&feed.memory)))))
         })
         .await?
     }

@@ -13,4 +13,5 @@ mod view;
 pub use data_source::{DataSource, Saved};
 pub use live::Live;
 pub use prepared::{Prepared, Proxied, gzip};
+pub use queue::rest_after;
 pub use view::{Patience, View};

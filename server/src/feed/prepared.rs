@@ -9,8 +9,8 @@ use flate2::write::GzEncoder;
 use ingest::decode::Decoded;
 use ingest::scrub::for_reader;
 use ingest::{Body, Endpoint, Format, Refusal};
-use model::snapshot::Snapshot;
-use std::collections::{BTreeMap, HashSet};
+use model::snapshot::{Snapshot, Watch};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
@@ -43,11 +43,11 @@ impl Proxied {
 }
 
 impl Prepared {
-    pub fn new(mut reading: Reading, decoded: Decoded, old_offers: &HashSet<String>) -> Self {
+    pub fn new(mut reading: Reading, decoded: Decoded, watch: Option<&mut Watch>) -> Self {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
         reading.replies.compress();
-        let (snapshot, workload) = decoded.into_snapshot(old_offers);
+        let (snapshot, workload) = decoded.into_snapshot(watch);
         let cluster = snapshot.to_bytes();
         let tag_with_tasks = || {
             let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());

@@ -114,7 +114,9 @@ mod tests {
             reads
         };
         let (refreshes, on_demand) = tokio::join!(reads(Line::Refresh), reads(Line::OnDemand));
-        assert!(refreshes + on_demand <= start.elapsed().as_secs() / 20 + 2, "{refreshes} and {on_demand}");
+        // The last read of each line is not yet paid off.
+        let allowed = (start.elapsed() + SLACK).as_secs() / 20 + 2;
+        assert!(refreshes + on_demand <= allowed, "{refreshes} and {on_demand} in {:?}", start.elapsed());
         assert!(refreshes.min(on_demand) >= 80, "{refreshes} and {on_demand}");
     }
 

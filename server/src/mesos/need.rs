@@ -5,10 +5,13 @@ use ingest::Endpoint;
 /// What a command's answer rests on, and so what it reads of a live master and cannot do without.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
-    /// Agents, frameworks and tasks.
+    /// Agents, frameworks and tasks, and the number of unreachable agents if it can be had.
     Counts,
     Verdicts,
-    VerdictsAndTasks,
+    /// Verdicts, and the counts of offers if they can be had.
+    Flow {
+        with_tasks: bool,
+    },
     Everything,
     /// Everything, in the JSON that a snapshot holds.
     ForSaving,
@@ -22,7 +25,7 @@ impl Need {
             |endpoint| matches!(endpoint, Endpoint::GetTasks | Endpoint::GetExecutors | Endpoint::Frameworks);
         let rests_on = |endpoint| match self {
             Self::Counts => is_of_tasks(endpoint),
-            Self::Verdicts | Self::VerdictsAndTasks => is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint),
+            Self::Verdicts | Self::Flow { .. } => is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint),
             // Findings that need a full view would go unlooked for.
             Self::Everything | Self::ForSaving => reading.is_serious(endpoint) || reading.view == View::AssumedPartial,
         };

@@ -6,14 +6,14 @@
 use super::error::ReadError;
 use super::failure::Failure;
 use super::need::Need;
-use super::reading::{Reading, View};
+use super::reading::{Reading, View, wall_clock};
 use super::request::{Form, Request};
 use super::visit::{Reply, Visit, is_passing_trouble};
 use axum::http::StatusCode;
 use ingest::Endpoint::{self, *};
 use ingest::decode::{MasterTraits, uses_reservations};
 use ingest::{Fault, Format, Refusal, Replies};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 /// Before this version, v1 builds each reply twice over, and v0 is the cheaper.
 const FAST_V1: (u32, u32) = (1, 10);
@@ -43,11 +43,14 @@ impl<'r, 'v> Read<'r, 'v> {
         match need {
             Need::ForSaving => self.for_saving().await?,
             Need::Verdicts => self.verdicts().await?,
-            Need::Counts | Need::VerdictsAndTasks => {
+            Need::Flow { with_tasks } => {
                 self.verdicts().await?;
-                self.tasks().await?;
+                self.metrics_if_due().await?;
+                if with_tasks {
+                    self.tasks().await?;
+                }
             }
-            Need::Everything => {
+            Need::Counts | Need::Everything => {
                 self.verdicts().await?;
                 self.the_rest().await?;
             }
@@ -98,6 +101,10 @@ impl<'r, 'v> Read<'r, 'v> {
     /// Reads those of the dear parts that are due.
     pub async fn the_rest(&mut self) -> Result<(), ReadError> {
         self.tasks().await?;
+        self.metrics_if_due().await
+    }
+
+    async fn metrics_if_due(&mut self) -> Result<(), ReadError> {
         if self.is_postponed(Metrics) && !self.is_resting(Metrics) {
             self.fetch(Metrics).await?;
         }
@@ -332,8 +339,7 @@ impl<'r, 'v> Read<'r, 'v> {
     }
 
     fn note_the_time(&mut self) {
-        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
-        self.reading.replies.read_at = since_1970.ok().map(|time| time.as_millis() as i64);
+        self.reading.replies.read_at = wall_clock();
         self.reading.at = Some(Instant::now());
     }
 }

@@ -5,9 +5,10 @@ use super::leader::LeaderId;
 use ingest::decode::{Decoded, decode};
 use ingest::{Body, Endpoint, Fault, Refusal, Replies};
 use itertools::Itertools;
+use model::cluster::Timestamp;
 use model::status::{PartState, PartStatus};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 /// A dear part is read again once it has cost the master no more than one part in this many of its time.
 const SLOW_PART_SHARE: u32 = 100;
@@ -54,6 +55,9 @@ impl Reading {
         self.remove(endpoint);
         self.replies.bodies.insert(endpoint, body);
         self.timings.insert(endpoint, Timing { at: Instant::now(), cost });
+        if endpoint == Endpoint::Metrics {
+            self.replies.metrics_read_at = wall_clock();
+        }
     }
 
     pub(super) fn remove(&mut self, endpoint: Endpoint) {
@@ -71,6 +75,9 @@ impl Reading {
             self.replies.bodies.insert(endpoint, body.clone());
             self.replies.kept.insert(endpoint);
             self.timings.insert(endpoint, timing);
+            if endpoint == Endpoint::Metrics {
+                self.replies.metrics_read_at = earlier.replies.metrics_read_at;
+            }
         }
     }
 
@@ -85,6 +92,11 @@ impl Reading {
         let is_young =
             |timing: &Timing| timing.cost > CHEAP_PART && timing.at.elapsed() < timing.cost * SLOW_PART_SHARE;
         !self.replies.has_failed(endpoint) && self.timings.get(&endpoint).is_some_and(is_young)
+    }
+
+    /// Has the next read take the metrics again, however dear they are.
+    pub fn forget_metrics(&mut self) {
+        self.remove(Endpoint::Metrics);
     }
 
     pub fn is_complete(&self) -> bool {
@@ -142,6 +154,10 @@ impl Reading {
             endpoints.filter_map(|&one| Some(PartStatus { name: part_name(one).to_owned(), state: state(one)? }));
         parts.unique_by(|part| part.name.clone()).collect()
     }
+}
+
+pub(super) fn wall_clock() -> Option<Timestamp> {
+    SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64)
 }
 
 fn part_name(endpoint: Endpoint) -> &'static str {

@@ -1,5 +1,6 @@
 //! `/metrics`, in Prometheus's text format. A figure that is unknown is left out, never given as zero.
 
+use super::families::{Sample, counters, gauge, gauges};
 use super::rejection::Rejection;
 use super::site::Shared;
 use crate::auth::Identity;
@@ -9,23 +10,20 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
-use model::cluster::{Part, to_units};
-use model::findings::{KINDS, Severity};
+use model::cluster::{Framework, OfferCounts, Part, to_units};
+use model::findings::{KINDS, OFFERS_HELD, Severity};
+use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
 use model::rollups::Reach;
 use model::snapshot::Snapshot;
 use model::status::PartState;
-use prometheus_client::encoding::{EncodeMetric, MetricEncoder, prometheus_text};
-use prometheus_client::metrics::MetricType;
+use prometheus_client::encoding::prometheus_text;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::registry::Registry;
-use std::fmt;
 use std::time::Duration;
 
 /// Under Prometheus's default timeout. A slower read serves the next scrape.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
-
-type Sample<'a> = (Vec<(&'static str, &'a str)>, f64);
 
 pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Response, Rejection> {
     let view = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or(Rejection::BasicChallenge)?;
@@ -33,6 +31,7 @@ pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identit
     of_reads(&mut registry, &view);
     if let Some(prepared) = &view.prepared {
         of_cluster(&mut registry, &prepared.snapshot);
+        of_offers(&mut registry, &prepared.snapshot);
         // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
         if !prepared.snapshot.cluster.coverage.has_failed_input {
             of_verdicts(&mut registry, &prepared.snapshot);
@@ -66,9 +65,16 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this identity", is_partial);
     let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
     gauge(registry, "agents", "Registered agents", agents);
+    let unreachable = snapshot.cluster.master.unreachable_agents.map(f64::from);
+    gauge(registry, "unreachable_agents", "Agents that the master has marked as unreachable", unreachable);
 
     let counts = report.findings.iter().counts_by(|finding| (&*finding.kind, finding.severity.name()));
-    let judged = KINDS.iter().filter(|kind| kind.can_be_judged(&snapshot.cluster)).map(|kind| kind.name);
+    // Scrapers rely on the series of held offers being there from the first read.
+    let unjudged = snapshot.unjudged();
+    let judged = KINDS.iter().filter(|kind| {
+        !unjudged.contains(&kind.name) || (kind.name == OFFERS_HELD.name && kind.can_be_judged(&snapshot.cluster))
+    });
+    let judged = judged.map(|kind| kind.name);
     let findings = judged.cartesian_product(Severity::ALL.map(Severity::name)).map(|(kind, severity)| {
         let count = counts.get(&(kind, severity)).copied().unwrap_or(0);
         (vec![("kind", kind), ("severity", severity)], count as f64)
@@ -104,10 +110,7 @@ fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
         snapshot.report.reach.iter().map(move |reach| {
             let (framework, role) =
                 (&snapshot.cluster.frameworks[reach.framework], &snapshot.cluster.roles[reach.role]);
-            (
-                vec![("framework", &*framework.name), ("framework_id", &*framework.id), ("role", &*role.name)],
-                value(reach),
-            )
+            ([labels_of(framework), vec![("role", &*role.name)]].concat(), value(reach))
         })
     };
     let help = "Agents that a framework can be offered in a role, now or once others decline";
@@ -118,34 +121,29 @@ fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
     gauges(registry, "framework_asking", help, by_role(|reach| reach.asking.into()));
 }
 
-fn gauge(registry: &mut Registry, name: &str, help: &str, value: Option<f64>) {
-    gauges(registry, name, help, value.map(|value| (Vec::new(), value)));
+fn of_offers(registry: &mut Registry, Snapshot { cluster, report, read_at }: &Snapshot) {
+    let frameworks = cluster.live_frameworks().map(|(id, one)| (one, report.flow.figures(id, *read_at))).collect_vec();
+    let totals = frameworks.iter().filter_map(|(one, _)| Some((*one, one.offer_counts?.map(|count| count as f64))));
+    let help = "Offers since the framework registered with this leader, by what became of them";
+    counters(registry, "framework_offers", help, totals.flat_map(by_event));
+    let rates = frameworks.iter().filter_map(|(one, figures)| Some((*one, figures.per_minute?)));
+    gauges(registry, "framework_offers_per_minute", "The same over the last minute", rates.flat_map(by_event));
+
+    let ages = |age: fn(&Figures) -> Option<Age>| {
+        frameworks.iter().filter_map(move |(one, figures)| Some((labels_of(one), age(figures)?.ms as f64 / 1000.0)))
+    };
+    let help = "The time for which a framework has been seen to get no offer";
+    gauges(registry, "framework_last_offer_age_seconds", help, ages(|figures| figures.since_last_offer));
+    let help = "The time for which a framework's oldest outstanding offer has been seen";
+    gauges(registry, "framework_oldest_offer_age_seconds", help, ages(|figures| figures.oldest_offer));
+    let filters = cluster.roles.iter().filter_map(|role| Some((vec![("role", &*role.name)], role.filters?.into())));
+    gauges(registry, "role_decline_filters", "Decline filters in force, of all the role's frameworks", filters);
 }
 
-fn gauges<'a>(registry: &mut Registry, name: &str, help: &str, samples: impl IntoIterator<Item = Sample<'a>>) {
-    // A line feed is escaped, but no other control character can be.
-    let printable = |text: &str| text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-    let owned =
-        |(labels, value): Sample| (labels.into_iter().map(|(key, text)| (key, printable(text))).collect(), value);
-    let family = Gauges(samples.into_iter().map(owned).collect());
-    if !family.0.is_empty() {
-        registry.register(name, help, family);
-    }
+fn labels_of(framework: &Framework) -> Vec<(&'static str, &str)> {
+    vec![("framework", &framework.name), ("framework_id", &framework.id)]
 }
 
-/// The values of one scrape. Unlike a `Family`, it keeps their order, and writes whole numbers without a fraction.
-#[derive(Debug)]
-struct Gauges(Vec<(Vec<(&'static str, String)>, f64)>);
-
-impl EncodeMetric for Gauges {
-    fn encode(&self, mut encoder: MetricEncoder) -> fmt::Result {
-        self.0.iter().try_for_each(|(labels, value)| {
-            let mut sample = encoder.encode_family(labels)?;
-            if value.fract() == 0.0 { sample.encode_gauge(&(*value as i64)) } else { sample.encode_gauge(value) }
-        })
-    }
-
-    fn metric_type(&self) -> MetricType {
-        MetricType::Gauge
-    }
+fn by_event((framework, counts): (&Framework, OfferCounts<f64>)) -> [Sample<'_>; 4] {
+    counts.named().map(|(event, count)| ([labels_of(framework), vec![("event", event)]].concat(), count))
 }

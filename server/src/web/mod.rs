@@ -1,6 +1,7 @@
 //! The HTTP server.
 
 mod api;
+mod families;
 mod guard;
 mod headers;
 mod listen;

@@ -12,7 +12,6 @@ use axum::extract::connect_info::MockConnectInfo;
 use axum::http::{Request, StatusCode, header};
 use axum::response::Response;
 use clap::Parser;
-use std::collections::HashSet;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -30,7 +29,7 @@ fn dashboard(flags: &[&str]) -> Router {
     let Flags { listening, access } = Flags::parse_from(["offerscope"].iter().chain(flags));
     let [replies, _] = crate::source::demo();
     let decoded = ingest::decode::decode(&replies).unwrap();
-    let prepared = Prepared::new(replies.into(), decoded, &HashSet::new());
+    let prepared = Prepared::new(replies.into(), decoded, None);
     let data = DataSource::Saved(Saved::file("showcase".to_owned(), prepared));
     let site = Site { listening, auth: Auth::new(access).unwrap(), data, pages: Pages::blank() };
     router(Arc::new(site)).layer(MockConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))))
@@ -162,7 +161,7 @@ async fn metrics_keep_the_form_that_scripts_search_for() {
         "offerscope_up 1",
         "offerscope_agents 19",
         "# TYPE offerscope_reads_total counter",
-        r#"offerscope_findings{kind="no_offers",severity="error"} 1"#,
+        r#"offerscope_findings{kind="no_offers",severity="error"} 3"#,
     ];
     for line in expected {
         assert!(metrics.lines().any(|found| found == line), "{line} is not in:\n{metrics}");

@@ -13,6 +13,7 @@ NAMING_FIELDS = {
     "text_not_equals",
 }  # fmt: skip
 ALIAS = r"\b(cluster|host|role|framework|principal|task|volume|label|attribute|value|region|zone|id)-\d+\b"
+METRIC_ENDING = r"/(active|offers/(sent|accepted|declined|rescinded))$"
 MESOS_ID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(-[SO]?\d+)?"
 # Names in the recordings that are also keys of Mesos's JSON. As values they are still looked for.
 FIELDS = {"active", "name", "offers", "reserved", "root", "zone"}
@@ -47,7 +48,7 @@ def survivors(names: set[str], body: bytes) -> set[str]:
         # Both are JSON within a string, where `true` and `name` are nobody's names.
         flags |= {flag: json.loads(flags[flag]) for flag in flags.keys() & {"domain", "filter_gpu_resources"}}
     rest = {re.sub(f"{ALIAS}|{MESOS_ID}", "", text) for text in strings(reply, keys=True)}
-    rest = "\n".join(text.removesuffix("/active") for text in rest)
+    rest = "\n".join(re.sub(METRIC_ENDING, "", text) for text in rest)
     numbers = set(re.findall(r"\d{8}", body.decode()))
     found = {name for name in names if name in rest and re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", rest)}
     return found | (names & numbers)

@@ -60,6 +60,7 @@ def test_the_allocator_may_be_paused_while_many_agents_are_not_back(cli, copy, a
         ]
     with source.edit("metrics/snapshot") as metrics:
         metrics["master/uptime_secs"] = uptime
+        del metrics["allocator/mesos/allocation_runs"]  # It would settle the matter.
     agents = cli.agents(source, "marathon", "web/prod")
     assert gates(agents["web-1"]) == (["allocator_paused"] if paused else [])
     assert agents["web-1"]["verdict"] == ("uncertain" if paused else "offerable")

@@ -27,10 +27,9 @@ def test_a_busy_port_is_named(serve, refusal):
     assert f"{address} is already in use" in refusal(RECORDINGS / "showcase", "--listen", address)
 
 
-def test_an_open_tab_carries_on_across_a_restart(serve, master):
-    mesos = master()
-    first = serve(mesos.url)
+def test_an_open_tab_carries_on_across_a_restart(serve):
+    first = serve(RECORDINGS / "showcase")
     before = loaded(first)
     assert first.stop() == 0
-    after = loaded(serve(mesos.url, "--listen", f"127.0.0.1:{first.port}"))
+    after = loaded(serve(RECORDINGS / "showcase", "--listen", f"127.0.0.1:{first.port}"))
     assert (after.body, after.headers["offerscope-build"]) == (before.body, before.headers["offerscope-build"])

@@ -57,7 +57,7 @@ def test_a_crowd_before_1_10_is_read_from_v0(serve):
         metrics = after_reads(serve(relay.url, "--interval", "1h"), 1)
     lists = {"master/slaves", "master/frameworks"}
     assert (metrics["up"], metrics["agents"]) == (1, STAND_INS + 1)
-    assert relay.asked() == ON_EVERY_VERSION | lists
+    assert relay.asked() == ON_EVERY_VERSION | lists | {DEBUG}
     assert [codings(relay, part) for part in lists] == [["identity"], ["identity"]]
 
 
@@ -105,7 +105,8 @@ def test_old_tasks_beside_new_agents_give_no_false_finding(serve):
         assert findings(after_reads(server, 1)) == {"idle_executor": 1, "stuck_drain": 2}
         # Only a visit starts a read, so the next one begins after the change.
         change()
-        mixed = after_reads(server, 2)
+        assert set(findings(after_reads(server, 2))) <= {"idle_executor", "stuck_drain"}
+        mixed = until(lambda: "idle_executor" not in findings(now := server.metrics()) and now, "old findings to clear")
         shown = server.get("/api/cluster").text + server.get("/api/tasks").text + server.log
         assert (len(relay.reads(TASKS)), len(relay.reads(EXECUTORS))) == (1, 1), "dear tasks are left to rest"
         truth = after_reads(serve(cluster.url), 1)

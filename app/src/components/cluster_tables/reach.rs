@@ -17,7 +17,9 @@ pub const REACH_PAINTS: [Paint; 4] = [Paint::Offerable, Paint::Offered, Paint::U
 pub fn reach_table(snapshot: &Snapshot, wanted: &dyn Fn(&Reach) -> bool) -> Table {
     let rows = snapshot.report.reach.iter().filter(|one| wanted(one)).ordered_by_key(|one| !one.is_starved());
     let rows = rows.cloned().collect_vec();
-    let (has_offers, has_doubts) = (rows.iter().any(|one| one.on_offer > 0), rows.iter().any(|one| one.uncertain > 0));
+    // Offers come and go in a cluster that is watched, and the column stays.
+    let has_offers = snapshot.report.flow.watched_since.is_some() || rows.iter().any(|one| one.on_offer > 0);
+    let has_doubts = rows.iter().any(|one| one.uncertain > 0);
     let all = snapshot.cluster.agents.len();
     let counted = |show: AgentSelection, number: fn(&Reach, usize) -> usize| {
         move |snapshot: &Snapshot, one: &Reach| {
@@ -37,7 +39,10 @@ pub fn reach_table(snapshot: &Snapshot, wanted: &dyn Fn(&Reach) -> bool) -> Tabl
         .name("role", "Role", 9, |snapshot, one| Cell::prose(snapshot, one.role))
         .name("state", "State", 8, |snapshot, one| match snapshot.cluster.frameworks[one.framework].state {
             _ if one.is_starved() => Cell::badge(Tone::Bad, "No offers"),
-            _ if one.asking => Cell::badge(Tone::Good, "Asking"),
+            _ if one.asking => {
+                let standing = snapshot.report.flow.standing(one.framework, one.role);
+                Cell::badge(standing, standing.label().unwrap_or("Asking"))
+            }
             FrameworkState::Active | FrameworkState::Unknown => Cell::badge(Tone::Plain, "Suppressed"),
             state => Cell::badge(state, state.label()),
         })

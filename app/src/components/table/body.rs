@@ -93,8 +93,8 @@ fn rem() -> f64 {
 fn classes(style: Style, is_on_phones: bool) -> String {
     let alignment = match style {
         Style::Text | Style::Remark | Style::Picture => "text-left",
-        Style::Name => "text-left whitespace-nowrap",
-        Style::Number => "text-right whitespace-nowrap",
+        Style::Name => "text-left [td&]:whitespace-nowrap",
+        Style::Number => "text-right [td&]:whitespace-nowrap",
         Style::Mark => "text-center",
     };
     format!("{alignment}{}", if is_on_phones { "" } else { " max-sm:hidden" })

@@ -89,7 +89,7 @@ fn optional(snapshot: &Snapshot, text: Option<Sym>, none: &str) -> Cell {
 }
 
 fn idle(Snapshot { cluster, report, .. }: &Snapshot, agent: AgentId, name: NameId) -> Cell {
-    let fill = Fill::of(cluster, report.stranded.as_ref(), &[agent], name);
+    let fill = Fill::of(cluster, report.stranded.as_ref(), &[agent], name, |_| true);
     if fill.total() == 0 {
         return if cluster.agents[agent].state == AgentState::Recovered {
             Cell::unknown()

@@ -13,18 +13,20 @@ use crate::components::coverage::AssumedParts;
 use crate::components::flow::When;
 use crate::components::layout::{Answer, Card, Columns, Heading, Notice, Stack};
 use crate::components::links::Link;
+use crate::components::offer_flow::{OfferFlow, own_pages};
 use crate::components::prose::{Bullets, Footnote};
 use crate::data::Derived;
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::params::{Editing, Exclusions};
+use logic::routing::params::{Editing, Exclusions, Fit};
 use logic::routing::{AgentSelection, Destination, Page};
 use logic::sentence;
 use logic::sentence::{Sentence, link, prose};
 use model::cluster::AgentSet;
 use model::explain::{Agreement, Edit, UNKNOWABLE, agreement, cause, headline};
+use model::flow::{self, Standing};
 use model::search::framework_key;
 use model::snapshot::Snapshot;
 use model::text;
@@ -45,6 +47,11 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
             move || view! { <Button class="action print:hidden" on_click=start_editing>"Edit and try"</Button> };
         view! { <Card title="Constraints" aside=button><Constraints subject /> <Fixes real /></Card> }
     };
+    // It stands above the gates only where it may have more to say than they do.
+    let has_flow = real.show(|snapshot, real| {
+        snapshot.report.flow.watched_since.is_some()
+            || *snapshot.report.flow.standing(real.framework, real.role) != Standing::Untold
+    });
     let assumptions =
         real.show(|snapshot, _| snapshot.cluster.coverage.assumptions().into_iter().map(Sentence::from).collect_vec());
     view! {
@@ -57,6 +64,9 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
                     "Back to what is real"
                 </Link>
             </Notice>
+        </When>
+        <When holds=move || has_flow.get() && !is_editing.get()>
+            <OfferFlow framework=real.map(|_, real| real.framework) />
         </When>
         <Columns>
             <Stack>
@@ -96,12 +106,30 @@ fn Pickers(real: Derived<Subject>) -> impl IntoView {
 }
 
 fn answer(snapshot: &Snapshot, subject: &Subject) -> Answer {
-    let lead = if subject.edit.is_empty() { "" } else { "With these edits, " };
     let same = if let Some(Agreement::Same(text)) = agreement(&subject.shown) { text } else { Text::default() };
-    Answer::new(
-        prose(snapshot, text![lead, headline(&subject.shown)]),
-        prose(snapshot, text![cause(&subject.shown), " ", same]),
-    )
+    if !subject.edit.is_empty() {
+        return Answer::new(
+            prose(snapshot, text!["With these edits, ", headline(&subject.shown)]),
+            prose(snapshot, text![cause(&subject.shown), " ", same]),
+        );
+    }
+    let said = flow::answer(&snapshot.report.flow, &subject.real, snapshot.read_at);
+    let parts =
+        [said.detail, said.remedy].map(|part| prose(snapshot, part)).into_iter().chain(ways_on(snapshot, subject));
+    let parts = parts.chain([said.gates, same].map(|part| prose(snapshot, part)));
+    Answer::new(prose(snapshot, said.title), Sentence::join(parts.filter(|part| !part.is_empty()), " "))
+}
+
+/// For a framework that turns down what it gets.
+fn ways_on(
+    Snapshot { cluster, report, .. }: &Snapshot,
+    &Subject { framework, role, .. }: &Subject,
+) -> Option<Sentence> {
+    let name = Some(framework_key(cluster, framework).to_owned());
+    let fit = Page::Fit.with(Fit { role: cluster.roles[role].name.clone(), framework: name, ..Fit::default() });
+    let own = own_pages(&cluster.frameworks[framework], "its own pages").map(|pages| sentence![", or open ", pages]);
+    (*report.flow.standing(framework, role) == Standing::Refusing)
+        .then(|| sentence!["Try its task's size in ", link(fit, "Will it fit"), own, "."])
 }
 
 fn outcome(snapshot: &Snapshot, subject: &Subject) -> Sentence {

@@ -16,11 +16,12 @@ use logic::routing::Destination;
 use logic::routing::params::{Compared, Starved};
 use logic::sentence::{Sentence, prose};
 use model::cluster::{AgentId, RoleId};
+use model::flow::Standing;
 use model::rollups::Reach;
 use model::search::find_agent;
 use model::snapshot::Snapshot;
 use model::text;
-use model::words::{Text, count, plural};
+use model::words::{Text, agree, count, plural};
 
 pub const NO_CONSTRAINTS: &str = "This master has no offer constraints: they came with Mesos 1.11.";
 
@@ -80,10 +81,18 @@ fn answer(snapshot: &Snapshot, role: Option<RoleId>) -> Answer {
     let all = snapshot.report.reach.iter().filter(|one| is_within(snapshot, one, role)).collect_vec();
     let starved = all.iter().filter(|one| one.is_starved()).map(|one| one.framework).dedup().collect_vec();
     let asking = all.iter().filter(|one| one.asking).count();
+    let flow = &snapshot.report.flow;
+    let is_kept_out = |one: &&&Reach| {
+        matches!(flow.standing(one.framework, one.role), Standing::Blocked { .. } | Standing::Starved { .. })
+    };
+    let kept_out = all.iter().filter(is_kept_out).map(|one| one.framework).dedup().collect_vec();
     let title = if asking == 0 {
         "No framework is asking for offers".into()
     } else if !starved.is_empty() {
         text![Text::list(starved), " can be offered no agent"]
+    } else if !kept_out.is_empty() {
+        let go = agree(kept_out.len(), " goes", " go");
+        text![Text::list(kept_out), go, " without offers, as others are in the way"]
     } else if all.iter().any(|one| one.asking && one.surely_open() == 0) {
         "No framework is known to go without offers, but for some it is uncertain".into()
     } else {

@@ -13,6 +13,7 @@ use logic::{links, sentence};
 use model::findings::{DATA_LOSS, Finding, Severity, releases};
 use model::snapshot::Snapshot;
 use model::text;
+use model::words::Span;
 
 const MOST_RELEASES: usize = 10;
 
@@ -23,6 +24,7 @@ pub struct FullFinding {
     severity: Severity,
     message: Sentence,
     detail: Sentence,
+    since: Sentence,
     amount: Option<String>,
     evidence: Vec<Sentence>,
     remedy: Sentence,
@@ -54,7 +56,8 @@ impl FullFinding {
             kind: finding.kind.clone(),
             severity: finding.severity,
             message: prose(snapshot, finding.message.clone()),
-            detail: prose(snapshot, finding.detail.clone()),
+            detail: prose(snapshot, finding.detail_as_of_now()),
+            since: since(snapshot, finding),
             amount: (!finding.amounts.is_empty()).then(|| cluster.say_all(&finding.amounts)),
             evidence: finding.evidence.iter().map(|line| prose(snapshot, line.clone())).collect(),
             remedy: sentence![prose(snapshot, finding.remedy.clone()), " ", why],
@@ -62,6 +65,13 @@ impl FullFinding {
             has_more_releases: all_releases.next().is_some(),
         }
     }
+}
+
+fn since(snapshot: &Snapshot, finding: &Finding) -> Sentence {
+    let Some(since) = finding.since else { return Sentence::default() };
+    // The counters are read a moment after the agents.
+    let was_there_at_first = snapshot.report.flow.watched_since.is_some_and(|first| since - first < 2_000);
+    prose(snapshot, text![Span::Time(since), if was_there_at_first { " or earlier; watching began then" } else { "" }])
 }
 
 #[component]
@@ -72,6 +82,10 @@ pub fn FindingCard(finding: Memo<FullFinding>) -> impl IntoView {
             <h2 class="font-semibold"><Prose text=part(finding, |one| one.message.clone()) /></h2>
             <p class="mt-0.5 text-muted"><Prose text=part(finding, |one| one.detail.clone()) /></p>
             <dl class="facts mt-3 border-t border-line pt-3">
+                <When holds=part(finding, |one| !one.since.is_empty())>
+                    <dt>"Since"</dt>
+                    <dd><Prose text=part(finding, |one| one.since.clone()) /></dd>
+                </When>
                 <When holds=part(finding, |one| one.amount.is_some())>
                     <dt>"Amount"</dt>
                     <dd>{part(finding, |one| one.amount.clone())}</dd>

@@ -42,9 +42,11 @@ struct Pager {
 pub fn FindingsPage() -> impl IntoView {
     let (asked, unjudged) = (use_params::<Findings>(), use_unjudged());
     let answer = show(move |snapshot| Answer::new(headline(&snapshot.report.findings, &unjudged.read()), BELOW));
+    let is_early = show(|snapshot| snapshot.report.flow.watched_since.is_some() && !snapshot.report.flow.has_lasted);
     let not_checked = move || {
+        let so_far = if is_early.get() { " so far" } else { "" };
         let kinds = unjudged.read().join(", ").replace('_', " ");
-        Sentence::from((!kinds.is_empty()).then(|| format!("as this source shows too little: {kinds}.")))
+        Sentence::from((!kinds.is_empty()).then(|| format!("as this source shows too little{so_far}: {kinds}.")))
     };
     let entries = show(move |snapshot| entries(snapshot, &asked.read()));
     let none = move || {

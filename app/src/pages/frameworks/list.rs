@@ -1,3 +1,4 @@
+use super::flow_cells::{decline_filters, last_offer, oldest_offer, rate};
 use super::wording::{absent, say_registered, say_roles};
 use crate::components::cluster_tables::{OperationsTable, operations_table};
 use crate::components::coverage::Needs;
@@ -83,6 +84,8 @@ fn rows(cluster: &Cluster, set: Option<FrameworkSet>, Among { among }: &Among) -
 
 fn table(snapshot: &Snapshot, rows: Vec<FrameworkId>) -> Table {
     let none = absent(&snapshot.cluster);
+    let is_watched = snapshot.report.flow.watched_since.is_some();
+    let has_flow = is_watched && snapshot.cluster.knows(Part::OfferFlow);
     let optional = move |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted(none), Cell::plain);
     Table::of(snapshot, rows, |snapshot, &id: &FrameworkId| snapshot.cluster.frameworks[id].id.clone())
         .name("framework", "Framework", 11, |snapshot, &id| Cell::prose(snapshot, id))
@@ -94,6 +97,22 @@ fn table(snapshot: &Snapshot, rows: Vec<FrameworkId>) -> Table {
             Cell::prose(snapshot, say_roles(&snapshot.cluster, &snapshot.cluster.frameworks[id]))
         })
         .number("open_agents", "Open agents", 7, open_agents)
+        .number("offers_sent", "Offers a minute", 7, rate(|rates| rates.sent))
+        .only_if(has_flow)
+        .number("offers_accepted", "Accepted a minute", 7, rate(|rates| rates.accepted))
+        .only_if(has_flow)
+        .number("offers_declined", "Declined a minute", 7, rate(|rates| rates.declined))
+        .optional()
+        .only_if(has_flow)
+        .number("offers_rescinded", "Rescinded a minute", 7, rate(|rates| rates.rescinded))
+        .optional()
+        .only_if(has_flow)
+        .number("last_offer", "No offer for", 8, last_offer)
+        .only_if(has_flow)
+        .number("oldest_offer", "Oldest offer", 8, oldest_offer)
+        .only_if(is_watched)
+        .number("decline_filters", "Decline filters", 7, decline_filters)
+        .optional()
         .number("tasks", "Tasks", 5, |Snapshot { cluster, .. }, &id| {
             let tasks = cluster.frameworks[id].tasks.map(|tasks| tasks as usize);
             Cell::count_of(tasks, links::only_tasks(links::framework(cluster, id)))

@@ -1,3 +1,4 @@
+mod flow_cells;
 mod list;
 mod one;
 mod wording;

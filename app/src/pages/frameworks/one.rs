@@ -8,6 +8,7 @@ use crate::components::flow::When;
 use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
 use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
+use crate::components::offer_flow::{OfferFlow, own_pages};
 use crate::components::table::DataTable;
 use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
@@ -16,7 +17,7 @@ use logic::routing::{Destination, Page};
 use logic::sentence;
 use logic::sentence::{Piece, Sentence, badge, prose};
 use logic::table::{Cell, Table};
-use model::cluster::{Author, Cluster, Framework, FrameworkId, FrameworkState, Holding, Part, Subscription};
+use model::cluster::{Author, Framework, FrameworkId, FrameworkState, Holding, Part, Subscription};
 use model::constraints::readable;
 use model::search::{find_framework, framework_key};
 use model::snapshot::Snapshot;
@@ -45,13 +46,16 @@ fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
     let operations =
         framework.map(|snapshot, id| operations_table(snapshot, &|one| one.author == Author::Framework(**id)));
     view! {
-        <Heading answer=framework.show(|snapshot, id| answer(&snapshot.cluster, **id))>
+        <Heading answer=framework.show(|snapshot, id| answer(snapshot, **id))>
             <Link class="button" to=move || Destination::from(Page::Allocations.with(place()))>"Its allocations"</Link>
         </Heading>
         <FindingsAbout owner=move || Findings { framework: Some(key.get()), ..Findings::default() } />
         <When holds=show(|snapshot| snapshot.cluster.knows(Part::Agents) && snapshot.cluster.knows(Part::Subscriptions))>
             <AssumedParts />
             <DataTable label="What it can be offered" prefix="roles-" table=reach only_with_rows=true />
+        </When>
+        <When holds=framework.show(|snapshot, id| snapshot.cluster.frameworks[**id].state != FrameworkState::Completed)>
+            <OfferFlow framework />
         </When>
         <Columns>
             <Card title="About"><Facts facts=framework.show(|snapshot, id| about(snapshot, &snapshot.cluster.frameworks[**id])) /></Card>
@@ -63,11 +67,13 @@ fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
     }
 }
 
-fn answer(cluster: &Cluster, id: FrameworkId) -> Answer {
+fn answer(snapshot: &Snapshot, id: FrameworkId) -> Answer {
+    let (cluster, flow) = (&snapshot.cluster, &snapshot.report.flow);
     let one = &cluster.frameworks[id];
     let tasks = one.tasks.map(|tasks| format!(" runs {} and", plural(tasks, "task"))).unwrap_or_default();
     let title = match one.state {
         FrameworkState::Completed => format!("{} has been removed", one.label),
+        _ if one.allocated().is_empty() => format!("{}{tasks} has nothing allocated", one.label),
         _ => format!("{}{tasks} holds {}", one.label, cluster.say_each(one.allocated().iter().take(2))),
     };
     let state = match one.state {
@@ -79,7 +85,14 @@ fn answer(cluster: &Cluster, id: FrameworkId) -> Answer {
         }
         _ => "",
     };
-    Answer::new(title, sentence![badge(one.state, one.state.label()), state])
+    let below = sentence![badge(one.state, one.state.label()), state];
+    match flow.hold_of(id) {
+        Some(hold) => Answer::new(
+            flow.say_hold(cluster, hold, snapshot.read_at).plain(cluster),
+            sentence![below, " ", title, "."],
+        ),
+        None => Answer::new(title, below),
+    }
 }
 
 fn holdings(snapshot: &Snapshot, id: FrameworkId) -> Table {
@@ -117,6 +130,7 @@ fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
         ("Failover timeout", Sentence::from(one.failover_timeout_ms.map(duration)).or_muted("unknown")),
         ("Registered", prose(snapshot, say_registered(one))),
     ];
+    facts.extend(one.web_ui.as_ref().and_then(|address| own_pages(one, address)).map(|link| ("Its own pages", link)));
     facts.extend(one.removed.map(|time| ("Removed", prose(snapshot, Span::Time(time)))));
     facts
         .extend(one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", count(offers).into())));

@@ -8,7 +8,8 @@ use logic::routing::{FindingSet, Page};
 use logic::sentence;
 use logic::sentence::{Sentence, link};
 use model::findings::{KINDS, leading_and_lesser};
-use model::words::plural;
+use model::flow::LASTING_MS;
+use model::words::{duration, plural};
 
 #[component]
 pub fn Attention() -> impl IntoView {
@@ -27,12 +28,18 @@ pub fn Attention() -> impl IntoView {
     });
     let nothing =
         move || Sentence::from(briefs.read().is_empty().then(|| sentence![nothing_found(&unjudged.read()), "."]));
-    let unchecked = move || {
-        let number = unjudged.read().len();
-        Sentence::from(
-            (number > 0).then(|| format!("This source shows too little for {number} of the {} checks.", KINDS.len())),
-        )
-    };
+    let unchecked = show(|snapshot| {
+        let (number, all) = (snapshot.unjudged().len(), KINDS.len());
+        let is_early = snapshot.report.flow.watched_since.is_some()
+            && KINDS.iter().filter(|kind| snapshot.needs_more_time_for(kind)).count() == number;
+        match number {
+            0 => Sentence::default(),
+            _ if is_early => {
+                format!("The checks of offers need the master to be watched for {}.", duration(LASTING_MS)).into()
+            }
+            _ => format!("This source shows too little for {number} of the {all} checks.").into(),
+        }
+    });
     view! {
         <Card title="Needs attention" aside=AllFindings>
             <Empty text=nothing />

@@ -157,7 +157,8 @@ fn picture(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
 }
 
 fn fill(snapshot: &Snapshot, agents: &[AgentId], name: NameId) -> Fill {
-    Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), agents, name)
+    let report = &snapshot.report;
+    Fill::of(&snapshot.cluster, report.stranded.as_ref(), agents, name, |agent| report.flow.shows_offers_on(agent))
 }
 
 fn bar(snapshot: &Snapshot, group: &Group, name: NameId) -> BarRow {

@@ -7,7 +7,8 @@ mod stranded;
 use crate::components::cluster_tables::CapacityTable;
 use crate::components::coverage::UnknownParts;
 use crate::components::flow::When;
-use crate::components::layout::{Answer, Columns, Heading, Stack};
+use crate::components::layout::{Answer, Columns, Heading};
+use crate::components::prose::Footnote;
 use crate::data::{derive, show};
 use attention::Attention;
 use fleet::Fleet;
@@ -15,12 +16,13 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use logic::routing::params::{Allocations, Frameworks, Starved};
 use logic::routing::{FrameworkSet, Page};
-use logic::sentence::{Sentence, link};
+use logic::sentence::{Sentence, link, prose};
 use logic::{links, sentence};
-use model::cluster::Part;
+use model::cluster::{Part, Pause};
+use model::flow::LASTING_MS;
 use model::search::REGISTERED_TERM;
 use model::snapshot::Snapshot;
-use model::words::{agree, percent, plural};
+use model::words::{agree, duration, percent, plural};
 use quota::Quota;
 use resources::ResourceCards;
 use stranded::Stranded;
@@ -29,17 +31,36 @@ use stranded::Stranded;
 pub fn OverviewPage() -> impl IntoView {
     let without_resources = || view! { <Columns><Attention /> <Quota /></Columns> };
     view! {
-        <Heading answer=show(|snapshot| Answer::new(headline(snapshot), sentence![starved(snapshot), counts(snapshot)])) />
+        <Heading answer=show(answer) />
         <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
         <When holds=show(|snapshot| !snapshot.report.capacity.is_empty()) fallback=without_resources>
             <ResourceCards />
             <Columns><Attention /> <Fleet /></Columns>
-            <Columns>
-                <Stranded />
-                <Stack><Quota /> <CapacityTable splits=derive(|snapshot| snapshot.report.capacity.clone()) /></Stack>
-            </Columns>
+            <Columns><Stranded /> <Quota /></Columns>
+            <CapacityTable splits=derive(|snapshot| snapshot.report.steady_capacity.clone()) />
+            <Footnote text=show(passing_offers) />
         </When>
     }
+}
+
+fn answer(snapshot: &Snapshot) -> Answer {
+    let rest = sentence![starved(snapshot), counts(snapshot)];
+    match snapshot.stall() {
+        Some(stall) => Answer::new(
+            prose(snapshot, stall.message.clone()),
+            sentence![prose(snapshot, stall.detail.clone()), " The cluster has ", counts(snapshot), "."],
+        ),
+        None if snapshot.cluster.policy.pause == Pause::Certain => {
+            Answer::new("The allocator is paused, and makes no offers", rest)
+        }
+        None => Answer::new(headline(snapshot), rest),
+    }
+}
+
+fn passing_offers(snapshot: &Snapshot) -> Sentence {
+    let said =
+        format!("On this page an offer counts as idle until its framework has held it for {}.", duration(LASTING_MS));
+    snapshot.report.flow.watched_since.map(|_| said).into()
 }
 
 fn headline(Snapshot { cluster, report, .. }: &Snapshot) -> String {

@@ -41,7 +41,7 @@ fn table(snapshot: &Snapshot) -> Table {
     .text("frameworks_in_order", "Frameworks, in order", 20, |snapshot, (_, queued)| {
         Cell::prose(snapshot, Text::list(snapshot.report.roles.usage[queued.role].frameworks.iter().copied()))
     })
-    .text("first_that_can_take_an_offer", "First that can take an offer", 14, |snapshot, (_, queued)| {
+    .text("first_that_can_take_an_offer", "First that will take an offer", 14, |snapshot, (_, queued)| {
         let role = Some(snapshot.cluster.roles[queued.role].name.clone());
         match queued.taker {
             Some(framework) => Cell::prose(snapshot, framework),

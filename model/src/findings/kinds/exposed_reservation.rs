@@ -6,6 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "reservations can be offered to frameworks that did not make them",
     needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
     needs_full_view: true,
+    onset: Onset::Fleeting,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

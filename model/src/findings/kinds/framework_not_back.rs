@@ -1,22 +1,29 @@
 use super::prelude::*;
+use crate::rollups::{Balance, Entry, ledger_of};
+use std::collections::HashMap;
 
 pub const KIND: Kind = Kind {
     name: "framework_not_back",
     tally: "frameworks are not back since the failover",
     needs: &[Part::Frameworks],
     needs_full_view: false,
+    onset: Onset::Sudden,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let findings = absent(facts, FrameworkState::Recovered).into_iter().map(|(id, finding)| Finding {
         message: text![id, " is not back since the failover, and holds ", facts.cluster.say_all(&finding.amounts)],
-        remedy: "Restart its scheduler, or point it at the new leader. Its constraints and suppression return only when it subscribes.".into(),
+        remedy: text![
+            "Restart its scheduler, or point it at the new leader. Its constraints and suppression return only when it \
+             subscribes.",
+            finding.remedy.clone()
+        ],
         ..finding
     });
     findings.collect()
 }
 
-/// Each framework in a state, with all that it holds.
+/// Each framework in a state, with all that it holds. The remedy is only a warning of what its removal would leak.
 pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, Finding)> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     let is_absent = |placement: &Placement| cluster.frameworks[placement.framework].state == state;
@@ -39,6 +46,7 @@ pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, 
             "."
         ]
     };
+    let reservations = reservations(facts, state);
     let findings =
         cluster.live_frameworks().filter(|(_, framework)| framework.state == state).map(|(id, framework)| {
             let work = work.get(&id).map_or(&[][..], Vec::as_slice);
@@ -51,9 +59,12 @@ pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, 
             } else {
                 text![", charged to ", Text::list(roles.iter().copied().unique())]
             };
+            let (idle, leak) =
+                reservations.get(&id).map(|entries| say_reservations(facts, entries)).unwrap_or_default();
             let finding = Finding {
                 severity: Severity::Warning,
-                detail: text![tasks, " with no scheduler", charged, "."],
+                detail: text![tasks, " with no scheduler", charged, ".", idle],
+                remedy: leak,
                 evidence: evidence(work, line),
                 amounts: framework.allocated(),
                 agents: work.iter().filter_map(|(.., placement)| placement.agent).collect(),
@@ -64,4 +75,41 @@ pub(super) fn absent(facts: &Facts, state: FrameworkState) -> Vec<(FrameworkId, 
             (id, finding)
         });
     findings.collect()
+}
+
+/// The dynamic reservations that each framework in a state runs on, or is the only one to have made.
+fn reservations(facts: &Facts, state: FrameworkState) -> HashMap<FrameworkId, Vec<Entry>> {
+    let cluster = facts.cluster;
+    let is_absent = |id: FrameworkId| cluster.frameworks[id].state == state;
+    let places = facts.workload.placements().filter(|one| is_absent(one.framework));
+    let used = places.filter_map(|one| Some((one.framework, one.agent?))).unique().flat_map(|(id, agent)| {
+        // v0 does not say which reservation a task uses, so there the principal must tell.
+        let is_its_own = move |entry: &Entry| match &entry.users(cluster)[..] {
+            [] => entry.principal(cluster).is_some_and(|its| Some(its) == cluster.frameworks[id].principal.as_deref()),
+            users => users.contains(&id),
+        };
+        ledger_of(cluster, agent).filter(is_its_own).map(move |entry| (id, entry))
+    });
+    let made = facts.claims.iter().filter_map(|claim| match claim.makers[..] {
+        [maker] if is_absent(maker) => Some((maker, claim.entry.clone())),
+        _ => None,
+    });
+    let dynamic = used.chain(made).filter(|(_, entry)| entry.reservation(cluster).origin == Origin::Dynamic);
+    dynamic.unique_by(|(id, entry)| (*id, entry.agent, entry.stack)).into_group_map()
+}
+
+/// What is idle, and what would leak.
+fn say_reservations(Facts { cluster, .. }: &Facts, entries: &[Entry]) -> (Text, Text) {
+    let Balance { total, idle, .. } = Balance::of(cluster, entries);
+    let is_idle = |entry: &&Entry| !Balance::of(cluster, [*entry]).idle.is_empty();
+    let agents = entries.iter().filter(is_idle).map(|entry| entry.agent).collect_vec();
+    let idle = if idle.is_empty() {
+        text![]
+    } else {
+        text![" It also has ", cluster.say_all(&idle), " reserved and idle on ", places(&agents), "."]
+    };
+    (
+        idle,
+        text![" A teardown frees no reservation: all ", cluster.say_all(&total), " that it has reserved would leak."],
+    )
 }

@@ -6,6 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "frameworks have executors that run no task",
     needs: &[Part::Tasks],
     needs_full_view: true,
+    onset: Onset::Fleeting,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

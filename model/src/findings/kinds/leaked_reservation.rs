@@ -5,6 +5,7 @@ pub const KIND: Kind = Kind {
     tally: "reservations outlive their frameworks",
     needs: &[Part::Agents, Part::Subscriptions, Part::Reservations, Part::ReservationDetail],
     needs_full_view: true,
+    onset: Onset::Sudden,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

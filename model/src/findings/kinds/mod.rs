@@ -1,5 +1,7 @@
 //! One file for each kind of finding.
 
+pub(super) mod agents_lost;
+pub(super) mod declined_all;
 mod exposed_reservation;
 mod framework_disconnected;
 mod framework_not_back;
@@ -11,6 +13,7 @@ pub(super) mod offers_held;
 mod orphan_operation;
 mod quota_limit;
 mod quota_unmet;
+pub(super) mod starved;
 mod stuck_drain;
 mod unclaimed_reservation;
 
@@ -21,16 +24,19 @@ use super::finding::{Finding, Kind};
 pub const KINDS: &[&Kind] = &[
     &no_offers::KIND,
     &quota_limit::KIND,
+    &offers_held::KIND,
+    &starved::KIND,
+    &agents_lost::KIND,
     &framework_not_back::KIND,
     &leaked_reservation::KIND,
     &exposed_reservation::KIND,
     &stuck_drain::KIND,
     &idle_executor::KIND,
     &quota_unmet::KIND,
-    &offers_held::KIND,
     &framework_disconnected::KIND,
     &unclaimed_reservation::KIND,
     &orphan_operation::KIND,
+    &declined_all::KIND,
     &odd_attribute::KIND,
 ];
 
@@ -40,16 +46,19 @@ type Finder = fn(&Facts) -> Vec<Finding>;
 pub(super) const FINDERS: [Finder; KINDS.len()] = [
     no_offers::find,
     quota_limit::find,
+    offers_held::find,
+    starved::find,
+    agents_lost::find,
     framework_not_back::find,
     leaked_reservation::find,
     exposed_reservation::find,
     stuck_drain::find,
     idle_executor::find,
     quota_unmet::find,
-    offers_held::find,
     framework_disconnected::find,
     unclaimed_reservation::find,
     orphan_operation::find,
+    declined_all::find,
     odd_attribute::find,
 ];
 
@@ -63,7 +72,7 @@ mod prelude {
     pub(super) use crate::cluster::*;
     pub(super) use crate::findings::claims;
     pub(super) use crate::findings::facts::Facts;
-    pub(super) use crate::findings::finding::{Finding, Kind, Severity};
+    pub(super) use crate::findings::finding::{Finding, Kind, Onset, Severity};
     pub(super) use crate::findings::phrases::{evidence, places};
     pub(super) use crate::words::{Span, Text, agree, plural, text};
     pub(super) use itertools::Itertools;

@@ -7,6 +7,7 @@ pub const KIND: Kind = Kind {
     tally: "framework roles can be offered no agent",
     needs: &[Part::Agents, Part::Subscriptions],
     needs_full_view: false,
+    onset: Onset::Fleeting,
 };
 
 /// Looking for fixes takes many explanations. The rest have theirs on the Exclusions page.

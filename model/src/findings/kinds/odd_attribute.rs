@@ -9,6 +9,7 @@ pub const KIND: Kind = Kind {
     tally: "attributes defeat constraints",
     needs: &[Part::Agents, Part::Subscriptions],
     needs_full_view: false,
+    onset: Onset::Sudden,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,6 +5,7 @@ pub const KIND: Kind = Kind {
     tally: "operations belong to frameworks that the master does not know",
     needs: &[Part::Frameworks, Part::Operations],
     needs_full_view: true,
+    onset: Onset::Sudden,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

@@ -6,6 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "roles are at a limit that blocks their frameworks",
     needs: &[Part::Agents, Part::Subscriptions, Part::Quota],
     needs_full_view: false,
+    onset: Onset::Fleeting,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

@@ -6,6 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "guarantees cannot be met or serve nobody",
     needs: &[Part::Agents, Part::Subscriptions, Part::Quota],
     needs_full_view: true,
+    onset: Onset::Fleeting,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

@@ -7,6 +7,7 @@ pub const KIND: Kind = Kind {
     tally: "frameworks hold up drains",
     needs: &[Part::Agents, Part::Tasks],
     needs_full_view: false,
+    onset: Onset::Fleeting,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
@@ -15,8 +16,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let is_stuck = |agent: &Agent| {
         let deadline =
             |drain: &Drain| drain.grace_ms.map(|grace| drain.started.map(|start| start.saturating_add(grace)));
-        let is_overdue =
-            |deadline: Option<Timestamp>| deadline.zip(facts.now).is_some_and(|(deadline, now)| now > deadline);
+        let is_overdue = |deadline: Option<Timestamp>| {
+            deadline.zip(facts.clocks.master_now).is_some_and(|(deadline, now)| now > deadline)
+        };
         agent.state == AgentState::Draining && agent.drain.as_deref().and_then(deadline).is_none_or(is_overdue)
     };
     let mut holding: BTreeMap<FrameworkId, Vec<(AgentId, &Task)>> = BTreeMap::new();

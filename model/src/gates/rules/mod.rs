@@ -44,6 +44,7 @@ pub const GATES: &[&Gate] = &[
     &executor_limit::GATE,
     &on_offer::GATE,
     &allocator_paused::GATE,
+    &allocator_paused::DOUBT,
     &whitelist::GATE,
     &custom_allocator::GATE,
     &disk_order::GATE,

@@ -1,0 +1,84 @@
+//! Keeps findings from flapping while a cluster is watched, and gives each the time since which it has stood.
+
+use super::carry::Carrier;
+use super::finding::{Finding, Kind, Onset};
+use crate::cluster::Timestamp;
+use crate::flow::{LASTING_MS, LONGEST_GAP_MS};
+use crate::gates::Analysis;
+use std::collections::BTreeMap;
+
+/// How long a fleeting kind must be there to appear, and away to clear.
+const APPEARS_AFTER_MS: i64 = 10_000;
+const CLEARS_AFTER_MS: i64 = 20_000;
+/// With reads further apart than this, waiting for another would only hide news.
+const RARE_READS_MS: i64 = 120_000;
+
+#[derive(Default)]
+pub struct Settling {
+    /// The last read, in whose indexes the tracks are.
+    last: Option<(Analysis, Timestamp)>,
+    tracks: BTreeMap<String, Track>,
+}
+
+struct Track {
+    since: Timestamp,
+    last_seen: Timestamp,
+    /// The first of the reads in a row that have not shown it.
+    missed_since: Option<Timestamp>,
+    is_shown: bool,
+    /// For when the condition has gone and the finding has yet to clear.
+    finding: Option<Finding>,
+}
+
+impl Settling {
+    /// Takes what one read shows, and returns what is to be reported.
+    pub(super) fn settle(&mut self, cluster: &Analysis, found: Vec<Finding>, now: Timestamp) -> Vec<Finding> {
+        let last = self.last.replace((cluster.clone(), now));
+        let last = last.filter(|(_, then)| (0..=LONGEST_GAP_MS).contains(&(now - then)));
+        let mut earlier = std::mem::take(&mut self.tracks);
+        earlier.retain(|_, _| last.is_some());
+        // A finding is news only if the last read could have shown it.
+        let was_looked_for = |kind: &Kind| {
+            last.as_ref().is_some_and(|(old, then)| now - then <= RARE_READS_MS && kind.can_be_judged(old))
+        };
+
+        let mut shown = Vec::new();
+        for mut finding in found {
+            let Some(kind) = Kind::named(&finding.kind) else { continue };
+            let track = earlier.remove(&finding.key);
+            let since = track.as_ref().map(|track| track.since).or(finding.since).unwrap_or(now);
+            let is_shown = kind.onset != Onset::Fleeting
+                || !was_looked_for(kind)
+                || track.is_some_and(|track| track.is_shown)
+                || now - since >= APPEARS_AFTER_MS;
+            finding.since = Some(since);
+            let kept = (is_shown && kind.onset != Onset::Sudden).then(|| finding.clone());
+            self.tracks.insert(
+                finding.key.clone(),
+                Track { since, last_seen: now, missed_since: None, is_shown, finding: kept },
+            );
+            shown.extend(is_shown.then_some(finding));
+        }
+
+        let Some((old, _)) = last.as_ref().filter(|(_, then)| now - then <= RARE_READS_MS) else { return shown };
+        let carrier = Carrier::new(old, cluster);
+        for (key, mut track) in earlier {
+            let missed_since = *track.missed_since.get_or_insert(now);
+            let finding = track.finding.take().filter(|finding| lingers(cluster, finding, now - missed_since));
+            if let Some(finding) = finding.and_then(|finding| carrier.carry(finding)) {
+                let finding = Finding { last_seen: Some(track.last_seen), ..finding };
+                shown.push(finding.clone());
+                self.tracks.insert(key, Track { finding: Some(finding), ..track });
+            }
+        }
+        shown
+    }
+}
+
+fn lingers(cluster: &Analysis, finding: &Finding, away_ms: i64) -> bool {
+    Kind::named(&finding.kind).is_some_and(|kind| {
+        // A lasting kind stays for longer than it takes to be found again, so one stray offer makes no gap.
+        let patience = if kind.onset == Onset::Lasting { LASTING_MS + APPEARS_AFTER_MS } else { CLEARS_AFTER_MS };
+        away_ms < patience && kind.can_be_judged(cluster)
+    })
+}

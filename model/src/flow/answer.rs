@@ -1,0 +1,223 @@
+//! The one answer to "why does it get no offers?", from the gates and the flow together.
+
+use super::history::Figures;
+use super::holds::Hold;
+use super::report::Flow;
+use super::standing::Standing;
+use crate::cluster::*;
+use crate::explain::{cause, headline};
+use crate::gates::{Explanation, Verdict};
+use crate::words::{Members, Span, Text, agree, count, duration, plural, text};
+use itertools::Itertools;
+
+pub struct Answer {
+    /// With no full stop.
+    pub title: Text,
+    /// What the flow shows. It may be empty, and so may the remedy.
+    pub detail: Text,
+    pub remedy: Text,
+    /// What the gates have to add.
+    pub gates: Text,
+}
+
+impl Answer {
+    /// All that follows the title.
+    pub fn below(&self) -> Text {
+        Text::join([&self.detail, &self.remedy, &self.gates].into_iter().filter(|one| !one.is_empty()).cloned(), " ")
+    }
+}
+
+/// One framework role, with what its answer is made of.
+struct Subject<'a> {
+    cluster: &'a Cluster,
+    explanation: &'a Explanation,
+    framework: FrameworkId,
+    role: RoleId,
+    figures: Figures,
+    open: usize,
+}
+
+const REVIVE: &str = "If it has work, its scheduler must revive.";
+
+/// `explanation` is of a framework role as it is, against every agent.
+pub fn answer(flow: &Flow, explanation: &Explanation, now: Option<Timestamp>) -> Answer {
+    let (cluster, request) = (&*explanation.case.cluster, explanation.request());
+    let by_gates = Answer { title: headline(explanation), detail: text![], remedy: text![], gates: cause(explanation) };
+    let Some((framework, role)) = request.framework.zip(request.role.id) else { return by_gates };
+    let open = explanation.open().count() - explanation.with_verdict(Verdict::Uncertain).count();
+    let subject = Subject { cluster, explanation, framework, role, figures: flow.figures(framework, now), open };
+    let said = |title, detail, remedy| Answer { title, detail, remedy, gates: by_gates.gates.clone() };
+    match flow.standing(framework, role) {
+        Standing::Untold if open > 0 => Answer { detail: subject.filters_in_force(), ..by_gates },
+        Standing::Untold => by_gates,
+        Standing::Served => Answer { detail: subject.served(), ..by_gates },
+        Standing::Refusing => said(
+            text![framework, " got ", subject.refusals(), " and declined them all"],
+            text!["If it has work waiting, the cause is in its scheduler."],
+            subject.filters_unless_watched(),
+        ),
+        Standing::Holding => {
+            let Some(hold) = flow.hold_of(framework) else { return by_gates };
+            said(flow.say_hold(cluster, hold, now), hold.say_harm(), hold.remedy())
+        }
+        Standing::Blocked { holders, agents } => {
+            let holds = holders.iter().filter_map(|&holder| flow.hold_of(holder)).take(3);
+            let (who, keep) = (Text::list(holders.clone()), agree(holders.len(), " keeps ", " keep "));
+            said(
+                text![framework, " goes without, as ", who, keep, subject.some_agents(*agents), " from it"],
+                Text::join(holds.map(|hold| text![flow.say_hold(cluster, hold, now), "."]), " "),
+                holders.first().and_then(|&holder| flow.hold_of(holder)).map(Hold::remedy).unwrap_or_default(),
+            )
+        }
+        &Standing::Declined { is_sure } => {
+            let (title, detail) = subject.declined(is_sure, flow.has_lasted);
+            said(title, detail, REVIVE.into())
+        }
+        Standing::Starved { ahead, number_ahead, may_have_declined } => said(
+            subject.starved(ahead, *number_ahead),
+            text![
+                subject.those_ahead(ahead, *number_ahead),
+                if *may_have_declined { text![" ", subject.shared_blame()] } else { text![] }
+            ],
+            text![
+                "Have the others decline for longer, with a higher ",
+                Text::code("refuse_seconds"),
+                ", or suppress offers while they are idle. Or give ",
+                if subject.shares_its_role() { "it a role of its own, with" } else { "its role" },
+                " a higher weight."
+            ],
+        ),
+        Standing::Waiting => said(
+            text![subject.no_offer(), ", and nothing that we can see is in its way"],
+            subject.filters_in_force(),
+            text!["A revive from its scheduler clears any filter. The master's log may say more."],
+        ),
+    }
+}
+
+/// "Role web has 12 decline filters in force", if that is known.
+fn say_filters(cluster: &Cluster, role: RoleId) -> Option<Text> {
+    let filters = cluster.roles[role].filters?;
+    Some(text!["Role ", role, " has ", plural(filters, "decline filter"), " in force"])
+}
+
+impl Subject<'_> {
+    /// "all 12 agents", "9 of its 12 agents".
+    fn some_agents(&self, number: usize) -> String {
+        let is_everyone = self.open == self.cluster.agents.len();
+        match (number, self.open) {
+            (1, 1) => format!("{} only agent", if is_everyone { "the" } else { "its" }),
+            _ if number == self.open && is_everyone => format!("all {}", plural(number, "agent")),
+            _ if number == self.open => format!("all {} that it can be offered", plural(number, "agent")),
+            _ => format!("{} of its {}", count(number), plural(self.open, "agent")),
+        }
+    }
+
+    fn no_offer(&self) -> Text {
+        let age = self.figures.since_last_offer.map(|age| format!(" for {age}"));
+        text![self.framework, " has had no offer", age.unwrap_or_default()]
+    }
+
+    /// Those in the last minutes if it has had any, or else since it registered.
+    fn counts(&self) -> (OfferCounts, String) {
+        match self.figures.recent.filter(|(counts, _)| counts.sent > 0) {
+            Some((counts, span)) => (counts, format!("in {}", duration(span))),
+            None => {
+                let totals = self.cluster.frameworks[self.framework].offer_counts;
+                (totals.unwrap_or_default(), "since it registered".to_owned())
+            }
+        }
+    }
+
+    fn refusals(&self) -> String {
+        let (counts, when) = self.counts();
+        format!("{} {when}", plural(counts.declined, "offer"))
+    }
+
+    fn served(&self) -> Text {
+        let (counts, when) = self.counts();
+        let got = format!("It got {} {when}, and accepted {}.", plural(counts.sent, "offer"), count(counts.accepted));
+        let filters = self.filters_unless_watched();
+        text![got, if filters.is_empty() { "" } else { " " }, filters]
+    }
+
+    /// Totals do not show whether it has since declined for long.
+    fn filters_unless_watched(&self) -> Text {
+        let has_recent_offers = self.figures.recent.is_some_and(|(counts, _)| counts.sent > 0);
+        if has_recent_offers { text![] } else { self.filters_in_force() }
+    }
+
+    fn filters_in_force(&self) -> Text {
+        let filters = say_filters(self.cluster, self.role).filter(|_| self.cluster.roles[self.role].filters > Some(0));
+        let whose = if self.shares_its_role() { ", which Mesos does not count for each framework" } else { "" };
+        filters.map(|filters| text![filters, whose, "."]).unwrap_or_default()
+    }
+
+    fn shares_its_role(&self) -> bool {
+        let mut members = self.cluster.subscriptions().filter(|(_, one)| one.role == self.role).map(|(id, _)| id);
+        self.cluster.coverage.partial_view
+            || members.any(|id| id != self.framework && self.cluster.frameworks[id].state.is_connected())
+    }
+
+    fn shared_blame(&self) -> Text {
+        match say_filters(self.cluster, self.role) {
+            Some(filters) => text![filters, ". Mesos counts them for the whole role, so some may be its own."],
+            None => "Its role's decline filters are unknown, so it may also have declined.".into(),
+        }
+    }
+
+    fn declined(&self, is_sure: bool, has_lasted: bool) -> (Text, Text) {
+        let (agents, filters) = (self.some_agents(self.open), say_filters(self.cluster, self.role).unwrap_or_default());
+        if !is_sure {
+            let detail = text![
+                filters,
+                ", on ",
+                plural(self.open, "agent"),
+                ", which is the likely cause. How long they last is not known."
+            ];
+            return (text![self.framework, " probably gets no offers now, having declined ", agents], detail);
+        }
+        let title = if has_lasted { self.no_offer() } else { text![self.framework, " gets no offers"] };
+        if self.shares_its_role() {
+            let detail = text![
+                "Others leave its agents idle, so it has most likely declined them. ",
+                filters,
+                ". Mesos counts them for the whole role, so they cannot be put on one framework."
+            ];
+            return (title, detail);
+        }
+        (title, text!["It declined ", agents, ", and Mesos is honouring that."])
+    }
+
+    fn starved(&self, ahead: &[FrameworkId], number: usize) -> Text {
+        let roles = ahead.iter().flat_map(|&id| &self.cluster.frameworks[id].subscriptions).map(|one| one.role);
+        let has_guarantee =
+            roles.filter(|&role| role != self.role).any(|role| !self.cluster.roles[role].quota.guarantee.is_empty());
+        let why = if has_guarantee { " with a lower share or a guarantee" } else { " with a lower share" };
+        let others = match ahead {
+            &[only] => text![only, " comes first", why],
+            _ if number > ahead.len() => text![plural(number, "framework"), why, " come first"],
+            _ => {
+                let all = Span::Count(plural(number, "framework"), Members::Frameworks(ahead.to_vec()));
+                text![all, why, " come first"]
+            }
+        };
+        let rules = if self.explanation.withheld.is_empty() {
+            text!["No rule is against ", self.framework]
+        } else {
+            headline(self.explanation)
+        };
+        let age = self.figures.since_last_offer.map(|age| format!(" for {age}"));
+        text![rules, ", but ", others, ", and it has had no turn", age.unwrap_or_default()]
+    }
+
+    fn those_ahead(&self, ahead: &[FrameworkId], number: usize) -> Text {
+        let named = if number > ahead.len() {
+            let first = ahead.iter().take(3).map(|&id| Text::from(id)).collect_vec();
+            text![Text::join(first, ", "), " and ", count(number - 3), " more"]
+        } else {
+            Text::list(ahead.iter().copied())
+        };
+        text!["Its agents go to ", named, "."]
+    }
+}
