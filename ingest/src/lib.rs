@@ -5,6 +5,7 @@
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
+pub mod agent_replies;
 mod body;
 pub mod decode;
 mod endpoint;
@@ -21,5 +22,5 @@ mod wire;
 pub use body::{Body, Format, MAX_REPLY_BYTES};
 pub use endpoint::Endpoint;
 pub use fault::Fault;
-pub use replies::{Hidden, Refusal, Replies};
+pub use replies::{Hidden, Refusal, Replies, RunningTasks};
 pub use secrets::without_url_credentials;

@@ -22,6 +22,19 @@ pub struct Replies {
     pub source: Option<String>,
     pub warnings: Vec<String>,
     pub max_bytes: u64,
+    pub running_tasks: RunningTasks,
+    /// No status message is to be decoded.
+    pub hides_messages: bool,
+}
+
+/// Which of the tasks that simply run are to be decoded in full. All others always are.
+#[derive(Clone, Default)]
+pub enum RunningTasks {
+    /// All of a small cluster's. Those of a large one would take as long again as the rest of it.
+    #[default]
+    FirstFew,
+    All,
+    WithId(String),
 }
 
 /// Why an endpoint gave no body. It reads as the end of "GET_STATE …".
@@ -62,6 +75,8 @@ impl Default for Replies {
             source: None,
             warnings: Vec::new(),
             max_bytes: MAX_REPLY_BYTES,
+            running_tasks: RunningTasks::default(),
+            hides_messages: false,
         }
     }
 }

@@ -64,6 +64,39 @@ pub fn without_url_credentials(text: &str) -> Cow<'_, str> {
     Cow::Owned(cleaned.collect())
 }
 
+/// Free text, up to the first sign of a secret in it. Where a secret ends cannot be told, so all the rest goes.
+pub fn without_secrets(text: &str) -> String {
+    let text = without_url_credentials(text);
+    let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
+    let mut start = 0;
+    for piece in text.split_inclusive(|letter| !is_in_word(letter)) {
+        let word = piece.trim_end_matches(|letter| !is_in_word(letter));
+        let rest = &text[start + word.len()..];
+        let is_assigned = || rest.trim_start_matches([' ', '"', '\'', '\\']).starts_with(['=', ':']);
+        let is_named =
+            ["password", "passwd", "secret", "token", "bearer"].iter().any(|name| word.eq_ignore_ascii_case(name));
+        // A JSON web token, or the start of a key in PEM.
+        if (word.starts_with("eyJ") && word.len() > 20) || word.starts_with("-----BEGIN") {
+            return format!("{}{REDACTED}", &text[..start]);
+        }
+        if !rest.is_empty() && looks_secret(word) && (is_named || word.starts_with('-') || is_assigned()) {
+            return format!("{} {REDACTED}", &text[..start + word.len()]);
+        }
+        start += piece.len();
+    }
+    text.into_owned()
+}
+
+/// A task's status message, as it may be shown.
+pub fn safe_message(message: &str) -> String {
+    const MOST_LETTERS: usize = 300;
+    let safe = without_secrets(message.trim());
+    match safe.char_indices().nth(MOST_LETTERS) {
+        Some((end, _)) => format!("{}…", &safe[..end]),
+        None => safe,
+    }
+}
+
 /// An address that a page may link to: HTTP or HTTPS, less its credentials, its query and its fragment.
 pub fn safe_web_address(address: &str) -> Option<String> {
     let address = without_url_credentials(address.trim());
@@ -76,6 +109,30 @@ pub fn safe_web_address(address: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_message_loses_its_secrets_and_keeps_its_meaning() {
+        let secret = [
+            "cannot reach postgres://me:hunter2@db/shop",
+            "exit 1: DB_PASSWORD=hunter2 ./run",
+            r#"bad config {"apiKey" : "hunter2"}"#,
+            "401 for https://x.example.com/a?b=1&access_token=hunter2",
+            "sent Authorization: Basic hunter2",
+            "ran mysql --password hunter2",
+            "the password is hunter2",
+            "-----BEGIN RSA PRIVATE KEY-----\nhunter2",
+            "got eyJhbGciOiJIUzI1NiJ9.hunter2",
+        ];
+        for message in secret {
+            assert!(!safe_message(message).contains("hunter2"), "{}", safe_message(message));
+        }
+        for message in
+            ["Command exited with status 1", "Memory limit exceeded: Requested: 64MB", "naïve monkey: no key"]
+        {
+            assert_eq!(safe_message(message), message);
+        }
+        assert_eq!(safe_message(&"é".repeat(999)).chars().count(), 301);
+    }
 
     #[test]
     fn only_a_web_address_without_secrets_is_linked() {

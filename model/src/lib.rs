@@ -19,5 +19,7 @@ pub mod rollups;
 pub mod search;
 pub mod snapshot;
 pub mod status;
+pub mod tasks;
 pub mod tour;
+pub mod wire;
 pub mod words;

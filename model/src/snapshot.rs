@@ -1,10 +1,17 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
-use crate::cluster::{CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload};
-use crate::findings::{AGENTS_LOST, DECLINED_ALL, Finding, KINDS, Kind, OFFERS_HELD, STARVED, Settling, findings};
+use crate::cluster::{
+    AgentId, CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload,
+};
+use crate::findings::{
+    AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, STARVED, Settling, findings,
+};
 use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
+use crate::order::Ordered;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, capacity_counting, outlooks, role_tree, stranded};
+use crate::tasks::{StuckLog, TaskTally, tally};
+use crate::wire::{from_bytes, to_bytes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -30,6 +37,9 @@ pub struct Report {
     pub reach: Vec<Reach>,
     pub roles: RoleTree,
     pub flow: Flow,
+    pub tasks: TaskTally,
+    /// Those that a finding blames, in order.
+    pub failing_agents: Vec<AgentId>,
     pub findings: Vec<Finding>,
 }
 
@@ -38,12 +48,16 @@ pub struct Report {
 pub struct Watch {
     pub offers: OfferLog,
     pub findings: Settling,
+    pub stuck_tasks: StuckLog,
 }
 
 impl Snapshot {
     /// Without a watch, the snapshot is of one moment.
     pub fn new(cluster: Cluster, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
-        let (log, settling) = watch.map(|watch| (&mut watch.offers, &mut watch.findings)).unzip();
+        let (log, settling, stuck_log) = match watch {
+            Some(Watch { offers, findings, stuck_tasks }) => (Some(offers), Some(findings), Some(stuck_tasks)),
+            None => (None, None, None),
+        };
         let analysis = Analysis::new(cluster);
         let outlooks = outlooks(&analysis);
         let flow = Flow::new(&analysis, &outlooks, clocks, log);
@@ -57,7 +71,7 @@ impl Snapshot {
             && !analysis.coverage.has_failed_input;
         let (stranded, findings) = rayon::join(
             || sees_demand.then(|| stranded(&analysis, &outlooks)),
-            || findings(&analysis, workload, &outlooks, &flow, clocks, settling),
+            || findings(&analysis, workload, &outlooks, &flow, clocks, settling, stuck_log),
         );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let would_take = |one: &Reach| {
@@ -65,7 +79,11 @@ impl Snapshot {
         };
         let roles = role_tree(&analysis, &reach, &total, would_take);
         analysis.forget();
-        let report = Report { capacity, steady_capacity, stranded, reach, roles, flow, findings };
+        let blaming = findings.iter().filter(|finding| finding.kind == FAILING_AGENT.name);
+        let failing_agents = blaming.flat_map(|finding| finding.agents.iter().copied()).ordered().collect();
+        let tasks = tally(&analysis, workload);
+        let report =
+            Report { capacity, steady_capacity, stranded, reach, roles, flow, tasks, failing_agents, findings };
         Self { cluster: analysis, report: Arc::new(report), read_at: clocks.read_at }
     }
 
@@ -124,7 +142,7 @@ impl Snapshot {
     }
 
     pub fn from_bytes(bytes: &[u8], read_at: Option<Timestamp>) -> Option<Self> {
-        let (cluster, report): (Cluster, Report) = postcard::from_bytes(bytes).ok()?;
+        let (cluster, report): (Cluster, Report) = from_bytes(bytes)?;
         Some(Self { cluster: Analysis::new(cluster), report: Arc::new(report), read_at })
     }
 }
@@ -135,11 +153,6 @@ impl Workload {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok()
+        from_bytes(bytes)
     }
-}
-
-fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    // Our types have no part that postcard cannot write.
-    postcard::to_allocvec(value).unwrap_or_default()
 }

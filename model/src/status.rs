@@ -1,6 +1,7 @@
 //! Where a snapshot comes from, and how fresh it is.
 
 use crate::cluster::Timestamp;
+use crate::wire::{from_hex, to_hex};
 use serde::{Deserialize, Serialize};
 
 /// How fresh a snapshot is. It travels beside the bytes, so that they do not change with the clock.
@@ -10,6 +11,8 @@ pub struct Status {
     /// The master's address or the file's name.
     pub source: String,
     pub read_at: Option<Timestamp>,
+    /// The server may read logs and usage from the agents.
+    pub reaches_agents: bool,
     /// By the server's clock, which may differ from the browser's.
     pub age_ms: Option<i64>,
     /// Why the latest read failed.
@@ -66,11 +69,10 @@ pub enum Origin {
 impl Status {
     /// As the value of an HTTP header.
     pub fn to_hex(&self) -> String {
-        postcard::to_allocvec(self).unwrap_or_default().iter().map(|byte| format!("{byte:02x}")).collect()
+        to_hex(self)
     }
 
     pub fn from_hex(text: &str) -> Option<Self> {
-        let bytes = text.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
-        postcard::from_bytes(&bytes.collect::<Option<Vec<u8>>>()?).ok()
+        from_hex(text)
     }
 }

@@ -1,5 +1,6 @@
 //! offerscope's server and command line. Both only fetch and present: every Mesos rule is in the model.
 
+mod agents;
 mod auth;
 mod cli;
 mod feed;

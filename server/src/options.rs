@@ -32,6 +32,17 @@ pub struct MasterOptions {
     #[arg(long, value_name = "MIB", default_value_t = ingest::MAX_REPLY_BYTES >> 20,
           value_parser = clap::value_parser!(u64).range(1..=65_536), env = "OFFERSCOPE_MAX_REPLY")]
     pub max_reply: u64,
+    /// Do not show the last message of a task that ended badly
+    #[arg(long, value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_HIDE_TASK_MESSAGES")]
+    pub hide_task_messages: bool,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Reading the agents")]
+pub struct AgentOptions {
+    /// The networks in which agents may be asked for logs and usage, as in 10.0.0.0/8. With none, no agent is
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network, env = "OFFERSCOPE_AGENT_NETWORKS")]
+    pub agent_networks: Vec<IpNet>,
 }
 
 #[derive(Args, Clone)]
@@ -108,6 +119,7 @@ fn socket_address(text: &str) -> Result<SocketAddr, String> {
 }
 
 fn network(text: &str) -> Result<IpNet, String> {
+    let text = text.trim();
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
         .map_err(|_| "give an IP address or a network, such as 10.0.0.0/8".to_owned())

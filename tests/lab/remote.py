@@ -3,6 +3,8 @@
 
 leak NAME HOST      A framework reserves a volume on HOST, and is torn down.
 launch NAME COUNT   A framework runs COUNT tasks, named job-1 and so on.
+chatter NAME LINES  A framework runs a task of its own name, which writes that many lines and goes on writing.
+burn NAME MB        The same with a task of 64 MB that fills so many, and keeps a core busy.
 kill NAME TASK      It kills one of them.
 call NAME CALL      It makes that call, such as TEARDOWN.
 hoard NAME ROLE     A framework joins, and never answers an offer.
@@ -12,7 +14,7 @@ refuse NAME URL     A framework with these pages of its own joins, and declines 
 import sys
 
 from busy import busy, schedule
-from calls import REFINE, create, dynamic, launch, reserve, scalars, volume
+from calls import REFINE, create, dynamic, labelled, launch, reserve, scalars, volume
 from lab import Cluster, Framework
 
 frameworks: dict[str, Framework] = {}
@@ -33,6 +35,21 @@ def run(cluster: Cluster, name: str, count: str) -> None:
     framework.rest()
 
 
+def run_one(cluster: Cluster, name: str, **labels: str) -> None:
+    framework = frameworks[name] = Framework(cluster, name, [name])
+    task = launch(name, scalars(name, cpus=0.5, mem=64), task_id={"value": f"{name}.1"}, labels=labelled(**labels))
+    framework.accept("node-2.example.com", name, task)
+    framework.rest()
+
+
+def chatter(cluster: Cluster, name: str, lines: str) -> None:
+    run_one(cluster, name, logs=lines, DB_PASSWORD="hunter2")
+
+
+def burn(cluster: Cluster, name: str, megabytes: str) -> None:
+    run_one(cluster, name, burns=megabytes)
+
+
 def kill(_: Cluster, name: str, task: str) -> None:
     frameworks[name].call("KILL", task_id={"value": task})
 
@@ -49,7 +66,16 @@ def refuse(cluster: Cluster, name: str, url: str) -> None:
     schedule(Framework(cluster, name, [name], webui_url=url), 5)
 
 
-COMMANDS = {"leak": leak, "launch": run, "kill": kill, "call": call, "hoard": hoard, "refuse": refuse}
+COMMANDS = {
+    "leak": leak,
+    "launch": run,
+    "chatter": chatter,
+    "burn": burn,
+    "kill": kill,
+    "call": call,
+    "hoard": hoard,
+    "refuse": refuse,
+}
 
 if __name__ == "__main__":
     with busy() as running:

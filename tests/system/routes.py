@@ -8,9 +8,24 @@ from visitor import Reply, Visitor
 USERS = {"carol": "carol-password", "dave": "pässword: with & in it"}
 SHOWCASE_AGENTS = 19
 CALLS = [*RECORDED_CALLS, "GET_TASKS", "GET_EXECUTORS"]
-PAGES = ["/", "/exclusions", "/roles", "/reservations", "/allocations", "/agents", "/frameworks", "/findings"]
+PAGES = ["/", "/exclusions", "/roles", "/reservations", "/allocations", "/agents", "/frameworks", "/findings", "/tasks"]
 DATA = ["/api/cluster", "/api/tasks", "/api/snapshot", "/api/snapshot?anonymize=1", "/metrics"]
 PROXIED = [f"/mesos/{path}" for path in [*READS, "master/health", "master/redirect"]]
+
+
+def question(kind: str, *fields: str | int | list | None) -> str:
+    """A `model::tasks::Question` as a tab sends it. A list stands for a field that is optional and present."""
+
+    def encoded(field: str | int | list | None) -> bytes:
+        if isinstance(field, list):
+            return b"\1" + encoded(field[0])
+        if isinstance(field, str):
+            return encoded(len(field.encode())) + field.encode()
+        number = field or 0
+        return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + encoded(number // 128)
+
+    kinds = ["List", "Task", "Search", "Usage", "Files", "Log"]
+    return "question=" + b"".join(map(encoded, [kinds.index(kind), *fields])).hex()
 
 
 def loaded(visitor: Visitor) -> Reply:

@@ -4,6 +4,7 @@
 
 mod finding_filter;
 pub mod links;
+pub mod log;
 pub mod look;
 pub mod place;
 pub mod routing;

@@ -1,10 +1,14 @@
 //! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
 
-use crate::routing::params::{Allocations, Among, Exclusions, Filter, Findings, OfFinding, Work, WorkList};
+use crate::routing::params::{
+    Allocations, Among, Exclusions, Filter, Findings, OfFinding, Owner, Tasks, Work, WorkList,
+};
 use crate::routing::{Page, Route, WorkKind};
 use model::cluster::{AgentId, Cluster, FrameworkId, RoleId};
+use model::findings::{CRASH_LOOP, FAILING_AGENT, Finding};
 use model::search::{agent_key, framework_key};
 use model::snapshot::Snapshot;
+use model::tasks::{StateFilter, stem};
 use model::words::{MOST_LINKED, Members};
 
 pub fn agent(cluster: &Cluster, agent: AgentId) -> Route {
@@ -17,6 +21,28 @@ pub fn framework(cluster: &Cluster, framework: FrameworkId) -> Route {
 
 pub fn role(cluster: &Cluster, role: RoleId) -> Route {
     Page::Role(cluster.roles[role].name.clone()).into()
+}
+
+pub fn task(id: &str, framework: &str) -> Route {
+    Page::Task(id.to_owned()).with(Owner { framework: Some(framework.to_owned()) })
+}
+
+/// The tasks that a finding of failures counts.
+pub fn failures_of(cluster: &Cluster, finding: &Finding) -> Option<Route> {
+    let name = finding.tasks.first().filter(|_| [CRASH_LOOP.name, FAILING_AGENT.name].contains(&&*finding.kind))?;
+    let agent = finding.agents.first().map(|&id| agent_key(cluster, id).to_owned());
+    let framework =
+        finding.frameworks.first().filter(|_| agent.is_none()).map(|&id| framework_key(cluster, id).to_owned());
+    let is_one_name = finding.tasks.len() == 1;
+    let words = if is_one_name || agent.is_some() { "" } else { stem(name) };
+    let tasks = Tasks {
+        state: Some(StateFilter::EndedBadly),
+        name: is_one_name.then(|| name.clone()),
+        framework,
+        role: None,
+        agent,
+    };
+    Some(filtered(Page::Tasks, words).with(tasks))
 }
 
 pub fn exclusions(cluster: &Cluster, framework: FrameworkId, role: RoleId) -> Route {

@@ -2,6 +2,8 @@
 
 use crate::routing::Word;
 use model::status::Moment;
+use model::tasks::Question;
+use model::wire::to_hex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -17,11 +19,16 @@ pub enum Source {
 }
 
 /// What the server gives of one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fetch {
     Cluster,
     Tasks,
-    Archive { is_anonymous: bool },
+    Archive {
+        is_anonymous: bool,
+    },
+    Answer(Question),
+    /// The whole of the file that the question is about.
+    File(Question),
 }
 
 impl Fetch {
@@ -31,6 +38,8 @@ impl Fetch {
             Self::Cluster => ("cluster", None),
             Self::Tasks => ("tasks", None),
             Self::Archive { is_anonymous } => ("snapshot", is_anonymous.then(|| "anonymize=1".to_owned())),
+            Self::Answer(question) => ("answer", Some(format!("question={}", to_hex(&question)))),
+            Self::File(question) => ("file", Some(format!("question={}", to_hex(&question)))),
         };
         let at = (moment != Moment::Latest).then(|| format!("at={}", moment.write()));
         match flag.into_iter().chain(at).collect::<Vec<_>>().join("&") {

@@ -36,9 +36,10 @@ impl Brief {
             let key = format!("all {} {}", first.kind, severity.name());
             return Self { key, severity, message: link(all, tally), detail: sentence!["For one: ", message, "."] };
         }
-        let more = match first.explained_by {
-            Some((framework, role)) => link(links::exclusions(&snapshot.cluster, framework, role), "See why"),
-            None => link(links::findings_of_kind(&first.kind), "What to do"),
+        let more = match (first.explained_by, links::failures_of(&snapshot.cluster, first)) {
+            (Some((framework, role)), _) => link(links::exclusions(&snapshot.cluster, framework, role), "See why"),
+            (_, Some(tasks)) => link(tasks, "See the tasks"),
+            (None, None) => link(links::findings_of_kind(&first.kind), "What to do"),
         };
         let detail = sentence![prose(snapshot, first.detail_as_of_now()), " ", more];
         Self { key: first.key.clone(), severity, message, detail }
@@ -51,6 +52,12 @@ pub fn nothing_found(unjudged: &[&str]) -> &'static str {
         all if all == KINDS.len() => "Nothing could be checked",
         _ => "Nothing was found by the checks that this source allows",
     }
+}
+
+/// What an all-clear rests on.
+pub fn what_was_checked(unjudged: &[&str]) -> Sentence {
+    let checked: Vec<_> = KINDS.iter().map(|kind| kind.name).filter(|kind| !unjudged.contains(kind)).collect();
+    (!checked.is_empty()).then(|| format!("Checked for: {}.", checked.join(", ").replace('_', " "))).into()
 }
 
 /// The findings that concern one agent, framework or role, if there are any.

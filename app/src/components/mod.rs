@@ -15,3 +15,5 @@ pub mod missing;
 pub mod offer_flow;
 pub mod prose;
 pub mod table;
+pub mod tasks;
+pub mod usage;

@@ -28,6 +28,8 @@ pub enum ServerFault {
     Upgraded,
     #[error("something in its place answers HTTP {0}")]
     Impostor(u16),
+    #[error("it answers HTTP {0}")]
+    Refuses(u16),
     #[error("it is reading the master again")]
     Restarted,
     /// In the server's own words.
@@ -70,6 +72,10 @@ impl Reply {
 
     pub async fn body(&self) -> Result<Vec<u8>, ServerFault> {
         self.0.binary().await.map_err(|_| ServerFault::BrokeOff)
+    }
+
+    pub async fn body_if_new(&self) -> Result<Vec<u8>, ServerFault> {
+        if self.is_new() { self.body().await } else { Err(ServerFault::Refuses(self.0.status())) }
     }
 
     pub fn status(&self) -> Result<Status, ServerFault> {

@@ -12,6 +12,7 @@ mod overview;
 mod reservations;
 mod roles;
 mod source;
+mod tasks;
 mod unknown;
 
 use leptos::prelude::*;
@@ -31,6 +32,8 @@ pub fn PageView(page: Page) -> impl IntoView {
         Page::Agent(_) => |name| view! { <agents::AgentPage name /> }.into_any(),
         Page::Frameworks => |_| view! { <frameworks::FrameworksPage /> }.into_any(),
         Page::Framework(_) => |name| view! { <frameworks::FrameworkPage name /> }.into_any(),
+        Page::Tasks => |_| view! { <tasks::TasksPage /> }.into_any(),
+        Page::Task(_) => |id| view! { <tasks::TaskPage id /> }.into_any(),
         Page::Fit => |_| view! { <fit::FitPage /> }.into_any(),
         Page::Outage => |_| view! { <outage::OutagePage /> }.into_any(),
         Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),

@@ -2,15 +2,21 @@
 
 use super::keys::is_typing;
 use crate::components::flow::{Each, part};
-use crate::data::use_data;
+use crate::data::{use_answer, use_data};
 use crate::router::{bring_into_view, use_router};
+use itertools::Itertools;
 use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
 use logic::links;
+use logic::routing::params::{Allocations, Tasks};
 use logic::routing::{Page, Route};
 use model::cluster::Cluster;
 use model::search::{Hit, Target, search};
+use model::tasks::{Question, Reply, TaskHit, TaskTarget};
+
+const NOTHING: &str =
+    "Nothing matches. Try a host, a task, an id, rack:r1, state:draining, a principal, a label or a volume.";
 
 #[derive(Clone, PartialEq)]
 struct Found {
@@ -26,10 +32,22 @@ pub fn Search() -> impl IntoView {
     let (data, router, field) = (use_data(), use_router(), NodeRef::<Input>::new());
     let (typed, is_focused) = (RwSignal::new(String::new()), RwSignal::new(false));
     let is_open = Memo::new(move |_| is_focused.get() && !typed.read().trim().is_empty());
+    let question = Memo::new(move |_| is_open.get().then(|| Question::Search(typed.get())));
+    let reply = use_answer(move || question.get(), None);
+    // `None` until the tasks have been searched for just what is typed.
+    let task_hits =
+        Memo::new(move |_| match reply.get().filter(|(asked, _)| Some(asked) == question.read().as_ref())? {
+            (_, Reply::Search(hits)) => Some(hits),
+            _ => Some(Vec::new()),
+        });
     let hits = Memo::new(move |_| {
         let Some(contents) = data.contents.get().filter(|_| is_open.get()) else { return Vec::new() };
-        let hits = search(&contents.snapshot, &typed.read()).into_iter().enumerate();
-        hits.map(|(place, hit)| found(&contents.snapshot.cluster, place, hit)).collect()
+        let of_cluster =
+            search(&contents.snapshot, &typed.read()).into_iter().map(|hit| found(&contents.snapshot.cluster, hit));
+        // They come later, and so go last: what is under Enter must not change.
+        let of_tasks =
+            task_hits.get().unwrap_or_default().into_iter().sorted_by_key(|hit| !hit.is_exact).map(found_task);
+        of_cluster.chain(of_tasks).enumerate().map(|(place, hit)| Found { place, ..hit }).collect()
     });
     // By where it leads, so that a refresh cannot put another hit under Enter.
     let marked = RwSignal::new(None::<Found>);
@@ -73,7 +91,7 @@ pub fn Search() -> impl IntoView {
             <input node_ref=field class="field w-full pr-8" role="combobox" aria-label="Search" aria-controls="hits"
                 aria-autocomplete="list" aria-keyshortcuts="/ Control+K" aria-expanded=move || has_hits().to_string()
                 aria-activedescendant=move || has_hits().then(|| format!("hit-{}", place.get()))
-                placeholder="Find an agent, role, framework or id" autocomplete="off" spellcheck="false" prop:value=typed
+                placeholder="Find a host, role, framework or task" autocomplete="off" spellcheck="false" prop:value=typed
                 on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None) }
                 on:focus=move |_| is_focused.set(true) on:blur=move |_| is_focused.set(false) on:keydown=on_key />
             <kbd class="absolute top-1.5 right-2" aria-hidden="true">"/"</kbd>
@@ -85,7 +103,7 @@ pub fn Search() -> impl IntoView {
                     </Each>
                 </ul>
                 <p class="px-2.5 py-1.5 text-muted" role="status" hidden=has_hits>
-                    "Nothing matches. Try a host, an id, rack:r1, state:draining, a principal, a label or a volume."
+                    {move || if task_hits.read().is_none() { "Searching the tasks…" } else { NOTHING }}
                 </p>
             </div>
         </div>
@@ -111,7 +129,7 @@ fn HitView(
     }
 }
 
-fn found(cluster: &Cluster, place: usize, hit: Hit) -> Found {
+fn found(cluster: &Cluster, hit: Hit) -> Found {
     let to = match hit.target {
         Target::Agent(id) => links::agent(cluster, id),
         Target::Framework(id) => links::framework(cluster, id),
@@ -121,5 +139,18 @@ fn found(cluster: &Cluster, place: usize, hit: Hit) -> Found {
         Target::Roles(filter) => links::filtered(Page::Roles, filter),
         Target::Reservations(filter) => links::filtered(Page::Reservations, filter),
     };
-    Found { place, title: hit.title, sort: hit.sort, matched: hit.matched, to }
+    Found { place: 0, title: hit.title, sort: hit.sort, matched: hit.matched, to }
+}
+
+fn found_task(hit: TaskHit) -> Found {
+    let (sort, to) = match hit.target {
+        TaskTarget::Name(name) => ("Tasks", Page::Tasks.with(Tasks { name: Some(name), ..Tasks::default() })),
+        TaskTarget::Task { id, framework } => ("Task", links::task(&id, &framework)),
+        TaskTarget::Executor { id, framework, agent } => (
+            "Executor",
+            Page::Allocations.with(Allocations { role: None, framework: Some(framework), agent, executor: Some(id) }),
+        ),
+        TaskTarget::All(words) => ("List", links::filtered(Page::Tasks, words)),
+    };
+    Found { place: 0, title: hit.title, sort, matched: Some(hit.about).filter(|about| !about.is_empty()), to }
 }

@@ -54,6 +54,7 @@ fn number_beside(Snapshot { cluster, report, .. }: &Snapshot, page: &Page) -> Op
         Page::Roles => Some(cluster.roles.len()),
         Page::Agents => cluster.knows(Part::Agents).then(|| cluster.agents.len()),
         Page::Frameworks => cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count()),
+        Page::Tasks => cluster.task_count().map(|tasks| tasks as usize),
         _ => None,
     }
 }

@@ -65,10 +65,11 @@ impl Reader {
         let capabilities = (record.capabilities.is_some() || record.agent_info.is_some())
             .then(|| self.capabilities.get(record.capabilities, || capabilities(builder, record.capabilities)));
         let domain = info.domain.as_ref().map(|domain| &domain.fault_domain);
-        let address = filled(&record.pid).and_then(|pid| pid.split_once('@')).map(|(_, address)| address);
+        let (process, address) = filled(&record.pid).and_then(|pid| pid.split_once('@')).unzip();
         let mut sym = |text: Option<&str>| text.map(|text| builder.sym(text));
         let agent = Agent {
             address: sym(address),
+            process: sym(process),
             version: sym(filled(&record.version)),
             region: sym(domain.and_then(|domain| domain.region.as_deref())),
             zone: sym(domain.and_then(|domain| domain.zone.as_deref())),

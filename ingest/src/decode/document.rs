@@ -17,6 +17,9 @@ pub struct Document<'a> {
     pub recovered_agents: Vec<Raw<'a>>,
     pub frameworks: Option<Vec<Raw<'a>>>,
     pub completed_frameworks: Vec<Raw<'a>>,
+    /// Before Mesos 1.2, what is left of the frameworks that are not back since a failover.
+    pub orphan_tasks: Vec<Raw<'a>>,
+    pub unregistered_frameworks: Vec<Raw<'a>>,
     // v1's levels are declared so that a wrong shape within them is found and named.
     get_state: Option<Box<Document<'a>>>,
     #[serde(rename = "get_agents")]

@@ -3,17 +3,36 @@ use super::document::Document;
 use crate::fault::Fault;
 use crate::records::constraint::{ConstraintRecord, RoleConstraints};
 use crate::records::framework::{Alternative, FrameworkRecord, OfferRecord};
+use crate::records::work::WorkRecord;
 use crate::secrets::safe_web_address;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Str, filled, parse_each};
 use itertools::Itertools;
 use model::cluster::*;
 use model::order::{Ordered, natural_key};
+use std::collections::BTreeSet;
 
 type Record<'a> = Result<FrameworkRecord<'a>, Fault>;
 
 pub fn read_json(builder: &mut Builder, lists: &Document) {
-    read(builder, parse_each(lists.frameworks.as_deref().unwrap_or_default()), parse_each(&lists.completed_frameworks));
+    let listed = || parse_each(lists.frameworks.as_deref().unwrap_or_default());
+    let completed = || parse_each(&lists.completed_frameworks);
+    let of_orphans = parse_each::<WorkRecord>(&lists.orphan_tasks).flatten().filter_map(|task| task.framework_id);
+    let mut not_back: BTreeSet<Str> = parse_each(&lists.unregistered_frameworks).flatten().chain(of_orphans).collect();
+    if !not_back.is_empty() {
+        for id in listed().chain(completed()).flatten().filter_map(|record: FrameworkRecord| record.id) {
+            not_back.remove(&id);
+        }
+    }
+    let recovered = |id| {
+        Ok(FrameworkRecord {
+            id: Some(id),
+            recovered: Some(true),
+            roles: Some(Vec::new()),
+            ..FrameworkRecord::default()
+        })
+    };
+    read(builder, listed().chain(not_back.into_iter().map(recovered)), completed());
 }
 
 pub fn read<'a>(

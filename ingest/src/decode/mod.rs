@@ -17,6 +17,8 @@ mod resources;
 mod roles;
 mod skew;
 mod state;
+mod task_details;
+mod task_list;
 mod tasks;
 mod timing;
 mod traits;

@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::document::{Document, Header};
 use super::error::DecodeError;
+use super::task_list::List;
 use super::v1_state::Lists;
 use super::{agents, frameworks, tasks};
 use crate::endpoint::Endpoint::{self, *};
@@ -44,7 +45,8 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     let wanted = [sources.agents, sources.frameworks, sources.tasks, detail_from, executors_from, header_from];
 
     let unreadable = |endpoint| move |fault| DecodeError::Unreadable { endpoint, fault };
-    let (mut v1, mut v0_texts) = (Lists::default(), Vec::new());
+    let (mut v1, mut v0_texts) =
+        (Lists { tasks: List::of_tasks(replies.running_tasks.clone()), ..Lists::default() }, Vec::new());
     for (&endpoint, body) in replies.bodies.iter().filter(|(endpoint, _)| wanted.contains(&Some(**endpoint))) {
         if endpoint.call().is_some() {
             v1.read(builder, endpoint, body).map_err(unreadable(endpoint))?;
@@ -74,7 +76,7 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     }
     let are_tasks_apart = sources.tasks != sources.frameworks;
     match (v0(sources.tasks), sources.tasks) {
-        (Some(state), _) => tasks::read_v0(builder, state.frameworks.as_deref().unwrap_or_default(), are_tasks_apart),
+        (Some(state), _) => tasks::read_v0(builder, state, are_tasks_apart),
         (None, Some(_)) => tasks::read_v1(builder, v1.tasks, v1.executors, are_tasks_apart),
         (None, None) => {
             let asked = [GetTasks, GetExecutors, Frameworks].into_iter().find(|&one| replies.has_asked(one));

@@ -1,20 +1,15 @@
-//! Live tasks and executors. Terminal tasks are not kept, and of unreachable ones only the ids.
+//! Places tasks and executors with their frameworks and agents.
 
 use super::builder::{Builder, Symbols};
-use super::gaps::Tally;
+use super::document::Document;
+use super::task_list::{Entry, List, Shelf};
 use crate::fault::Fault;
-use crate::records::work::WorkRecord;
-use crate::wire::json::{Number, Raw, Str, filled, parse, parse_each};
-use crate::wire::{Deferred, Encoding};
-use foldhash::fast::RandomState;
+use crate::wire::Deferred;
+use crate::wire::json::{Number, Raw, Str, parse, parse_each};
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexSet;
 use itertools::Itertools;
 use model::cluster::*;
 use serde::Deserialize;
-
-const HOLDING_NOTHING: [&str; 9] =
-    ["FINISHED", "FAILED", "KILLED", "LOST", "ERROR", "DROPPED", "GONE", "GONE_BY_OPERATOR", "UNREACHABLE"];
 
 #[derive(Deserialize)]
 struct Parent<'a> {
@@ -25,38 +20,9 @@ struct Parent<'a> {
     #[serde(default)]
     unreachable_tasks: Vec<Raw<'a>>,
     #[serde(default)]
+    completed_tasks: Vec<Raw<'a>>,
+    #[serde(default)]
     executors: Vec<Raw<'a>>,
-}
-
-/// What we need of a list's records. They wait here, since a reply lists them before their frameworks and agents.
-#[derive(Default)]
-pub struct List {
-    entries: Vec<Entry>,
-    /// Ids and names, which seldom repeat.
-    own: Texts,
-    /// What like tasks repeat to the letter.
-    shared: IndexSet<Box<str>, RandomState>,
-    /// Their resources, which are all in one encoding.
-    resource_lists: IndexSet<Box<[u8]>, RandomState>,
-    /// The ids of each one's framework and its own.
-    unreachable: Vec<(Sym, Sym)>,
-    encoding: Encoding,
-    tally: Tally,
-}
-
-/// The numbers are places in [`List::shared`]. What a record lacks is an empty text.
-struct Entry {
-    place: usize,
-    id: Option<Sym>,
-    executor: Option<Sym>,
-    name: Sym,
-    state: u32,
-    framework: u32,
-    agent: u32,
-    role: u32,
-    /// A place in [`List::resource_lists`].
-    resources: Option<u32>,
-    is_pod: bool,
 }
 
 #[derive(Default)]
@@ -77,15 +43,27 @@ pub fn read_v1(builder: &mut Builder, tasks: List, executors: List, is_apart: bo
     read(builder, vec![(None, tasks, executors)], is_apart);
 }
 
-/// v0 lists tasks under their framework.
-pub fn read_v0(builder: &mut Builder, frameworks: &[Raw], is_apart: bool) {
+/// v0 lists tasks under their framework, but for the orphans of old masters.
+pub fn read_v0(builder: &mut Builder, state: &Document, is_apart: bool) {
+    let mut lists = vec![(None, List::of_tasks(builder.reader.replies.running_tasks.clone()), List::default())];
+    parse_each(&state.orphan_tasks).for_each(|task| lists[0].1.add_task(task, Shelf::Active));
     // A framework that does not parse has had its warning.
-    let lists = frameworks.iter().filter_map(|raw| parse::<Parent>(raw.get()).ok()).filter_map(|parent| {
-        let mut tasks = List::of(&parent.tasks);
-        parse_each(&parent.unreachable_tasks).for_each(|record| tasks.add_unreachable(record));
-        Some((Some(*builder.frameworks.get(&*parent.id)?), tasks, List::of(&parent.executors)))
-    });
-    read(builder, lists.collect(), is_apart);
+    let frameworks = state.frameworks.iter().flatten().chain(&state.completed_frameworks);
+    for parent in frameworks.filter_map(|raw| parse::<Parent>(raw.get()).ok()) {
+        let Some(&framework) = builder.frameworks.get(&*parent.id) else { continue };
+        let is_live = builder.cluster.frameworks[framework].state != FrameworkState::Completed;
+        let mut tasks = lists.last().map(|(_, tasks, _)| tasks.next()).unwrap_or_default();
+        let shelves = [
+            (&parent.tasks, Shelf::Active),
+            (&parent.unreachable_tasks, Shelf::Unreachable),
+            (&parent.completed_tasks, Shelf::Other),
+        ];
+        for (records, shelf) in shelves.into_iter().filter(|&(_, shelf)| is_live || shelf == Shelf::Other) {
+            parse_each(records).for_each(|task| tasks.add_task(task, shelf));
+        }
+        lists.push((Some(framework), tasks, List::of_executors(if is_live { &parent.executors } else { &[] })));
+    }
+    read(builder, lists, is_apart);
 }
 
 /// Each framework, if the records name none, with its tasks and its executors.
@@ -96,79 +74,10 @@ fn read(builder: &mut Builder, mut lists: Vec<(Option<FrameworkId>, List, List)>
     builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = Some(0));
     let mut reader = Reader { is_apart, ..Reader::default() };
     for (parent, tasks, executors) in &mut lists {
-        tasks.store_unreachable(builder, *parent);
         reader.tasks.reserve(tasks.entries.len());
         builder.workload.tasks.reserve(tasks.entries.len());
         reader.each("executor", builder, *parent, executors, Reader::executor);
         reader.each("task", builder, *parent, tasks, Reader::task);
-    }
-}
-
-impl List {
-    fn of(records: &[Raw]) -> Self {
-        let mut list = Self::default();
-        parse_each(records).for_each(|record| list.add(record));
-        list
-    }
-
-    pub fn add(&mut self, record: Result<WorkRecord, Fault>) {
-        let Some((place, mut work)) = self.tally.count(record) else { return };
-        if let Some(info) = work.executor_info.take() {
-            work = WorkRecord { agent_id: work.agent_id, ..*info };
-        }
-        let state = filled(&work.state).map_or("UNKNOWN", |state| state.trim_start_matches("TASK_"));
-        if HOLDING_NOTHING.contains(&state) {
-            return;
-        }
-        let resources = work.resources.map(|Deferred { bytes, encoding }| {
-            self.encoding = encoding;
-            let known = self.resource_lists.get_index_of(bytes);
-            known.unwrap_or_else(|| self.resource_lists.insert_full(bytes.into()).0) as u32
-        });
-        let mut share = |text: Option<&str>| {
-            let text = text.unwrap_or_default();
-            self.shared.get_index_of(text).unwrap_or_else(|| self.shared.insert_full(text.into()).0) as u32
-        };
-        self.entries.push(Entry {
-            place,
-            id: work.id.map(|id| self.own.push(&id)),
-            executor: work.executor_id.map(|id| self.own.push(&id)),
-            name: self.own.push(work.name.as_deref().unwrap_or_default()),
-            state: share(Some(state)),
-            framework: share(work.framework_id.as_deref()),
-            agent: share(work.agent_id.as_deref()),
-            role: share(work.role.as_deref()),
-            resources,
-            is_pod: work.r#type.as_deref() == Some("DEFAULT"),
-        });
-    }
-
-    pub fn add_unreachable(&mut self, record: Result<WorkRecord, Fault>) {
-        if let Ok(WorkRecord { id: Some(id), framework_id, .. }) = record {
-            let framework = self.own.push(framework_id.as_deref().unwrap_or_default());
-            self.unreachable.push((framework, self.own.push(&id)));
-        }
-    }
-
-    fn store_unreachable(&self, builder: &mut Builder, parent: Option<FrameworkId>) {
-        for &(framework, id) in &self.unreachable {
-            let framework = parent.or_else(|| builder.frameworks.get(&self.own[framework]).copied());
-            // In protobuf, Mesos can send the tasks of a removed framework to a reader who is not to see them.
-            if let Some(framework) =
-                framework.filter(|&id| builder.cluster.frameworks[id].state != FrameworkState::Completed)
-            {
-                let id = builder.workload.texts.push(&self.own[id]);
-                builder.workload.unreachable_tasks.push((framework, id));
-            }
-        }
-    }
-
-    fn shared(&self, place: u32) -> &str {
-        &self.shared[place as usize]
-    }
-
-    fn resources(&self, entry: &Entry) -> Option<Deferred<'_>> {
-        Some(Deferred { bytes: &self.resource_lists[entry.resources? as usize], encoding: self.encoding })
     }
 }
 
@@ -187,6 +96,11 @@ impl<'a> Reader<'a> {
         let mut loads = HashMap::default();
         for entry in &list.entries {
             let framework = parent.or_else(|| builder.frameworks.get(list.shared(entry.framework)).copied());
+            if !entry.holds_resources {
+                // In protobuf, Mesos can send the tasks of a removed framework to a reader who is not to see it.
+                framework.into_iter().for_each(|framework| _ = store_record(builder, list, entry, framework));
+                continue;
+            }
             if self.is_apart && !is_in_sight(builder, framework, list.shared(entry.agent)) {
                 continue;
             }
@@ -207,11 +121,13 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Fault> {
         let mesos_id = &list.own[entry.executor.ok_or("has no id")?];
         let id = self.symbols.intern(&mut builder.workload.texts, mesos_id);
+        let name =
+            self.symbols.intern(&mut builder.workload.texts, filled_text(&list.own[entry.name]).unwrap_or(mesos_id));
         self.executors.entry((placement.framework, placement.agent, mesos_id)).or_insert_with(|| {
             if let Some(agent) = placement.agent {
                 builder.cluster.agents[agent].executors += 1;
             }
-            builder.workload.executors.push(Executor { id, is_pod: entry.is_pod, tasks: 0, placement })
+            builder.workload.executors.push(Executor { id, name, is_pod: entry.is_pod, tasks: 0, placement })
         });
         Ok(())
     }
@@ -227,13 +143,14 @@ impl<'a> Reader<'a> {
         if !self.tasks.insert((placement.framework, id)) {
             return Ok(());
         }
-        let runner = match entry.executor.and_then(|id| filled_text(&list.own[id])) {
+        let runner = match entry.executor.map(|id| &list.own[id]) {
             None => Runner::Command,
             Some(id) => {
                 let listed = self.executors.get(&(placement.framework, placement.agent, id));
                 listed.map_or(Runner::Unlisted, |&executor| Runner::Executor(executor))
             }
         };
+        let record = store_record(builder, list, entry, placement.framework);
         let Builder { workload, cluster, .. } = builder;
         if let Runner::Executor(executor) = runner {
             workload.executors[executor].tasks += 1;
@@ -241,10 +158,28 @@ impl<'a> Reader<'a> {
         let on_agent = placement.agent.and_then(|agent| cluster.agents[agent].tasks.as_mut());
         on_agent.into_iter().chain(&mut cluster.frameworks[placement.framework].tasks).for_each(|count| *count += 1);
         let name = self.symbols.intern(&mut workload.texts, filled_text(&list.own[entry.name]).unwrap_or(id));
-        let state = self.symbols.intern(&mut workload.texts, list.shared(entry.state));
-        workload.tasks.push(Task { id: workload.texts.push(id), name, state, runner, placement });
+        workload.tasks.push(Task { id: workload.texts.push(id), name, state: entry.state, record, runner, placement });
         Ok(())
     }
+}
+
+/// Returns its place among the records.
+fn store_record(builder: &mut Builder, list: &List, entry: &Entry, framework: FrameworkId) -> Option<u32> {
+    let (details, id) = (entry.details.as_deref()?, &list.own[entry.id?]);
+    let mut record = TaskRecord {
+        id: id.to_owned(),
+        name: filled_text(&list.own[entry.name]).unwrap_or(id).to_owned(),
+        state: entry.state,
+        framework,
+        agent: builder.agents.get(list.shared(entry.agent)).copied(),
+        is_unlisted: !entry.holds_resources,
+        details: details.clone(),
+    };
+    if !record.has_ended_badly() || builder.reader.replies.hides_messages {
+        record.details.message = None;
+    }
+    builder.workload.records.push(record);
+    Some(builder.workload.records.len() as u32 - 1)
 }
 
 /// A framework or an agent may come or go between two reads. And in protobuf, Mesos inverts its ACL check of

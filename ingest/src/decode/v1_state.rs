@@ -3,7 +3,8 @@
 use super::builder::Builder;
 use super::document::Document;
 use super::gaps::Tally;
-use super::{agents, frameworks, tasks};
+use super::task_list::{List, Shelf};
+use super::{agents, frameworks};
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
@@ -19,8 +20,8 @@ use std::sync::mpsc;
 pub struct Lists<'r> {
     pub agents: agents::Reader,
     pub frameworks: Frameworks<'r>,
-    pub tasks: tasks::List,
-    pub executors: tasks::List,
+    pub tasks: List,
+    pub executors: List,
 }
 
 #[derive(Default)]
@@ -74,14 +75,19 @@ impl<'r> Lists<'r> {
                 _ if stream.is_null()? => return stream.skip(),
                 "get_tasks" => {
                     stream.members(|stream, key| match key {
-                        "tasks" => json_work(stream, |record| self.tasks.add(record)),
-                        "unreachable_tasks" => json_work(stream, |record| self.tasks.add_unreachable(record)),
+                        "tasks" => json_work(stream, |task| self.tasks.add_task(task, Shelf::Active)),
+                        "unreachable_tasks" => json_work(stream, |task| self.tasks.add_task(task, Shelf::Unreachable)),
+                        "pending_tasks" | "completed_tasks" => {
+                            json_work(stream, |task| self.tasks.add_task(task, Shelf::Other))
+                        }
                         _ => stream.skip(),
                     })?;
                     Endpoint::GetTasks
                 }
                 "get_executors" => {
-                    under(stream, "executors", |stream| json_work(stream, |record| self.executors.add(record)))?;
+                    under(stream, "executors", |stream| {
+                        json_work(stream, |record| self.executors.add_executor(record))
+                    })?;
                     Endpoint::GetExecutors
                 }
                 "get_frameworks" => {
@@ -114,12 +120,17 @@ impl<'r> Lists<'r> {
             Endpoint::GetExecutors => {
                 lists(12)?
                     .each(1)
-                    .for_each(|executor| self.executors.add(executor.and_then(WorkRecord::from_executor)));
+                    .for_each(|executor| self.executors.add_executor(executor.and_then(WorkRecord::from_executor)));
             }
             Endpoint::GetTasks => {
                 let lists = lists(13)?;
-                lists.each(2).for_each(|task| self.tasks.add(task.and_then(WorkRecord::from_task)));
-                lists.each(5).for_each(|task| self.tasks.add_unreachable(task.and_then(WorkRecord::from_task)));
+                for (number, shelf) in
+                    [(1, Shelf::Other), (2, Shelf::Active), (3, Shelf::Other), (5, Shelf::Unreachable)]
+                {
+                    lists
+                        .each(number)
+                        .for_each(|task| self.tasks.add_task(task.and_then(WorkRecord::from_task), shelf));
+                }
             }
             _ => return Err(Fault::NotJson),
         }

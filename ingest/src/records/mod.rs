@@ -7,4 +7,5 @@ pub mod agent;
 pub mod constraint;
 pub mod framework;
 pub mod resource;
+pub mod status;
 pub mod work;

@@ -106,7 +106,7 @@ impl<'a> FromProtobuf<'a> for ReservationRecord<'a> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Labels<'a> {
     #[serde(borrow, default)]
     pub labels: Vec<Label<'a>>,

@@ -4,7 +4,7 @@ use crate::wire::json::Str;
 use crate::wire::protobuf::Message;
 use serde::Deserialize;
 
-const TASK_STATES: [&str; 14] = [
+pub(super) const TASK_STATES: [&str; 14] = [
     "TASK_STARTING",
     "TASK_RUNNING",
     "TASK_FINISHED",
@@ -38,6 +38,10 @@ pub struct WorkRecord<'a> {
     pub agent_id: Option<Str<'a>>,
     pub role: Option<Str<'a>>,
     pub resources: Option<Deferred<'a>>,
+    /// Each is a [`super::status::StatusRecord`].
+    pub statuses: Option<Deferred<'a>>,
+    pub labels: Option<Deferred<'a>>,
+    pub limits: Option<Deferred<'a>>,
 }
 
 impl<'a> WorkRecord<'a> {
@@ -50,6 +54,9 @@ impl<'a> WorkRecord<'a> {
             agent_id: task.optional(5)?,
             state: task.name(6, &TASK_STATES),
             resources: Deferred::field(task, 7),
+            statuses: Some(Deferred::within(task, 8)),
+            labels: Some(Deferred::within(task, 11)),
+            limits: Some(Deferred::within(task, 17)),
             ..Self::default()
         })
     }

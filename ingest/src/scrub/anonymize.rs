@@ -19,7 +19,7 @@ const PLAIN: &str = "type state version active deactivated connected recovered c
     max_grace_period failover_timeout registered_time reregistered_time unregistered_time start_time elected_time \
     estimated_drain_start_time estimated_drain_start_time_seconds unreachable_slaves activated_slaves build_date \
     deactivated_slaves nanoseconds start duration scalar ranges range begin end port format TASK_STAGING \
-    TASK_STARTING TASK_RUNNING TASK_KILLING";
+    TASK_STARTING TASK_RUNNING TASK_KILLING timestamp healthy reason";
 
 /// Fields that only hold other fields.
 const CONTAINERS: &str = "get_state get_agents get_frameworks get_tasks get_executors get_master get_operations \
@@ -28,7 +28,7 @@ const CONTAINERS: &str = "get_state get_agents get_frameworks get_tasks get_exec
     shrink_volume create_disk destroy_disk drain_info config domain fault_domain capabilities offers inverse_offers \
     allocation_info reservation reservations shared revocable quota infos configs windows machine_ids unavailability \
     draining_machines down_machines offer_constraints groups min_allocatable_resources address agents slaves \
-    recovered_slaves disk source mount path volume";
+    recovered_slaves disk source mount path volume statuses";
 
 const RESOURCES: &str = "resources total_resources allocated_resources offered_resources used_resources volumes \
     unreserved_resources unreserved_resources_full used_resources_full offered_resources_full allocated offered \
@@ -103,14 +103,16 @@ impl<'a> Anonymizer<'a> {
             "frameworks" if self.endpoint == Endpoint::ConstraintsDebug => Place::DebugFrameworks,
             "frameworks" if matches!(self.endpoint, Endpoint::Roles | Endpoint::GetRoles) => Place::Name(Id),
             "frameworks" | "completed_frameworks" | "framework_info" => Place::Record(Framework),
-            "tasks" | "unreachable_tasks" => Place::Record(Task),
+            "tasks" | "unreachable_tasks" | "completed_tasks" | "pending_tasks" | "orphan_tasks" => Place::Record(Task),
             "roles" => Place::Record(Role),
             "region" => Place::Record(Region),
             "zone" => Place::Record(Zone),
             "persistence" => Place::Record(Volume),
             "id" if matches!(family, Task | Volume) => Place::Name(family),
             "id" if matches!(self.endpoint, Endpoint::MaintenanceStatus | Endpoint::GetMaintenanceStatus) => RECORD,
-            "id" | "framework_id" | "agent_id" | "slave_id" | "provider_id" => Place::Name(Id),
+            "id" | "framework_id" | "agent_id" | "slave_id" | "provider_id" | "unregistered_frameworks" => {
+                Place::Name(Id)
+            }
             "task_id" | "executor_id" => Place::Name(Task),
             "role" => Place::Name(Role),
             "hostname" => Place::Name(Host),

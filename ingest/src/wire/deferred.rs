@@ -25,6 +25,11 @@ impl<'a> Deferred<'a> {
         Some(Self { bytes: message.stretch(number)?, encoding: Encoding::Protobuf(number) })
     }
 
+    /// As [`Self::field`], for one that is seldom read. It is not even looked for until then.
+    pub fn within(message: Message<'a>, number: u32) -> Self {
+        Self { bytes: message.bytes(), encoding: Encoding::Protobuf(number) }
+    }
+
     /// The JSON, if it is no list. v0 has objects where v1 has lists.
     pub fn json_object(self) -> Option<&'a str> {
         self.json().ok().filter(|text| self.encoding == Encoding::Json && !text.starts_with('['))
@@ -52,7 +57,7 @@ impl<'a> Deferred<'a> {
         })
     }
 
-    fn json(self) -> Result<&'a str, Fault> {
+    pub fn json(self) -> Result<&'a str, Fault> {
         str::from_utf8(self.bytes).map_err(|_| Fault::NotJson)
     }
 }

@@ -36,6 +36,10 @@ impl<'a> Message<'a> {
         if end == bytes.len() { Ok(Self(bytes)) } else { Err(Fault::NotProtobuf) }
     }
 
+    pub(super) fn bytes(self) -> &'a [u8] {
+        self.0
+    }
+
     pub fn has(self, number: u32) -> bool {
         self.values(number).next().is_some()
     }

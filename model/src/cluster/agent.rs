@@ -7,6 +7,8 @@ pub struct Agent {
     pub hostname: Sym,
     /// `ip:port`, from its pid.
     pub address: Option<Sym>,
+    /// The rest of its pid, such as `slave(1)`.
+    pub process: Option<Sym>,
     pub version: Option<Sym>,
     pub region: Option<Sym>,
     pub zone: Option<Sym>,

@@ -14,6 +14,7 @@ mod quantities;
 mod resource;
 mod role;
 mod state;
+mod task_record;
 mod workload;
 
 pub use agent::*;
@@ -30,4 +31,5 @@ pub use quantities::*;
 pub use resource::*;
 pub use role::*;
 pub use state::Cluster;
+pub use task_record::*;
 pub use workload::*;

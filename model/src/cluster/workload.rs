@@ -1,15 +1,16 @@
 use super::{AgentId, Cluster, ExecutorId, FrameworkId, HeldAs, Lists, LoadId, Milli, NameId, Quantities, Resource};
-use super::{Sym, Texts, sum_of};
+use super::{Sym, TaskRecord, TaskState, Texts, sum_of};
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
-/// The live tasks and executors of one [`Cluster`]. They are most of its bulk, so they travel apart.
+/// The tasks and executors of one [`Cluster`]. They are most of its bulk, so they travel apart.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Workload {
+    /// Those that hold resources.
     pub tasks: Vec<Task>,
     pub executors: IndexVec<ExecutorId, Executor>,
-    /// The ids of the tasks on unreachable agents. They hold nothing.
-    pub unreachable_tasks: Vec<(FrameworkId, Sym)>,
+    /// Of every task that has ended or is not simply running, and of as many others as were asked for.
+    pub records: Vec<TaskRecord>,
     pub texts: Texts,
     pub loads: Lists<LoadId, Resource>,
 }
@@ -28,8 +29,9 @@ pub struct Placement {
 pub struct Task {
     pub id: Sym,
     pub name: Sym,
-    /// Such as `RUNNING`.
-    pub state: Sym,
+    pub state: TaskState,
+    /// Its place in [`Workload::records`].
+    pub record: Option<u32>,
     pub runner: Runner,
     pub placement: Placement,
 }
@@ -45,6 +47,8 @@ pub enum Runner {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Executor {
     pub id: Sym,
+    /// Its id where it has no name.
+    pub name: Sym,
     /// Mesos's default executor, which runs a group of tasks.
     pub is_pod: bool,
     pub tasks: u32,
@@ -59,6 +63,15 @@ impl Workload {
     pub fn amount(&self, cluster: &Cluster, load: LoadId, name: NameId) -> Milli {
         let named = self.loads[load].iter().filter(|one| cluster.kinds[one.kind].name == name);
         named.fold(0, |sum, one| sum.saturating_add(one.amount))
+    }
+
+    pub fn record_of(&self, task: &Task) -> Option<&TaskRecord> {
+        self.records.get(task.record? as usize)
+    }
+
+    /// For a file that is handed on.
+    pub fn forget_messages(&mut self) {
+        self.records.iter_mut().for_each(|record| record.details.message = None);
     }
 
     pub fn placements(&self) -> impl Iterator<Item = &Placement> {

@@ -4,6 +4,7 @@ use crate::cluster::*;
 use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::rollups::Outlook;
+use crate::tasks::{Failures, Stuck};
 
 /// What a kind may look at.
 pub(crate) struct Facts<'a> {
@@ -14,6 +15,10 @@ pub(crate) struct Facts<'a> {
     pub blocked: Vec<Blocked>,
     pub flow: &'a Flow,
     pub clocks: Clocks,
+    /// The master's time, or failing that the latest time that any task tells.
+    pub task_clock: Option<Timestamp>,
+    pub failures: Failures<'a>,
+    pub stuck: Vec<Stuck<'a>>,
 }
 
 impl Facts<'_> {

@@ -80,6 +80,8 @@ pub struct Finding {
     /// Frameworks of which only the id is known.
     pub unlisted_frameworks: Vec<String>,
     pub agents: Vec<AgentId>,
+    /// The names of the tasks that it concerns.
+    pub tasks: Vec<String>,
     /// The reservations that `releases` would free.
     pub(crate) leaks: Vec<(AgentId, StackId)>,
     /// The framework role whose exclusions explain it.
@@ -97,6 +99,8 @@ impl Finding {
         self.kind = kind.name.to_owned();
         self.agents.sort_unstable();
         self.agents.dedup();
+        self.tasks.sort_unstable();
+        self.tasks.dedup();
         self.frameworks = self.frameworks.into_iter().unique().collect();
         self.roles = self.roles.into_iter().unique().collect();
         if !self.key.is_empty() {

@@ -18,6 +18,7 @@ pub use kinds::{
     agents_lost::KIND as AGENTS_LOST, declined_all::KIND as DECLINED_ALL, offers_held::KIND as OFFERS_HELD,
     starved::KIND as STARVED,
 };
+pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT};
 pub use release::{DATA_LOSS, Release, releases};
 pub use settling::Settling;
 
@@ -26,6 +27,7 @@ use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::Outlook;
+use crate::tasks::{Failures, StuckLog, stuck};
 use facts::Facts;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -38,9 +40,14 @@ pub(crate) fn findings(
     flow: &Flow,
     clocks: Clocks,
     settling: Option<&mut Settling>,
+    stuck_log: Option<&mut StuckLog>,
 ) -> Vec<Finding> {
     let (claims, blocked) = (claims::claims(cluster, outlooks), blocked::blocked(cluster, outlooks));
-    let facts = Facts { cluster, workload, outlooks, claims, blocked, flow, clocks };
+    let statuses = workload.records.iter().flat_map(|task| &task.details.statuses);
+    let task_clock = clocks.master_now.or_else(|| statuses.filter_map(|status| status.time).max());
+    let failures = Failures::of(cluster, workload, task_clock);
+    let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
+    let facts = Facts { cluster, workload, outlooks, claims, blocked, flow, clocks, task_clock, failures, stuck };
     let mut all = Vec::new();
     for (kind, find) in KINDS.iter().zip(kinds::FINDERS).filter(|(kind, _)| kind.can_be_judged(cluster)) {
         all.extend(find(&facts).into_iter().map(|finding| finding.finished(cluster, kind)));

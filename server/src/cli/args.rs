@@ -1,8 +1,9 @@
 //! The one definition of the command line, from which help, completions and the man page are made.
 
-use crate::options::{Access, Listening, MasterOptions, duration};
+use crate::options::{Access, AgentOptions, Listening, MasterOptions, duration};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
+use model::tasks::StateFilter;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -36,6 +37,26 @@ pub enum Command {
     /// Count agents, frameworks, tasks and resources
     #[command(after_help = "Example:\n  curl -sL master-1:5050/master/state | offerscope summary - --json")]
     Summary(Report),
+    /// List the agents, with what each has and what is idle
+    #[command(after_help = "Example:\n  offerscope agents master-1:5050 --json")]
+    Agents(Report),
+    /// List the frameworks, with what each holds
+    #[command(after_help = "Example:\n  offerscope frameworks master-1:5050")]
+    Frameworks(Report),
+    /// List the roles, with their use, quota and share
+    #[command(after_help = "Example:\n  offerscope roles master-1:5050")]
+    Roles(Report),
+    /// List the reservations, used and idle
+    #[command(after_help = "Example:\n  offerscope reservations master-1:5050")]
+    Reservations(Report),
+    /// List tasks, live or ended, with why they ended
+    #[command(after_help = "Example:\n  offerscope tasks master-1:5050 --name billing --state failed")]
+    Tasks(Tasks),
+    /// Print a file of a task's sandbox, from its agent
+    #[command(
+        after_help = "Example:\n  offerscope logs master-1:5050 billing.1f --file stderr --agent-networks 10.0.0.0/8"
+    )]
+    Logs(Logs),
     /// Say which agents each framework can be offered, why not the rest, and whether it gets offers
     #[command(
         after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com"
@@ -109,6 +130,8 @@ pub struct Serve {
     pub listening: Listening,
     #[command(flatten)]
     pub access: Access,
+    #[command(flatten)]
+    pub agents: AgentOptions,
 }
 
 #[derive(Args)]
@@ -144,6 +167,53 @@ pub struct Explain {
     pub watch: Option<Duration>,
     #[command(flatten)]
     pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Tasks {
+    /// Only this framework's
+    #[arg(long, value_name = "NAME|ID")]
+    pub framework: Option<String>,
+    /// Only those of this role, or of one below it
+    #[arg(long)]
+    pub role: Option<String>,
+    /// Only those on this agent
+    #[arg(long, value_name = "HOSTNAME|ID")]
+    pub agent: Option<String>,
+    /// Only those with this name
+    #[arg(long)]
+    pub name: Option<String>,
+    /// One of Mesos's states, such as running or failed; or live, pending, ended, ended_badly or all
+    #[arg(long, default_value = "live", value_parser = task_state)]
+    pub state: StateFilter,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+fn task_state(text: &str) -> Result<StateFilter, String> {
+    let all: Vec<_> = StateFilter::all().into_iter().map(StateFilter::id).collect();
+    StateFilter::named(text).ok_or_else(|| format!("give one of {}", all.join(", ")))
+}
+
+#[derive(Args)]
+#[command(allow_missing_positional = true)]
+pub struct Logs {
+    #[command(flatten)]
+    pub input: Input,
+    /// A task's id, or a name that only one task has
+    #[arg(help_heading = None::<&str>)]
+    pub task: String,
+    /// The task's framework, if several have that id
+    #[arg(long, value_name = "NAME|ID", help_heading = None::<&str>)]
+    pub framework: Option<String>,
+    /// The file, by its path within the sandbox
+    #[arg(long, default_value = "stdout", help_heading = None::<&str>)]
+    pub file: String,
+    /// Go on printing as the file grows
+    #[arg(short, long, help_heading = None::<&str>)]
+    pub follow: bool,
+    #[command(flatten)]
+    pub agents: AgentOptions,
 }
 
 #[derive(Args)]

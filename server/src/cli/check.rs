@@ -21,16 +21,23 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
     let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
     let unjudged = snapshot.unjudged().into_iter().filter(|kind| is_wanted(kind)).collect_vec();
+    let checked =
+        KINDS.iter().map(|kind| kind.name).filter(|kind| is_wanted(kind) && !unjudged.contains(kind)).collect_vec();
     let printed = if args.report.json {
         let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
         print_json(
-            &json!({"findings": findings, "not_checked": unjudged, "assumptions": snapshot.cluster.coverage.assumptions()}),
+            &json!({"findings": findings, "checked": checked, "not_checked": unjudged, "assumptions": snapshot.cluster.coverage.assumptions()}),
         )
     } else {
         print(&snapshot, &findings)
             .inspect(|()| snapshot.cluster.coverage.assumptions().iter().for_each(|one| note(one)))
     };
     unless_closed(printed, ())?;
+    if checked.is_empty() {
+        note("Nothing could be checked.");
+    } else if findings.is_empty() && !args.report.json {
+        note(&format!("Checked for: {}.", checked.join(", ")));
+    }
     if !unjudged.is_empty() {
         note(&format!("This source shows too little to check for: {}.", unjudged.join(", ")));
     }
@@ -100,6 +107,7 @@ fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
         "roles": finding.roles.iter().map(|&role| &snapshot.cluster.roles[role].name).collect_vec(),
         "frameworks": frameworks.collect_vec(),
         "agents": finding.agents.iter().map(|&agent| snapshot.cluster.hostname(agent)).collect_vec(),
+        "tasks": finding.tasks,
         "amounts": json_amounts(&snapshot.cluster, &finding.amounts),
         "evidence": finding.evidence.iter().map(|line| line.plain(&snapshot.cluster)).collect_vec(),
         "remedy": remedy(snapshot, finding, usize::MAX).join("\n"),

@@ -6,9 +6,12 @@ mod diff;
 mod explain;
 mod explain_json;
 mod fit;
+mod lists;
+mod logs;
 mod save;
 mod serve;
 mod summary;
+mod tasks;
 mod terminal;
 mod watching;
 
@@ -31,6 +34,12 @@ pub fn run() -> anyhow::Result<Outcome> {
         Command::Serve(args) => serve::serve(args)?,
         Command::Demo(args) => serve::demo(args)?,
         Command::Summary(args) => summary::run(&args)?,
+        Command::Agents(args) => lists::agents(&args)?,
+        Command::Frameworks(args) => lists::frameworks(&args)?,
+        Command::Roles(args) => lists::roles(&args)?,
+        Command::Reservations(args) => lists::reservations(&args)?,
+        Command::Tasks(args) => tasks::run(&args)?,
+        Command::Logs(args) => logs::run(&args)?,
         Command::Explain(args) => explain::run(&args)?,
         Command::Snapshot(args) => save::snapshot(&args)?,
         Command::Export(args) => save::export(&args)?,

@@ -1,7 +1,8 @@
 //! `serve` and `demo`.
 
 use super::args::{Demo, Serve};
-use super::terminal::load;
+use super::terminal::{load, note};
+use crate::agents::Agents;
 use crate::auth::Auth;
 use crate::feed::{DataSource, Live, Prepared, Saved};
 use crate::mesos::{Connection, Login, Need};
@@ -36,7 +37,12 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         let (reading, decoded) = load(&source, options, Need::Everything)?;
         DataSource::Saved(Saved::file(source.name(), Prepared::new(reading, decoded, None)))
     };
-    crate::web::run(args.listening, Auth::new(args.access)?, data)
+    let agents = Agents::new(&args.agents, options)?;
+    if agents.is_some() && data.live().is_none() {
+        note("--agent-networks has no effect, as the agents of a saved SOURCE are never contacted.");
+    }
+    let agents = agents.filter(|_| data.live().is_some());
+    crate::web::run(args.listening, Auth::new(args.access)?, data, agents)
 }
 
 pub fn demo(args: Demo) -> anyhow::Result<()> {
@@ -50,7 +56,7 @@ pub fn demo(args: Demo) -> anyhow::Result<()> {
         latest: latest?,
         other_moments: [(Moment::Failover, after_failover?)].into(),
     });
-    crate::web::run(args.listening, Auth::new(access)?, data)
+    crate::web::run(args.listening, Auth::new(access)?, data, None)
 }
 
 fn check_exposure(listening: &Listening, access: &Access) -> anyhow::Result<()> {

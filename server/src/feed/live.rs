@@ -48,6 +48,11 @@ impl Live {
         !self.has_service_account() && self.shared.is_shut_out()
     }
 
+    /// As whom the master is read for this person.
+    pub fn login_for(&self, person: Option<&Credentials>) -> Option<Login> {
+        person.cloned().map(Login::Password).or(self.master.service.clone())
+    }
+
     pub fn has_service_account(&self) -> bool {
         self.master.service.is_some()
     }

@@ -6,10 +6,13 @@ use axum::body::Bytes;
 use axum::http::StatusCode;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use ingest::decode::Decoded;
+use ingest::decode::{Decoded, decode};
 use ingest::scrub::for_reader;
-use ingest::{Body, Endpoint, Format, Refusal};
+use ingest::{Body, Endpoint, Format, Refusal, Replies, RunningTasks};
+use model::cluster::Workload;
 use model::snapshot::{Snapshot, Watch};
+use model::tasks::{OneTask, TaskKey, TaskLookupError, find_task};
+use model::wire::{from_bytes, to_bytes};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -24,6 +27,12 @@ pub struct Prepared {
     pub cluster_gzip: Bytes,
     tasks: Vec<u8>,
     tasks_gzip: OnceLock<Bytes>,
+    /// Tabs do not download these, but ask about them.
+    records: Vec<u8>,
+    /// Both, once anyone has asked.
+    workload: OnceLock<Workload>,
+    /// The lock is held while one is decoded, so that the replies are unpacked for one caller at a time.
+    decoded_tasks: Mutex<Vec<OneTask>>,
     redacted: Mutex<BTreeMap<Endpoint, Proxied>>,
     /// Roughly, in memory.
     pub bytes: usize,
@@ -47,28 +56,57 @@ impl Prepared {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
         reading.replies.compress();
-        let (snapshot, workload) = decoded.into_snapshot(watch);
+        let (snapshot, mut workload) = decoded.into_snapshot(watch);
+        let records = to_bytes(&std::mem::take(&mut workload.records));
         let cluster = snapshot.to_bytes();
         let tag_with_tasks = || {
             let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
-            (&cluster, &tasks).hash(&mut hasher);
+            (&cluster, &tasks, &records).hash(&mut hasher);
             (format!("\"{:016x}\"", hasher.finish()), tasks)
         };
         let (cluster_gzip, (etag, tasks)) = rayon::join(|| gzip(&cluster), tag_with_tasks);
         Self {
-            bytes: 2 * reading.replies.kept_bytes() + IN_MEMORY * cluster.len() + tasks.len(),
+            bytes: 2 * reading.replies.kept_bytes() + IN_MEMORY * cluster.len() + 2 * (tasks.len() + records.len()),
             etag,
             cluster_gzip,
             snapshot,
             reading,
             tasks,
             tasks_gzip: OnceLock::new(),
+            records,
+            workload: OnceLock::new(),
+            decoded_tasks: Mutex::default(),
             redacted: Mutex::default(),
         }
     }
 
     pub fn tasks_gzip(&self) -> Bytes {
         self.tasks_gzip.get_or_init(|| gzip(&self.tasks)).clone()
+    }
+
+    pub fn workload(&self) -> &Workload {
+        self.workload.get_or_init(|| Workload {
+            records: from_bytes(&self.records).unwrap_or_default(),
+            ..Workload::from_bytes(&self.tasks).unwrap_or_default()
+        })
+    }
+
+    /// With its details, for which the replies of a large cluster are decoded again.
+    pub fn task(&self, key: &TaskKey) -> Result<OneTask, TaskLookupError> {
+        let task = find_task(&self.snapshot.cluster, self.workload(), key)?;
+        if task.details.is_some() {
+            return Ok(task);
+        }
+        let key = TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) };
+        let mut known = lock(&self.decoded_tasks);
+        if let Some(known) = known.iter().find(|one| (&one.row.id, &one.framework_id) == (&key.id, &task.framework_id))
+        {
+            return Ok(known.clone());
+        }
+        let replies = Replies { running_tasks: RunningTasks::WithId(key.id.clone()), ..self.reading.replies.clone() };
+        let again = decode(&replies).ok().and_then(|again| find_task(&again.cluster, &again.workload, &key).ok());
+        known.push(again.clone().unwrap_or(task.clone()));
+        Ok(again.unwrap_or(task))
     }
 
     /// Whether the read asked for this endpoint, and not in protobuf.

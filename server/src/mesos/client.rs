@@ -21,6 +21,7 @@ pub struct Client {
     http: reqwest::Client,
     pub timeout: Duration,
     pub max_bytes: u64,
+    pub hides_messages: bool,
 }
 
 #[derive(Clone)]
@@ -37,18 +38,27 @@ pub struct Exchange {
     pub wait: Duration,
 }
 
+/// For the master and for its agents.
+pub fn http_client(options: &MasterOptions, uses_https: bool) -> anyhow::Result<reqwest::Client> {
+    let builder = reqwest::Client::builder()
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        // Reads are seconds apart, and a kept connection to a restarted master would fail the next one.
+        .pool_max_idle_per_host(0)
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(options.timeout)
+        .user_agent(concat!("offerscope/", env!("CARGO_PKG_VERSION")));
+    Ok(tls::configure(builder, options, uses_https)?.build()?)
+}
+
 impl Client {
     pub fn new(options: &MasterOptions, uses_https: bool) -> anyhow::Result<Self> {
-        let builder = reqwest::Client::builder()
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            // Reads are seconds apart, and a kept connection to a restarted master would fail the next one.
-            .pool_max_idle_per_host(0)
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(options.timeout)
-            .user_agent(concat!("offerscope/", env!("CARGO_PKG_VERSION")));
-        let http = tls::configure(builder, options, uses_https)?.build()?;
-        Ok(Self { http, timeout: options.timeout, max_bytes: options.max_reply << 20 })
+        Ok(Self {
+            http: http_client(options, uses_https)?,
+            timeout: options.timeout,
+            max_bytes: options.max_reply << 20,
+            hides_messages: options.hide_task_messages,
+        })
     }
 
     pub async fn send(

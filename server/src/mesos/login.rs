@@ -23,7 +23,7 @@ impl Login {
         })
     }
 
-    pub(super) fn authorization(&self) -> anyhow::Result<HeaderValue> {
+    pub fn authorization(&self) -> anyhow::Result<HeaderValue> {
         let mut value = HeaderValue::try_from(match self {
             Self::Password(credentials) => credentials.to_basic(),
             Self::TokenFile(path) => format!("token={}", token(path)?),

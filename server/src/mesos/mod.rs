@@ -17,7 +17,7 @@ mod visit;
 mod zookeeper;
 
 pub use address::Masters;
-pub use client::Progress;
+pub use client::{Progress, http_client};
 pub use credentials::{Credentials, read_small_file};
 pub use error::ReadError;
 pub use leader::{Connection, LeaderId};

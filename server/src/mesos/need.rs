@@ -7,6 +7,8 @@ use ingest::Endpoint;
 pub enum Need {
     /// Agents, frameworks and tasks, and the number of unreachable agents if it can be had.
     Counts,
+    /// Every task, with its statuses.
+    Tasks,
     Verdicts,
     /// Verdicts, and the counts of offers if they can be had.
     Flow {
@@ -24,7 +26,7 @@ impl Need {
         let is_of_tasks =
             |endpoint| matches!(endpoint, Endpoint::GetTasks | Endpoint::GetExecutors | Endpoint::Frameworks);
         let rests_on = |endpoint| match self {
-            Self::Counts => is_of_tasks(endpoint),
+            Self::Counts | Self::Tasks => is_of_tasks(endpoint),
             Self::Verdicts | Self::Flow { .. } => is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint),
             // Findings that need a full view would go unlooked for.
             Self::Everything | Self::ForSaving => reading.is_serious(endpoint) || reading.view == View::AssumedPartial,

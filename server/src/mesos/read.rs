@@ -32,6 +32,7 @@ impl<'r, 'v> Read<'r, 'v> {
         let replies = Replies {
             source: Some(visit.address().to_string()),
             max_bytes: visit.max_bytes(),
+            hides_messages: visit.hides_messages(),
             hidden_earlier: earlier.map(|earlier| earlier.replies.hidden_earlier).unwrap_or_default(),
             ..Replies::default()
         };
@@ -49,6 +50,10 @@ impl<'r, 'v> Read<'r, 'v> {
                 if with_tasks {
                     self.tasks().await?;
                 }
+            }
+            Need::Tasks => {
+                self.verdicts().await?;
+                self.tasks().await?;
             }
             Need::Counts | Need::Everything => {
                 self.verdicts().await?;

@@ -88,6 +88,10 @@ impl<'a> Visit<'a> {
         self.connection.client.max_bytes
     }
 
+    pub(super) fn hides_messages(&self) -> bool {
+        self.connection.client.hides_messages
+    }
+
     /// What the endpoint last cost the master, for any identity.
     pub(super) fn cost_of(&self, endpoint: Endpoint) -> Option<Duration> {
         lock(&self.connection.costs).get(&endpoint).copied()

@@ -12,6 +12,7 @@ use crate::mesos::{
 use crate::options::MasterOptions;
 use anyhow::{Context, anyhow, bail, ensure};
 use ingest::decode::{Decoded, decode};
+use ingest::{Replies, RunningTasks};
 use std::path::{Path, PathBuf};
 
 /// A longer file holds replies, not addresses.
@@ -82,6 +83,7 @@ impl Source {
         progress: Progress,
     ) -> anyhow::Result<(Reading, Decoded)> {
         let login = Login::from_options(options)?;
+        let running_tasks = if need == Need::Tasks { RunningTasks::All } else { RunningTasks::FirstFew };
         let replies = match self {
             Self::Masters(masters) => {
                 let connection = Connection::new(masters.clone(), options)?;
@@ -91,6 +93,7 @@ impl Source {
                     Read::new(&mut visit, earlier).all_for(need).await
                 })?;
                 progress("Decoding the master's replies".to_owned());
+                reading.replies.running_tasks = running_tasks;
                 let decoded = reading.decode(None)?;
                 need.check(&reading)?;
                 return Ok((reading, decoded));
@@ -98,6 +101,7 @@ impl Source {
             Self::Files(paths) => files::open(paths, progress)?,
             Self::Stdin => files::open_stdin()?,
         };
+        let replies = Replies { running_tasks, hides_messages: options.hide_task_messages, ..replies };
         progress("Decoding".to_owned());
         let decoded = decode(&replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
         Ok((replies.into(), decoded))

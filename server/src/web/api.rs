@@ -23,7 +23,7 @@ use tokio::task::spawn_blocking;
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// After this a snapshot that waits for its turn to be read is answered with 202, and the tab asks again.
 const SAVE_WAIT: Duration = Duration::from_secs(45);
-const BYTES: &str = "application/octet-stream";
+pub(super) const BYTES: &str = "application/octet-stream";
 
 /// Saving unpacks the whole state, so it is done for one caller at a time.
 static SAVING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -43,6 +43,7 @@ pub async fn cluster(
 ) -> Result<Response, Rejection> {
     let mut view = view(&site, &identity, &options).await?;
     (view.status.user, view.status.can_sign_out) = (identity.name, identity.session.is_some());
+    view.status.reaches_agents = site.agents.is_some();
     let about = [("offerscope-status", view.status.to_hex()), ("offerscope-build", site.pages.build.clone())];
     let body = match (&view.prepared, &view.fault) {
         (Some(prepared), _) => {
@@ -113,7 +114,7 @@ fn archive(mut reading: Reading, privacy: Privacy) -> Result<Vec<u8>, Rejection>
     Ok(archive)
 }
 
-async fn prepared(site: &Site, identity: &Identity, options: &Options) -> Result<Arc<Prepared>, Rejection> {
+pub(super) async fn prepared(site: &Site, identity: &Identity, options: &Options) -> Result<Arc<Prepared>, Rejection> {
     view(site, identity, options).await?.prepared.ok_or(Rejection::NotReadYet)
 }
 

@@ -1,5 +1,6 @@
 use super::router::router;
 use super::site::Site;
+use crate::agents::{Agents, Sampler};
 use crate::auth::Auth;
 use crate::feed::DataSource;
 use crate::options::{AuthMode, Listening};
@@ -22,9 +23,9 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 const PROBE_WAIT: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
-pub fn run(listening: Listening, auth: Auth, data: DataSource) -> anyhow::Result<()> {
+pub fn run(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>) -> anyhow::Result<()> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
-    let site = Arc::new(Site { pages: Pages::load()?, listening, auth, data });
+    let site = Arc::new(Site { pages: Pages::load()?, listening, auth, data, agents, sampler: Sampler::default() });
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(serve(site));
     // A read of a master that hangs is not waited for.

@@ -10,7 +10,7 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
-use model::cluster::{Framework, OfferCounts, Part, to_units};
+use model::cluster::{Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{KINDS, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
@@ -32,6 +32,7 @@ pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identit
     if let Some(prepared) = &view.prepared {
         of_cluster(&mut registry, &prepared.snapshot);
         of_offers(&mut registry, &prepared.snapshot);
+        of_holders(&mut registry, &prepared.snapshot);
         // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
         if !prepared.snapshot.cluster.coverage.has_failed_input {
             of_verdicts(&mut registry, &prepared.snapshot);
@@ -103,6 +104,45 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
         });
         gauges(registry, "stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
     }
+}
+
+/// There is no series for a single task, as those come and go by the thousand.
+fn of_holders(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapshot) {
+    let states = TaskState::all().into_iter().filter(|_| cluster.knows(Part::Tasks));
+    let tasks =
+        states.map(|state| (vec![("state", state.id())], report.tasks.get(&state).copied().unwrap_or(0) as f64));
+    gauges(registry, "tasks", "Tasks by state. The ended ones are those that the master still keeps", tasks);
+
+    let each = |labels: Vec<_>, amounts: Vec<(NameId, Milli)>| {
+        let sample = move |(name, amount)| {
+            ([&labels[..], &[("resource", cluster.resource_name(name))]].concat(), to_units(amount))
+        };
+        amounts.into_iter().map(sample)
+    };
+    let usage =
+        cluster.roles.iter().zip(&report.roles.usage).filter(|(_, usage)| usage.is_known).flat_map(|(role, usage)| {
+            let states = [
+                ("allocated", &usage.allocated),
+                ("offered", &usage.offered),
+                ("reserved", &usage.reserved),
+                ("consumed", &usage.consumed),
+            ];
+            states.into_iter().flat_map(|(state, amounts)| {
+                each(vec![("role", &*role.name), ("state", state)], amounts.iter().collect())
+            })
+        });
+    gauges(registry, "role_resources", "What a role and those below it hold, in Mesos's units", usage);
+    let quota = cluster.roles.iter().flat_map(|role| {
+        let bounds =
+            [("guarantee", role.quota.guarantee.iter().collect()), ("limit", role.quota.limit.iter().collect())];
+        bounds.into_iter().flat_map(|(bound, amounts)| each(vec![("role", &*role.name), ("bound", bound)], amounts))
+    });
+    gauges(registry, "role_quota", "A role's guarantees and limits, in Mesos's units", quota);
+    let held = cluster.live_frameworks().flat_map(|(_, one)| {
+        let states = [("allocated", one.allocated().iter().collect()), ("offered", one.offered.iter().collect())];
+        states.into_iter().flat_map(|(state, amounts)| each([labels_of(one), vec![("state", state)]].concat(), amounts))
+    });
+    gauges(registry, "framework_resources", "What a framework holds, in Mesos's units", held);
 }
 
 fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {

@@ -8,6 +8,7 @@ mod listen;
 mod login;
 mod metrics;
 mod proxy;
+mod questions;
 mod rejection;
 mod reply;
 mod router;

@@ -39,6 +39,10 @@ pub enum Rejection {
     NotACall,
     #[error("limit and offset must be whole numbers, and order must be asc or desc.")]
     BadTaskQuery,
+    #[error("That is no question that this build asks. Reload the page.")]
+    BadQuestion,
+    #[error("The file cannot be read: {0}.")]
+    NoFile(String),
     #[error("offerscope only reads.")]
     NotARead { allowed: &'static str },
     #[error("{why}")]
@@ -58,10 +62,12 @@ pub enum Rejection {
 impl Rejection {
     fn status(&self) -> StatusCode {
         match self {
-            Self::NotACall | Self::BadTaskQuery => StatusCode::BAD_REQUEST,
+            Self::NotACall | Self::BadTaskQuery | Self::BadQuestion => StatusCode::BAD_REQUEST,
             Self::SignIn | Self::BasicChallenge => StatusCode::UNAUTHORIZED,
             Self::UnknownHost | Self::CrossSite | Self::NotThroughProxy | Self::UnlistedCall => StatusCode::FORBIDDEN,
-            Self::NoPasswords | Self::NoSuchRoute | Self::NoSuchAsset | Self::UnlistedPath => StatusCode::NOT_FOUND,
+            Self::NoPasswords | Self::NoFile(_) | Self::NoSuchRoute | Self::NoSuchAsset | Self::UnlistedPath => {
+                StatusCode::NOT_FOUND
+            }
             Self::NotARead { .. } => StatusCode::METHOD_NOT_ALLOWED,
             Self::SlowBody => StatusCode::REQUEST_TIMEOUT,
             Self::LargeBody => StatusCode::PAYLOAD_TOO_LARGE,

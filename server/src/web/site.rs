@@ -1,3 +1,4 @@
+use crate::agents::{Agents, Sampler};
 use crate::auth::{Auth, Identity};
 use crate::feed::{DataSource, Patience, View};
 use crate::options::Listening;
@@ -9,6 +10,9 @@ pub struct Site {
     pub listening: Listening,
     pub auth: Auth,
     pub data: DataSource,
+    /// Only for a live master, and with `--agent-networks`.
+    pub agents: Option<Agents>,
+    pub sampler: Sampler,
     pub pages: Pages,
 }
 

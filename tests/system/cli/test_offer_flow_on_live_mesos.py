@@ -1,4 +1,4 @@
-"""Who gets offers, on real Mesos in motion. FULL_WATCH=1 watches the healthy cluster for ten minutes."""
+"""Who gets offers and what fails, on real Mesos in motion. FULL_WATCH=1 watches the healthy cluster for ten minutes."""
 
 import os
 import time
@@ -44,6 +44,13 @@ def test_a_healthy_cluster_raises_no_warning_and_a_hoarder_is_named(cli, serve):
         assert of_framework(metrics, "framework_offers_per_minute", "marathon", 'event="declined"') > 10
         assert of_framework(metrics, "framework_last_offer_age_seconds", "sleeper") >= 40
         assert "gets no offers. It declined all" in cli.text("explain", cluster.url)
+
+        trouble = {one["kind"]: one for one in cli.json("check", cluster.url)["findings"] if one["tasks"]}
+        assert {kind: (one["tasks"], one["agents"]) for kind, one in trouble.items()} == {
+            "crash_loop": (["billing"], []),
+            "failing_agent": (["etl"], ["node-3.example.com"]),
+        }
+        assert "Command exited with status 1" in trouble["crash_loop"]["message"]
 
         hoarder = Framework(cluster, "hoarder", ["ci"])
         until(lambda: found(server, "offers_held"), "the hoarder to be named", 90)

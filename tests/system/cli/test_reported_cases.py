@@ -85,3 +85,26 @@ def test_a_drain_is_timed_by_the_masters_clock(cli, tmp_path, grace_seconds, fin
         master.answers = {STATE: reply(200, json.dumps(state).encode())}
         assert len(cli.findings(master.url, "stuck_drain")) == findings
         assert len(cli.findings(cli.snapshot(master.url, tmp_path), "stuck_drain")) == findings
+
+
+def test_task_trouble_is_found_without_any_times(cli):
+    source = CASES / "task-trouble-unseen"
+    [loop], [stuck] = cli.findings(source, "crash_loop"), cli.findings(source, "stuck_task")
+    assert loop["message"].startswith("crash failed 5 times. ")
+    assert (loop["tasks"], loop["agents"]) == ([f"crash.{n}" for n in range(5)], [])
+    assert (stuck["tasks"], stuck["severity"]) == (["stuck"], "info")
+    assert "cannot tell for how long" in stuck["message"]
+
+
+def test_the_orphans_of_an_old_master_are_counted(cli, tmp_path):
+    source = CASES / "orphan-tasks-ignored"
+    for one in [source, cli.snapshot(source, tmp_path, "--anonymize")]:
+        assert cli.json("summary", one)["tasks"] == 1
+        [finding] = cli.findings(one, "framework_not_back")
+        assert finding["amounts"] == {"cpus": 2, "mem": 128}
+
+
+def test_the_summary_says_what_is_in_use(cli):
+    summary = cli.json("summary", CASES / "summary-hides-use")
+    assert [summary[state]["cpus"] for state in ["allocated", "offered", "free"]] == [0, 2, 0]
+    assert "2 (0 allocated, 2 on offer, 0 free)" in cli.text("summary", CASES / "summary-hides-use")

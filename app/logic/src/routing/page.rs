@@ -18,6 +18,9 @@ pub enum Page {
     Agent(String),
     Frameworks,
     Framework(String),
+    Tasks,
+    /// By its id.
+    Task(String),
     Fit,
     Outage,
     Changes,
@@ -30,7 +33,7 @@ impl Page {
     pub const SECTIONS: [&[Self]; 4] = [
         &[Self::Overview, Self::Findings, Self::Exclusions],
         &[Self::Roles, Self::Reservations, Self::Allocations],
-        &[Self::Agents, Self::Frameworks],
+        &[Self::Agents, Self::Frameworks, Self::Tasks],
         &[Self::Fit, Self::Outage, Self::Changes, Self::Source],
     ];
 
@@ -45,6 +48,7 @@ impl Page {
             Self::Allocations => "allocations",
             Self::Agents | Self::Agent(_) => "agents",
             Self::Frameworks | Self::Framework(_) => "frameworks",
+            Self::Tasks | Self::Task(_) => "tasks",
             Self::Fit => "fit",
             Self::Outage => "outage",
             Self::Changes => "changes",
@@ -64,6 +68,7 @@ impl Page {
             Self::Allocations => "Allocations",
             Self::Agents | Self::Agent(_) => "Agents",
             Self::Frameworks | Self::Framework(_) => "Frameworks",
+            Self::Tasks | Self::Task(_) => "Tasks",
             Self::Fit => "Will it fit",
             Self::Outage => "If hosts go",
             Self::Changes => "Changes",
@@ -72,9 +77,13 @@ impl Page {
         }
     }
 
-    /// The one role, agent or framework that it is about.
+    /// The one role, agent, framework or task that it is about.
     pub fn item(&self) -> Option<&str> {
-        if let Self::Role(name) | Self::Agent(name) | Self::Framework(name) = self { Some(name) } else { None }
+        if let Self::Role(name) | Self::Agent(name) | Self::Framework(name) | Self::Task(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn parse(path: &str) -> Self {
@@ -83,6 +92,7 @@ impl Page {
             Some(("roles", name)) => Self::Role(name.to_owned()),
             Some(("agents", name)) => Self::Agent(name.to_owned()),
             Some(("frameworks", name)) => Self::Framework(name.to_owned()),
+            Some(("tasks", id)) => Self::Task(id.to_owned()),
             _ => {
                 let known = Self::SECTIONS.into_iter().flatten().find(|page| page.folder() == path);
                 known.cloned().unwrap_or_else(|| Self::Unknown(path.into_owned()))

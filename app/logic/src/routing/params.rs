@@ -8,6 +8,7 @@ use model::diff::Topic;
 use model::explain::Edit;
 use model::findings::Severity;
 use model::status::Moment;
+use model::tasks::StateFilter;
 
 params! {
     /// The stop of the guided tour, counted from one. It is carried from page to page.
@@ -108,6 +109,31 @@ params! {
     /// Narrows a table of tasks and executors.
     pub struct Work {
         pub work: Option<WorkKind>,
+    }
+
+    pub struct Tasks {
+        pub state: Option<StateFilter>,
+        pub name: Option<String>,
+        pub framework: Option<String>,
+        pub role: Option<String>,
+        pub agent: Option<String>,
+    }
+
+    /// The framework of a task's page, since an id is unique only there.
+    pub struct Owner {
+        pub framework: Option<String>,
+    }
+
+    /// What is open of a task's sandbox, each by its path within that.
+    pub struct Browsing {
+        pub folder: String,
+        pub file: Option<String>,
+    }
+
+    pub struct Reading {
+        /// Only the lines that have this are shown.
+        pub find: String,
+        pub follow: bool,
     }
 
     pub struct Fit {

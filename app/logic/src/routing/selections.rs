@@ -6,6 +6,7 @@ use model::diff::Topic;
 use model::findings::Severity;
 use model::gates::{Step, Verdict};
 use model::status::Moment;
+use model::tasks::StateFilter;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FindingSet {
@@ -124,6 +125,16 @@ impl Choice for FrameworkSet {
             Self::In(FrameworkState::Completed) => "removed",
             Self::In(FrameworkState::Unknown) => "unknown",
         }
+    }
+}
+
+impl Choice for StateFilter {
+    fn all() -> Vec<Self> {
+        Self::all()
+    }
+
+    fn id(self) -> &'static str {
+        self.id()
     }
 }
 

@@ -8,13 +8,15 @@ use crate::components::table::DataTable;
 use crate::data::{Derived, show, use_tasks};
 use crate::router::use_params;
 use leptos::prelude::*;
+use logic::links;
 use logic::look::Tone;
 use logic::routing::params::{self, Allocations};
 use logic::routing::{Destination, WorkKind};
 use logic::table::{Cell, Table};
-use model::cluster::{HeldAs, Part, Placement, Workload};
+use model::cluster::{HeldAs, Part, Placement, TaskState, Workload};
 use model::pace::{Job, Pace};
 use model::rollups::{Holder, work_where};
+use model::search::framework_key;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
@@ -97,7 +99,7 @@ pub fn work_table(snapshot: &Snapshot, workload: Arc<Workload>, rows: Vec<Holder
     let tasks = &workload.clone();
     Table::of(snapshot, rows, of(tasks, key))
         .name("name", "Name", 10, of(tasks, |_, work| Cell::plain(work.name)))
-        .name("id", "Id", 8, of(tasks, |_, work| Cell::plain(work.id)))
+        .name("id", "Id", 8, of(tasks, id))
         .text("kind", "Kind", 14, of(tasks, |_, work| work.kind()))
         .name("state", "State", if has_orphans { 10 } else { 6 }, of(tasks, state))
         .name("framework", "Framework", 9, of(tasks, |snapshot, work| Cell::prose(snapshot, work.placement.framework)))
@@ -118,8 +120,17 @@ fn key(Snapshot { cluster, .. }: &Snapshot, work: Work) -> String {
     format!("{} {agent} {} {}", cluster.frameworks[work.placement.framework].id, work.state.is_some(), work.id)
 }
 
+fn id(Snapshot { cluster, .. }: &Snapshot, work: Work) -> Cell {
+    let cell = Cell::plain(work.id);
+    if work.state.is_some() {
+        cell.linked(links::task(work.id, framework_key(cluster, work.placement.framework)))
+    } else {
+        cell
+    }
+}
+
 fn state(snapshot: &Snapshot, work: Work) -> Cell {
-    let state = work.state.map(|state| state.to_lowercase().replace('_', " "));
+    let state = work.state.map(TaskState::label);
     if !snapshot.cluster.frameworks[work.placement.framework].state.orphans_its_work() {
         return Cell::plain(state.unwrap_or_default());
     }
@@ -141,7 +152,7 @@ pub struct Work<'a> {
     pub sort: &'static str,
     pub is_idle: bool,
     /// An executor has none.
-    state: Option<&'a str>,
+    state: Option<TaskState>,
     placement: &'a Placement,
     workload: &'a Workload,
 }
@@ -157,7 +168,7 @@ pub fn describe(workload: &Workload, holder: Holder) -> Option<Work<'_>> {
     Some(match holder {
         Holder::Task(index) => {
             let task = &workload.tasks[index];
-            let (name, id, state) = (&texts[task.name], &texts[task.id], Some(&texts[task.state]));
+            let (name, id, state) = (&texts[task.name], &texts[task.id], Some(task.state));
             Work { name, id, sort: task.sort(workload), is_idle: false, state, placement: &task.placement, workload }
         }
         Holder::Executor(id) | Holder::ExecutorItself(id) => {

@@ -14,10 +14,17 @@ use model::text;
 use model::words::{Span, Text, duration, when};
 
 /// A drain is a state. Maintenance is only a plan, and stands beside it.
+pub const FAILING: &str = "Fails tasks";
+
+pub fn is_failing(snapshot: &Snapshot, agent: AgentId) -> bool {
+    snapshot.report.failing_agents.binary_search(&agent).is_ok()
+}
+
 pub fn state_badges(snapshot: &Snapshot, agent: AgentId) -> Sentence {
     let state = snapshot.cluster.agents[agent].state;
     let planned = maintenance(snapshot, agent).map(|said| badge(Tone::Info, said));
-    Sentence::join([badge(state, state.label())].into_iter().chain(planned), " ")
+    let failing = is_failing(snapshot, agent).then(|| badge(Tone::Bad, FAILING));
+    Sentence::join([badge(state, state.label())].into_iter().chain(failing).chain(planned), " ")
 }
 
 pub fn maintenance(Snapshot { cluster, read_at: now, .. }: &Snapshot, agent: AgentId) -> Option<String> {

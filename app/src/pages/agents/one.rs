@@ -10,11 +10,13 @@ use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
 use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
 use crate::components::table::DataTable;
+use crate::components::tasks::RecentFailures;
+use crate::components::usage::Usage;
 use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
 use logic::links::filtered;
 use logic::look::Tone;
-use logic::routing::params::{Allocations, Findings, Outage};
+use logic::routing::params::{Allocations, Findings, Outage, Tasks};
 use logic::routing::{Destination, Page};
 use logic::sentence;
 use logic::sentence::{Piece, Sentence, badge, link, muted, prose};
@@ -22,6 +24,7 @@ use model::cluster::{AgentId, Cluster, Drain, Part, Selector, Sym};
 use model::rollups::{capacity, ledger_of};
 use model::search::{GroupTerms, agent_key, find_agent};
 use model::snapshot::Snapshot;
+use model::tasks::UsagePlace;
 use model::text;
 use model::words::{Span, Text, duration, plural};
 
@@ -53,6 +56,8 @@ fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
             <CapacityTable splits=agent.map(|snapshot, id| capacity(&snapshot.cluster, [**id].into_iter())) />
             <Card title="About"><Facts facts=agent.show(|snapshot, id| about(snapshot, **id)) /></Card>
         </Columns>
+        <RecentFailures owner=move || Tasks { agent: Some(key.get()), ..Tasks::default() } />
+        <Usage place=move || UsagePlace { agent: Some(key.get()), ..UsagePlace::default() } />
         <When holds=show(|snapshot| snapshot.cluster.knows(Part::Subscriptions))>
             <AssumedParts />
             <CandidatesTable table=agent.map(|snapshot, id| candidates_table(snapshot, **id, None)) />

@@ -1,6 +1,6 @@
 //! The columns of the agent list.
 
-use super::maintenance::{maintenance, state_badges};
+use super::maintenance::{FAILING, is_failing, maintenance, state_badges};
 use itertools::Itertools;
 use logic::links;
 use logic::look::{Bar, Tone};
@@ -33,8 +33,14 @@ pub fn agents_table(snapshot: &Snapshot, agents: Arc<Vec<AgentId>>, filter: &str
         .only_if(has_reasons)
         .text("state", "State", if cluster.windows.is_empty() { 11 } else { 15 }, |snapshot, &id| {
             let state = snapshot.cluster.agents[id].state.label().to_owned();
-            Cell::plain([state].into_iter().chain(maintenance(snapshot, id)).join(", "))
-                .showing(state_badges(snapshot, id))
+            Cell::plain(
+                [state]
+                    .into_iter()
+                    .chain(is_failing(snapshot, id).then(|| FAILING.to_owned()))
+                    .chain(maintenance(snapshot, id))
+                    .join(", "),
+            )
+            .showing(state_badges(snapshot, id))
         })
         .name("zone", "Zone", 5, |snapshot, &id| optional(snapshot, snapshot.cluster.agents[id].zone, "none"))
         .name("region", "Region", 6, |snapshot, &id| optional(snapshot, snapshot.cluster.agents[id].region, "none"))

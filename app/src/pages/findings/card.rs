@@ -45,6 +45,7 @@ impl FullFinding {
         let why = finding
             .explained_by
             .map(|(framework, role)| link(links::exclusions(cluster, framework, role), "See why, and try a fix"));
+        let why = why.or(links::failures_of(cluster, finding).map(|tasks| link(tasks, "See the tasks")));
         let mut all_releases = releases(cluster, finding).map(|one| {
             let blanks =
                 if one.has_blanks { ". Fill in each [redacted] label from the master's own reply" } else { "" };

@@ -10,9 +10,11 @@ use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
 use crate::components::offer_flow::{OfferFlow, own_pages};
 use crate::components::table::DataTable;
+use crate::components::tasks::RecentFailures;
+use crate::components::usage::Usage;
 use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
-use logic::routing::params::{Allocations, Findings};
+use logic::routing::params::{Allocations, Findings, Tasks};
 use logic::routing::{Destination, Page};
 use logic::sentence;
 use logic::sentence::{Piece, Sentence, badge, prose};
@@ -21,6 +23,7 @@ use model::cluster::{Author, Framework, FrameworkId, FrameworkState, Holding, Pa
 use model::constraints::readable;
 use model::search::{find_framework, framework_key};
 use model::snapshot::Snapshot;
+use model::tasks::UsagePlace;
 use model::text;
 use model::words::{Span, Text, count, duration, plural};
 
@@ -61,6 +64,8 @@ fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
             <Card title="About"><Facts facts=framework.show(|snapshot, id| about(snapshot, &snapshot.cluster.frameworks[**id])) /></Card>
             <DataTable label="Allocated" prefix="held-" table=framework.map(|snapshot, id| holdings(snapshot, **id)) />
         </Columns>
+        <RecentFailures owner=move || Tasks { framework: Some(key.get()), ..Tasks::default() } />
+        <Usage place=move || UsagePlace { framework: Some(key.get()), ..UsagePlace::default() } />
         <WorkTable place />
         <OffersTable table=offers only_with_rows=true />
         <OperationsTable table=operations />

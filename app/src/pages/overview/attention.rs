@@ -1,4 +1,4 @@
-use crate::components::findings::{AllFindings, Brief, BriefList, nothing_found};
+use crate::components::findings::{AllFindings, Brief, BriefList, nothing_found, what_was_checked};
 use crate::components::layout::Card;
 use crate::components::prose::{Empty, Footnote};
 use crate::data::{show, use_unjudged};
@@ -37,13 +37,18 @@ pub fn Attention() -> impl IntoView {
             _ if is_early => {
                 format!("The checks of offers need the master to be watched for {}.", duration(LASTING_MS)).into()
             }
-            _ => format!("This source shows too little for {number} of the {all} checks.").into(),
+            _ => format!(
+                "This source shows too little for {number} of the {all} checks: {}.",
+                snapshot.unjudged().join(", ").replace('_', " ")
+            )
+            .into(),
         }
     });
     view! {
         <Card title="Needs attention" aside=AllFindings>
             <Empty text=nothing />
             <BriefList briefs />
+            <Footnote text=move || Sentence::from(briefs.read().is_empty().then(|| what_was_checked(&unjudged.read()))) />
             <Footnote text=lesser />
             <Footnote text=unchecked />
         </Card>

@@ -9,6 +9,7 @@ use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
+use crate::components::usage;
 use crate::data::{Derived, derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -20,6 +21,7 @@ use model::cluster::{NameId, Part, Quantities, RoleId};
 use model::rollups::{Usage, ledger};
 use model::search::find_role;
 use model::snapshot::Snapshot;
+use model::tasks::UsagePlace;
 use model::text;
 use model::words::plural;
 
@@ -54,6 +56,7 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         <DataTable label="Resources" prefix="resources-" table=role.map(|snapshot, role| amounts(snapshot, **role))>
             <Footnote text=show(|snapshot| Sentence::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
+        <usage::Usage place=move || UsagePlace { role: Some(name.get()), ..UsagePlace::default() } />
         <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>
         <DataTable label="Frameworks" prefix="frameworks-" table=frameworks only_with_rows=true />
         <DataTable label="Reservations" prefix="reservations-" table=role.map(|snapshot, role| reservations(snapshot, **role))

@@ -15,7 +15,8 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 /// The master gives only their number.
 fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
     let number = cluster.master.unreachable_agents.filter(|&number| number > 0)? as usize;
-    let (tasks, them) = (&workload.unreachable_tasks, agree(number, "it", "them"));
+    let tasks = workload.records.iter().filter(|task| task.state == TaskState::Unreachable).collect_vec();
+    let them = agree(number, "it", "them");
     let left = cluster.registered_agents();
     Some(Finding {
         key: "unreachable".to_owned(),
@@ -32,15 +33,16 @@ fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
             agree(left, " is", " are"),
             " still registered."
         ],
-        evidence: evidence(tasks, |&(framework, id)| {
-            text!["Task ", Text::code(&workload.texts[id]), " of ", framework, " is unreachable."]
+        evidence: evidence(&tasks, |task| {
+            text!["Task ", Text::code(&task.id), " of ", task.framework, " is unreachable."]
         }),
         remedy: text![
             "Check the hosts and the network; the master's log names them. Mark those that will not return with ",
             Text::code("MARK_AGENT_GONE"),
             "."
         ],
-        frameworks: tasks.iter().map(|&(framework, _)| framework).collect(),
+        frameworks: tasks.iter().map(|task| task.framework).collect(),
+        tasks: tasks.iter().map(|task| task.name.clone()).collect(),
         ..Finding::default()
     })
 }
@@ -69,6 +71,7 @@ fn disconnected(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
         remedy: "Check that the agent's process is running, and that it can reach the master.".into(),
         amounts: agents.iter().map(|&agent| cluster.sum(cluster.agents[agent].total)).collect_vec().iter().sum(),
         frameworks: tasks.iter().map(|(_, task)| task.placement.framework).collect(),
+        tasks: tasks.iter().map(|(_, task)| workload.texts[task.name].to_owned()).collect(),
         agents,
         ..Finding::default()
     })

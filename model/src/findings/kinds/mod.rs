@@ -1,8 +1,10 @@
 //! One file for each kind of finding.
 
 pub(super) mod agents_lost;
+pub(super) mod crash_loop;
 pub(super) mod declined_all;
 mod exposed_reservation;
+pub(super) mod failing_agent;
 mod framework_disconnected;
 mod framework_not_back;
 mod idle_executor;
@@ -15,6 +17,7 @@ mod quota_limit;
 mod quota_unmet;
 pub(super) mod starved;
 mod stuck_drain;
+mod stuck_task;
 mod unclaimed_reservation;
 
 use super::facts::Facts;
@@ -27,6 +30,9 @@ pub const KINDS: &[&Kind] = &[
     &offers_held::KIND,
     &starved::KIND,
     &agents_lost::KIND,
+    &failing_agent::KIND,
+    &crash_loop::KIND,
+    &stuck_task::KIND,
     &framework_not_back::KIND,
     &leaked_reservation::KIND,
     &exposed_reservation::KIND,
@@ -49,6 +55,9 @@ pub(super) const FINDERS: [Finder; KINDS.len()] = [
     offers_held::find,
     starved::find,
     agents_lost::find,
+    failing_agent::find,
+    crash_loop::find,
+    stuck_task::find,
     framework_not_back::find,
     leaked_reservation::find,
     exposed_reservation::find,

@@ -34,7 +34,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         text![
             Text::code(&workload.texts[task.id]),
             " is ",
-            &workload.texts[task.state],
+            task.state.id().to_uppercase(),
             " on ",
             agent,
             since.unwrap_or_default(),
@@ -77,6 +77,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 .sum(),
             roles: tasks.iter().filter_map(|(_, task)| task.placement.role.role()).collect(),
             frameworks: vec![framework],
+            tasks: tasks.iter().map(|(_, task)| workload.texts[task.name].to_owned()).collect(),
             agents,
             ..Finding::default()
         }

@@ -1,0 +1,98 @@
+//! Lists of tasks, live or ended.
+
+use super::prose::Footnote;
+use super::table::DataTable;
+use crate::data::{derive, use_answer};
+use leptos::prelude::*;
+use logic::look::Tone;
+use logic::routing::Page;
+use logic::routing::params::Tasks;
+use logic::sentence::{Sentence, link};
+use logic::table::{Cell, Table};
+use logic::{links, sentence};
+use model::cluster::{CPUS, MEM, TaskState};
+use model::snapshot::Snapshot;
+use model::tasks::{KEPT_BY_MESOS, Named, Question, Reply, StateFilter, TaskFilter, TaskRow};
+use model::words::plural;
+
+const MOST_FAILURES: usize = 5;
+
+pub fn question_for(Tasks { state, name, framework, role, agent }: Tasks, words: String) -> Question {
+    Question::List(TaskFilter { state: state.unwrap_or_default(), name, framework, role, agent, words })
+}
+
+/// The latest tasks of a framework or an agent that ended badly, if there are any.
+#[component]
+pub fn RecentFailures(#[prop(into)] owner: Signal<Tasks>) -> impl IntoView {
+    let all = move || Tasks { state: Some(StateFilter::EndedBadly), ..owner.get() };
+    let reply = use_answer(move || Some(question_for(all(), String::new())), None);
+    let failures = Memo::new(move |_| match &*reply.read() {
+        Some((_, Reply::List(list))) => (list.rows.iter().take(MOST_FAILURES).cloned().collect(), list.row_count),
+        _ => (Vec::new(), 0),
+    });
+    let rest = move || {
+        sentence![link(Page::Tasks.with(all()), plural(failures.read().1, "task")), " ended badly. ", KEPT_BY_MESOS]
+    };
+    view! {
+        <DataTable label="Recent failures" prefix="failures-" table=derive(move |snapshot| task_table(snapshot, failures.get().0)) only_with_rows=true>
+            <Footnote text=rest />
+        </DataTable>
+    }
+}
+
+pub fn state_badge(task: &TaskRow) -> (Tone, String) {
+    match task.state {
+        TaskState::Running if task.healthy == Some(false) => (Tone::Warn, "unhealthy".to_owned()),
+        TaskState::Running => (Tone::Good, task.state.label()),
+        TaskState::Unreachable => (Tone::Warn, task.state.label()),
+        state if task.has_ended_badly => (Tone::Bad, state.label()),
+        state if state.is_terminal() => (Tone::Plain, state.label()),
+        state => (Tone::Info, state.label()),
+    }
+}
+
+pub fn framework_link(framework: &Named) -> Sentence {
+    link(Page::Framework(framework.key.clone()), &framework.name)
+}
+
+/// By its short name.
+pub fn agent_link(snapshot: &Snapshot, agent: &Named) -> Sentence {
+    let short = agent.name.strip_suffix(&snapshot.cluster.master.shared_domain).unwrap_or(&agent.name);
+    link(Page::Agent(agent.key.clone()), short)
+}
+
+pub fn agent_cell(snapshot: &Snapshot, agent: Option<&Named>) -> Cell {
+    agent.map_or_else(
+        || Cell::muted("not listed"),
+        |agent| Cell::plain(&agent.name).showing(agent_link(snapshot, agent)),
+    )
+}
+
+pub fn task_table(snapshot: &Snapshot, rows: Vec<TaskRow>) -> Table {
+    let has_ended = rows.iter().any(|task| task.state.is_terminal());
+    Table::of(snapshot, rows, |_, task: &TaskRow| format!("{} {} {:?}", task.framework.key, task.id, task.started))
+        .name("id", "Id", 14, |_, task| Cell::plain(&task.id).linked(links::task(&task.id, &task.framework.key)))
+        .name("name", "Name", 9, |_, task| Cell::plain(&task.name))
+        .optional()
+        .name("state", "State", 7, |_, task| {
+            let (tone, label) = state_badge(task);
+            Cell::badge(tone, label)
+        })
+        .name("framework", "Framework", 8, |_, task| Cell::sentence(framework_link(&task.framework)))
+        .name("role", "Role", 8, |_, task| task.role.as_ref().map_or_else(Cell::unknown, Cell::plain))
+        .optional()
+        .name("agent", "Agent", 7, |snapshot, task| agent_cell(snapshot, task.agent.as_ref()))
+        .name("started", "Started", 7, |snapshot, task| Cell::time(snapshot, task.started, "unknown"))
+        .name("ended", "Ended", 7, |snapshot, task| {
+            Cell::time(snapshot, task.ended, if task.state.is_terminal() { "unknown" } else { "" })
+        })
+        .only_if(has_ended)
+        .resource(CPUS, "", |_, task| Cell::amount(CPUS, Some(task.cpus)))
+        .optional()
+        .resource(MEM, "", |_, task| Cell::amount(MEM, Some(task.mem)))
+        .optional()
+        .remark("why", "Why it ended", 14, |_, task| Cell::plain(task.why().unwrap_or_default()))
+        .only_if(has_ended)
+        .when_empty("No task matches.")
+        .build()
+}

@@ -1,0 +1,144 @@
+use crate::components::controls::{Select, TextField, option};
+use crate::components::coverage::Needs;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Heading, Notice, Wrapped};
+use crate::components::links::{Chip, Chips};
+use crate::components::prose::Footnote;
+use crate::components::table::DataTable;
+use crate::components::tasks::{framework_link, question_for, task_table};
+use crate::data::{derive, show, use_answer};
+use crate::router::{use_params, use_router};
+use itertools::Itertools;
+use leptos::prelude::*;
+use logic::links;
+use logic::look::Tone;
+use logic::routing::Destination;
+use logic::routing::params::{Filter, Tasks};
+use logic::sentence::Sentence;
+use logic::table::{Cell, Table};
+use model::cluster::{Part, TaskState};
+use model::search::framework_key;
+use model::snapshot::Snapshot;
+use model::tasks::{Group, KEPT_BY_MESOS, Reply, StateFilter, TaskList};
+use model::words::{agree, count, plural, sentence};
+
+#[component]
+pub fn TasksPage() -> impl IntoView {
+    view! { <Needs parts=&[Part::Tasks] otherwise="This source lists no tasks"><Listed /></Needs> }
+}
+
+#[component]
+fn Listed() -> impl IntoView {
+    let (asked, words) = (use_params::<Tasks>(), use_params::<Filter>());
+    let reply = use_answer(move || Some(question_for(asked.get(), words.get().q)), None);
+    let list = Memo::new(move |_| if let Some((_, Reply::List(list))) = reply.get() { Some(list) } else { None });
+    let refusal = move || {
+        if let Some((_, Reply::Refused(why))) = &*reply.read() { sentence(why).into() } else { Sentence::default() }
+    };
+    let of_list = move |part: fn(&TaskList) -> Sentence| {
+        Signal::derive(move || list.read().as_ref().map(part).unwrap_or_default())
+    };
+    let groups = derive(move |snapshot| group_table(snapshot, list.get().unwrap_or_default().groups, asked.get()));
+    view! {
+        <Heading answer=move || Answer::new(list.read().as_ref().map_or("Tasks".to_owned(), headline), KEPT_BY_MESOS)><Pickers asked /></Heading>
+        <Notice tone=Tone::Warn text=refusal />
+        <When holds=move || reply.read().is_some()>
+            <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /></Wrapped>
+            <DataTable label="Tasks by name" table=groups filtered_by_page="Filter: name, id, host or message">
+                <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
+            </DataTable>
+            <DataTable label="Each task" prefix="each-" table=derive(move |snapshot| task_table(snapshot, list.get().unwrap_or_default().rows))>
+                <Footnote text=of_list(|list| shown_of(list.rows.len(), list.row_count, "latest tasks")) />
+            </DataTable>
+        </When>
+    }
+}
+
+#[component]
+fn Pickers(asked: Memo<Tasks>) -> impl IntoView {
+    let router = use_router();
+    let frameworks = show(|Snapshot { cluster, .. }| {
+        let all = cluster.frameworks.iter_enumerated().map(|(id, one)| option(framework_key(cluster, id), &one.label));
+        [option("", "Every framework")].into_iter().chain(all).collect_vec()
+    });
+    let roles = show(|Snapshot { cluster, report, .. }| {
+        let all = report.roles.outline.iter().map(|row| &cluster.roles[row.role].name).map(|name| option(name, name));
+        [option("", "Every role")].into_iter().chain(all).collect_vec()
+    });
+    let with = move |change: &dyn Fn(Tasks) -> Tasks| Destination::here(change(asked.get_untracked()));
+    view! {
+        <Select label="Framework" options=frameworks chosen=move || asked.get().framework.unwrap_or_default()
+            on_change=move |name: String| router.go(with(&|asked| Tasks { framework: Some(name.clone()), ..asked })) />
+        <Select label="Role" options=roles chosen=move || asked.get().role.unwrap_or_default()
+            on_change=move |name: String| router.go(with(&|asked| Tasks { role: Some(name.clone()), ..asked })) />
+        <TextField label="Agent" placeholder="Any agent" value=move || asked.get().agent.unwrap_or_default()
+            on_input=move |name: String| router.amend(with(&|asked| Tasks { agent: Some(name.clone()), ..asked })) />
+    }
+}
+
+fn headline(list: &TaskList) -> String {
+    let [_, running, .., bad, _] = list.counts;
+    let running = format!("{} {} running", plural(running, "task"), agree(running, "is", "are"));
+    if bad == 0 { running } else { format!("{running}, and {} {} ended badly", count(bad), agree(bad, "has", "have")) }
+}
+
+fn shown_of(shown: usize, all: usize, what: &str) -> Sentence {
+    (shown < all)
+        .then(|| format!("These are the {} {what}, of {}. Narrow the list to see others.", count(shown), count(all)))
+        .into()
+}
+
+fn label(state: StateFilter) -> String {
+    state.id().replace('_', " ")
+}
+
+fn chips(list: Option<&TaskList>, asked: &Tasks) -> Vec<Chip> {
+    let chosen = asked.state.unwrap_or_default();
+    let to = |state: StateFilter| {
+        Destination::here(Tasks { state: Some(state).filter(|&state| state != StateFilter::All), ..asked.clone() })
+    };
+    let usual = StateFilter::USUAL.into_iter().zip(list.map(|list| list.counts).into_iter().flatten());
+    let usual = usual.map(|(state, number)| {
+        Chip::new(state.id(), format!("{} {}", label(state), count(number)), to(state), state == chosen)
+    });
+    let other = (!StateFilter::USUAL.contains(&chosen))
+        .then(|| Chip::new("state", label(chosen) + " ×", to(StateFilter::All), true));
+    let name =
+        asked.name.as_ref().map(|name| Chip::narrowing(name, Destination::here(Tasks { name: None, ..asked.clone() })));
+    usual.chain(other).chain(name).collect()
+}
+
+fn group_table(snapshot: &Snapshot, groups: Vec<Group>, asked: Tasks) -> Table {
+    let of_group = move |group: &Group, state: Option<StateFilter>| {
+        Destination::here(Tasks {
+            state,
+            name: Some(group.name.clone()),
+            framework: Some(group.framework.key.clone()),
+            ..asked.clone()
+        })
+    };
+    let to_all = of_group.clone();
+    let mut table =
+        Table::of(snapshot, groups.clone(), |_, group: &Group| format!("{} {}", group.framework.key, group.name))
+            .name("name", "Name", 12, move |_, group| Cell::plain(&group.name).linked(to_all(group, None)))
+            .name("framework", "Framework", 9, |_, group| Cell::sentence(framework_link(&group.framework)));
+    for (place, state) in StateFilter::USUAL.into_iter().enumerate() {
+        let (to, is_rare) =
+            (of_group.clone(), matches!(state, StateFilter::Pending | StateFilter::Only(TaskState::Unreachable)));
+        let title = sentence(&label(state));
+        table = table
+            .number(state.id(), title.trim_end_matches('.'), 6, move |_, group| {
+                Cell::count_of(Some(group.counts[place]), to(group, Some(state)))
+            })
+            .only_if(state != StateFilter::Ended && (!is_rare || groups.iter().any(|group| group.counts[place] > 0)));
+    }
+    table
+        .remark("last_failure", "Last failure", 18, |_, group| match &group.last_bad_end {
+            Some(task) => {
+                Cell::plain(task.why().unwrap_or(task.state.label())).linked(links::task(&task.id, &task.framework.key))
+            }
+            None => Cell::default(),
+        })
+        .when_empty("No task matches.")
+        .build()
+}

@@ -1,0 +1,149 @@
+use super::sandbox::Sandbox;
+use crate::components::coverage::Needs;
+use crate::components::flow::{Present, When, part};
+use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Loading};
+use crate::components::links::Link;
+use crate::components::prose::Footnote;
+use crate::components::table::DataTable;
+use crate::components::tasks::{agent_link, framework_link, state_badge};
+use crate::components::usage::{IfAgentsAreAsked, Usage};
+use crate::data::{derive, show, use_answer};
+use crate::router::use_params;
+use itertools::Itertools;
+use leptos::prelude::*;
+use logic::routing::params::{Owner, Tasks};
+use logic::routing::{Destination, Page};
+use logic::sentence::{Piece, Sentence, badge, code, link, muted, prose};
+use logic::table::{Cell, Table};
+use logic::{links, sentence};
+use model::cluster::{Milli, Part, TaskStatus, Timestamp};
+use model::snapshot::Snapshot;
+use model::tasks::{OneTask, Question, Reply, TaskKey, UsagePlace, say_reason};
+use model::words::{Span, decimal, duration, plural, sentence};
+
+#[component]
+pub fn TaskPage(id: String) -> impl IntoView {
+    let id = StoredValue::new(id);
+    view! { <Needs parts=&[Part::Tasks] otherwise="This source lists no tasks"><Lookup id=id.get_value() /></Needs> }
+}
+
+#[component]
+fn Lookup(id: String) -> impl IntoView {
+    let owner = use_params::<Owner>();
+    let others = Signal::stored(Destination::from(links::filtered(Page::Tasks, &id)));
+    let reply =
+        use_answer(move || Some(Question::Task(TaskKey { id: id.clone(), framework: owner.get().framework })), None);
+    let task = move || if let Some((_, Reply::Task(task))) = reply.get() { Some(*task) } else { None };
+    let missing = move || {
+        let Some((_, Reply::Refused(why))) = reply.get() else {
+            return view! { <Loading what="Looking for the task…" /> }.into_any();
+        };
+        view! {
+            <Heading answer=Answer::new("This task cannot be shown", sentence(&why))>
+                <Link class="button" to=others>"Tasks like it"</Link>
+            </Heading>
+        }
+        .into_any()
+    };
+    view! { <Present value=task fallback=move || missing let:task><Details task /></Present> }
+}
+
+#[component]
+fn Details(task: Memo<OneTask>) -> impl IntoView {
+    let key = Memo::new(move |_| {
+        task.with(|task| TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) })
+    });
+    let alike = part(task, |task| {
+        let (name, framework) = (Some(task.row.name.clone()), Some(task.row.framework.key.clone()));
+        Destination::from(Page::Tasks.with(Tasks { name, framework, ..Tasks::default() }))
+    });
+    let place =
+        move || UsagePlace { task: Some(key.get().id), framework: key.get().framework, ..UsagePlace::default() };
+    view! {
+        <Heading answer=show(move |snapshot| answer(snapshot, &task.read()))>
+            <Link class="button" to=alike>"Tasks of this name"</Link>
+        </Heading>
+        <Columns>
+            <Card title="About"><Facts facts=show(move |snapshot| about(snapshot, &task.read())) /></Card>
+            <DataTable label="Statuses" prefix="statuses-" table=derive(move |snapshot| statuses(snapshot, &task.read()))>
+                <Footnote text=Sentence::from("Of several statuses in a row with the same state, Mesos keeps the last.") />
+            </DataTable>
+        </Columns>
+        <When holds=part(task, |task| task.row.state.is_live())><Usage place /></When>
+        <IfAgentsAreAsked title="Logs and files"><Sandbox task=key /></IfAgentsAreAsked>
+    }
+}
+
+fn answer(snapshot: &Snapshot, OneTask { row, earlier_runs, .. }: &OneTask) -> Answer {
+    let (tone, label) = state_badge(row);
+    let verb = if row.state.is_terminal() { "ended as" } else { "is" };
+    let place = row.agent.as_ref().map(|agent| sentence![" on ", agent_link(snapshot, agent)]);
+    let ran =
+        row.started.zip(row.ended).map(|(start, end)| format!(" It ran for {}.", duration(end.saturating_sub(start))));
+    let earlier =
+        (*earlier_runs > 0).then(|| format!(" The same id was used by {}.", plural(*earlier_runs, "earlier task")));
+    Answer::new(
+        sentence![format!("{} {verb} {label}", row.name), place],
+        sentence![badge(tone, label), row.why().map(|why| format!(" {}", sentence(&why))), ran, earlier],
+    )
+}
+
+fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fact> {
+    let time =
+        |time: Option<Timestamp>| time.map_or_else(|| muted("unknown"), |time| prose(snapshot, Span::Time(time)));
+    let agent = match (&row.agent, details) {
+        (Some(agent), _) => agent_link(snapshot, agent),
+        (None, Some(details)) => sentence![code(&details.agent_id), ", which the master no longer lists"],
+        (None, None) => muted("unknown"),
+    };
+    let is_listed = |role: &&String| snapshot.cluster.role_named(role).is_some();
+    let role = row.role.as_ref().filter(is_listed).map(|role| link(Page::Role(role.clone()), role));
+    let mut facts = vec![
+        ("Framework", framework_link(&row.framework)),
+        ("Role", role.unwrap_or_else(|| Sentence::from(row.role.clone()).or_muted("unknown"))),
+        ("Agent", agent),
+        ("Started", time(row.started)),
+    ];
+    facts.extend(row.state.is_terminal().then(|| ("Ended", time(row.ended))));
+    if let Some(details) = details {
+        let say = |name: &str, amount: Milli| match snapshot.cluster.resource_named(name) {
+            Some(name) => snapshot.cluster.say(name, amount),
+            None => format!("{} {name}", decimal(model::cluster::to_units(amount), 3)),
+        };
+        let resources = details.resources.iter().map(|(name, amount)| say(name, *amount));
+        let limits = details
+            .limits
+            .iter()
+            .map(|(name, limit)| limit.map_or(format!("unlimited {name}"), |limit| say(name, limit)));
+        let labels = details.labels.iter().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
+        let health = row.healthy.map(|is_healthy| if is_healthy { "healthy" } else { "unhealthy" });
+        facts.extend([
+            ("Health", Sentence::from(health).or_muted("not reported")),
+            ("Resources", Sentence::join(resources, ", ").or_muted("none")),
+            ("Limits", Sentence::join(limits, ", ").or_muted("the same as its resources")),
+            ("Ports", Sentence::from(details.ports.clone()).or_muted("none")),
+            ("Labels", Sentence::join(labels, " ").or_muted("none")),
+            ("Executor", details.executor.as_ref().map_or_else(|| muted("Mesos's own, for a command"), code)),
+        ]);
+    }
+    facts.push(("Id", Piece::Id(row.id.clone()).into()));
+    facts
+}
+
+fn statuses(snapshot: &Snapshot, task: &OneTask) -> Table {
+    let rows = task.details.iter().flat_map(|details| details.statuses.iter().cloned()).enumerate().collect_vec();
+    Table::of(snapshot, rows, |_, (place, _): &(usize, TaskStatus)| place.to_string())
+        .name("time", "When", 8, |snapshot, (_, status)| Cell::time(snapshot, status.time, "unknown"))
+        .name("state", "State", 7, |_, (_, status)| Cell::plain(status.state.label()))
+        .name("health", "Health", 6, |_, (_, status)| {
+            Cell::plain(status.healthy.map_or("", |is_healthy| if is_healthy { "healthy" } else { "unhealthy" }))
+        })
+        .text("reason", "Reason", 10, |_, (_, status)| {
+            Cell::plain(status.reason.as_deref().map(say_reason).unwrap_or_default())
+        })
+        .when_empty(match task.details {
+            Some(_) => "It has had no status.",
+            None => "A tab keeps the details of only the first running tasks. Open this source with offerscope serve.",
+        })
+        .build()
+}

@@ -1,0 +1,68 @@
+//! A task's files.
+
+use super::log::Log;
+use crate::components::flow::Afresh;
+use crate::components::layout::Notice;
+use crate::components::table::DataTable;
+use crate::data::{derive, use_answer};
+use crate::router::use_params;
+use leptos::prelude::*;
+use logic::look::Tone;
+use logic::routing::Destination;
+use logic::routing::params::Browsing;
+use logic::sentence::Sentence;
+use logic::table::{Cell, Table};
+use model::snapshot::Snapshot;
+use model::tasks::{FileEntry, Question, Reply, TaskKey};
+use model::words::{count, sentence};
+
+const PARENT: &str = "..";
+
+#[component]
+pub fn Sandbox(task: Memo<TaskKey>) -> impl IntoView {
+    let browsing = use_params::<Browsing>();
+    let file = Memo::new(move |_| browsing.get().file.unwrap_or("stdout".to_owned()));
+    let reply = use_answer(move || Some(Question::Files { task: task.get(), folder: browsing.get().folder }), None);
+    let table = derive(move |snapshot| match reply.get() {
+        Some((Question::Files { folder, .. }, Reply::Files(files))) => {
+            table(snapshot, files, Browsing { folder, ..browsing.get() })
+        }
+        _ => table(snapshot, Vec::new(), browsing.get()),
+    });
+    let refusal = move || {
+        if let Some((_, Reply::Refused(why))) = &*reply.read() { sentence(why).into() } else { Sentence::default() }
+    };
+    view! {
+        <Afresh on=file><Log task=task.get_untracked() file=file.get_untracked() /></Afresh>
+        <Notice tone=Tone::Plain lead="The files cannot be listed." text=refusal />
+        <DataTable label=move || format!("Files in /{}", browsing.read().folder) prefix="files-" table only_with_rows=true />
+    }
+}
+
+fn table(snapshot: &Snapshot, files: Vec<FileEntry>, now: Browsing) -> Table {
+    let parent = (!now.folder.is_empty()).then(|| FileEntry {
+        name: PARENT.to_owned(),
+        is_folder: true,
+        bytes: 0,
+        changed: None,
+    });
+    let open = move |entry: &FileEntry| {
+        let path = format!("{}/{}", now.folder, entry.name).trim_start_matches('/').to_owned();
+        Destination::here(match entry.is_folder {
+            true if entry.name == PARENT => {
+                Browsing { folder: now.folder.rsplit_once('/').unwrap_or_default().0.to_owned(), ..now.clone() }
+            }
+            true => Browsing { folder: path, ..now.clone() },
+            false => Browsing { file: Some(path), ..now.clone() },
+        })
+    };
+    Table::of(snapshot, parent.into_iter().chain(files).collect::<Vec<_>>(), |_, entry: &FileEntry| entry.name.clone())
+        .name("name", "Name", 20, move |_, entry| {
+            Cell::plain(format!("{}{}", entry.name, if entry.is_folder { "/" } else { "" })).linked(open(entry))
+        })
+        .number("bytes", "Bytes", 8, |_, entry| {
+            if entry.is_folder { Cell::default() } else { Cell::plain(count(entry.bytes)).valued(entry.bytes as f64) }
+        })
+        .name("changed", "Changed", 8, |snapshot, entry| Cell::time(snapshot, entry.changed, ""))
+        .build()
+}

@@ -1,0 +1,113 @@
+//! A task's statuses, labels and limits. A part that is odd is left out, and spoils nothing else.
+
+use crate::records::resource::{Label, Labels, ResourceRecord};
+use crate::records::status::StatusRecord;
+use crate::records::work::WorkRecord;
+use crate::secrets::{safe_label_value, safe_message, without_secrets};
+use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
+use crate::wire::protobuf::Message;
+use crate::wire::{Deferred, Encoding};
+use itertools::Itertools;
+use model::cluster::{Milli, TaskDetails, TaskState, TaskStatus, to_milli};
+use std::collections::BTreeMap;
+
+/// Nearly every task is healthy or has no check, so this looks at as little as it can.
+pub fn is_unhealthy(task: &WorkRecord) -> bool {
+    let Some(statuses) = task.statuses else { return false };
+    match statuses.encoding {
+        Encoding::Json => {
+            statuses.json().is_ok_and(|text| text.contains("false"))
+                && statuses
+                    .list::<StatusRecord>()
+                    .is_ok_and(|all| all.last().is_some_and(|last| last.healthy == Some(false)))
+        }
+        Encoding::Protobuf(_) => statuses.one::<StatusRecord>().is_ok_and(|last| last.healthy == Some(false)),
+    }
+}
+
+/// With its last message as it was sent but for its secrets. The caller drops that unless the task ended badly.
+pub fn details(task: &WorkRecord) -> TaskDetails {
+    let statuses = task.statuses.and_then(|all| all.each::<StatusRecord>().ok()).unwrap_or_default();
+    let statuses = statuses.into_iter().flatten().collect_vec();
+    let status = |status: &StatusRecord| TaskStatus {
+        state: status.state.as_deref().and_then(TaskState::named).unwrap_or_default(),
+        time: Number::time(status.timestamp),
+        healthy: status.healthy,
+        // v0 calls agents by their old name.
+        reason: filled(&status.reason).map(|reason| reason.replace("SLAVE", "AGENT")),
+    };
+    let mut details = TaskDetails {
+        agent_id: task.agent_id.as_deref().unwrap_or_default().to_owned(),
+        role: filled(&task.role).map(str::to_owned),
+        executor: filled(&task.executor_id).map(str::to_owned),
+        is_in_pod: statuses.iter().any(StatusRecord::is_nested),
+        statuses: statuses.iter().map(status).collect(),
+        message: statuses.last().and_then(|last| filled(&last.message)).map(safe_message),
+        limits: task.limits.and_then(limits).unwrap_or_default(),
+        labels: task.labels.and_then(labels).unwrap_or_default(),
+        ..TaskDetails::default()
+    };
+    if let Some(resources) = task.resources {
+        add_resources(&mut details, resources);
+    }
+    details
+}
+
+fn add_resources(details: &mut TaskDetails, resources: Deferred) {
+    let (mut scalars, mut ports): (BTreeMap<String, Milli>, Vec<String>) = Default::default();
+    let mut add = |name: &str, amount: Number| {
+        let sum = scalars.entry(name.to_owned()).or_default();
+        *sum = sum.saturating_add(to_milli(amount.0));
+    };
+    if let Some(object) = resources.json_object() {
+        for (name, value) in parse::<Pairs<Raw>>(object).unwrap_or_default().0 {
+            match (parse::<Number>(value.get()), parse::<Str>(value.get())) {
+                (Ok(amount), _) => add(&name, amount),
+                (_, Ok(ranges)) if &*name == "ports" => ports.push(ranges.trim_matches(['[', ']']).to_owned()),
+                _ => {}
+            }
+        }
+    } else {
+        for resource in resources.list::<ResourceRecord>().unwrap_or_default() {
+            resource.scalar.into_iter().for_each(|amount| add(&resource.name, amount));
+            let ranges =
+                resource.ranges.iter().filter(|_| &*resource.name == "ports").flat_map(|ranges| ranges.intervals());
+            ports.extend(ranges.map(|(first, last)| format!("{first}-{last}")));
+            let role = resource.allocation_info.as_ref().and_then(|info| filled(&info.role));
+            details.role = details.role.take().or(role.map(str::to_owned));
+        }
+    }
+    details.resources = scalars.into_iter().filter(|&(_, amount)| amount > 0).collect();
+    details.ports = Some(ports.join(", ")).filter(|ports| !ports.is_empty());
+}
+
+/// v0 has a list where v1 has an object that holds one.
+fn labels(raw: Deferred) -> Option<Vec<(String, Option<String>)>> {
+    let is_list = raw.encoding == Encoding::Json && raw.json_object().is_none();
+    let labels = if is_list { raw.list::<Label>().ok()? } else { raw.one::<Labels>().ok()?.labels };
+    let safe = |Label { key, value }: Label| {
+        (key.to_string(), value.map(|value| without_secrets(&safe_label_value(&key, &value))))
+    };
+    Some(labels.into_iter().map(safe).collect())
+}
+
+/// An infinite limit is no number, in either form.
+fn limits(raw: Deferred) -> Option<Vec<(String, Option<Milli>)>> {
+    let limits = match raw.encoding {
+        Encoding::Json => {
+            let all = parse::<Pairs<Raw>>(raw.json_object()?).ok()?.0.into_iter();
+            all.map(|(name, value)| (name, parse::<Number>(value.get()).ok())).collect_vec()
+        }
+        Encoding::Protobuf(number) => {
+            let scalar = |entry: Message| Ok(entry.optional::<Message>(2)?.and_then(|scalar| scalar.double(1)));
+            Message::new(raw.bytes).ok()?.map(number, scalar).ok()?.0
+        }
+    };
+    Some(
+        limits
+            .into_iter()
+            .map(|(name, limit)| (name.to_string(), limit.map(|limit| to_milli(limit.0))))
+            .sorted()
+            .collect(),
+    )
+}

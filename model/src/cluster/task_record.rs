@@ -1,0 +1,155 @@
+//! What is known of one task beyond where it runs.
+
+use super::{AgentId, FrameworkId, Milli, Timestamp};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum TaskState {
+    Running,
+    Staging,
+    Starting,
+    Killing,
+    Unreachable,
+    Finished,
+    Failed,
+    Error,
+    Killed,
+    Lost,
+    Dropped,
+    Gone,
+    GoneByOperator,
+    #[default]
+    Unknown,
+}
+
+impl TaskState {
+    const NAMES: [(Self, &str); 14] = [
+        (Self::Running, "running"),
+        (Self::Staging, "staging"),
+        (Self::Starting, "starting"),
+        (Self::Killing, "killing"),
+        (Self::Unreachable, "unreachable"),
+        (Self::Finished, "finished"),
+        (Self::Failed, "failed"),
+        (Self::Error, "error"),
+        (Self::Killed, "killed"),
+        (Self::Lost, "lost"),
+        (Self::Dropped, "dropped"),
+        (Self::Gone, "gone"),
+        (Self::GoneByOperator, "gone_by_operator"),
+        (Self::Unknown, "unknown"),
+    ];
+
+    pub fn all() -> [Self; 14] {
+        Self::NAMES.map(|(state, _)| state)
+    }
+
+    /// In either case, with or without Mesos's `TASK_`.
+    pub fn named(name: &str) -> Option<Self> {
+        let prefix = name.get(..5).filter(|prefix| prefix.eq_ignore_ascii_case("TASK_"));
+        let name = &name[prefix.map_or(0, str::len)..];
+        Self::NAMES.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(state, _)| state)
+    }
+
+    /// `gone_by_operator`.
+    pub fn id(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    /// `TASK_GONE_BY_OPERATOR`.
+    pub fn mesos_name(self) -> String {
+        format!("TASK_{}", self.id().to_uppercase())
+    }
+
+    pub fn label(self) -> String {
+        self.id().replace('_', " ")
+    }
+
+    pub fn is_terminal(self) -> bool {
+        (Self::Finished..=Self::GoneByOperator).contains(&self)
+    }
+
+    /// It holds resources.
+    pub fn is_live(self) -> bool {
+        !self.is_terminal() && self != Self::Unreachable
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskRecord {
+    pub id: String,
+    pub name: String,
+    pub state: TaskState,
+    pub framework: FrameworkId,
+    /// `None` if its agent is not listed, as when that is unreachable.
+    pub agent: Option<AgentId>,
+    /// The workload does not list it, as it holds nothing or the master has yet to authorize it.
+    pub is_unlisted: bool,
+    pub details: TaskDetails,
+}
+
+/// It holds no index, and so can outlive its snapshot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TaskDetails {
+    pub agent_id: String,
+    pub role: Option<String>,
+    /// `None` for a command task, whose executor has the task's own id.
+    pub executor: Option<String>,
+    /// It is one of a group, each of which has a sandbox within its executor's.
+    pub is_in_pod: bool,
+    pub statuses: Vec<TaskStatus>,
+    /// Of its last status, if it ended badly. It is redacted, and cut short.
+    pub message: Option<String>,
+    pub resources: Vec<(String, Milli)>,
+    /// `None` for no limit at all.
+    pub limits: Vec<(String, Option<Milli>)>,
+    pub ports: Option<String>,
+    /// Redacted.
+    pub labels: Vec<(String, Option<String>)>,
+}
+
+/// Of several in a row with the same state, Mesos keeps only the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskStatus {
+    pub state: TaskState,
+    pub time: Option<Timestamp>,
+    pub healthy: Option<bool>,
+    /// Such as `REASON_CONTAINER_LIMITATION_MEMORY`.
+    pub reason: Option<String>,
+}
+
+impl TaskRecord {
+    /// The time of its first status, unless that is already its end.
+    pub fn started(&self) -> Option<Timestamp> {
+        self.details.statuses.first().filter(|status| status.state.is_live())?.time
+    }
+
+    pub fn ended(&self) -> Option<Timestamp> {
+        self.details.statuses.last().filter(|status| status.state.is_terminal())?.time
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        self.details.statuses.last()?.reason.as_deref()
+    }
+
+    pub fn healthy(&self) -> Option<bool> {
+        self.details.statuses.last()?.healthy
+    }
+
+    /// Through a fault of its own. A kill for failed health checks is one.
+    pub fn has_failed(&self) -> bool {
+        matches!(self.state, TaskState::Failed | TaskState::Error)
+            || (self.state == TaskState::Killed && self.healthy() == Some(false))
+    }
+
+    pub fn has_ended_badly(&self) -> bool {
+        self.has_failed() || matches!(self.state, TaskState::Lost | TaskState::Dropped | TaskState::Gone)
+    }
+
+    /// v0 gives no reason, and Docker's containerizer only a message.
+    pub fn ran_out_of_memory(&self) -> bool {
+        let says_so = |message: &String| ["Memory limit exceeded", "OOM"].iter().any(|words| message.contains(words));
+        self.reason() == Some("REASON_CONTAINER_LIMITATION_MEMORY")
+            || self.details.message.as_ref().is_some_and(says_so)
+    }
+}

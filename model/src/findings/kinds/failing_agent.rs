@@ -1,0 +1,41 @@
+use super::crash_loop::{about_failures, say_cause, say_span};
+use super::prelude::*;
+use crate::tasks::BadAgent;
+use crate::words::count;
+
+pub const KIND: Kind = Kind {
+    name: "failing_agent",
+    tally: "agents fail the tasks that run on them",
+    needs: &[Part::Agents, Part::Tasks],
+    needs_full_view: false,
+    onset: Onset::Lasting,
+};
+
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
+    let finding = |(&agent, BadAgent { names, failures, here, elsewhere }): (&AgentId, &BadAgent)| {
+        let (who, fail) = (Text::list(names.iter().copied()), agree(names.len(), " fails", " fail"));
+        let message = if elsewhere.failed == 0 {
+            text![who, fail, " only on ", agent]
+        } else {
+            text![who, fail, " far more on ", agent, " than elsewhere"]
+        };
+        Finding {
+            key: facts.cluster.mesos_id(agent).to_owned(),
+            severity: Severity::Warning,
+            message,
+            detail: text![
+                format!("{} of {} failed there", count(here.failed), plural(here.all(), "run")),
+                say_span(facts, failures),
+                format!(", against {} of {} on sound agents", count(elsewhere.failed), count(elsewhere.all())),
+                say_cause(failures),
+                "."
+            ],
+            remedy: "Check the host's disks and its agent's log. Deactivate or drain the agent until it is mended."
+                .into(),
+            frameworks: failures.iter().map(|task| task.framework).collect(),
+            agents: vec![agent],
+            ..about_failures(facts, failures)
+        }
+    };
+    facts.failures.bad_agents.iter().map(finding).collect()
+}

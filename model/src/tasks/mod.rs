@@ -1,0 +1,32 @@
+//! Tasks, live and ended: lists of them, what goes wrong with them, and what they really use.
+
+mod failures;
+mod listing;
+mod one;
+mod questions;
+mod sandbox;
+mod search;
+mod stuck;
+mod tally;
+mod usage;
+mod view;
+
+pub use failures::stem;
+pub(crate) use failures::{BadAgent, CrashLoop, Failures};
+pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
+pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
+pub use questions::{Question, Reply, answer};
+pub use sandbox::{FileEntry, LogPiece, Sandbox, SandboxError};
+pub use search::{TaskHit, TaskTarget};
+pub use stuck::StuckLog;
+pub(crate) use stuck::{Stuck, stuck};
+pub use tally::{TaskTally, tally};
+pub use usage::{
+    AgentUse, ExecutorUse, MOST_SAMPLED, Sample, UsagePlace, UsageReport, UsageRow, agents_to_sample, usage,
+    use_between,
+};
+pub use view::{Named, TaskRow, say_reason};
+
+/// To be said wherever ended tasks are listed.
+pub const KEPT_BY_MESOS: &str =
+    "By default Mesos keeps only the last 1,000 ended tasks of each framework, and a failover loses most of them.";

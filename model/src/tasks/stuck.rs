@@ -1,0 +1,55 @@
+//! Tasks that stay on their way to running, or from it.
+
+use crate::cluster::*;
+use std::collections::HashMap;
+
+/// Pulling an image, or a graceful stop, seldom takes longer.
+const LONG_MS: i64 = 120_000;
+
+pub(crate) struct Stuck<'a> {
+    pub task: &'a TaskRecord,
+    /// Such as "staging".
+    pub condition: &'static str,
+    /// `None` where nothing tells.
+    pub for_ms: Option<i64>,
+}
+
+/// When each task was first seen in its condition. A staging task has no status, and each failed health check
+/// replaces the last, so Mesos's own times do not tell.
+#[derive(Default)]
+pub struct StuckLog(HashMap<(String, String, &'static str), Timestamp>);
+
+fn condition(task: &TaskRecord) -> Option<&'static str> {
+    match task.state {
+        TaskState::Staging | TaskState::Starting | TaskState::Killing => Some(task.state.id()),
+        TaskState::Running if task.healthy() == Some(false) => Some("unhealthy"),
+        _ => None,
+    }
+}
+
+/// `master_now` is by the master's clock, and the log's time by ours.
+pub(crate) fn stuck<'a>(
+    cluster: &Cluster,
+    workload: &'a Workload,
+    master_now: Option<Timestamp>,
+    mut log: Option<(&mut StuckLog, Timestamp)>,
+) -> Vec<Stuck<'a>> {
+    let earlier = log.as_mut().map(|(log, _)| std::mem::take(&mut log.0)).unwrap_or_default();
+    let mut all = Vec::new();
+    for (task, condition) in workload.records.iter().filter_map(|task| Some((task, condition(task)?))) {
+        let status = task.details.statuses.last().filter(|status| status.state == task.state);
+        let by_status =
+            master_now.zip(status.and_then(|status| status.time)).map(|(now, time)| now.saturating_sub(time));
+        let by_watch = log.as_mut().map(|(log, now)| {
+            let key = (cluster.frameworks[task.framework].id.clone(), task.id.clone(), condition);
+            let since = earlier.get(&key).copied().unwrap_or(*now);
+            log.0.insert(key, since);
+            *now - since
+        });
+        let for_ms = by_status.max(by_watch);
+        if for_ms.is_none_or(|ms| ms >= LONG_MS) {
+            all.push(Stuck { task, condition, for_ms });
+        }
+    }
+    all
+}

@@ -1,0 +1,140 @@
+//! Live and ended tasks in one shape.
+
+use crate::cluster::*;
+use crate::search::{agent_key, framework_key};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy)]
+pub(super) struct TaskView<'a> {
+    pub id: &'a str,
+    pub name: &'a str,
+    pub state: TaskState,
+    pub framework: FrameworkId,
+    pub agent: Option<AgentId>,
+    pub live: Option<&'a Task>,
+    pub record: Option<&'a TaskRecord>,
+}
+
+/// A framework or an agent as a link needs it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Named {
+    /// Names it alone.
+    pub key: String,
+    pub name: String,
+}
+
+/// One line of a list. It holds no index.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskRow {
+    pub id: String,
+    pub name: String,
+    pub state: TaskState,
+    pub has_ended_badly: bool,
+    pub healthy: Option<bool>,
+    pub framework: Named,
+    pub agent: Option<Named>,
+    pub role: Option<String>,
+    pub started: Option<Timestamp>,
+    pub ended: Option<Timestamp>,
+    pub reason: Option<String>,
+    pub message: Option<String>,
+    pub cpus: Milli,
+    pub mem: Milli,
+}
+
+/// The live ones first.
+pub(super) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
+    let live = workload.tasks.iter().map(|task| TaskView {
+        id: &workload.texts[task.id],
+        name: &workload.texts[task.name],
+        state: task.state,
+        framework: task.placement.framework,
+        agent: task.placement.agent,
+        live: Some(task),
+        record: workload.record_of(task),
+    });
+    let others = workload.records.iter().filter(|record| record.is_unlisted).map(|record| TaskView {
+        id: &record.id,
+        name: &record.name,
+        state: record.state,
+        framework: record.framework,
+        agent: record.agent,
+        live: None,
+        record: Some(record),
+    });
+    live.chain(others)
+}
+
+impl TaskRow {
+    /// Why it ended badly, as far as Mesos says.
+    pub fn why(&self) -> Option<String> {
+        let reason = || self.reason.as_deref().filter(|_| self.has_ended_badly).map(say_reason);
+        self.message.clone().or_else(reason)
+    }
+}
+
+/// `REASON_AGENT_REMOVED` as "agent removed".
+pub fn say_reason(reason: &str) -> String {
+    match reason {
+        "REASON_CONTAINER_LIMITATION_MEMORY" => "out of memory".to_owned(),
+        _ => reason.trim_start_matches("REASON_").replace('_', " ").to_lowercase(),
+    }
+}
+
+impl Named {
+    pub(super) fn framework(cluster: &Cluster, id: FrameworkId) -> Self {
+        Self { key: framework_key(cluster, id).to_owned(), name: cluster.frameworks[id].name.clone() }
+    }
+
+    pub(super) fn agent(cluster: &Cluster, id: AgentId) -> Self {
+        Self { key: agent_key(cluster, id).to_owned(), name: cluster.hostname(id).to_owned() }
+    }
+}
+
+impl<'a> TaskView<'a> {
+    pub fn has_ended_badly(self) -> bool {
+        self.record.is_some_and(TaskRecord::has_ended_badly)
+    }
+
+    pub fn role(self, cluster: &'a Cluster) -> Option<&'a str> {
+        let only_role = || match &cluster.frameworks[self.framework].subscriptions[..] {
+            [only] => Some(only.role),
+            _ => None,
+        };
+        let stated = self.record.and_then(|record| record.details.role.as_deref());
+        stated.or_else(|| {
+            Some(&*cluster.roles[self.live.and_then(|task| task.placement.role.role()).or_else(only_role)?].name)
+        })
+    }
+
+    /// When it last started or ended.
+    pub fn last_time(self) -> Option<Timestamp> {
+        self.record.and_then(|record| record.ended().or(record.started()))
+    }
+
+    pub fn row(self, cluster: &Cluster, workload: &Workload) -> TaskRow {
+        let amount = |name: NameId| match (self.live, self.record) {
+            (Some(task), _) => workload.amount(cluster, task.placement.load, name),
+            (None, record) => {
+                let mut resources = record.into_iter().flat_map(|record| &record.details.resources);
+                resources.find(|(its, _)| its == cluster.resource_name(name)).map_or(0, |&(_, amount)| amount)
+            }
+        };
+        TaskRow {
+            id: self.id.to_owned(),
+            name: self.name.to_owned(),
+            state: self.state,
+            has_ended_badly: self.has_ended_badly(),
+            healthy: self.record.and_then(TaskRecord::healthy),
+            framework: Named::framework(cluster, self.framework),
+            agent: self.agent.map(|agent| Named::agent(cluster, agent)),
+            role: self.role(cluster).map(str::to_owned),
+            started: self.record.and_then(TaskRecord::started),
+            ended: self.record.and_then(TaskRecord::ended),
+            reason: self.record.and_then(TaskRecord::reason).map(str::to_owned),
+            message: self.record.and_then(|record| record.details.message.clone()),
+            cpus: amount(CPUS),
+            mem: amount(MEM),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The bytes in which values travel between the server and its tabs. They are private to one build.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    // Our types have no part that postcard cannot write.
+    postcard::to_allocvec(value).unwrap_or_default()
+}
+
+pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
+}
+
+/// For a header or an address.
+pub fn to_hex(value: &impl Serialize) -> String {
+    to_bytes(value).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn from_hex<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let bytes = text.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+    from_bytes(&bytes.collect::<Option<Vec<u8>>>()?)
+}

@@ -1,0 +1,88 @@
+// What failed, why, its log and what it uses, on real Mesos in motion.
+import { readFile } from "node:fs/promises";
+import { expect, OFTEN } from "./support/fixtures";
+import { test } from "./support/lab";
+import * as screen from "./support/screen";
+
+const { button, card, expectColumn, field, headline, link, main, table, visit } = screen;
+
+test.describe.configure({ mode: "default" });
+
+const AGENTS = ["--agent-networks", "127.0.0.0/8"];
+
+test("a crash loop leads from the overview to one task's statuses", async ({ mesos, page, serve }) => {
+  await visit(page, (await serve(mesos.url, ...OFTEN)).url);
+  const loop = page.getByRole("listitem").filter({ hasText: /billing failed \d+ times/ });
+  await expect(loop).toContainText("Command exited with status 1", { timeout: 60_000 });
+  await expect(main(page)).toContainText("etl fails only on node-3");
+  await link(loop, "See the tasks").click();
+
+  await expectColumn(table(page, "Tasks by name"), "Name").toEqual(["billing"]);
+  await link(table(page, "Each task"), /^billing\./)
+    .last()
+    .click();
+  await expect(headline(page)).toContainText("billing ended as failed on node-");
+  await expectColumn(table(page, "Statuses"), "State").toEqual(["running", "failed"]);
+  await expect(card(page, "Logs and files")).toContainText("--agent-networks");
+});
+
+test("search and the bad host's page find the failures, and no tab downloads every task", async ({
+  mesos,
+  page,
+  serve,
+}) => {
+  const { url } = await serve(mesos.url, ...OFTEN);
+  const asked: string[] = [];
+  page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+  await visit(page, url);
+  await field(page, "Search").fill("billin");
+  await page.getByRole("option", { name: /^billing \d+ tasks?/ }).click();
+  await link(table(page, "Each task"), /^billing\./)
+    .last()
+    .click();
+  await expect(table(page, "Statuses")).toBeVisible();
+  expect(asked).not.toContain("/api/tasks");
+
+  await visit(page, `${url}/agents/node-3.example.com`);
+  await expect(main(page)).toContainText("Fails tasks");
+  await expectColumn(table(page, "Recent failures"), "Why it ended").toContain("No space left on device");
+});
+
+test("a log is tailed, followed, searched and saved, and stays text", async ({ mesos, page, serve }) => {
+  await mesos.run("chatter talker 5000");
+  await visit(page, `${(await serve(mesos.url, ...OFTEN, ...AGENTS)).url}/tasks/talker.1`);
+  const log = page.getByRole("log");
+  await page.getByLabel("Follow").check();
+  await expect(log).toContainText("line 5005 of the log");
+  await expect(card(page, "About")).toContainText("DB_PASSWORD=[redacted]");
+  await expect(card(page, "Really used")).toContainText(/of 64 MiB allocated.*covers 1 of 1 agent/);
+
+  await field(page, "Find in the file").fill("LINE 7 of");
+  await expect(card(page, "stdout")).toContainText("0 lines in them match");
+  await expect(async () => {
+    await button(page, "Show earlier lines").click({ timeout: 1000 });
+    await expect(log).toHaveText("line 7 of the log", { timeout: 2000 });
+  }).toPass();
+  await field(page, "Find in the file").fill("");
+  const saved = await readFile(await screen.downloaded(link(page, "Download")), "utf8");
+  expect(saved).toContain("line 1 of the log\nline 2 of the log");
+
+  await link(card(page, "stdout"), "stderr").click();
+  await expect(log).toContainText("<img src=x onerror=alert(1)> año");
+  await link(page, "logs/").click();
+  await link(page, "app.log").click();
+  await expect(log).toContainText("not text:");
+  await screen.expectAccessible(page);
+});
+
+test("a task that fills its memory comes first in what its role really uses", async ({ mesos, page, serve }) => {
+  await mesos.run("burn glutton 100");
+  await visit(page, `${(await serve(mesos.url, ...OFTEN, ...AGENTS)).url}/roles/glutton`);
+  const usage = table(page, "Near their memory limit, or with the most unused");
+  await expectColumn(usage, "Task or executor").toEqual(["glutton near its memory limit"]);
+  const [[cpu, memory]] = await screen.readColumns(usage, "CPU used", "Memory used");
+  await mesos.run("call glutton TEARDOWN");
+  expect(parseFloat(cpu)).toBeGreaterThan(0.02);
+  expect(parseFloat(memory)).toBeGreaterThan(100);
+  await expect(card(page, "Really used")).toContainText("Nothing runs here.");
+});

@@ -1,0 +1,160 @@
+"""Logs and usage, from the lab's real agents."""
+
+import json
+import subprocess
+
+import pytest
+
+from calls import labelled, launch, scalars
+from clusters.secured import secured
+from harness import RECORDINGS, clean_environment, until
+from mock_master import STATE, hang, reply
+from routes import loaded, question
+
+pytestmark = pytest.mark.lab
+LOOPBACK = ["--agent-networks", "127.0.0.0/8"]
+LINES = 9000
+
+
+@pytest.fixture(scope="module")
+def scene():
+    """Each framework runs a task that writes a log."""
+    with secured() as scene:
+        for name, role, labels in [("shop", "web", {"logs": LINES}), ("salary-run", "payroll", {"logs": 1})]:
+            framework = scene.frameworks[name]
+            framework.call("REVIVE")
+            task = launch(
+                name, scalars(role, cpus=1, mem=128), task_id={"value": f"{name}.log"}, labels=labelled(**labels)
+            )
+            framework.accept("node-2", role, task)
+            framework.rest()
+        scene.cluster.await_tasks(4)
+        yield scene
+
+
+@pytest.fixture
+def logs(binary, scene, credentials):
+    def command(*args, login="admin"):
+        return [binary, "logs", scene.cluster.url, *args, "--credentials", credentials(login, f"{login}-password")]
+
+    return command
+
+
+def run(command):
+    return subprocess.run(command, capture_output=True, text=True, env=clean_environment(), timeout=60)
+
+
+def signed_in(server, name):
+    visitor = server.visitor()
+    visitor.login(name, f"{name}-password")
+    loaded(visitor)
+    return visitor
+
+
+def ask(visitor, *parts):
+    return visitor.get(f"/api/answer?{question(*parts)}").text
+
+
+def test_a_log_is_printed_whole_and_as_text(logs):
+    out = until(lambda: f"line {LINES} " in (out := run(logs("shop.log", *LOOPBACK)).stdout) and out, "the log")
+    assert [line for line in out.splitlines() if line.startswith("line ")][:LINES] == [
+        f"line {n + 1} of the log" for n in range(LINES)
+    ]
+    stderr = run(logs("shop.log", "--file", "stderr", *LOOPBACK)).stdout
+    assert "\\u{1b}[31mwarning" in stderr and "año" in stderr and "\x1b" not in stderr
+    assert run(logs("shop.log", "--file", "./logs//app.log", *LOOPBACK)).stdout == "not text: \ufffd\ufffd\n"
+
+
+def test_following_prints_each_new_line_once(logs):
+    command = ["timeout", "60", *logs("salary-run.log", "--follow", *LOOPBACK)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        so_far = run(logs("salary-run.log", *LOOPBACK)).stdout.count("line ")
+        lines = (line for line in process.stdout if line.startswith("line "))
+        seen = [next(lines) for _ in range(so_far + 3)]
+        process.terminate()
+    assert seen == [f"line {n + 1} of the log\n" for n in range(len(seen))]
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["shop.log"], "--agent-networks"),
+        (["shop.log", "--agent-networks", "10.0.0.0/8"], "127.0.0.1, is outside --agent-networks"),
+        (["shop.log", "--file", "nothing", *LOOPBACK], "no such file"),
+        (["nobody", *LOOPBACK], "no task has the id or name nobody"),
+        *[
+            (["shop.log", "--file", path, *LOOPBACK], "is not a path within the sandbox")
+            for path in ["../../../salary-run.log/runs/latest/stdout", "/slave/log", "logs/%2e%2e/%2E./x"]
+        ],
+    ],
+)
+def test_what_cannot_be_read_says_why(logs, args, said):
+    done = run(logs(*args))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert said in done.stderr
+
+
+def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
+    server = serve(scene.cluster.url, "--auth", "mesos", *LOOPBACK)
+    admin, alice = signed_in(server, "admin"), signed_in(server, "alice")
+    hidden_log = ("Log", "salary-run.log", None, "stdout", None, None)
+    everywhere = ("Usage", None, None, None, None)
+    assert "line 1 of the log" in ask(admin, *hidden_log)
+    assert "salary-run.log" in ask(admin, *everywhere)
+
+    assert "no task has the id" in ask(alice, *hidden_log)
+    assert alice.get(f"/api/file?{question(*hidden_log)}").status == 404
+    assert "shop.log" in (usage := ask(alice, *everywhere)) and "salary" not in usage
+    assert "salary" not in ask(alice, "Search", "run") + ask(alice, "List", 0, None, None, None, None, "")
+    assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
+
+    saved = alice.get(f"/api/file?{question('Log', 'shop.log', None, 'logs/app.log', None, None)}")
+    assert (saved.body, saved.headers["Content-Type"]) == (b"not text: \xff\xfe\n", "application/octet-stream")
+    assert saved.headers["Content-Disposition"].startswith("attachment")
+
+
+def with_agents_at(master, addresses):
+    """Serves the showcase with each agent on loopback: at its own address, or else at a port that is closed."""
+    state = json.loads(master.recorded(STATE))
+    for agent in state["get_state"]["get_agents"]["agents"]:
+        agent["pid"] = f"slave(1)@{addresses.get(agent['agent_info']['hostname'], addresses['*'])}"
+    master.answers[STATE] = reply(200, json.dumps(state).encode())
+    return master
+
+
+def test_a_faulty_agent_costs_only_its_own_figures(serve, master, dead_address):
+    path = "slave(1)/monitor/statistics"
+    elsewhere = master()
+    redirecting = master(answers={path: reply(307, headers={"Location": f"{elsewhere.url}/{path}"})})
+    silent, sound = master(answers={path: hang}), master(answers={path: reply(200, b"[]")})
+    addresses = {"web-1.example.com": redirecting, "web-2.example.com": silent, "web-3.example.com": sound}
+    mesos = with_agents_at(master(), {name: one.address for name, one in addresses.items()} | {"*": dead_address})
+    server = serve(mesos.url, *LOOPBACK)
+    loaded(server)
+    for _ in range(3):
+        usage = ask(server, "Usage", None, None, None, None)
+    assert all(said in usage for said in ["HTTP 307", "did not answer in time", "cannot be reached", "web-3"])
+    assert (elsewhere.requests, len(sound.requests), len(silent.requests)) == ([], 2, 1)
+
+
+def test_no_agent_is_contacted_without_the_flag_or_for_a_saved_source(serve, master, tmp_path):
+    agent = master()
+    mesos = with_agents_at(master(), {"*": agent.address})
+    (tmp_path / "state.json").write_bytes(json.dumps(serve(mesos.url).call("GET_STATE").json()).encode())
+    assert agent.address in (tmp_path / "state.json").read_text()
+    for server in [serve(mesos.url), serve(tmp_path / "state.json", *LOOPBACK)]:
+        loaded(server)
+        assert "--agent-networks" in ask(server, "Usage", None, None, None, None)
+    assert agent.requests == []
+
+
+def test_one_task_of_a_large_cluster_has_its_statuses(serve, tmp_path):
+    state = json.loads((RECORDINGS / f"showcase/{STATE}.json").read_text())
+    tasks = state["get_state"]["get_tasks"]["tasks"]
+    tasks += [
+        tasks[0] | {"task_id": {"value": f"copy.{n}"}, "labels": labelled(serial=f"number-{n}")} for n in range(6000)
+    ]
+    (tmp_path / "state.json").write_text(json.dumps(state))
+    server = serve(tmp_path / "state.json")
+    assert "number-5999" in ask(server, "Task", "copy.5999", None)
+    assert "number-" not in server.get("/api/tasks").text
