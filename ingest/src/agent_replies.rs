@@ -45,7 +45,8 @@ pub struct Piece {
 pub fn samples(reply: &[u8]) -> Result<Vec<Sample>, Fault> {
     let text = String::from_utf8_lossy(reply);
     let records: Vec<Raw> = parse(&text)?;
-    let in_megabytes = |bytes: Option<Number>| -> Option<Milli> { bytes.map(|bytes| to_milli(bytes.0 / 1_048_576.0)) };
+    let in_megabytes =
+        |bytes: Option<Number>| -> Option<Milli> { bytes.map(|bytes| to_milli((bytes.0 / 1_048_576.0).round())) };
     let sample = |executor: Executor| {
         let figures = executor.statistics?;
         let cpu_time =

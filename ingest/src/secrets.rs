@@ -23,7 +23,10 @@ pub fn looks_secret(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     let words = || key.split(|c: char| !c.is_ascii_alphanumeric());
     let joined: String = words().collect();
-    FRAGMENTS.iter().any(|fragment| joined.contains(fragment)) || words().any(|word| WORDS.contains(&word))
+    // `sig` alone is what signs an Azure URL.
+    key == "sig"
+        || FRAGMENTS.iter().any(|fragment| joined.contains(fragment))
+        || words().any(|word| WORDS.contains(&word))
 }
 
 pub fn safe_label_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
@@ -117,6 +120,7 @@ mod tests {
             "exit 1: DB_PASSWORD=hunter2 ./run",
             r#"bad config {"apiKey" : "hunter2"}"#,
             "401 for https://x.example.com/a?b=1&access_token=hunter2",
+            "Failed to fetch https://x.example.com/a?sv=2024&sig=hunter2",
             "sent Authorization: Basic hunter2",
             "ran mysql --password hunter2",
             "the password is hunter2",

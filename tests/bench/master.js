@@ -15,7 +15,7 @@ import { ROOT, listen, startServer } from "./processes.js";
 
 /** @type {Record<string, string>} */
 const MEDIA = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" };
-const GET_STATE = { method: "POST", body: '{"type":"GET_STATE"}' };
+const LARGE_CALLS = ["GET_STATE", "GET_AGENTS", "GET_FRAMEWORKS", "GET_TASKS"];
 
 /**
  * @param {string} folder
@@ -29,7 +29,9 @@ export async function startMaster(folder, { ours, webui }) {
   const forOurs = ["/allocator/offer_constraints_debug", "/metrics/snapshot", "/master/roles"];
   const forPeer = ["/master/state?jsonp=angular.callbacks._0", "/metrics/snapshot?jsonp=angular.callbacks._1"];
   await Promise.all([
-    ours && ask(`${replay.url}/master/api/v1`, GET_STATE),
+    ...(ours ? LARGE_CALLS : []).map((type) =>
+      ask(`${replay.url}/master/api/v1`, { method: "POST", body: JSON.stringify({ type }) }),
+    ),
     ...[...(ours ? forOurs : []), ...(webui ? forPeer : [])].map((target) => ask(replay.url + target)),
   ]);
 
@@ -43,7 +45,7 @@ export async function startMaster(folder, { ours, webui }) {
       const weight = 1 + ++edition / 100;
       return (text) => text.replaceAll('"weight":1.0,', `"weight":${weight},`);
     }
-    if (change === "hostnames" && body.includes("GET_STATE")) {
+    if (change === "hostnames" && LARGE_CALLS.some((type) => body.includes(type))) {
       const domain = `.e${++edition}.example.com`;
       return (text) => text.replaceAll(".example.com", domain);
     }

@@ -21,7 +21,7 @@ test("a crash loop leads from the overview to one task's statuses", async ({ mes
   await link(table(page, "Each task"), /^billing\./)
     .last()
     .click();
-  await expect(headline(page)).toContainText("billing ended as failed on node-");
+  await expect(headline(page)).toContainText("billing failed on node-");
   await expectColumn(table(page, "Statuses"), "State").toEqual(["running", "failed"]);
   await expect(card(page, "Logs and files")).toContainText("--agent-networks");
 });
@@ -84,5 +84,5 @@ test("a task that fills its memory comes first in what its role really uses", as
   await mesos.run("call glutton TEARDOWN");
   expect(parseFloat(cpu)).toBeGreaterThan(0.02);
   expect(parseFloat(memory)).toBeGreaterThan(100);
-  await expect(card(page, "Really used")).toContainText("Nothing runs here.");
+  await expect(card(page, "Really used")).toContainText("The master lists no executor here");
 });

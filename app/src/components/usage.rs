@@ -93,7 +93,7 @@ fn bars(snapshot: &Snapshot, report: &UsageReport) -> Vec<BarRow> {
 
 fn coverage(snapshot: &Snapshot, report: &UsageReport) -> Sentence {
     if report.agents == 0 {
-        return "Nothing runs here.".into();
+        return "The master lists no executor here, so there is nothing to measure.".into();
     }
     let mut said = sentence![format!(
         "This covers {} of {}, and {} of the {} there. An executor is measured together with its tasks.",

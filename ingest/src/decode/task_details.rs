@@ -44,7 +44,7 @@ pub fn details(task: &WorkRecord) -> TaskDetails {
         statuses: statuses.iter().map(status).collect(),
         message: statuses.last().and_then(|last| filled(&last.message)).map(safe_message),
         limits: task.limits.and_then(limits).unwrap_or_default(),
-        labels: task.labels.and_then(labels).unwrap_or_default(),
+        labels: Some(task.labels.and_then(labels).unwrap_or_default()),
         ..TaskDetails::default()
     };
     if let Some(resources) = task.resources {

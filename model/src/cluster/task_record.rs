@@ -65,6 +65,19 @@ impl TaskState {
         self.id().replace('_', " ")
     }
 
+    /// Follows a task's name: "failed", "was killed", "is running".
+    pub fn as_verb(self) -> String {
+        match self {
+            Self::Finished | Self::Failed => self.label(),
+            Self::Error => "had an error".to_owned(),
+            Self::Killing => "is being killed".to_owned(),
+            Self::Killed | Self::Lost | Self::Dropped => format!("was {}", self.label()),
+            Self::GoneByOperator => "was marked gone".to_owned(),
+            Self::Unknown => "is in an unknown state".to_owned(),
+            _ => format!("is {}", self.label()),
+        }
+    }
+
     pub fn is_terminal(self) -> bool {
         (Self::Finished..=Self::GoneByOperator).contains(&self)
     }
@@ -104,8 +117,8 @@ pub struct TaskDetails {
     /// `None` for no limit at all.
     pub limits: Vec<(String, Option<Milli>)>,
     pub ports: Option<String>,
-    /// Redacted.
-    pub labels: Vec<(String, Option<String>)>,
+    /// Redacted. `None` in an export.
+    pub labels: Option<Vec<(String, Option<String>)>>,
 }
 
 /// Of several in a row with the same state, Mesos keeps only the last.
@@ -148,7 +161,10 @@ impl TaskRecord {
 
     /// v0 gives no reason, and Docker's containerizer only a message.
     pub fn ran_out_of_memory(&self) -> bool {
-        let says_so = |message: &String| ["Memory limit exceeded", "OOM"].iter().any(|words| message.contains(words));
+        let says_so = |message: &String| {
+            let mut words = message.split(|letter: char| !letter.is_ascii_alphanumeric());
+            message.contains("Memory limit exceeded") || words.any(|word| ["OOM", "OOMKilled"].contains(&word))
+        };
         self.reason() == Some("REASON_CONTAINER_LIMITATION_MEMORY")
             || self.details.message.as_ref().is_some_and(says_so)
     }

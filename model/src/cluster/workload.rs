@@ -70,8 +70,10 @@ impl Workload {
     }
 
     /// For a file that is handed on.
-    pub fn forget_messages(&mut self) {
-        self.records.iter_mut().for_each(|record| record.details.message = None);
+    pub fn forget_free_text(&mut self) {
+        for record in &mut self.records {
+            (record.details.message, record.details.labels) = (None, None);
+        }
     }
 
     pub fn placements(&self) -> impl Iterator<Item = &Placement> {

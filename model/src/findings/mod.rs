@@ -16,7 +16,7 @@ pub use groups::{grouped, leading_and_lesser};
 pub use kinds::KINDS;
 pub use kinds::{
     agents_lost::KIND as AGENTS_LOST, declined_all::KIND as DECLINED_ALL, offers_held::KIND as OFFERS_HELD,
-    starved::KIND as STARVED,
+    starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK,
 };
 pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT};
 pub use release::{DATA_LOSS, Release, releases};

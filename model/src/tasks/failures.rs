@@ -51,6 +51,7 @@ pub struct Failures<'a> {
 struct Kin<'a> {
     failures: Vec<&'a TaskRecord>,
     longest_failed_ms: i64,
+    has_retry: bool,
     runs: BTreeMap<Option<AgentId>, Runs>,
 }
 
@@ -124,15 +125,21 @@ impl<'a> Failures<'a> {
             count_success(&mut kins, task, now);
         }
         let mut failures = Self::default();
-        for (&(framework, name), kin) in &kins {
+        for (&(_, name), kin) in &kins {
             let blamed = kin.blamed_agents();
             let elsewhere = kin.runs_outside(&blamed);
             for &agent in &blamed {
                 failures.blame(agent, name, kin, elsewhere);
             }
-            failures.loops.extend(kin.crash_loop(&blamed).map(|failures| CrashLoop { framework, name, failures }));
         }
         failures.blame_for_unlike_tasks(&kins, &ended);
+        for (&(framework, name), kin) in &kins {
+            let is_blamed =
+                |agent: &AgentId| failures.bad_agents.get(agent).is_some_and(|bad| bad.names.contains(&name));
+            let mut blamed = kin.blamed_agents();
+            blamed.extend(kin.runs.keys().flatten().copied().filter(is_blamed));
+            failures.loops.extend(kin.crash_loop(&blamed).map(|failures| CrashLoop { framework, name, failures }));
+        }
         failures
     }
 
@@ -172,15 +179,15 @@ impl<'a> Failures<'a> {
     }
 }
 
-/// A name that failed only once joins the others of its stem.
+/// A name that has failed too seldom to be judged alone joins the others of its stem.
 fn kins(failed: Vec<&TaskRecord>) -> Kins<'_> {
     let repeats = failed.iter().counts_by(|&task| (task.framework, &*task.name));
     let mut kins = Kins::new();
     for &task in &failed {
-        let name = if repeats[&(task.framework, &*task.name)] > 1 { &task.name } else { stem(&task.name) };
+        let name = if repeats[&(task.framework, &*task.name)] >= FEWEST { &task.name } else { stem(&task.name) };
         let kin = kins.entry((task.framework, name)).or_default();
         kin.failures.push(task);
-        kin.longest_failed_ms = kin.longest_failed_ms.max(life_ms(task).unwrap_or(0));
+        kin.longest_failed_ms = kin.longest_failed_ms.max(life_ms(task).unwrap_or(0).min(SOON_MS));
         kin.runs.entry(task.agent).or_default().failed += 1;
     }
     kins.values_mut().for_each(|kin| kin.failures.sort_by_key(|task| (task.agent, task.ended())));
@@ -193,6 +200,8 @@ fn count_success<'a>(kins: &mut Kins<'a>, task: TaskView<'a>, now: Option<Timest
     let age_ms = now.zip(task.record.and_then(TaskRecord::started)).map(|(now, start)| now.saturating_sub(start));
     let has_lasted = age_ms.is_none_or(|age| age > kin.longest_failed_ms.saturating_mul(2));
     match task.state {
+        // A large cluster keeps no start time for it, and one such task may be the next attempt.
+        TaskState::Running if task.record.is_none() && !kin.has_retry => kin.has_retry = true,
         TaskState::Finished => kin.runs.entry(task.agent).or_default().finished += 1,
         TaskState::Running if has_lasted => kin.runs.entry(task.agent).or_default().lasting += 1,
         _ => {}

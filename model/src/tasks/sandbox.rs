@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct Sandbox {
     pub agent: AgentId,
     root: String,
+    /// The task's id, if the root is its executor's. A task of a pod that never started looks like that, and its
+    /// siblings' folders are then under `tasks`.
+    among_others: Option<String>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -63,13 +66,16 @@ impl Sandbox {
             return Err(SandboxError::OddId);
         }
         let own_folder = if details.is_in_pod { format!("/tasks/{id}") } else { String::new() };
-        Ok(Self { agent, root: format!("/frameworks/{framework}/executors/{executor}/runs/latest{own_folder}") })
+        let root = format!("/frameworks/{framework}/executors/{executor}/runs/latest{own_folder}");
+        Ok(Self { agent, root, among_others: (!details.is_in_pod && executor != id).then(|| id.clone()) })
     }
 
     /// The agent's path for one that is relative to the sandbox.
     pub fn path(&self, within: &str) -> Result<String, SandboxError> {
         let parts = || within.split('/').filter(|part| !["", "."].contains(part));
-        if within.starts_with('/') || !parts().all(is_plain_name) {
+        let task_folder = parts().nth(1).filter(|_| parts().next() == Some("tasks"));
+        let is_of_sibling = self.among_others.as_deref().zip(task_folder).is_some_and(|(own, folder)| own != folder);
+        if within.starts_with('/') || is_of_sibling || !parts().all(is_plain_name) {
             return Err(SandboxError::Outside(within.to_owned()));
         }
         Ok(parts().fold(self.root.clone(), |path, part| format!("{path}/{part}")))
@@ -80,4 +86,16 @@ impl Sandbox {
 fn is_plain_name(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     !["", ".", ".."].contains(&name) && !["/", "\\", "\0", "%2e", "%2f"].iter().any(|mark| lower.contains(mark))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_executors_sandbox_does_not_open_the_folder_of_another_task() {
+        let sandbox = Sandbox { agent: AgentId::new(0), root: "/e".to_owned(), among_others: Some("mine".to_owned()) };
+        assert_eq!(sandbox.path("tasks/mine/stdout").as_deref(), Ok("/e/tasks/mine/stdout"));
+        assert!(sandbox.path("./tasks//other/stdout").is_err());
+    }
 }

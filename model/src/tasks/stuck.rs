@@ -1,6 +1,7 @@
 //! Tasks that stay on their way to running, or from it.
 
 use crate::cluster::*;
+use crate::flow::LONGEST_GAP_MS;
 use std::collections::HashMap;
 
 /// Pulling an image, or a graceful stop, seldom takes longer.
@@ -17,7 +18,22 @@ pub(crate) struct Stuck<'a> {
 /// When each task was first seen in its condition. A staging task has no status, and each failed health check
 /// replaces the last, so Mesos's own times do not tell.
 #[derive(Default)]
-pub struct StuckLog(HashMap<(String, String, &'static str), Timestamp>);
+pub struct StuckLog {
+    since: HashMap<Key, Timestamp>,
+    last_read: Timestamp,
+}
+
+/// The framework's id, the task's id and its condition.
+type Key = (String, String, &'static str);
+
+impl StuckLog {
+    /// After a long gap, a task may have recovered and relapsed unseen.
+    fn begin_read(&mut self, now: Timestamp) -> HashMap<Key, Timestamp> {
+        let gap = now.saturating_sub(std::mem::replace(&mut self.last_read, now));
+        let earlier = std::mem::take(&mut self.since);
+        if (0..=LONGEST_GAP_MS).contains(&gap) { earlier } else { HashMap::new() }
+    }
+}
 
 fn condition(task: &TaskRecord) -> Option<&'static str> {
     match task.state {
@@ -34,7 +50,7 @@ pub(crate) fn stuck<'a>(
     master_now: Option<Timestamp>,
     mut log: Option<(&mut StuckLog, Timestamp)>,
 ) -> Vec<Stuck<'a>> {
-    let earlier = log.as_mut().map(|(log, _)| std::mem::take(&mut log.0)).unwrap_or_default();
+    let earlier = log.as_mut().map(|(log, now)| log.begin_read(*now)).unwrap_or_default();
     let mut all = Vec::new();
     for (task, condition) in workload.records.iter().filter_map(|task| Some((task, condition(task)?))) {
         let status = task.details.statuses.last().filter(|status| status.state == task.state);
@@ -43,7 +59,7 @@ pub(crate) fn stuck<'a>(
         let by_watch = log.as_mut().map(|(log, now)| {
             let key = (cluster.frameworks[task.framework].id.clone(), task.id.clone(), condition);
             let since = earlier.get(&key).copied().unwrap_or(*now);
-            log.0.insert(key, since);
+            log.since.insert(key, since);
             *now - since
         });
         let for_ms = by_status.max(by_watch);
@@ -52,4 +68,18 @@ pub(crate) fn stuck<'a>(
         }
     }
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_gap_between_reads_starts_the_count_again() {
+        for (gap, kept) in [(LONGEST_GAP_MS, 1), (LONGEST_GAP_MS + 1, 0)] {
+            let mut log = StuckLog::default();
+            log.since.insert(("f".to_owned(), "t".to_owned(), "staging"), 0);
+            assert_eq!(log.begin_read(gap).len(), kept);
+        }
+    }
 }

@@ -162,14 +162,22 @@ pub fn usage(
             });
         }
     }
-    let unused = |row: &UsageRow| row.cpus_used.map(|used| row.cpus_allocated.saturating_sub(used));
     let rows = std::mem::take(&mut report.rows)
         .into_iter()
-        .ordered_by_key(|row| Reverse((row.is_near_memory_limit, unused(row))));
+        .ordered_by_key(|row| Reverse((row.is_near_memory_limit, report.unused_share(row))));
     Ok(UsageReport { rows: rows.take(MOST_ROWS).collect(), ..report })
 }
 
 impl UsageReport {
+    /// What the row leaves unused of all the CPU or of all the memory, whichever is more, in millionths.
+    fn unused_share(&self, row: &UsageRow) -> Option<i64> {
+        let share = |used: Option<Milli>, allocated: Milli, all: Milli| {
+            used.map(|used| (1e6 * allocated.saturating_sub(used) as f64 / all.max(1) as f64) as i64)
+        };
+        let cpus = share(row.cpus_used, row.cpus_allocated, self.cpus_allocated);
+        cpus.max(share(row.memory_used, row.memory_allocated, self.memory_allocated))
+    }
+
     fn add(&mut self, row: UsageRow) {
         self.executors += 1;
         if let Some((cpus, memory)) = row.cpus_used.zip(row.memory_used) {

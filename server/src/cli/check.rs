@@ -5,7 +5,7 @@ use super::watching::{PAUSE, Reads, limits_of_flow};
 use crate::mesos::Need;
 use itertools::Itertools;
 use model::cluster::Timestamp;
-use model::findings::{DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, Severity, grouped, releases};
+use model::findings::{DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, grouped, releases};
 use model::flow::{OfferLog, time_to_prove_hoarding};
 use model::snapshot::{Snapshot, Watch};
 use model::words::{count, plural, rfc3339, when};
@@ -37,6 +37,9 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
         note("Nothing could be checked.");
     } else if findings.is_empty() && !args.report.json {
         note(&format!("Checked for: {}.", checked.join(", ")));
+        if reads.are_live() && args.watch.is_none() && checked.contains(&STUCK_TASK.name) {
+            note("Finding a task that stays staging or unhealthy takes --watch 2m or longer.");
+        }
     }
     if !unjudged.is_empty() {
         note(&format!("This source shows too little to check for: {}.", unjudged.join(", ")));

@@ -29,7 +29,7 @@ pub fn export(args: &Save) -> anyhow::Result<()> {
         opener.add(&source, archive)?;
         decoded = decode(&opener.finish()?)?;
     }
-    decoded.workload.forget_messages();
+    decoded.workload.forget_free_text();
     let status = Status { origin: Origin::File, source, read_at: decoded.clocks.read_at, ..Status::default() };
     let (snapshot, workload) = decoded.into_snapshot(None);
     write_whole(&args.output, |out| Ok(out.write_all(pages.export(&snapshot, &workload, &status)?.as_bytes())?))

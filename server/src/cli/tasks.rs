@@ -31,7 +31,7 @@ pub fn run(args: &Tasks) -> anyhow::Result<()> {
     }
     let [all, ..] = found.counts;
     if found.rows.is_empty() && all > 0 {
-        note(&format!("No such task is {}. --state all shows the others.", args.state.id()));
+        note(&format!("No task matches --state {}. --state all shows the others.", args.state.id()));
     } else if args.state != StateFilter::Live && found.rows.iter().any(|task| task.state.is_terminal()) {
         note(KEPT_BY_MESOS);
     }

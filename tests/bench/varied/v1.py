@@ -23,14 +23,16 @@ PORTS = {"name": "ports", "type": "RANGES", "ranges": {"range": [{"begin": 31000
 
 
 def replies(cluster: Cluster) -> dict[str, Json]:
-    frameworks = {"frameworks": [framework(one) for one in cluster.frameworks]}
-    state = {
-        "get_tasks": {"tasks": (task(each) for one in cluster.frameworks for each in one.tasks)},
-        "get_executors": {},
-        "get_frameworks": frameworks,
-        "get_agents": {"agents": map(agent, cluster.agents)},
-    }
-    calls = {"GET_STATE": state, "GET_FRAMEWORKS": frameworks, "GET_OPERATIONS": {}}
+    # Each reply uses up its own generators.
+    def parts() -> Json:
+        return {
+            "get_tasks": {"tasks": (task(each) for one in cluster.frameworks for each in one.tasks)},
+            "get_executors": {},
+            "get_frameworks": {"frameworks": [framework(one) for one in cluster.frameworks]},
+            "get_agents": {"agents": map(agent, cluster.agents)},
+        }
+
+    calls = {"GET_STATE": parts(), "GET_OPERATIONS": {}} | {name.upper(): part for name, part in parts().items()}
     made = {f"master/api/v1/{call}": {"type": call, call.lower(): body} for call, body in calls.items()}
     return made | {"master/api/v1/GET_MASTER": recorded("master/api/v1/GET_MASTER")}
 

@@ -128,3 +128,34 @@ def test_only_the_last_message_of_a_bad_end_is_shown_and_none_is_handed_on(cli, 
     assert found(cli, saved) == [("crash_loop", ["bad"], [])]
     assert "zanzibar" not in cli.text("tasks", saved, "--state", "all")
     assert "zanzibar" in (source.folder / f"{STATE}.json").read_text()
+
+
+def test_a_host_that_breaks_under_a_long_running_service(cli, with_tasks):
+    month = {"life": 30 * 86400}
+    others = [("shop", host, "RUNNING", 2, month) for host in WEB[1:]]
+    source = with_tasks(("shop", "web-1", "FAILED", 1, month), ("shop", "web-1", "FAILED", 6), *others)
+    assert found(cli, source) == [("failing_agent", ["shop"], ["web-1"])]
+
+
+def test_the_next_attempt_of_a_crash_loop_clears_no_agent_in_a_large_cluster(cli, with_tasks):
+    retry = ("billing", "web-2", "RUNNING", 1, {"ago": 0, "life": 1})
+    source = with_tasks(("many", "web-1", "RUNNING", 5001), ("billing", "web-1", "FAILED", 9), retry)
+    assert found(cli, source) == [("crash_loop", ["billing"], [])]
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_numbered_tasks_loop_together(cli, with_tasks, times):
+    source = with_tasks(*[(f"worker-{number}", WEB[number % 4], "FAILED", times) for number in range(8)])
+    assert [kind for kind, *_ in found(cli, source)] == ["crash_loop"]
+
+
+def test_failures_that_a_host_explains_make_no_crash_loop(cli, with_tasks):
+    names = ["cart", "mail", "feed"]
+    sorts = [sort for name in names for sort in [(name, "web-3", "FAILED", 1), (name, "web-2", "FINISHED", 1)]]
+    shop = [("shop", "web-3", "FAILED", 2), ("shop", "web-1", "FAILED", 1), ("shop", "web-2", "RUNNING", 20)]
+    assert found(cli, with_tasks(*sorts, *shop)) == [("failing_agent", sorted([*names, "shop"]), ["web-3"])]
+
+
+def test_a_word_that_holds_oom_is_no_lack_of_memory(cli, with_tasks):
+    source = with_tasks(("job", "web-1", "FAILED", 3, {"message": "ZOOM_URL is not set"}))
+    assert "ZOOM_URL is not set" in cli.findings(source, "crash_loop")[0]["message"]

@@ -44,11 +44,11 @@ fn Listed() -> impl IntoView {
         <Notice tone=Tone::Warn text=refusal />
         <When holds=move || reply.read().is_some()>
             <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /></Wrapped>
-            <DataTable label="Tasks by name" table=groups filtered_by_page="Filter: name, id, host or message">
+            <DataTable label="Tasks by name" table=groups filtered_by_page="Name, id, host or message">
                 <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
             </DataTable>
             <DataTable label="Each task" prefix="each-" table=derive(move |snapshot| task_table(snapshot, list.get().unwrap_or_default().rows))>
-                <Footnote text=of_list(|list| shown_of(list.rows.len(), list.row_count, "latest tasks")) />
+                <Footnote text=of_list(|list| shown_of(list.rows.len(), list.row_count, "tasks with the latest known times")) />
             </DataTable>
         </When>
     }

@@ -76,14 +76,13 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
 
 fn answer(snapshot: &Snapshot, OneTask { row, earlier_runs, .. }: &OneTask) -> Answer {
     let (tone, label) = state_badge(row);
-    let verb = if row.state.is_terminal() { "ended as" } else { "is" };
     let place = row.agent.as_ref().map(|agent| sentence![" on ", agent_link(snapshot, agent)]);
     let ran =
         row.started.zip(row.ended).map(|(start, end)| format!(" It ran for {}.", duration(end.saturating_sub(start))));
     let earlier =
         (*earlier_runs > 0).then(|| format!(" The same id was used by {}.", plural(*earlier_runs, "earlier task")));
     Answer::new(
-        sentence![format!("{} {verb} {label}", row.name), place],
+        sentence![format!("{} {}", row.name, row.state.as_verb()), place],
         sentence![badge(tone, label), row.why().map(|why| format!(" {}", sentence(&why))), ran, earlier],
     )
 }
@@ -115,14 +114,21 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             .limits
             .iter()
             .map(|(name, limit)| limit.map_or(format!("unlimited {name}"), |limit| say(name, limit)));
-        let labels = details.labels.iter().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
+        let labels = details.labels.iter().flatten().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
         let health = row.healthy.map(|is_healthy| if is_healthy { "healthy" } else { "unhealthy" });
         facts.extend([
             ("Health", Sentence::from(health).or_muted("not reported")),
             ("Resources", Sentence::join(resources, ", ").or_muted("none")),
             ("Limits", Sentence::join(limits, ", ").or_muted("the same as its resources")),
             ("Ports", Sentence::from(details.ports.clone()).or_muted("none")),
-            ("Labels", Sentence::join(labels, " ").or_muted("none")),
+            (
+                "Labels",
+                Sentence::join(labels, " ").or_muted(if details.labels.is_some() {
+                    "none"
+                } else {
+                    "left out of exports"
+                }),
+            ),
             ("Executor", details.executor.as_ref().map_or_else(|| muted("Mesos's own, for a command"), code)),
         ]);
     }

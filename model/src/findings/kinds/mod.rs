@@ -17,7 +17,7 @@ mod quota_limit;
 mod quota_unmet;
 pub(super) mod starved;
 mod stuck_drain;
-mod stuck_task;
+pub(super) mod stuck_task;
 mod unclaimed_reservation;
 
 use super::facts::Facts;
