@@ -1,7 +1,7 @@
 // The heaviest things that a person can ask of a page: how long each takes, and how long it keeps the page from answering.
 import { withTab } from "./browser.js";
 import { refresh } from "./ours.js";
-import { CHANGING, STILL, withServer } from "./server.js";
+import { CHANGING, STILL, wholeSnapshot, withServer } from "./server.js";
 
 /** @typedef {import("./browser.js").Tab} Tab */
 /** @typedef {{name: string, ms: number, longestTask: number, memory: number}} Chore */
@@ -70,8 +70,10 @@ async function compare(tab) {
 
 /** @param {import("./server.js").Setting} setting */
 export async function chores(setting) {
-  const still = await withServer(setting, STILL, ({ url }) =>
-    withTab(url, async (tab) => [...(await onAllTasks(tab, setting.cluster.hostname)), await loseZone(tab)]),
-  );
+  const still = await withServer(setting, STILL, async (server) => {
+    await wholeSnapshot(server);
+    const { hostname } = setting.cluster;
+    return withTab(server.url, async (tab) => [...(await onAllTasks(tab, hostname)), await loseZone(tab)]);
+  });
   return [...still, await withServer(setting, CHANGING, ({ url }) => withTab(url, compare))];
 }

@@ -6,7 +6,7 @@ import { withTab } from "./browser.js";
 import { ask, send } from "./http.js";
 import { AGENT_ROW, exclusionsOf, refresh } from "./ours.js";
 import { start } from "./processes.js";
-import { CHANGING, STILL, firstSnapshot, withServer } from "./server.js";
+import { CHANGING, STILL, wholeSnapshot, withServer } from "./server.js";
 import { median, quantile } from "./statistics.js";
 
 /** @typedef {import("./server.js").Setting} Setting */
@@ -22,7 +22,7 @@ const REFRESHES = 200;
  */
 export const transfers = (setting) =>
   withServer(setting, { change: "nothing", interval: "100ms" }, async (server) => {
-    const first = await firstSnapshot(server);
+    const first = await wholeSnapshot(server);
     const reads = async () =>
       Number((await text(await send(`${server.url}/metrics`))).match(/^\w*_reads_total (\d+)/m)?.[1]);
     while ((await reads()) < 2) await sleep(200);
@@ -71,7 +71,7 @@ export const everyPage = (setting) =>
  */
 export const crowd = (setting) =>
   withServer(setting, CHANGING, async (server) => {
-    const known = (await firstSnapshot(server)).headers.etag;
+    const known = (await wholeSnapshot(server)).headers.etag;
     const counts = { polls: 0, downloads: 0, failures: 0 };
     /** @type {number[]} */
     const health = [];

@@ -1,6 +1,6 @@
 // One run of offerscope's side of the comparison.
 import { withTab } from "./browser.js";
-import { CHANGING, STILL, withServer } from "./server.js";
+import { CHANGING, STILL, wholeSnapshot, withServer } from "./server.js";
 
 /** @typedef {Awaited<ReturnType<typeof measureOurs>>} OurRun */
 /** @typedef {import("./browser.js").Tab} Tab */
@@ -34,8 +34,10 @@ export async function refresh({ page }) {
 
 /** @param {import("./server.js").Setting} setting */
 export async function measureOurs(setting) {
-  const still = await withServer(setting, STILL, async ({ url }) => {
+  const still = await withServer(setting, STILL, async (server) => {
+    const { url } = server;
     const coldRow = await withTab(url, (tab) => tab.open("/agents", [AGENT_ROW]));
+    await wholeSnapshot(server);
     const overview = await withTab(url, (tab) => tab.open("/", OVERVIEW));
     return withTab(url, async (tab) => {
       const firstRow = await tab.open("/agents", [AGENT_ROW]);

@@ -45,3 +45,13 @@ export async function firstSnapshot(server) {
     await sleep(50);
   }
 }
+
+/**
+ * Waits until the first read has ended. The tasks come last.
+ * @param {Server} server
+ */
+export async function wholeSnapshot(server) {
+  await firstSnapshot(server);
+  while (!(await (await fetch(`${server.url}/metrics`)).text()).includes("\nofferscope_tasks{")) await sleep(200);
+  return firstSnapshot(server);
+}
