@@ -108,7 +108,7 @@ pub struct UnusedCredentials {
 
 #[derive(Args)]
 pub struct Input {
-    /// http(s)://HOST:PORT[/PATH][,HOST:PORT…], HOST:PORT, zk://…, a file:// that holds one of those, a saved
+    /// http(s)://HOST:PORT[/PATH] or a list of them, HOST:PORT, zk://…, a file:// that holds one of those, a saved
     /// snapshot, a folder or archive of replies, one saved reply, or - for standard input
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub source: Option<String>,
