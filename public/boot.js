@@ -39,16 +39,19 @@
   /** @param {string} name */
   const bytesOf = async (name) => new Uint8Array(await (await asset(name)).arrayBuffer());
 
+  /** @typedef {{path: string, file: File}} Chosen */
+
   /**
    * Runs in the worker, after the decoder's own script. It is sent there as text.
-   * @param {MessageEvent<{wasm: Uint8Array, files: File[]}>} event
+   * @param {MessageEvent<{wasm: Uint8Array, files: Chosen[]}>} event
    */
   async function inWorker({ data: { wasm, files } }) {
     try {
       await wasm_bindgen({ module_or_path: wasm });
       const opener = new wasm_bindgen.Files();
-      for (const file of files) {
-        if (opener.wants(file.name, file.size)) opener.add(file.name, new Uint8Array(await file.arrayBuffer()));
+      const reader = new FileReaderSync();
+      for (const { path, file } of files) {
+        opener.add(path, file.size, (from, to) => reader.readAsArrayBuffer(file.slice(from, to)));
       }
       postMessage({ parts: opener.decode() });
     } catch (error) {
@@ -57,7 +60,7 @@
     }
   }
 
-  /** @param {File[]} files */
+  /** @param {Chosen[]} files */
   async function decode(files) {
     const [script, wasm] = await Promise.all([bytesOf("decoder.js"), bytesOf("decoder_bg.wasm")]);
     const url = URL.createObjectURL(new Blob([script, `\nonmessage = ${inWorker}`], { type: "text/javascript" }));
@@ -77,15 +80,17 @@
   /**
    * Stops once past the decoder's limit of files, which then refuses them.
    * @param {FileSystemEntry} entry
-   * @param {File[]} files
+   * @param {Chosen[]} files
    */
   async function gather(entry, files) {
     if (entry.isFile) {
-      files.push(await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle)));
+      const opening = new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+      // A link that leads nowhere has no file.
+      await opening.then((file) => files.push({ path: entry.fullPath.slice(1), file }), Boolean);
       return;
     }
     const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-    while (files.length <= 10_000) {
+    while (files.length <= 500_000) {
       /** @type {FileSystemEntry[]} */
       const batch = await new Promise((...settle) => reader.readEntries(...settle));
       if (!batch.length) return;
@@ -99,16 +104,22 @@
     crashed,
     embedded: bytesOf,
     /** @param {FileList} list */
-    decodeChosen: (list) => decode([...list]),
+    decodeChosen: (list) => decode([...list].map((file) => ({ path: file.name, file }))),
     /** @param {DataTransfer} transfer */
     async decodeDropped(transfer) {
       // The browser empties the transfer as soon as the event returns.
       const items = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-      /** @type {File[]} */
+      /** @type {Chosen[]} */
       const files = [];
+      const refuse = () =>
+        Promise.reject(
+          assets
+            ? "the browser could not list the folder. Drop the files in it, or a zip of it"
+            : "a browser lets no saved page read a folder. Drop the files in it, or a zip of it",
+        );
       for (const { entry, file } of items) {
-        if (entry?.isDirectory) await gather(entry, files);
-        else if (file) files.push(file);
+        if (entry?.isDirectory) await gather(entry, files).catch(refuse);
+        else if (file) files.push({ path: file.name, file });
       }
       return decode(files);
     },
@@ -147,6 +158,7 @@
   }
 
   async function start() {
+    document.getElementById("cut-off")?.remove();
     const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
     if (typeof WebAssembly !== "object") {
       await parsed;

@@ -52,6 +52,10 @@ impl Endpoint {
         self.name().strip_prefix("master/api/v1/")
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|endpoint| endpoint.name() == name)
+    }
+
     pub fn for_call(call: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|endpoint| endpoint.call() == Some(call))
     }

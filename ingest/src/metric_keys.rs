@@ -58,3 +58,12 @@ pub fn suppressed_role(rest: &str) -> Option<&str> {
 pub fn offer_counter(rest: &str) -> Option<&str> {
     rest.strip_prefix("offers/").filter(|name| ["sent", "accepted", "declined", "rescinded"].contains(name))
 }
+
+/// Whether the decoder takes a figure from this key.
+pub fn is_used(key: &str) -> bool {
+    match Subject::of(key) {
+        Subject::Role { suffix, .. } => suffix == "/active",
+        Subject::Framework { rest, .. } => offer_counter(rest).or(suppressed_role(rest)).is_some(),
+        _ => ["master/elected", "master/uptime_secs", "master/slaves_unreachable", ALLOCATION_RUNS].contains(&key),
+    }
+}

@@ -2,7 +2,11 @@ use crate::body::{Body, MAX_REPLY_BYTES};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use model::cluster::Timestamp;
+use model::snapshot::Watch;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// What one master said to one reader.
 #[derive(Clone)]
@@ -25,6 +29,8 @@ pub struct Replies {
     pub running_tasks: RunningTasks,
     /// No status message is to be decoded.
     pub hides_messages: bool,
+    /// The [`Watch`] as this read left it, in JSON.
+    pub watch: Option<Arc<RawValue>>,
 }
 
 /// Which of the tasks that simply run are to be decoded in full. All others always are.
@@ -57,7 +63,7 @@ pub enum Refusal {
 }
 
 /// Signs that ACLs hide something from the reader.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hidden {
     pub names: bool,
     pub guarantees: bool,
@@ -77,6 +83,7 @@ impl Default for Replies {
             max_bytes: MAX_REPLY_BYTES,
             running_tasks: RunningTasks::default(),
             hides_messages: false,
+            watch: None,
         }
     }
 }
@@ -107,6 +114,11 @@ impl Replies {
             Metrics => !self.has(ConstraintsDebug),
             _ => false,
         }
+    }
+
+    /// So that they are judged later as they were now.
+    pub fn remember(&mut self, watch: &Watch) {
+        self.watch = to_raw_value(watch).ok().map(Arc::from);
     }
 
     pub fn kept_bytes(&self) -> usize {

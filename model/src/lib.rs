@@ -1,7 +1,8 @@
 //! What a Mesos cluster is and what follows from it. No I/O, no runtime and no web types.
 //!
 //! Data moves one way: the `ingest` crate makes a [`cluster::Cluster`], [`gates`] judge it, and [`explain`],
-//! [`findings`] and [`rollups`] build on the verdicts. [`flow`] adds what the last minutes have shown.
+//! [`findings`] and [`rollups`] build on the verdicts. [`flow`] adds what the last minutes have shown,
+//! and [`history`] what is remembered for longer.
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
@@ -12,7 +13,9 @@ pub mod explain;
 pub mod findings;
 pub mod flow;
 pub mod gates;
+pub mod history;
 pub mod memo;
+pub mod moment;
 pub mod order;
 pub mod pace;
 pub mod rollups;

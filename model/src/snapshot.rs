@@ -10,7 +10,7 @@ use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, capacity_counting, outlooks, role_tree, stranded};
-use crate::tasks::{StuckLog, TaskTally, tally};
+use crate::tasks::{Endings, StuckLog, TaskTally, tally};
 use crate::wire::{from_bytes, to_bytes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -38,13 +38,16 @@ pub struct Report {
     pub roles: RoleTree,
     pub flow: Flow,
     pub tasks: TaskTally,
+    pub endings: Endings,
     /// Those that a finding blames, in order.
     pub failing_agents: Vec<AgentId>,
     pub findings: Vec<Finding>,
 }
 
-/// What is remembered of a live cluster from one read to the next.
-#[derive(Default)]
+/// What is remembered of a live cluster from one read to the next. Given the same read twice it tells the same, so
+/// a history stores it, as JSON, to judge a past read as it was judged then.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Watch {
     pub offers: OfferLog,
     pub findings: Settling,
@@ -81,10 +84,25 @@ impl Snapshot {
         analysis.forget();
         let blaming = findings.iter().filter(|finding| finding.kind == FAILING_AGENT.name);
         let failing_agents = blaming.flat_map(|finding| finding.agents.iter().copied()).ordered().collect();
-        let tasks = tally(&analysis, workload);
-        let report =
-            Report { capacity, steady_capacity, stranded, reach, roles, flow, tasks, failing_agents, findings };
+        let (tasks, endings) = (tally(&analysis, workload), Endings::of(&analysis, workload));
+        let report = Report {
+            capacity,
+            steady_capacity,
+            stranded,
+            reach,
+            roles,
+            flow,
+            tasks,
+            endings,
+            failing_agents,
+            findings,
+        };
         Self { cluster: analysis, report: Arc::new(report), read_at: clocks.read_at }
+    }
+
+    /// For a cluster that has been edited, and is judged by the gates alone.
+    pub fn imagined(cluster: Cluster) -> Self {
+        Self::new(cluster, &Workload::default(), Clocks::default(), None)
     }
 
     pub fn reach_of(&self, framework: FrameworkId) -> &[Reach] {

@@ -1,6 +1,7 @@
 //! Where a snapshot comes from, and how fresh it is.
 
 use crate::cluster::Timestamp;
+use crate::moment::Moment;
 use crate::wire::{from_hex, to_hex};
 use serde::{Deserialize, Serialize};
 
@@ -26,18 +27,21 @@ pub struct Status {
     pub progress: Option<String>,
     /// What the server can show besides its latest read.
     pub other_moments: Vec<Moment>,
+    /// The server can answer questions about the past.
+    pub has_history: bool,
+    /// Why reads are not being recorded as they should be.
+    pub history_fault: Option<String>,
+    /// Only a past moment has them.
+    pub neighbours: Option<Neighbours>,
     pub user: Option<String>,
     pub can_sign_out: bool,
 }
 
-/// Which of a server's reads is meant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Moment {
-    #[default]
-    Latest,
-    /// The demo's recording from just after a failover.
-    Failover,
+/// The recorded reads on either side of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Neighbours {
+    pub previous: Option<Timestamp>,
+    pub next: Option<Timestamp>,
 }
 
 /// A part of the data that has an age of its own.

@@ -7,6 +7,8 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reading the master")]
 pub struct MasterOptions {
@@ -43,6 +45,23 @@ pub struct AgentOptions {
     /// The networks in which agents may be asked for logs and usage, as in 10.0.0.0/8. With none, no agent is
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network, env = "OFFERSCOPE_AGENT_NETWORKS")]
     pub agent_networks: Vec<IpNet>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Recording a history")]
+pub struct HistoryOptions {
+    /// Read the master even when nobody is looking, and keep every read in this folder
+    #[arg(long, value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
+    pub history: Option<PathBuf>,
+    /// How long to keep it
+    #[arg(long, value_name = "DURATION", default_value = "30d", value_parser = long_duration, env = "OFFERSCOPE_HISTORY_KEEP")]
+    pub history_keep: Duration,
+    /// How large it may grow, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..), env = "OFFERSCOPE_HISTORY_MAX")]
+    pub history_max: u32,
+    /// Under --auth mesos, the principals who may see it. It shows all that the service account sees
+    #[arg(long, value_name = "PRINCIPAL", value_delimiter = ',', env = "OFFERSCOPE_HISTORY_READERS")]
+    pub history_readers: Vec<String>,
 }
 
 #[derive(Args, Clone)]
@@ -105,12 +124,20 @@ pub enum AuthMode {
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {
-    const YEAR: Duration = Duration::from_secs(365 * 86_400);
+    duration_up_to(YEAR, text).ok_or_else(|| "give a time above zero, such as 500ms, 30s or 12h".to_owned())
+}
+
+fn long_duration(text: &str) -> Result<Duration, String> {
+    // A bare 30 would be seconds, and would delete what was meant to be kept for days.
+    let has_unit = text.contains(|letter: char| letter.is_alphabetic());
+    duration_up_to(100 * YEAR, text)
+        .filter(|_| has_unit)
+        .ok_or_else(|| "give a time with its unit, such as 12h or 30d".to_owned())
+}
+
+fn duration_up_to(longest: Duration, text: &str) -> Option<Duration> {
     let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
-    parsed
-        .ok()
-        .filter(|time| !time.is_zero() && *time <= YEAR)
-        .ok_or_else(|| "give a time above zero, such as 500ms, 30s or 12h".to_owned())
+    parsed.ok().filter(|time| !time.is_zero() && *time <= longest)
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {

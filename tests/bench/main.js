@@ -7,8 +7,10 @@ import { browserVersion } from "./browser.js";
 import { chores } from "./chores.js";
 import { clusterOf } from "./clusters.js";
 import { crowd, everyPage, explain, soak, transfers } from "./extras.js";
+import { growth } from "./growth.js";
+import { history } from "./history.js";
 import { startMaster } from "./master.js";
-import { readOptions } from "./options.js";
+import { REPLAYED, readOptions } from "./options.js";
 import { measureOurs } from "./ours.js";
 import { measurePeer } from "./peer.js";
 import { ROOT, WORK, say } from "./processes.js";
@@ -49,7 +51,12 @@ if (only.has("real")) {
   results.real = await attempt(`real: starting ${plan.agents} agents`, () => measureReal(plan, attempt));
 }
 
-const replayed = [...only].filter((part) => part !== "real");
+const tables = [
+  only.has("history") && (await attempt("history", () => history(options))),
+  only.has("growth") && (await attempt("growth", () => growth(options))),
+];
+
+const replayed = REPLAYED.filter((part) => only.has(part));
 for (const kind of replayed.length ? options.clusters : []) {
   for (const size of sizes) {
     const cluster = await clusterOf(kind, size);
@@ -92,7 +99,7 @@ for (const kind of replayed.length ? options.clusters : []) {
   }
 }
 
-const markdown = report(results);
+const markdown = [report(results), ...tables].filter(Boolean).join("\n\n");
 console.log(markdown);
 await mkdir(WORK, { recursive: true });
 await writeFile(path.join(WORK, "results.md"), markdown);

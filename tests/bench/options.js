@@ -6,7 +6,8 @@ import { ROOT, say } from "./processes.js";
 
 const KINDS = ["inflated", "varied"];
 const VERSIONS = ["1.11.0", "1.9.0", "1.7.3", "1.4.3"];
-const PARTS = ["real", "peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
+export const REPLAYED = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
+const PARTS = ["real", "history", "growth", ...REPLAYED];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
   --sizes N,...    agents in each replayed cluster (1000,10000,50000)
@@ -17,8 +18,11 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   --real-version V its version: ${VERSIONS.join(", ")} (${VERSIONS[0]})
   --refreshes N    refreshes to watch on it, after the first read (6)
   --earlier FILE   an earlier offerscope, to compare how often each refreshes; adds minutes
+  --minutes N      reads, one for each minute, in the generated history (200)
   --only PART,...  some of:
-      real         what reads cost a real master from tests/lab; the other parts use a replayed one
+      real         what reads cost a real master from tests/lab
+    history      the disk, time and memory that a generated history takes
+    growth       commands on lopsided clusters, at one and ten times the size
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size
@@ -55,6 +59,7 @@ function parse() {
         "real-version": { type: "string", default: VERSIONS[0] },
         refreshes: { type: "string", default: "6" },
         earlier: { type: "string" },
+        minutes: { type: "string", default: "200" },
         only: { type: "string" },
         help: { type: "boolean", short: "h" },
       },
@@ -81,6 +86,7 @@ export function readOptions() {
     sizes: [...new Set(values.sizes.split(",").map(count))].sort((a, b) => a - b),
     clusters: someOf(values.clusters, KINDS),
     runs: count(values.runs),
+    minutes: count(values.minutes),
     binary: path.resolve(values.binary ?? path.join(ROOT, "target/release/offerscope")),
     builds: !values.binary && values.only !== "peer",
     only,

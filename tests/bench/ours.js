@@ -7,7 +7,7 @@ import { CHANGING, STILL, wholeSnapshot, withServer } from "./server.js";
 /** @typedef {import("./clusters.js").Cluster} Cluster */
 
 export const AGENT_ROW = 'table[aria-label="Agents"] tbody tr[data-row]';
-const OVERVIEW = ['section[aria-label="Needs attention"]', 'section[aria-label="Stranded capacity"]'];
+export const OVERVIEW = ['section[aria-label="Needs attention"]', 'section[aria-label="Stranded capacity"]'];
 const VALUE = 'input[aria-label="Value"]';
 
 /** @param {Cluster} cluster */

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import net from "node:net";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
@@ -61,6 +62,16 @@ export function start(program, args, cwd) {
      */
     memory: (field) => (child.pid && child.exitCode === null && !child.signalCode ? memoryOf(child.pid, field) : 0),
   };
+}
+
+/**
+ * Runs a program to its end.
+ * @type {(program: string, args: string[], cwd?: string) => Promise<string>}
+ */
+export async function printed(program, args, cwd) {
+  const child = start(program, args, cwd);
+  const [output] = await Promise.all([text(child.output), child.succeeded()]);
+  return output;
 }
 
 /** @param {net.Server} server */

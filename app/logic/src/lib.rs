@@ -2,6 +2,7 @@
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
+pub mod chart;
 mod finding_filter;
 pub mod links;
 pub mod log;

@@ -1,15 +1,17 @@
 //! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
 
 use crate::routing::params::{
-    Allocations, Among, Exclusions, Filter, Findings, OfFinding, Owner, Tasks, Work, WorkList,
+    Allocations, Among, AtMoment, Exclusions, Filter, Findings, OfFinding, Owner, Tasks, Work, WorkList,
 };
 use crate::routing::{Page, Route, WorkKind};
 use model::cluster::{AgentId, Cluster, FrameworkId, RoleId};
 use model::findings::{CRASH_LOOP, FAILING_AGENT, Finding};
+use model::history::Gone;
+use model::moment::Moment;
 use model::search::{agent_key, framework_key};
 use model::snapshot::Snapshot;
 use model::tasks::{StateFilter, stem};
-use model::words::{MOST_LINKED, Members};
+use model::words::{MOST_LINKED, Members, Sort, Thing};
 
 pub fn agent(cluster: &Cluster, agent: AgentId) -> Route {
     Page::Agent(agent_key(cluster, agent).to_owned()).into()
@@ -21,6 +23,21 @@ pub fn framework(cluster: &Cluster, framework: FrameworkId) -> Route {
 
 pub fn role(cluster: &Cluster, role: RoleId) -> Route {
     Page::Role(cluster.roles[role].name.clone()).into()
+}
+
+/// It may no longer exist, and its page then says when it last did.
+pub fn thing(thing: &Thing) -> Route {
+    match thing.sort {
+        Sort::Role => Page::Role(thing.name.clone()),
+        Sort::Framework => Page::Framework(thing.id.clone()),
+        Sort::Agent => Page::Agent(thing.name.clone()),
+    }
+    .into()
+}
+
+/// As it was at the last read that had it.
+pub fn gone(gone: &Gone) -> Route {
+    thing(&gone.thing).with(AtMoment { at: Moment::at(gone.last_seen) })
 }
 
 pub fn task(id: &str, framework: &str) -> Route {

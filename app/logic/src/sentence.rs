@@ -4,7 +4,7 @@ use crate::links;
 use crate::look::{Mark, Tone};
 use crate::routing::Destination;
 use model::snapshot::Snapshot;
-use model::words::{Span, Text, utc, when};
+use model::words::{Phrase, Span, Text, Word, utc, when};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sentence {
@@ -69,6 +69,16 @@ pub fn badge(tone: impl Into<Tone>, label: impl Into<String>) -> Sentence {
 pub fn prose(snapshot: &Snapshot, text: impl Into<Text>) -> Sentence {
     let Text(spans) = text.into();
     Sentence { pieces: spans.into_iter().map(|span| piece(snapshot, span)).collect() }
+}
+
+/// The same for words from a history.
+pub fn recalled(Phrase(words): &Phrase) -> Sentence {
+    let piece = |word: &Word| match word {
+        Word::Plain(text) => Piece::Plain(text.clone()),
+        Word::Code(text) => Piece::Code(text.clone()),
+        Word::Thing(thing) => Piece::Link { label: thing.name.clone(), to: links::thing(thing).into(), title: None },
+    };
+    Sentence { pieces: words.iter().map(piece).collect() }
 }
 
 fn piece(snapshot: &Snapshot, span: Span) -> Piece {

@@ -1,7 +1,8 @@
 //! The names of the data that a tab can hold, and of what it can fetch.
 
 use crate::routing::Word;
-use model::status::Moment;
+use model::history::Inquiry;
+use model::moment::Moment;
 use model::tasks::Question;
 use model::wire::to_hex;
 
@@ -18,6 +19,12 @@ pub enum Source {
     FirstSeen,
 }
 
+impl Source {
+    pub fn is_past(self) -> bool {
+        matches!(self, Self::Server(Moment::Past(_)))
+    }
+}
+
 /// What the server gives of one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fetch {
@@ -29,6 +36,7 @@ pub enum Fetch {
     Answer(Question),
     /// The whole of the file that the question is about.
     File(Question),
+    History(Inquiry),
 }
 
 impl Fetch {
@@ -40,6 +48,7 @@ impl Fetch {
             Self::Archive { is_anonymous } => ("snapshot", is_anonymous.then(|| "anonymize=1".to_owned())),
             Self::Answer(question) => ("answer", Some(format!("question={}", to_hex(&question)))),
             Self::File(question) => ("file", Some(format!("question={}", to_hex(&question)))),
+            Self::History(inquiry) => ("history", Some(format!("question={}", to_hex(&inquiry)))),
         };
         let at = (moment != Moment::Latest).then(|| format!("at={}", moment.write()));
         match flag.into_iter().chain(at).collect::<Vec<_>>().join("&") {

@@ -28,7 +28,7 @@ pub fn of_paint(paint: Paint) -> &'static str {
     match paint {
         Paint::Allocated | Paint::Used | Paint::Consumed | Paint::Accepted => "bg-accent",
         Paint::Offered | Paint::Unanswered => "bg-offered",
-        Paint::ReservedIdle => "bg-reserved",
+        Paint::ReservedIdle | Paint::Guarantee => "bg-reserved",
         Paint::Free | Paint::Usable | Paint::Idle | Paint::Guaranteed | Paint::Declined => "bg-usable",
         Paint::Stranded | Paint::Uncertain => "hatched",
         Paint::AtLimit | Paint::Dropped | Paint::Rescinded => "bg-bad-fill",
@@ -37,5 +37,18 @@ pub fn of_paint(paint: Paint) -> &'static str {
         Paint::Withheld => "bg-bad-faint",
         Paint::NotAsking => "bg-line",
         Paint::Unobserved => "unobserved",
+    }
+}
+
+/// For a chart, which draws in the current colour.
+pub fn of_line(paint: Paint) -> &'static str {
+    match paint {
+        Paint::Offered => "text-offered",
+        Paint::Guarantee => "text-reserved [stroke-dasharray:5_3]",
+        Paint::Usable | Paint::Idle | Paint::Declined => "text-usable",
+        Paint::Stranded => "text-stranded",
+        Paint::Dropped => "text-bad-fill",
+        Paint::Limit => "text-ink",
+        _ => "text-accent",
     }
 }

@@ -1,6 +1,7 @@
 //! Findings in brief, as the overview and the pages of their owners show them.
 
 use super::flow::{Each, When, part};
+use super::history::use_onsets;
 use super::layout::Card;
 use super::links::Link;
 use super::marks::SeverityMark;
@@ -82,10 +83,19 @@ pub fn AllFindings() -> impl IntoView {
 
 #[component]
 pub fn BriefList(#[prop(into)] briefs: Signal<Vec<Brief>>) -> impl IntoView {
+    let onsets = use_onsets();
+    let dated = move |brief: Memo<Brief>| {
+        Memo::new(move |_| {
+            let mut brief = brief.get();
+            let onset = onsets.of(&brief.key).filter(|onset| onset.is_seen);
+            brief.detail = sentence![onset.map(|onset| sentence!["Since ", onset.since, ". "]), brief.detail];
+            brief
+        })
+    };
     view! {
         <ul class="empty:hidden">
             <Each items=briefs key=|brief| brief.key.clone() let:brief>
-                <li class="border-t border-line py-2.5 last:pb-0"><BriefView brief /></li>
+                <li class="border-t border-line py-2.5 last:pb-0"><BriefView brief=dated(brief) /></li>
             </Each>
         </ul>
     }

@@ -1,6 +1,7 @@
 //! A name in the address that is not in the cluster.
 
 use super::flow::{Found, Present, part};
+use super::history::GoneLinks;
 use super::layout::{Answer, Heading, Wrapped};
 use super::links::{Chip, Chips, Link};
 use crate::data::Derived;
@@ -65,5 +66,6 @@ fn WaysOn(missing: Memo<Missing>) -> impl IntoView {
             <Link class="button" to=Destination::from(Page::Changes)>"What changed"</Link>
         </Heading>
         <Wrapped><Chips chips=part(missing, |missing| missing.choices.clone()) /></Wrapped>
+        <GoneLinks />
     }
 }

@@ -8,6 +8,7 @@ pub mod copy;
 pub mod coverage;
 pub mod findings;
 pub mod flow;
+pub mod history;
 pub mod layout;
 pub mod links;
 pub mod marks;

@@ -8,8 +8,10 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use logic::source::{Fetch, Source};
 use model::cluster::Workload;
+use model::moment::Moment;
 use model::snapshot::Snapshot;
-use model::status::{Moment, Status};
+use model::status::Status;
+use model::wire::from_bytes;
 use std::sync::Arc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -24,6 +26,8 @@ impl Data {
                     Some("this file cannot be read, as part of it is missing or damaged. Export it again".to_owned());
                 Held { status: Status { fault, ..Status::default() }, ..Held::default() }
             };
+            let timeline = part("timeline").await.and_then(|bytes| from_bytes(&Uint8Array::new(&bytes).to_vec()));
+            self.timeline.set_value(timeline);
             self.hold(Source::Embedded, whole.await.unwrap_or_else(damaged));
         });
     }
@@ -68,7 +72,7 @@ async fn download_archive(moment: Moment, is_anonymous: bool) -> Result<(), Serv
         if !reply.is_new() {
             return Err(ServerFault::Reported(String::from_utf8_lossy(&bytes).into_owned()));
         }
-        host::download("offerscope-snapshot.tar.gz", &bytes);
+        host::download(&reply.file_name().ok_or(ServerFault::Damaged)?, &bytes);
         return Ok(());
     }
 }

@@ -8,8 +8,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use logic::source::{Fetch, Source};
 use model::cluster::Workload;
+use model::moment::{Moment, TypedTime};
 use model::snapshot::Snapshot;
-use model::status::{Moment, Status};
+use model::status::Status;
 use std::sync::Arc;
 use std::time::Duration;
 use wasm_bindgen::JsCast;
@@ -38,6 +39,8 @@ struct State {
     is_due: bool,
     /// The components on screen that list tasks. With any, a new snapshot is shown only once its tasks are here too.
     task_lists: usize,
+    /// The past moments that are on screen, or are compared with it.
+    past: Vec<Moment>,
     /// Whose view this tab holds, once the server has said.
     user: Option<Option<String>>,
 }
@@ -98,6 +101,21 @@ impl Polling {
         }
     }
 
+    /// Keeps a past moment at hand, until the current owner is cleaned up.
+    pub fn want_moment(self, moment: impl Fn() -> Option<Moment> + Send + Sync + 'static) {
+        let moment = Memo::new(move |_| moment().filter(|moment| matches!(moment, Moment::Past(_))));
+        let effect = RenderEffect::new(move |_| {
+            let Some(moment) = moment.get().filter(|_| self.data.main != Source::Embedded) else { return };
+            self.state.write_value().past.push(moment);
+            on_cleanup(move || {
+                let past = &mut self.state.write_value().past;
+                past.iter().position(|&one| one == moment).map(|place| past.remove(place));
+            });
+            self.refresh();
+        });
+        StoredValue::new_local(effect);
+    }
+
     fn refresh(self) {
         self.state.write_value().is_due = true;
         if std::mem::replace(&mut self.state.write_value().is_busy, true) {
@@ -132,14 +150,28 @@ impl Polling {
 
     /// Other moments never change, so each is fetched only until it is whole.
     async fn poll_all(self) -> Result<(), ServerFault> {
+        let past = self.state.read_value().past.clone();
+        for &moment in &past {
+            // The last read gains a next one. A time such as 15m would come to mean another read.
+            let is_last =
+                self.data.held(Source::Server(moment)).status.neighbours.is_some_and(|one| one.next.is_none());
+            if !self.is_whole(moment) || (is_last && matches!(moment, Moment::Past(TypedTime::At(_)))) {
+                self.poll(moment).await?;
+            }
+        }
+        self.data.forget_past_except(&past);
         self.poll(Moment::Latest).await?;
         for moment in self.data.held(self.data.main).status.other_moments {
-            let contents = self.data.held(Source::Server(moment)).contents;
-            if contents.is_none_or(|contents| contents.tasks.is_none() && self.wants_tasks()) {
+            if !self.is_whole(moment) {
                 self.poll(moment).await?;
             }
         }
         Ok(())
+    }
+
+    fn is_whole(self, moment: Moment) -> bool {
+        let contents = self.data.held(Source::Server(moment)).contents;
+        contents.is_some_and(|contents| contents.tasks.is_some() || !self.wants_tasks())
     }
 
     fn wants_tasks(self) -> bool {

@@ -1,4 +1,4 @@
-//! Questions about tasks. The server answers them, or the tab itself if it holds a file.
+//! Questions about tasks and about the past. The server answers them, or the tab itself if it holds a file.
 
 use super::server::{ServerFault, fetch};
 use super::store::{Data, use_data};
@@ -6,9 +6,12 @@ use crate::host;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use logic::source::{Fetch, Source};
-use model::status::Moment;
+use model::history::{Inquiry, Outcome};
+use model::moment::Moment;
+use model::status::Origin;
 use model::tasks::{Question, Reply, answer};
 use model::wire::from_bytes;
+use serde::de::DeserializeOwned;
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
@@ -22,12 +25,21 @@ impl Asker {
     pub async fn ask(self, question: Question) -> Reply {
         if let Source::Server(moment) = self.0.source.get_untracked() {
             let failed = |fault| Reply::Refused(format!("the offerscope server cannot tell, as {fault}"));
-            return ask_server(question, moment).await.unwrap_or_else(failed);
+            return ask_server(Fetch::Answer(question), moment).await.unwrap_or_else(failed);
         }
         match self.0.contents.get_untracked().and_then(|contents| Some((contents.snapshot, contents.tasks?))) {
             Some((snapshot, tasks)) => answer(&snapshot.cluster, &tasks, &question),
             None => Reply::Refused("this source has no tasks".to_owned()),
         }
+    }
+
+    async fn recall(self, inquiry: Inquiry) -> Outcome {
+        if self.0.main == Source::Embedded {
+            let answer = self.0.timeline.read_value().as_ref().map(|timeline| timeline.answer(&inquiry));
+            return answer.unwrap_or_else(|| Outcome::Refused("this file has no history".to_owned()));
+        }
+        let failed = |fault| Outcome::Refused(format!("the offerscope server cannot tell, as {fault}"));
+        ask_server(Fetch::History(inquiry), Moment::Latest).await.unwrap_or_else(failed)
     }
 
     /// Where the file that a question is about can be downloaded.
@@ -36,18 +48,43 @@ impl Asker {
     }
 }
 
-async fn ask_server(question: Question, moment: Moment) -> Result<Reply, ServerFault> {
-    let reply = fetch(Fetch::Answer(question), moment, None).await?;
+async fn ask_server<T: DeserializeOwned>(what: Fetch, moment: Moment) -> Result<T, ServerFault> {
+    let reply = fetch(what, moment, None).await?;
     from_bytes(&reply.body_if_new().await?).ok_or(ServerFault::Damaged)
 }
 
-/// Asks whenever the question or the snapshot changes, and also `every` so often. The last reply stays until the next
-/// has come, and only one question is under way at a time.
 pub fn use_answer(
     question: impl Fn() -> Option<Question> + Send + Sync + 'static,
     every: Option<Duration>,
 ) -> Signal<Option<(Question, Reply)>> {
-    let (asker, question, latest) = (Asker::new(), Memo::new(move |_| question()), RwSignal::new(None));
+    keep_asking(Memo::new(move |_| question()), every, Asker::ask)
+}
+
+/// Nothing is asked of a source that has no history.
+pub fn use_history(
+    inquiry: impl Fn() -> Option<Inquiry> + Send + Sync + 'static,
+) -> Signal<Option<(Inquiry, Outcome)>> {
+    /// A read is recorded a moment after it is shown.
+    const EVERY: Duration = Duration::from_secs(4);
+    let data = use_data();
+    let inquiry = Memo::new(move |_| inquiry().filter(|_| data.status.read().has_history));
+    let is_growing = data.origin.get_untracked() == Origin::Live && !data.source.get_untracked().is_past();
+    keep_asking(inquiry, is_growing.then_some(EVERY), Asker::recall)
+}
+
+/// Asks whenever the question or the snapshot changes, and also `every` so often. The last reply stays until the next
+/// has come, and only one question is under way at a time.
+fn keep_asking<Q, R, F>(
+    question: Memo<Option<Q>>,
+    every: Option<Duration>,
+    put: fn(Asker, Q) -> F,
+) -> Signal<Option<(Q, R)>>
+where
+    Q: Clone + PartialEq + Send + Sync + 'static,
+    R: PartialEq + Send + Sync + 'static,
+    F: Future<Output = R> + 'static,
+{
+    let (asker, latest) = (Asker::new(), RwSignal::new(None));
     let (is_busy, is_due) = (StoredValue::new(false), StoredValue::new(false));
     let ask = move || {
         is_due.set_value(true);
@@ -58,7 +95,7 @@ pub fn use_answer(
             // Each of these is gone once the page is.
             while is_due.try_update_value(std::mem::take) == Some(true) {
                 let Some(asked) = question.try_get_untracked().flatten() else { continue };
-                let news = Some((asked.clone(), asker.ask(asked).await));
+                let news = Some((asked.clone(), put(asker, asked).await));
                 if latest.try_with_untracked(|latest| *latest != news) == Some(true) {
                     latest.set(news);
                 }

@@ -4,7 +4,8 @@ use crate::host;
 use gloo_net::http::{Request, Response};
 use leptos::prelude::*;
 use logic::source::Fetch;
-use model::status::{Moment, Status};
+use model::moment::Moment;
+use model::status::Status;
 use web_sys::AbortSignal;
 
 const DEADLINE_MS: u32 = 120_000;
@@ -81,6 +82,10 @@ impl Reply {
     pub fn status(&self) -> Result<Status, ServerFault> {
         let status = self.0.headers().get("offerscope-status").and_then(|hex| Status::from_hex(&hex));
         status.ok_or(ServerFault::Impostor(self.0.status()))
+    }
+
+    pub fn file_name(&self) -> Option<String> {
+        Some(self.0.headers().get("content-disposition")?.split('"').nth(1)?.to_owned())
     }
 
     /// A proxy that compresses marks the tag as weak.

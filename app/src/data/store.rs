@@ -2,9 +2,11 @@ use crate::host;
 use leptos::prelude::*;
 use logic::routing::params::AtMoment;
 use logic::source::Source;
-use model::cluster::Workload;
+use model::cluster::{Timestamp, Workload};
+use model::history::Timeline;
+use model::moment::Moment;
 use model::snapshot::Snapshot;
-use model::status::{Moment, Origin, Status};
+use model::status::{Origin, Status};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,6 +26,10 @@ pub struct Data {
     heard_at: RwSignal<f64>,
     second: Trigger,
     pub file_activity: RwSignal<Option<FileActivity>>,
+    /// What an exported file holds of its history.
+    pub(super) timeline: StoredValue<Option<Timeline>>,
+    /// The first snapshot is no longer one that the server had left over from before this tab.
+    has_fresh_start: StoredValue<bool>,
 }
 
 #[derive(Clone, Default)]
@@ -63,12 +69,16 @@ impl Data {
     pub fn new(when: Memo<AtMoment>) -> Self {
         let held = RwSignal::new(HashMap::<Source, Held>::new());
         let main = if host::base().is_some() { Source::Server(Moment::Latest) } else { Source::Embedded };
-        let source = Memo::new(move |_| {
+        let source = Memo::new(move |last: Option<&Source>| {
             let (held, AtMoment { at }) = (held.read(), when.get());
             if held.contains_key(&Source::Dropped) {
                 Source::Dropped
             } else if held.get(&main).is_some_and(|main| main.status.other_moments.contains(&at)) {
                 Source::Server(at)
+            } else if matches!(at, Moment::Past(_)) && main != Source::Embedded {
+                // From one past moment to the next, the first stays until the second is here.
+                let stays = |last: &Source| last.is_past() && !held.contains_key(&Source::Server(at));
+                last.copied().filter(stays).unwrap_or(Source::Server(at))
             } else {
                 main
             }
@@ -93,6 +103,8 @@ impl Data {
             heard_at: RwSignal::new(host::now()),
             second,
             file_activity: RwSignal::new(None),
+            timeline: StoredValue::new(None),
+            has_fresh_start: StoredValue::new(false),
         }
     }
 
@@ -119,14 +131,37 @@ impl Data {
             self.heard_at.set(host::now());
         }
         self.held.update(|held| {
-            if let Some(contents) = new.contents.as_ref().filter(|_| source == self.main) {
-                held.entry(Source::FirstSeen).or_insert_with(|| Held {
-                    contents: Some(Contents { tasks: None, ..contents.clone() }),
-                    ..new.clone()
-                });
+            if let Some(contents) =
+                new.contents.as_ref().filter(|_| source == self.main && !self.has_fresh_start.get_value())
+            {
+                let is_older_than_tab = new.status.age_ms.is_some_and(|age| age as f64 > host::now());
+                self.has_fresh_start.set_value(!is_older_than_tab || new.status.progress.is_none());
+                let contents = Some(Contents { tasks: None, ..contents.clone() });
+                held.insert(Source::FirstSeen, Held { contents, ..new.clone() });
             }
             held.insert(source, new);
         });
+    }
+
+    /// Each past moment is a whole cluster, so only those in use are kept.
+    pub(super) fn forget_past_except(self, wanted: &[Moment]) {
+        let shown = self.source.get_untracked();
+        let stays = |source: &Source| {
+            !source.is_past() || *source == shown || wanted.iter().any(|&one| *source == Source::Server(one))
+        };
+        if !self.held.read_untracked().keys().all(stays) {
+            self.held.write().retain(|source, _| stays(source));
+        }
+    }
+
+    /// Whether the moments of the history on screen can be opened.
+    pub fn can_travel(self) -> bool {
+        self.status.read().has_history && matches!(self.source.get(), Source::Server(_))
+    }
+
+    /// The time of the past moment on screen.
+    pub fn past_time(self) -> Option<Timestamp> {
+        self.status.read().read_at.filter(|_| self.source.get().is_past())
     }
 
     pub fn forget(self, source: Source) {

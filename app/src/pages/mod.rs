@@ -13,6 +13,7 @@ mod reservations;
 mod roles;
 mod source;
 mod tasks;
+mod timeline;
 mod unknown;
 
 use leptos::prelude::*;
@@ -36,6 +37,7 @@ pub fn PageView(page: Page) -> impl IntoView {
         Page::Task(_) => |id| view! { <tasks::TaskPage id /> }.into_any(),
         Page::Fit => |_| view! { <fit::FitPage /> }.into_any(),
         Page::Outage => |_| view! { <outage::OutagePage /> }.into_any(),
+        Page::Timeline => |_| view! { <timeline::TimelinePage /> }.into_any(),
         Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),
         Page::Source => |_| view! { <source::SourcePage /> }.into_any(),
         Page::Unknown(path) => return view! { <unknown::UnknownPage path /> }.into_any(),

@@ -1,6 +1,7 @@
 //! What holds for every page: stale data, a partial view, an opened file.
 
 use super::freshness::next_try;
+use super::time_travel::TimeTravel;
 use crate::components::controls::Button;
 use crate::components::layout::Notice;
 use crate::data::{Data, FileActivity, Polling, use_data};
@@ -11,12 +12,13 @@ use logic::routing::Destination;
 use logic::routing::params::AtMoment;
 use logic::sentence::Sentence;
 use logic::source::Source;
-use model::status::{Moment, PartState, PartStatus};
+use model::moment::Moment;
+use model::status::{PartState, PartStatus};
 use model::words::{duration, sentence};
 
 #[component]
 pub fn Banners() -> impl IntoView {
-    view! { <Staleness /> <FileNotices /> <OtherMoment /> <PartialView /> }
+    view! { <TimeTravel /> <Staleness /> <FileNotices /> <OtherMoment /> <PartialView /> }
 }
 
 fn text(said: impl Fn() -> Option<String> + Send + Sync + 'static) -> Memo<Sentence> {
@@ -40,6 +42,8 @@ fn Staleness() -> impl IntoView {
     view! {
         <Notice tone=Tone::Warn lead="This is the last good data." text=fault />
         <Notice tone=Tone::Warn lead="Part of the last read failed." text=failed_parts />
+        <Notice tone=Tone::Warn lead="The history is not being recorded as it should be."
+            text=text(move || data.status.read().history_fault.as_deref().map(sentence)) />
         <Notice tone=Tone::Plain text=text(move || data.status.read().notice.as_deref().map(sentence)) />
     }
 }

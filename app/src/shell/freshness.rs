@@ -4,7 +4,7 @@ use crate::components::flow::part;
 use crate::data::{Data, Polling, use_data};
 use leptos::prelude::*;
 use model::status::{Origin, PartState, Status};
-use model::words::{duration, utc};
+use model::words::{duration, utc, utc_exact};
 
 #[derive(Clone, PartialEq)]
 struct Age {
@@ -38,6 +38,9 @@ fn age(status: &Status, waited: i64, has_server_fault: bool) -> Age {
     });
     let (tasks, moment) = (tasks.unwrap_or_default(), status.read_at.map(utc));
     let (colour, text) = match (status.origin, status.age_ms.map(|age| duration(age + waited))) {
+        _ if status.neighbours.is_some() => {
+            ("bg-stranded", format!("As of {}", utc_exact(status.read_at.unwrap_or(0))))
+        }
         (Origin::Demo, _) => ("bg-accent", format!("Recording of {}", moment.unwrap_or("unknown age".into()))),
         (Origin::File, _) => ("bg-muted", moment.map_or("Saved, time unknown".into(), |at| format!("Saved {at}"))),
         (Origin::Live, None) => ("bg-muted", "Not read yet".to_owned()),

@@ -8,6 +8,7 @@ mod keys;
 mod outlet;
 mod search;
 mod sidebar;
+mod time_travel;
 mod tour;
 mod waiting;
 
@@ -20,6 +21,7 @@ use freshness::Freshness;
 use itertools::Itertools;
 use leptos::html::Main;
 use leptos::prelude::*;
+use logic::routing::params::AtMoment;
 use logic::source::Source;
 use outlet::{LongWork, Outlet};
 use search::Search;
@@ -38,6 +40,8 @@ pub fn App() -> impl IntoView {
     provide_context(data);
     provide_context(jobs);
     provide_context(polling);
+    let when = use_params::<AtMoment>();
+    polling.want_moment(move || Some(when.read().at));
     if data.main == Source::Embedded {
         data.open_embedded()
     } else {

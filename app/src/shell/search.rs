@@ -2,6 +2,7 @@
 
 use super::keys::is_typing;
 use crate::components::flow::{Each, part};
+use crate::components::history::use_gone;
 use crate::data::{use_answer, use_data};
 use crate::router::{bring_into_view, use_router};
 use itertools::Itertools;
@@ -12,8 +13,10 @@ use logic::links;
 use logic::routing::params::{Allocations, Tasks};
 use logic::routing::{Page, Route};
 use model::cluster::Cluster;
+use model::history::Gone;
 use model::search::{Hit, Target, search};
 use model::tasks::{Question, Reply, TaskHit, TaskTarget};
+use model::words::utc_exact;
 
 const NOTHING: &str =
     "Nothing matches. Try a host, a task, an id, rack:r1, state:draining, a principal, a label or a volume.";
@@ -40,6 +43,7 @@ pub fn Search() -> impl IntoView {
             (_, Reply::Search(hits)) => Some(hits),
             _ => Some(Vec::new()),
         });
+    let gone = use_gone(move || is_open.get().then(|| typed.get()));
     let hits = Memo::new(move |_| {
         let Some(contents) = data.contents.get().filter(|_| is_open.get()) else { return Vec::new() };
         let of_cluster =
@@ -47,7 +51,8 @@ pub fn Search() -> impl IntoView {
         // They come later, and so go last: what is under Enter must not change.
         let of_tasks =
             task_hits.get().unwrap_or_default().into_iter().sorted_by_key(|hit| !hit.is_exact).map(found_task);
-        of_cluster.chain(of_tasks).enumerate().map(|(place, hit)| Found { place, ..hit }).collect()
+        let of_past = gone.get().into_iter().filter(|_| task_hits.read().is_some()).map(found_gone);
+        of_cluster.chain(of_tasks).chain(of_past).enumerate().map(|(place, hit)| Found { place, ..hit }).collect()
     });
     // By where it leads, so that a refresh cannot put another hit under Enter.
     let marked = RwSignal::new(None::<Found>);
@@ -140,6 +145,11 @@ fn found(cluster: &Cluster, hit: Hit) -> Found {
         Target::Reservations(filter) => links::filtered(Page::Reservations, filter),
     };
     Found { place: 0, title: hit.title, sort: hit.sort, matched: hit.matched, to }
+}
+
+fn found_gone(gone: Gone) -> Found {
+    let matched = Some(format!("This {} was last seen at {}.", gone.thing.sort.name(), utc_exact(gone.last_seen)));
+    Found { place: 0, to: links::gone(&gone), title: gone.thing.name, sort: "Gone", matched }
 }
 
 fn found_task(hit: TaskHit) -> Found {

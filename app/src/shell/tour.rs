@@ -12,7 +12,8 @@ use logic::routing::{Destination, Page, Route, params};
 use logic::sentence::Sentence;
 use logic::source::Source;
 use model::cluster::Cluster;
-use model::status::{Moment, Origin};
+use model::moment::Moment;
+use model::status::Origin;
 use model::tour::{Scene, tour};
 
 #[derive(Clone, PartialEq)]

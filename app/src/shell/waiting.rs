@@ -18,7 +18,9 @@ pub fn Waiting() -> impl IntoView {
             return Some(Answer::new("The offerscope server cannot be reached", why));
         }
         let fault = data.status.get().fault?;
-        Some(Answer::new("The cluster cannot be read", format!("{} {}", sentence(&fault), next_try(data))))
+        let title =
+            if data.source.get().is_past() { "That moment cannot be shown" } else { "The cluster cannot be read" };
+        Some(Answer::new(title, format!("{} {}", sentence(&fault), next_try(data))))
     };
     view! {
         <Present value=trouble fallback=Reading let:answer>

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::*;
 use model::order::natural_key;
+use model::words::plural;
 
 #[derive(Default)]
 pub struct Reader {
@@ -21,6 +22,15 @@ pub struct Reader {
 
 /// `detail` is `/master/slaves`, whose records have the full resources that those of `/master/state` lack.
 pub fn read_v0<'a>(builder: &mut Builder, state: &Document<'a>, detail: Option<&Document<'a>>) {
+    let listed = state.agents.as_deref().unwrap_or_default();
+    let is_unsized = |agent: AgentRecord| {
+        agent.id.is_some() && agent.resources.is_none() && agent.unreserved_resources_full.is_none()
+    };
+    if !listed.is_empty() && detail.is_none() && parse_each(listed).all(|agent| agent.is_ok_and(is_unsized)) {
+        builder.cluster.master.counted.agents = Some(listed.len());
+        builder.reader.warn("The source gives no agent's resources, so agents can only be counted.".to_owned());
+        return builder.reader.lacks(Part::Agents, "the source gives no agent's resources");
+    }
     let mut reader = Reader::default();
     let mut detailed: HashMap<Str, AgentRecord> = HashMap::default();
     let detail = detail.and_then(|detail| detail.agents.as_deref());
@@ -28,7 +38,7 @@ pub fn read_v0<'a>(builder: &mut Builder, state: &Document<'a>, detail: Option<&
         detailed.extend(agent.id.clone().map(|id| (id, agent)));
         Ok(())
     });
-    builder.each("agent", parse_each(state.agents.as_deref().unwrap_or_default()), |builder, agent: AgentRecord| {
+    builder.each("agent", parse_each(listed), |builder, agent: AgentRecord| {
         let fuller = agent.id.as_ref().and_then(|id| detailed.remove(id));
         reader.add(builder, &fuller.unwrap_or(agent), false)
     });
@@ -43,6 +53,13 @@ impl Reader {
         let texts = &builder.cluster.texts;
         let (back, recovered): (Vec<_>, _) =
             self.agents.into_iter().partition(|(agent, _)| agent.state != AgentState::Recovered);
+        let repeated = back.iter().map(|(agent, _)| agent.id).duplicates().map(|id| &texts[id]).collect_vec();
+        if let Some(first) = repeated.first() {
+            let ids = plural(repeated.len(), "agent id");
+            builder.reader.warn(format!(
+                "The source lists {ids} more than once, such as {first}. The first record of each is used."
+            ));
+        }
         let mut agents = back.into_iter().chain(recovered).unique_by(|(agent, _)| agent.id).collect_vec();
         agents.sort_by_cached_key(|(agent, _)| (natural_key(&texts[agent.hostname]), agent.id));
         for (agent, summed) in agents {

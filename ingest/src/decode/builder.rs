@@ -4,6 +4,7 @@ use super::gaps::{Reader, Tally};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::replies::Replies;
+use crate::secrets::ReservationLabels;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use index_vec::Idx;
@@ -56,6 +57,7 @@ pub struct Builder<'r> {
     pub agents: HashMap<Box<str>, AgentId>,
     pub frameworks: HashMap<Box<str>, FrameworkId>,
     pub stacks: Pool<Vec<Reservation>>,
+    pub reservation_labels: ReservationLabels,
     pub kinds: Pool<Kind>,
     pub bags: Pool<Vec<Resource>>,
     pub loads: Pool<Vec<Resource>>,
@@ -82,6 +84,7 @@ impl<'r> Builder<'r> {
             agents: HashMap::default(),
             frameworks: HashMap::default(),
             stacks: Pool::default(),
+            reservation_labels: ReservationLabels::default(),
             kinds: Pool::default(),
             bags: Pool::default(),
             loads: Pool::default(),

@@ -35,6 +35,14 @@ pub fn read_json(builder: &mut Builder, lists: &Document) {
     read(builder, listed().chain(not_back.into_iter().map(recovered)), completed());
 }
 
+/// For the frameworks of tasks, where the source has nothing else of them.
+pub fn read_ids<'a>(builder: &mut Builder, ids: impl Iterator<Item = &'a str>) {
+    let bare = |id: &'a str| {
+        Ok(FrameworkRecord { id: Some(Str(id.into())), roles: Some(Vec::new()), ..FrameworkRecord::default() })
+    };
+    read(builder, ids.unique().map(bare), std::iter::empty());
+}
+
 pub fn read<'a>(
     builder: &mut Builder,
     live: impl Iterator<Item = Record<'a>>,

@@ -6,7 +6,7 @@ use crate::fault::Fault;
 use crate::metric_keys::{ALLOCATION_RUNS, HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, offer_counter, suppressed_role};
 use crate::replies::Hidden;
 use crate::wire::json::{Number, Pairs, parse};
-use model::cluster::{OfferCounts, Part};
+use model::cluster::{CPUS, Counted, DISK, GPUS, MEM, OfferCounts, Part, Quantities, to_milli};
 
 #[derive(Default)]
 pub struct Metrics {
@@ -26,6 +26,7 @@ pub fn read(builder: &mut Builder) -> Metrics {
         for (key, value) in &values.0 {
             note(builder, &mut metrics, key, value.unwrap_or_default());
         }
+        count_unlisted(builder, |key| Some(values.get(key).copied()??.0));
         Ok(metrics)
     });
     let frameworks = &builder.cluster.frameworks;
@@ -43,6 +44,26 @@ pub fn read(builder: &mut Builder) -> Metrics {
         metrics.hidden = replies.hidden_earlier;
     }
     metrics
+}
+
+/// The metrics count what a source without the lists would not tell at all.
+fn count_unlisted(builder: &mut Builder, metric: impl Fn(&str) -> Option<f64>) {
+    let lacks = |part| builder.reader.coverage.why_missing(part).is_some();
+    if !lacks(Part::Agents) || !lacks(Part::Frameworks) {
+        return;
+    }
+    let sum = |things: &str, states: &[&str]| {
+        states.iter().filter_map(|state| metric(&format!("master/{things}_{state}"))).reduce(|sum, more| sum + more)
+    };
+    let total = |(name, id)| Some((id, to_milli(metric(&format!("master/{name}_total"))?)));
+    let totals: Quantities =
+        [("cpus", CPUS), ("mem", MEM), ("disk", DISK), ("gpus", GPUS)].into_iter().filter_map(total).collect();
+    builder.cluster.master.counted = Counted {
+        agents: sum("slaves", &["active", "inactive"]).map(|number| number as usize),
+        frameworks: sum("frameworks", &["active", "inactive"]).map(|number| number as usize),
+        tasks: sum("tasks", &["staging", "starting", "running", "killing"]).map(|number| number as u64),
+        totals: Some(totals).filter(|totals| !totals.is_empty()),
+    };
 }
 
 fn note_offers(counts: &mut OfferCounts, counter: &str, value: u64) {
@@ -69,7 +90,9 @@ fn note(builder: &mut Builder, metrics: &mut Metrics, key: &str, value: Number) 
             let Some(&framework) = builder.frameworks.get(id) else {
                 let lists_frameworks =
                     [Endpoint::GetState, Endpoint::GetFrameworks].map(|one| builder.reader.replies.has(one));
-                metrics.hidden.names |= !builder.frameworks.is_empty() || lists_frameworks.contains(&true);
+                let has_list =
+                    !builder.frameworks.is_empty() && builder.reader.coverage.why_missing(Part::Frameworks).is_none();
+                metrics.hidden.names |= has_list || lists_frameworks.contains(&true);
                 return;
             };
             if let Some(counter) = offer_counter(rest) {

@@ -25,6 +25,7 @@ mod traits;
 mod v1_state;
 
 pub use error::DecodeError;
+pub(crate) use task_details::labels as safe_task_labels;
 pub use traits::{MasterTraits, addresses_in_zookeeper, uses_reservations};
 
 use crate::endpoint::Endpoint;
@@ -43,11 +44,14 @@ pub struct Decoded {
     pub unusable: BTreeMap<Endpoint, Fault>,
     /// What the metrics gave away.
     pub hidden: Hidden,
+    /// What the reads before this one had shown, if it is a recorded read.
+    pub watch: Option<Watch>,
 }
 
 impl Decoded {
-    /// Without a watch, the snapshot is of one moment.
-    pub fn into_snapshot(self, watch: Option<&mut Watch>) -> (Snapshot, Workload) {
+    /// Without a watch, given or recorded, the snapshot is of one moment.
+    pub fn into_snapshot(mut self, watch: Option<&mut Watch>) -> (Snapshot, Workload) {
+        let watch = watch.or(self.watch.as_mut());
         (Snapshot::new(self.cluster, &self.workload, self.clocks, watch), self.workload)
     }
 }
@@ -69,7 +73,11 @@ pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
     timing::judge_pause(&mut builder, &timing, &metrics, clocks);
     let (mut cluster, workload, mut reader) = builder.finish();
     allocator::read(&mut cluster, &mut reader);
+    let watch = replies.watch.as_deref().and_then(|watch| {
+        let unreadable = |_| reader.warn("Left out what earlier reads had shown, which cannot be read.".to_owned());
+        serde_json::from_str(watch.get()).map_err(unreadable).ok()
+    });
     let (coverage, unusable) = reader.finish();
     cluster.coverage = coverage;
-    Ok(Decoded { cluster, workload, clocks, unusable, hidden: metrics.hidden })
+    Ok(Decoded { cluster, workload, clocks, unusable, hidden: metrics.hidden, watch })
 }

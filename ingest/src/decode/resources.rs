@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use crate::fault::Fault;
 use crate::records::resource::{Disk, Label, ReservationRecord, ResourceRecord};
-use crate::secrets::{safe_label_value, safe_labels};
+use crate::secrets::safe_labels;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
 use foldhash::HashMap;
@@ -131,7 +131,8 @@ impl Builder<'_> {
         let mut labels: Vec<&Label> = entry.labels.iter().flat_map(|labels| &labels.labels).collect();
         labels.sort_by_key(|label| (&label.key, &label.value));
         let labels = labels.into_iter().map(|Label { key, value }| {
-            (self.sym(key), value.as_ref().map(|value| self.sym(&safe_label_value(key, value))))
+            let value = value.as_ref().map(|value| self.reservation_labels.safe_value(key, value));
+            (self.sym(key), value.map(|value| self.sym(&value)))
         });
         let labels = labels.collect();
         let principal = entry.principal.as_ref().map(|principal| self.sym(principal));

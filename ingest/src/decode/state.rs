@@ -23,7 +23,7 @@ impl Sources {
         let frameworks = first(replies, &[GetState, GetFrameworks, State, Frameworks, StateSummary]);
         Self {
             agents: first(replies, &[GetState, GetAgents, State, Slaves, StateSummary]),
-            tasks: first(replies, &[GetState, State, Frameworks, GetTasks]).filter(|_| frameworks.is_some()),
+            tasks: first(replies, &[GetState, State, Frameworks, GetTasks]),
             frameworks,
         }
     }
@@ -36,7 +36,7 @@ fn first(replies: &Replies, endpoints: &[Endpoint]) -> Option<Endpoint> {
 pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     let replies = builder.reader.replies;
     let sources = Sources::choose(replies);
-    if sources.agents.or(sources.frameworks).or(first(replies, &[Roles, GetRoles])).is_none() {
+    if sources.agents.or(sources.frameworks).or(first(replies, &[Roles, GetRoles, GetTasks, Metrics])).is_none() {
         return Err(DecodeError::NoCluster);
     }
     let detail_from = first(replies, &[Slaves]).filter(|_| sources.agents == Some(State));
@@ -72,7 +72,10 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     match (v0(sources.frameworks), sources.frameworks) {
         (Some(state), _) => frameworks::read_json(builder, state),
         (None, Some(endpoint)) => v1.frameworks.store(builder).map_err(unreadable(endpoint))?,
-        (None, None) => builder.reader.lacks(Part::Frameworks, "the source has no /master/state or GET_STATE"),
+        (None, None) => {
+            frameworks::read_ids(builder, v1.tasks.entries.iter().map(|task| v1.tasks.shared(task.framework)));
+            builder.reader.lacks(Part::Frameworks, "the source has no /master/state or GET_STATE");
+        }
     }
     let are_tasks_apart = sources.tasks != sources.frameworks;
     match (v0(sources.tasks), sources.tasks) {

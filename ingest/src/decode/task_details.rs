@@ -3,7 +3,7 @@
 use crate::records::resource::{Label, Labels, ResourceRecord};
 use crate::records::status::StatusRecord;
 use crate::records::work::WorkRecord;
-use crate::secrets::{safe_label_value, safe_message, without_secrets};
+use crate::secrets::{safe_label_value, safe_message};
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
 use crate::wire::protobuf::Message;
 use crate::wire::{Deferred, Encoding};
@@ -82,12 +82,11 @@ fn add_resources(details: &mut TaskDetails, resources: Deferred) {
 }
 
 /// v0 has a list where v1 has an object that holds one.
-fn labels(raw: Deferred) -> Option<Vec<(String, Option<String>)>> {
+pub fn labels(raw: Deferred) -> Option<Vec<(String, Option<String>)>> {
     let is_list = raw.encoding == Encoding::Json && raw.json_object().is_none();
     let labels = if is_list { raw.list::<Label>().ok()? } else { raw.one::<Labels>().ok()?.labels };
-    let safe = |Label { key, value }: Label| {
-        (key.to_string(), value.map(|value| without_secrets(&safe_label_value(&key, &value))))
-    };
+    let safe =
+        |Label { key, value }: Label| (key.to_string(), value.map(|value| safe_label_value(&key, &value).into_owned()));
     Some(labels.into_iter().map(safe).collect())
 }
 

@@ -1,67 +1,55 @@
-//! gzip, tar and zip. Nothing is written to disk, so an entry's path is only a name.
+//! tar and zip, one entry at a time. Nothing is written to disk, so an entry's path is only a name.
 
-use crate::body::MAX_REPLY_BYTES;
-use crate::fault::Fault;
-use crate::unpack::gunzip;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read, Seek};
 
-/// Takes an entry's name, if it has one, and its bytes. Returns whether to go on.
-pub type Sink<'a> = dyn FnMut(Option<&str>, Vec<u8>) -> bool + 'a;
+/// Takes an entry's name, its size and its content, of which it may read as little as it likes. Returns whether to go on.
+pub type Sink<'a> = dyn FnMut(&str, u64, &mut dyn Read) -> bool + 'a;
 
-/// `None` if the bytes are no archive.
-pub fn unpack(bytes: &[u8], sink: &mut Sink) -> Option<Result<(), Fault>> {
-    let damaged = |error: io::Error| match error.kind() {
-        io::ErrorKind::FileTooLarge => {
-            format!("holds a file that {}", Fault::TooLarge { max_bytes: MAX_REPLY_BYTES }).into()
-        }
-        _ => format!("is cut off or damaged: the archive does not unpack ({error})").into(),
-    };
-    let unsupported: [(&[u8], &str); 4] =
-        [(b"BZh", "bzip2"), (b"\xfd7zXZ", "xz"), (b"\x28\xb5\x2f\xfd", "zstd"), (b"7z\xbc\xaf", "7-Zip")];
-    if bytes.starts_with(b"\x1f\x8b") {
-        Some(gunzip(bytes, MAX_REPLY_BYTES).map(|inner| _ = sink(None, inner)))
-    } else if bytes.starts_with(b"PK\x03\x04") {
-        Some(unzip(bytes, sink).map_err(damaged))
-    } else if bytes.get(257..262) == Some(b"ustar") {
-        Some(untar(bytes, sink).map_err(damaged))
-    } else {
-        let (_, format) = unsupported.into_iter().find(|(magic, _)| bytes.starts_with(magic))?;
-        Some(Err(format!("is packed with {format}. Unpack it first: only gzip, tar and zip are read").into()))
+#[derive(PartialEq)]
+pub enum Packing {
+    Gzip,
+    Tar,
+    Zip,
+    Unsupported(&'static str),
+}
+
+impl Packing {
+    /// From a file's first bytes.
+    pub fn of(head: &[u8]) -> Option<Self> {
+        let marks: [(usize, &[u8], Self); 7] = [
+            (0, b"\x1f\x8b", Self::Gzip),
+            (0, b"PK\x03\x04", Self::Zip),
+            (257, b"ustar", Self::Tar),
+            (0, b"BZh", Self::Unsupported("bzip2")),
+            (0, b"\xfd7zXZ", Self::Unsupported("xz")),
+            (0, b"\x28\xb5\x2f\xfd", Self::Unsupported("zstd")),
+            (0, b"7z\xbc\xaf", Self::Unsupported("7-Zip")),
+        ];
+        let is_marked = |at: usize, mark| head.get(at..).is_some_and(|rest| rest.starts_with(mark));
+        marks.into_iter().find(|(at, mark, _)| is_marked(*at, *mark)).map(|(.., packing)| packing)
     }
 }
 
-fn untar(bytes: &[u8], sink: &mut Sink) -> io::Result<()> {
-    for entry in tar::Archive::new(bytes).entries()? {
-        let entry = entry?;
+pub fn untar(input: &mut dyn Read, sink: &mut Sink) -> io::Result<()> {
+    for entry in tar::Archive::new(&mut *input).entries()? {
+        let mut entry = entry?;
         let (name, size) = (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());
-        if entry.header().entry_type().is_file() && !sink(Some(&name), read(entry, size)?) {
-            break;
+        if entry.header().entry_type().is_file() && !sink(&name, size, &mut entry) {
+            return Ok(());
         }
     }
-    Ok(())
+    // A gzip stream around it has its checksum after the padding.
+    io::copy(&mut input.take(1 << 20), &mut io::sink()).map(drop)
 }
 
-fn unzip(bytes: &[u8], sink: &mut Sink) -> io::Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+pub fn unzip(input: impl Read + Seek, sink: &mut Sink) -> io::Result<()> {
+    let mut archive = zip::ZipArchive::new(input)?;
     for index in 0..archive.len() {
-        let entry = archive.by_index(index)?;
-        let (name, size) = (entry.name().to_owned(), entry.size());
-        if entry.is_file() && !sink(Some(&name), read(entry, size)?) {
+        let mut entry = archive.by_index(index)?;
+        let (name, size) = (entry.name().replace('\\', "/"), entry.size());
+        if entry.is_file() && !sink(&name, size, &mut entry) {
             break;
         }
     }
     Ok(())
-}
-
-fn read(entry: impl Read, size: u64) -> io::Result<Vec<u8>> {
-    if size > MAX_REPLY_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    let mut bytes = Vec::new();
-    // One byte more than stated, so that a zip entry reaches its end and checks its checksum.
-    if entry.take(size + 1).read_to_end(&mut bytes)? as u64 == size {
-        Ok(bytes)
-    } else {
-        Err(io::ErrorKind::UnexpectedEof.into())
-    }
 }

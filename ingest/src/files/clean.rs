@@ -1,7 +1,7 @@
 //! Takes off what shells, editors and browsers put around a reply.
 
 use crate::fault::Fault;
-use crate::unpack::lossy_text;
+use encoding_rs::UTF_8;
 
 pub enum Content {
     Text(String),
@@ -10,31 +10,35 @@ pub enum Content {
 }
 
 pub fn unwrap(bytes: Vec<u8>) -> Result<Content, Fault> {
-    let mut bytes = to_utf8(bytes);
-    let start = bytes.len() - after_headers(&bytes)?.len();
-    bytes.drain(..start);
-    if bytes.starts_with(b"\x1f\x8b") {
-        return Ok(Content::Packed(bytes));
+    let body = after_headers(&bytes)?;
+    if body.starts_with(b"\x1f\x8b") {
+        return Ok(Content::Packed(body.to_owned()));
     }
-    let text = lossy_text(bytes);
-    Ok(Content::Text(inside_jsonp(&text).map(str::to_owned).unwrap_or(text)))
+    let (text, ..) = UTF_8.decode(body);
+    // In UTF-16, the headers show only now.
+    let body = &text[text.len() - after_headers(text.as_bytes())?.len()..];
+    Ok(Content::Text(inside_jsonp(body).unwrap_or(body).to_owned()))
 }
 
-/// UTF-16 is known by its byte order mark, or by the zero byte beside the first character, which is ASCII.
-fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
-    let unit: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(unit) = unit {
-        let chars = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)));
-        bytes = chars.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into_bytes();
+/// What a file's first bytes show of its JSON. Fails if they show that it holds none.
+pub fn start_of_json(head: &[u8]) -> Result<String, Fault> {
+    let (text, ..) = UTF_8.decode(head);
+    let text = inside_jsonp(&text).unwrap_or(&text).trim_start();
+    let after = |first: char| text.strip_prefix(first).map(str::trim_start);
+    match () {
+        () if text.starts_with("HTTP/") => Ok(String::new()),
+        () if text.is_empty() || after_record_length(text).starts_with('{') => Ok(text.to_owned()),
+        () if after('[').is_some_and(|rest| rest.starts_with(['{', ']'])) => Ok(text.to_owned()),
+        () if text.starts_with('<') => Err(Fault::WebPage),
+        () => Err(Fault::NotJson),
     }
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..3);
-    }
-    bytes
+}
+
+/// In a stream of events, each has its length on a line before it.
+pub fn after_record_length(text: &str) -> &str {
+    let text = text.trim_start();
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.starts_with(['\r', '\n']) { rest.trim_start() } else { text }
 }
 
 /// `curl -i` writes one block of headers for each redirect, proxy and `100 Continue` on the way.

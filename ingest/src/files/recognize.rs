@@ -1,16 +1,32 @@
 //! Tells which reply a JSON text is, or what it is instead.
 
+use super::clean::after_record_length;
+use super::convert;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 
 const MAX_DOCUMENTS: usize = 64;
+/// No master has these.
+const AGENT_FLAGS: [&str; 4] = ["master", "containerizers", "isolation", "launcher_dir"];
 
 pub enum Kind {
     Reply(Endpoint),
+    /// A `SUBSCRIBE` stream's first event, as a reply to `GET_STATE`. So many changes follow it.
+    Subscribed {
+        changes: usize,
+    },
     Manifest,
     /// `{}`, which several endpoints answer when they have nothing.
     Empty,
+}
+
+/// Whether the start of a file already shows that it is other JSON, such as a log with a record on each line.
+pub fn is_other_json(start: &str) -> bool {
+    let first = serde_json::Deserializer::from_str(start).into_iter::<Pairs<Raw>>().next();
+    let is_convertible =
+        |document: &Pairs<Raw>| ["subscribed", "get_metrics"].iter().any(|key| document.get(key).is_some());
+    matches!(first, Some(Ok(document)) if !is_convertible(&document) && matches!(kind_of("", &document), Err(Fault::UnknownReply)))
 }
 
 /// One file may hold several replies in a row, as `cat` leaves them.
@@ -19,6 +35,13 @@ pub fn documents(name: &str, text: String) -> Result<Vec<(Kind, String)>, Fault>
         let weights =
             parse::<Vec<Pairs<Raw>>>(&text).is_ok_and(|list| list.iter().all(|one| one.get("weight").is_some()));
         return if weights { Ok(vec![(Kind::Reply(Endpoint::Weights), text)]) } else { Err(Fault::UnknownReply) };
+    }
+    let start = after_record_length(&text).chars().take(200).collect::<String>();
+    if start.contains("\"subscribed\"") {
+        let (state, changes) = convert::from_subscription(after_record_length(&text))?;
+        return Ok(vec![(Kind::Subscribed { changes }, state)]);
+    } else if start.contains("\"get_metrics\"") {
+        return documents(name, convert::from_get_metrics(&text)?);
     }
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Pairs<Raw>>();
     let (mut found, mut start) = (Vec::new(), 0);
@@ -41,16 +64,19 @@ fn kind_of(name: &str, document: &Pairs<Raw>) -> Result<Kind, Fault> {
     let has = |key: &str| document.get(key).is_some();
     let text = |key: &str| document.get(key).and_then(|raw| parse::<Str>(raw.get()).ok());
     let starts = |key: &str, c: char| document.get(key).is_some_and(|raw| raw.get().starts_with(c));
-    let of_an_agent = || Err("is the state of an agent, not of the master".into());
 
     let call = document.0.iter().find_map(|(key, body)| Some((Endpoint::for_call(&key.to_uppercase())?, body)));
     if let Some((endpoint, body)) = call {
-        // A master's state always has this member, and the text is too long to parse twice for it.
-        let lacks_agents = endpoint == Endpoint::GetState && !body.get().contains("\"get_agents\"");
-        return if lacks_agents { of_an_agent() } else { Ok(Kind::Reply(endpoint)) };
+        return if is_call_to_agent(endpoint, body.get()) { Err(Fault::FromAgent) } else { Ok(Kind::Reply(endpoint)) };
     }
-    if text("pid").is_some_and(|pid| pid.starts_with("slave(")) || (has("master_hostname") && !has("slaves")) {
-        return of_an_agent();
+    let flags = document.get("flags").and_then(|raw| parse::<Pairs<Raw>>(raw.get()).ok()).filter(|_| !has("slaves"));
+    if text("pid").is_some_and(|pid| pid.starts_with("slave("))
+        || (has("master_hostname") && !has("slaves"))
+        || flags.is_some_and(|flags| AGENT_FLAGS.iter().any(|name| flags.get(name).is_some()))
+        || document.0.iter().all(|(key, _)| !key.starts_with("master/"))
+            && document.0.iter().any(|(key, _)| key.starts_with("slave/"))
+    {
+        return Err(Fault::FromAgent);
     }
     let is_bare = |key| {
         document
@@ -73,6 +99,9 @@ fn kind_of(name: &str, document: &Pairs<Raw>) -> Result<Kind, Fault> {
         () if starts("slaves", '[') => Endpoint::Slaves,
         () if starts("frameworks", '[') => Endpoint::Frameworks,
         () if starts("frameworks", '{') => Endpoint::ConstraintsDebug,
+        () if starts("tasks", '[') && document.get("tasks").is_some_and(|raw| is_list_of_tasks(raw.get())) => {
+            Endpoint::Tasks
+        }
         () if starts("roles", '[') => Endpoint::Roles,
         () if starts("flags", '{') => Endpoint::Flags,
         () if has("infos") || has("configs") => Endpoint::Quota,
@@ -84,6 +113,23 @@ fn kind_of(name: &str, document: &Pairs<Raw>) -> Result<Kind, Fault> {
         () if document.0.is_empty() => return Ok(by_name(name)),
         () => return Err(Fault::UnknownReply),
     }))
+}
+
+/// An agent answers the same calls with other members. The text is too long to parse twice for them.
+fn is_call_to_agent(endpoint: Endpoint, body: &str) -> bool {
+    let has = |member: &str| body.contains(&format!("\"{member}\""));
+    match endpoint {
+        Endpoint::GetState => !has("get_agents"),
+        Endpoint::GetTasks => ["launched_tasks", "queued_tasks", "terminated_tasks"].into_iter().any(has),
+        Endpoint::GetFrameworks => has("framework_info") && !has("active"),
+        Endpoint::GetExecutors => has("executor_info") && !has("agent_id"),
+        _ => false,
+    }
+}
+
+/// Marathon has a list of tasks too.
+fn is_list_of_tasks(list: &str) -> bool {
+    list.contains("\"framework_id\"") || !list.contains('{')
 }
 
 /// Only its name can tell whose empty reply this is.

@@ -3,27 +3,13 @@
 use crate::decode::Decoded;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::replies::{Refusal, Replies};
+use crate::manifest::{self, Manifest};
+use crate::replies::Replies;
 use crate::scrub::{Anonymizer, for_saving};
-use crate::wire::json::{at, parse};
+use crate::secrets::ReservationLabels;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-
-const FORMAT: u64 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    format: u64,
-    /// RFC 3339.
-    time: Option<String>,
-    source: Option<String>,
-    /// Why an endpoint has no file.
-    #[serde(default)]
-    refusals: BTreeMap<String, String>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Privacy {
@@ -54,9 +40,9 @@ pub fn save(replies: &Replies, decoded: &Decoded, privacy: Privacy, out: impl Wr
         header.set_mtime(replies.read_at.map_or(0, |time| time.unsigned_abs() / 1000));
         archive.append_data(&mut header, format!("{name}.json"), bytes)
     };
-    let mut refusals = replies.refusals.clone();
+    let (mut manifest, mut labels) = (Manifest::of(replies), ReservationLabels::default());
     for (&endpoint, body) in &replies.bodies {
-        let safe = for_saving(endpoint, body, replies.max_bytes, cluster);
+        let safe = for_saving(endpoint, body, replies.max_bytes, cluster, &mut labels);
         let safe = match &mut anonymizer {
             Some(anonymizer) => safe.and_then(|text| anonymizer.rewrite(endpoint, &text)),
             None => safe,
@@ -64,41 +50,14 @@ pub fn save(replies: &Replies, decoded: &Decoded, privacy: Privacy, out: impl Wr
         match safe {
             Ok(text) => append(endpoint.name(), text.as_bytes())?,
             // The decoder went without it too.
-            Err(fault) if decoded.unusable.contains_key(&endpoint) => {
-                refusals.insert(endpoint, Refusal::Recorded(format!("gave a reply that {fault}")));
-            }
+            Err(fault) if decoded.unusable.contains_key(&endpoint) => manifest.note_left_out(endpoint, &fault),
             Err(fault) => return Err(SaveError::Unreadable(endpoint, fault)),
         }
     }
-    // A refusal may quote an address.
-    let reason = |why: Refusal| if anonymous { "could not be read".to_owned() } else { why.to_string() };
-    let time = replies.read_at.and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
-    let manifest = Manifest {
-        format: FORMAT,
-        time: time.map(|time| time.to_string()),
-        source: replies.source.clone().filter(|_| !anonymous),
-        refusals: refusals.into_iter().map(|(endpoint, why)| (endpoint.name().to_owned(), reason(why))).collect(),
-    };
-    append("manifest", &serde_json::to_vec_pretty(&manifest).map_err(io::Error::from)?)?;
-    archive.into_inner()?.finish()?.flush()?;
-    Ok(())
-}
-
-pub(super) fn read_manifest(text: &str, replies: &mut Replies) -> Result<(), Fault> {
-    let format = at::<u64>(text, &["format"])?;
-    if format > FORMAT {
-        return Err(format!(
-            "says that this snapshot has format {format}, and this offerscope reads up to format {FORMAT}. Upgrade \
-             offerscope to open it"
-        )
-        .into());
+    if anonymous {
+        manifest.anonymize();
     }
-    let manifest: Manifest = parse(text)?;
-    let time = manifest.time.and_then(|time| time.parse::<jiff::Timestamp>().ok());
-    replies.read_at = time.map(jiff::Timestamp::as_millisecond);
-    replies.source = manifest.source;
-    let refused =
-        |&endpoint: &Endpoint| Some((endpoint, Refusal::Recorded(manifest.refusals.get(endpoint.name())?.clone())));
-    replies.refusals = Endpoint::ALL.iter().filter_map(refused).collect();
+    append(manifest::NAME, &serde_json::to_vec_pretty(&manifest).map_err(io::Error::from)?)?;
+    archive.into_inner()?.finish()?.flush()?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use crate::wire::json::{Number, Pairs, Str};
 use crate::wire::protobuf::{FromProtobuf, Message};
 use serde::Deserialize;
 
-const CAPABILITIES: [&str; 9] = [
+pub const CAPABILITIES: [&str; 9] = [
     "UNKNOWN",
     "MULTI_ROLE",
     "HIERARCHICAL_ROLE",
@@ -16,6 +16,8 @@ const CAPABILITIES: [&str; 9] = [
     "AGENT_DRAINING",
     "TASK_RESOURCE_LIMITS",
 ];
+
+pub const DRAIN_STATES: [&str; 3] = ["UNKNOWN", "DRAINING", "DRAINED"];
 
 /// A v1 agent, its `agent_info`, or a v0 agent, which has the fields of both at one level.
 #[derive(Default, Deserialize)]
@@ -108,7 +110,7 @@ pub struct DrainInfo<'a> {
 
 impl<'a> FromProtobuf<'a> for DrainInfo<'a> {
     fn from_protobuf(message: Message<'a>) -> Result<Self, Fault> {
-        let state = message.name(1, &["UNKNOWN", "DRAINING", "DRAINED"]);
+        let state = message.name(1, &DRAIN_STATES);
         Ok(Self { state, config: message.optional(2)?.unwrap_or_default() })
     }
 }

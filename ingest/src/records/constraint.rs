@@ -5,7 +5,7 @@ use model::cluster::{Constraint, Predicate, Selector};
 use model::constraints::Test;
 use serde::Deserialize;
 
-const PSEUDOATTRIBUTES: [&str; 4] = ["UNKNOWN", "HOSTNAME", "REGION", "ZONE"];
+pub const PSEUDOATTRIBUTES: [&str; 4] = ["UNKNOWN", "HOSTNAME", "REGION", "ZONE"];
 /// In the order of their field numbers, from 1.
 const PREDICATES: [Predicate; 6] = [
     Predicate::Exists,

@@ -6,7 +6,7 @@ use crate::wire::protobuf::{FromProtobuf, Message};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-const CAPABILITIES: [&str; 9] = [
+pub const CAPABILITIES: [&str; 9] = [
     "UNKNOWN",
     "REVOCABLE_RESOURCES",
     "TASK_KILLING_STATE",

@@ -6,6 +6,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+pub const RESERVATION_TYPES: [&str; 3] = ["UNKNOWN", "STATIC", "DYNAMIC"];
+pub const DISK_TYPES: [&str; 5] = ["UNKNOWN", "PATH", "MOUNT", "BLOCK", "RAW"];
+pub const VOLUME_MODES: [&str; 3] = ["", "RW", "RO"];
+
 #[derive(Deserialize)]
 pub struct ResourceRecord<'a> {
     #[serde(borrow)]
@@ -101,7 +105,7 @@ impl<'a> FromProtobuf<'a> for ReservationRecord<'a> {
             principal: message.text(1),
             labels: message.optional(2)?,
             role: message.text(3),
-            r#type: message.name(4, &["UNKNOWN", "STATIC", "DYNAMIC"]),
+            r#type: message.name(4, &RESERVATION_TYPES),
         })
     }
 }
@@ -171,7 +175,7 @@ fn source_as_json(source: Message) -> Result<Value, Fault> {
         object([("labels", list)])
     };
     Ok(object([
-        ("type", text(source.name(1, &["UNKNOWN", "PATH", "MOUNT", "BLOCK", "RAW"]))),
+        ("type", text(source.name(1, &DISK_TYPES))),
         ("path", rooted(source.optional(2)?)),
         ("mount", rooted(source.optional(3)?)),
         ("id", text(source.text(4))),
@@ -208,6 +212,6 @@ pub struct Mount<'a> {
 
 impl<'a> FromProtobuf<'a> for Mount<'a> {
     fn from_protobuf(message: Message<'a>) -> Result<Self, Fault> {
-        Ok(Self { container_path: message.text(1), mode: message.name(3, &["", "RW", "RO"]) })
+        Ok(Self { container_path: message.text(1), mode: message.name(3, &VOLUME_MODES) })
     }
 }

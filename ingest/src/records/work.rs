@@ -4,7 +4,9 @@ use crate::wire::json::Str;
 use crate::wire::protobuf::Message;
 use serde::Deserialize;
 
-pub(super) const TASK_STATES: [&str; 14] = [
+pub const EXECUTOR_TYPES: [&str; 3] = ["UNKNOWN", "DEFAULT", "CUSTOM"];
+
+pub const TASK_STATES: [&str; 14] = [
     "TASK_STARTING",
     "TASK_RUNNING",
     "TASK_FINISHED",
@@ -68,7 +70,7 @@ impl<'a> WorkRecord<'a> {
             resources: Deferred::field(info, 5),
             framework_id: info.optional(8)?,
             name: info.text(9),
-            r#type: info.name(15, &["UNKNOWN", "DEFAULT", "CUSTOM"]),
+            r#type: info.name(15, &EXECUTOR_TYPES),
             agent_id: executor.optional(2)?,
             ..Self::default()
         })

@@ -1,6 +1,7 @@
 //! Replaces every name and drops every field that is not listed here. Amounts, the role tree and verdicts stay.
 
 use super::aliases::{Aliases, Family};
+use super::numbers::regex_of;
 use super::rewrite::{Action, Policy, rewrite};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
@@ -9,7 +10,7 @@ use crate::records::constraint::ConstraintRecord;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
 use model::cluster::{Cluster, Constraint, Predicate, Selector};
-use model::constraints::{Evaluator, Test, quote};
+use model::constraints::{Evaluator, Test};
 use model::order::Ordered;
 use serde_json::{Value, json};
 use std::borrow::Cow;
@@ -204,12 +205,16 @@ impl<'a> Anonymizer<'a> {
         Ok(renamed.collect::<Result<Value, Fault>>()?.to_string())
     }
 
-    /// A regex becomes the list of the new names of the values that it matched.
+    /// A regex becomes one that matches the new names of the values that it matched.
     fn alternation(&mut self, constraint: &Constraint, family: Family) -> Result<String, Fault> {
         let (test, column) = (Test::new(constraint)?, self.evaluator.column(self.cluster, &constraint.selector));
         let matched = column.texts(self.cluster).filter(|text| test.is_hit(text));
-        let names = matched.map(|text| quote(&self.aliases.of(family, text))).collect_vec();
-        Ok(if names.is_empty() { "no-value".to_owned() } else { names.join("|") })
+        let (empty, named): (Vec<_>, Vec<_>) = matched.partition(|text| text.is_empty());
+        let numbered = named.first().map(|first| {
+            let stem = self.aliases.of(family, first).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+            stem + &regex_of(named.iter().map(|text| self.aliases.number(family, text)))
+        });
+        Ok(numbered.unwrap_or_else(|| "no-value".to_owned()) + if empty.is_empty() { "" } else { "|" })
     }
 
     fn metric(&mut self, key: &str) -> Option<String> {

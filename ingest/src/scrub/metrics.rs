@@ -2,18 +2,22 @@
 
 use crate::fault::Fault;
 use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, suppressed_role};
+use crate::replies::Hidden;
 use crate::wire::json::{Pairs, Raw, parse};
 use foldhash::HashSet;
 use model::cluster::Cluster;
 use std::collections::BTreeMap;
 
 pub fn marks(cluster: &Cluster) -> Vec<&'static str> {
-    let marks =
-        [(HIDDEN_NAMES, cluster.coverage.partial_view), (HIDDEN_GUARANTEES, cluster.coverage.hidden_guarantees)];
+    marks_of(Hidden { names: cluster.coverage.partial_view, guarantees: cluster.coverage.hidden_guarantees })
+}
+
+pub fn marks_of(hidden: Hidden) -> Vec<&'static str> {
+    let marks = [(HIDDEN_NAMES, hidden.names), (HIDDEN_GUARANTEES, hidden.guarantees)];
     marks.into_iter().filter(|mark| mark.1).map(|mark| mark.0).collect()
 }
 
-pub fn visible(text: &str, cluster: &Cluster, marks: &[&str]) -> Result<String, Fault> {
+pub fn visible(text: &str, cluster: &Cluster, marks: &[&str], is_wanted: fn(&str) -> bool) -> Result<String, Fault> {
     let roles: HashSet<&str> = cluster.roles.iter().map(|role| &*role.name).collect();
     let frameworks: HashSet<&str> = cluster.frameworks.iter().map(|framework| &*framework.id).collect();
     let principals: HashSet<&str> = cluster.frameworks.iter().filter_map(|one| one.principal.as_deref()).collect();
@@ -29,7 +33,8 @@ pub fn visible(text: &str, cluster: &Cluster, marks: &[&str]) -> Result<String, 
         Subject::Unknown => false,
     };
     let (values, one): (Pairs<Raw>, Raw) = (parse(text)?, parse("1.0")?);
-    let kept = values.0.iter().map(|(key, value)| (&**key, *value)).filter(|(key, _)| is_visible(key));
+    let kept =
+        values.0.iter().map(|(key, value)| (&**key, *value)).filter(|(key, _)| is_wanted(key) && is_visible(key));
     let kept: BTreeMap<&str, Raw> = kept.chain(marks.iter().map(|&mark| (mark, one))).collect();
     serde_json::to_string(&kept).map_err(|error| error.to_string().into())
 }

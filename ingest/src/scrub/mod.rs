@@ -2,15 +2,17 @@
 
 mod aliases;
 mod anonymize;
-mod metrics;
+pub(crate) mod metrics;
+mod numbers;
 mod redact;
-mod rewrite;
+pub(crate) mod rewrite;
 
 pub(crate) use anonymize::Anonymizer;
 
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::secrets::ReservationLabels;
 use crate::unpack::lossy_text;
 use model::cluster::Cluster;
 use std::io::Write;
@@ -24,18 +26,24 @@ pub fn for_reader(
     mut out: impl Write,
 ) -> Result<(), Fault> {
     if endpoint == Endpoint::Metrics {
-        let visible = metrics::visible(&body.text(max_bytes)?, cluster, &[])?;
+        let visible = metrics::visible(&body.text(max_bytes)?, cluster, &[], |_| true)?;
         return out.write_all(visible.as_bytes()).map_err(|error| format!("cannot be written: {error}").into());
     }
-    redact::redact(endpoint, body.pieces(max_bytes), out)
+    redact::redact(endpoint, body.pieces(max_bytes), &mut ReservationLabels::default(), out)
 }
 
 /// As [`for_reader`], but keeps the evidence of a partial view.
-pub(crate) fn for_saving(endpoint: Endpoint, body: &Body, max_bytes: u64, cluster: &Cluster) -> Result<String, Fault> {
+pub(crate) fn for_saving(
+    endpoint: Endpoint,
+    body: &Body,
+    max_bytes: u64,
+    cluster: &Cluster,
+    labels: &mut ReservationLabels,
+) -> Result<String, Fault> {
     if endpoint == Endpoint::Metrics {
-        return metrics::visible(&body.text(max_bytes)?, cluster, &metrics::marks(cluster));
+        return metrics::visible(&body.text(max_bytes)?, cluster, &metrics::marks(cluster), |_| true);
     }
     let mut redacted = Vec::new();
-    redact::redact(endpoint, body.pieces(max_bytes), &mut redacted)?;
+    redact::redact(endpoint, body.pieces(max_bytes), labels, &mut redacted)?;
     Ok(lossy_text(redacted))
 }

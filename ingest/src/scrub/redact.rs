@@ -3,15 +3,20 @@
 use super::rewrite::{Action, Policy, rewrite_pieces};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::secrets::{looks_secret, safe_labels, without_url_credentials};
+use crate::secrets::{ReservationLabels, looks_secret, safe_labels, without_secrets, without_url_credentials};
 use crate::unpack::Pieces;
 use crate::wire::json::parse;
 use model::words::REDACTED;
 use std::borrow::Cow;
 use std::io::Write;
 
-/// Fields of tasks, executors and statuses whose content a framework chooses freely.
-const FREE_FORM: [&str; 10] = [
+/// Fields whose content a framework chooses freely, or that hold a login, at whatever depth they stand.
+const FREE_FORM: [&str; 15] = [
+    "credential",
+    "credentials",
+    "node_publish_secrets",
+    "node_stage_secrets",
+    "driver_options",
     "command",
     "container",
     "data",
@@ -22,6 +27,18 @@ const FREE_FORM: [&str; 10] = [
     "message",
     "secret",
     "uris",
+];
+
+const RESOURCES: [&str; 9] = [
+    "resources",
+    "total_resources",
+    "allocated_resources",
+    "offered_resources",
+    "unreserved_resources_full",
+    "used_resources_full",
+    "offered_resources_full",
+    "volumes",
+    "consumed_resources",
 ];
 
 /// Objects whose keys are names of attributes, roles or resources, which may be spelt like any field.
@@ -50,21 +67,35 @@ enum Place {
     Record,
     /// A v0 map from names to amounts, or a list of full resources, whose reservations have labels.
     Resources,
+    /// A full resource, or a part of one.
+    Resource,
     ResourcesByRole,
+    ReservationLabels,
+    /// A container image, whose `config` is a registry's login.
+    Image,
+    /// An address or other text that may hold anything.
+    Text,
     Verbatim,
     Labels,
     Flags,
     Secret,
 }
 
-struct Redactor;
-
-pub fn redact(endpoint: Endpoint, pieces: Pieces, out: impl Write) -> Result<(), Fault> {
-    let is_verbatim = matches!(endpoint, Endpoint::ConstraintsDebug);
-    rewrite_pieces(&mut Redactor, if is_verbatim { Place::Verbatim } else { Place::Record }, pieces, out)
+struct Redactor<'a> {
+    labels: &'a mut ReservationLabels,
 }
 
-impl Policy for Redactor {
+pub fn redact(
+    endpoint: Endpoint,
+    pieces: Pieces,
+    labels: &mut ReservationLabels,
+    out: impl Write,
+) -> Result<(), Fault> {
+    let is_verbatim = matches!(endpoint, Endpoint::ConstraintsDebug);
+    rewrite_pieces(&mut Redactor { labels }, if is_verbatim { Place::Verbatim } else { Place::Record }, pieces, out)
+}
+
+impl Policy for Redactor<'_> {
     type Place = Place;
 
     fn member(&mut self, place: Place, key: &str) -> Action<Place> {
@@ -72,28 +103,41 @@ impl Policy for Redactor {
             (Place::Verbatim | Place::Secret, _) => place,
             (Place::Flags, "acls" | "modules" | "firewall_rules") => return Action::Replace(Place::Secret),
             (Place::Flags, _) if looks_secret(key) => return Action::Replace(Place::Secret),
-            (Place::Flags, _) => Place::Record,
+            (Place::Flags, _) => Place::Text,
             (Place::ResourcesByRole, _) => Place::Resources,
-            (_, "labels" | "metadata") => return Action::Replace(Place::Labels),
-            (Place::Resources, _) => Place::Resources,
+            (Place::Resources, _) => Place::Verbatim,
+            (Place::Resource, "labels") => return Action::Replace(Place::ReservationLabels),
+            (_, "labels" | "metadata" | "volume_context") => return Action::Replace(Place::Labels),
+            (Place::Image, "config") => return Action::Drop,
+            (_, "image") => Place::Image,
+            (Place::Resource | Place::Image, _) if !FREE_FORM.contains(&key) => place,
+            (_, "webui_url" | "source") => Place::Text,
             (_, "flags") => Place::Flags,
-            (_, "resources" | "offered_resources") => Place::Resources,
             (_, "reserved_resources_full") => Place::ResourcesByRole,
+            _ if RESOURCES.contains(&key) => Place::Resources,
             _ if FREE_FORM.contains(&key) => return Action::Drop,
             _ if KEYED_BY_NAME.contains(&key) => Place::Verbatim,
             _ => Place::Record,
         })
     }
 
+    fn item(&mut self, list: Place) -> Place {
+        if matches!(list, Place::Resources) { Place::Resource } else { list }
+    }
+
     fn string<'s>(&mut self, place: Place, text: &'s str) -> Cow<'s, str> {
-        if matches!(place, Place::Record) { without_url_credentials(text) } else { Cow::Borrowed(text) }
+        match place {
+            Place::Record | Place::Image => without_url_credentials(text),
+            Place::Text => without_secrets(text).into(),
+            _ => Cow::Borrowed(text),
+        }
     }
 
     fn replace(&mut self, place: Place, json: &str) -> Result<String, Fault> {
-        Ok(if matches!(place, Place::Labels) {
-            safe_labels(parse(json)?).to_string()
-        } else {
-            format!("\"{REDACTED}\"")
+        Ok(match place {
+            Place::Labels => safe_labels(parse(json)?).to_string(),
+            Place::ReservationLabels => self.labels.safe_labels(parse(json)?).to_string(),
+            _ => format!("\"{REDACTED}\""),
         })
     }
 }

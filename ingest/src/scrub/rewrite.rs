@@ -12,7 +12,7 @@ use std::io::{BufReader, BufWriter, Write};
 
 pub enum Action<P> {
     Drop,
-    /// Copy the value, which is at this place. A list's items are at the list's place.
+    /// Copy the value, which is at this place.
     Enter(P),
     Rename(String, P),
     /// Hand the whole value, which should be small, to [`Policy::replace`].
@@ -25,6 +25,16 @@ pub trait Policy {
     type Place: Copy;
 
     fn member(&mut self, place: Self::Place, key: &str) -> Action<Self::Place>;
+
+    /// Where a list's items stand.
+    fn item(&mut self, list: Self::Place) -> Self::Place {
+        list
+    }
+
+    /// Whether a value at this place begins a line.
+    fn starts_line(&self, _: Self::Place) -> bool {
+        false
+    }
 
     fn string<'s>(&mut self, place: Self::Place, text: &'s str) -> Cow<'s, str>;
 
@@ -80,6 +90,9 @@ impl<'de, P: Policy, W: Write> DeserializeSeed<'de> for Copier<'_, P, W> {
 
     fn deserialize<D: Deserializer<'de>>(mut self, input: D) -> Result<(), D::Error> {
         self.write_verbatim(self.lead)?;
+        if self.policy.starts_line(self.place) {
+            self.write_verbatim("\n")?;
+        }
         input.deserialize_any(self)
     }
 }
@@ -112,8 +125,8 @@ impl<'de, P: Policy, W: Write> Visitor<'de> for Copier<'_, P, W> {
 
     fn visit_seq<S: SeqAccess<'de>>(mut self, mut items: S) -> Result<(), S::Error> {
         self.write_verbatim("[")?;
-        let mut separator = "";
-        while items.next_element_seed(self.at(self.place, separator))?.is_some() {
+        let (place, mut separator) = (self.policy.item(self.place), "");
+        while items.next_element_seed(self.at(place, separator))?.is_some() {
             separator = ",";
         }
         self.write_verbatim("]")

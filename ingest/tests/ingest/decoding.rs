@@ -98,3 +98,22 @@ proptest! {
         prop_assert_eq!(opened.report.findings.len(), expected.report.findings.len());
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn damage_to_a_bundle_gives_a_cluster_or_an_error(
+        case in select(&["bundle-refused", "replies-refused", "secrets-survive"][..]),
+        damage in vec((any::<Index>(), any::<Index>(), any::<u8>()), 1..6),
+    ) {
+        let mut all = files(&folder(&format!("../fixtures/cases/{case}")));
+        for (file, place, byte) in damage {
+            *place.get_mut(&mut file.get_mut(&mut all).1) = byte;
+        }
+        match open(all) {
+            Ok(opened) => use_fully(opened),
+            Err(message) => prop_assert!(message.len() > 20),
+        }
+    }
+}

@@ -1,4 +1,4 @@
-use super::{CPUS, MEM, Minimum, ONE, Timestamp};
+use super::{CPUS, MEM, Minimum, ONE, Quantities, Timestamp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -12,6 +12,16 @@ pub struct Master {
     pub unreachable_agents: Option<u32>,
     /// Such as `.example.com`, if every hostname ends in it.
     pub shared_domain: String,
+    pub counted: Counted,
+}
+
+/// Figures from a source that has no list of the things themselves, such as the master's metrics alone.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Counted {
+    pub agents: Option<usize>,
+    pub frameworks: Option<usize>,
+    pub tasks: Option<u64>,
+    pub totals: Option<Quantities>,
 }
 
 /// How the allocator is set up. Mesos's defaults stand in for flags that the source lacks.

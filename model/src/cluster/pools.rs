@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 use std::ops::{Index, Range};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Texts {
     text: String,
     ends: Ends,
@@ -31,7 +31,7 @@ impl Index<Sym> for Texts {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Lists<I, T> {
     items: Vec<T>,
     ends: Ends,

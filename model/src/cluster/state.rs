@@ -6,7 +6,7 @@ use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 /// Everything but tasks and executors, which are in the `Workload`. Repeated parts are stored once, in pools.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cluster {
     pub master: Master,
     pub policy: Policy,
@@ -108,7 +108,7 @@ impl Cluster {
     /// Tasks that are not terminal.
     pub fn task_count(&self) -> Option<u64> {
         let counts = self.live_frameworks().map(|(_, framework)| framework.tasks.map(u64::from));
-        self.knows(Part::Frameworks).then(|| counts.sum()).flatten()
+        if self.knows(Part::Frameworks) || self.knows(Part::Tasks) { counts.sum() } else { self.master.counted.tasks }
     }
 
     /// The scalar resources of all agents, by name. Revocable ones stand apart, under v0's name for them.

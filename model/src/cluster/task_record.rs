@@ -82,6 +82,15 @@ impl TaskState {
         (Self::Finished..=Self::GoneByOperator).contains(&self)
     }
 
+    /// Through a fault of the task's own. A kill for failed health checks is one.
+    fn is_failure(self, healthy: Option<bool>) -> bool {
+        matches!(self, Self::Failed | Self::Error) || (self == Self::Killed && healthy == Some(false))
+    }
+
+    pub fn is_bad_end(self, healthy: Option<bool>) -> bool {
+        self.is_failure(healthy) || matches!(self, Self::Lost | Self::Dropped | Self::Gone)
+    }
+
     /// It holds resources.
     pub fn is_live(self) -> bool {
         !self.is_terminal() && self != Self::Unreachable
@@ -149,14 +158,12 @@ impl TaskRecord {
         self.details.statuses.last()?.healthy
     }
 
-    /// Through a fault of its own. A kill for failed health checks is one.
     pub fn has_failed(&self) -> bool {
-        matches!(self.state, TaskState::Failed | TaskState::Error)
-            || (self.state == TaskState::Killed && self.healthy() == Some(false))
+        self.state.is_failure(self.healthy())
     }
 
     pub fn has_ended_badly(&self) -> bool {
-        self.has_failed() || matches!(self.state, TaskState::Lost | TaskState::Dropped | TaskState::Gone)
+        self.state.is_bad_end(self.healthy())
     }
 
     /// v0 gives no reason, and Docker's containerizer only a message.

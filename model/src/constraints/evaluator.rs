@@ -1,5 +1,5 @@
 use super::{Column, Test, value_of};
-use crate::cluster::{AgentSet, Cluster, Constraint, Selector};
+use crate::cluster::{AgentSet, Cluster, Constraint, Predicate, Selector};
 use crate::memo::Memo;
 use std::ops::Range;
 use std::sync::Arc;
@@ -57,6 +57,9 @@ impl Evaluator {
     /// Does the work afresh. A bad regex passes nothing.
     pub(crate) fn evaluate(&self, cluster: &Cluster, constraint: &Constraint) -> AgentSet {
         let (column, test) = (self.column(cluster, &constraint.selector), self.test(constraint));
+        if constraint.predicate == Predicate::Equals {
+            return column.passing_equals(cluster, &constraint.operand);
+        }
         let passes = |&value| test.as_ref().as_ref().is_ok_and(|test| test.passes(cluster, value));
         let passes: Vec<bool> = column.values.iter().map(passes).collect();
         AgentSet::matching(0..cluster.agents.len(), |agent| passes[column.place(agent)])

@@ -1,4 +1,6 @@
-use crate::words::Text;
+use super::undo::Undo;
+use crate::words::{Text, Thing};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
 pub struct Change {
@@ -6,17 +8,28 @@ pub struct Change {
     pub kind: ChangeKind,
     /// Its links are into the later snapshot.
     pub message: Text,
+    /// Like changes share it. It follows a count of them: "12 agents have left".
+    pub tally: &'static str,
+    /// What it touches, its subject first.
+    pub things: Vec<Thing>,
+    pub undo: Option<Undo>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The last three come only from a history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Topic {
     Constraints,
     Frameworks,
     Agents,
     Reservations,
     Quota,
+    Tasks,
     Verdicts,
     Findings,
+    Offers,
+    Leader,
+    Gap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,14 +40,18 @@ pub enum ChangeKind {
 }
 
 impl Topic {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 11] = [
         Self::Constraints,
         Self::Frameworks,
         Self::Agents,
         Self::Reservations,
         Self::Quota,
+        Self::Tasks,
         Self::Verdicts,
         Self::Findings,
+        Self::Offers,
+        Self::Leader,
+        Self::Gap,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,8 +61,12 @@ impl Topic {
             Self::Agents => "agents",
             Self::Reservations => "reservations",
             Self::Quota => "quota",
+            Self::Tasks => "tasks",
             Self::Verdicts => "verdicts",
             Self::Findings => "findings",
+            Self::Offers => "offers",
+            Self::Leader => "leader",
+            Self::Gap => "gap",
         }
     }
 }

@@ -1,27 +1,47 @@
 //! Two snapshots with their things paired, and the changes found so far.
 
 use super::change::{Change, ChangeKind, Topic};
+use super::kinship::{are_unrelated, warnings};
 use super::pairing::{Named, Pairing};
-use crate::cluster::{AgentId, Cluster, FrameworkId, Part, RoleId};
+use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, Part, RoleId};
 use crate::snapshot::Snapshot;
-use crate::words::{Members, Span, Text};
+use crate::words::{Members, Span, Text, Thing, text};
+use foldhash::HashMap;
+
+/// One thing about a subject, as each snapshot has it. `None` is unknown, and an empty text is none.
+pub struct Aspect {
+    pub name: &'static str,
+    pub tally: &'static str,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
 
 pub struct Differ<'a> {
     pub old: &'a Snapshot,
     pub new: &'a Snapshot,
     pub agents: Pairing<AgentId>,
     pub frameworks: Pairing<FrameworkId>,
+    pub roles: Pairing<RoleId>,
+    /// No id and no leader shows that the two are of one cluster.
+    pub are_unrelated: bool,
+    /// The later snapshot's frameworks that have been removed, by id.
+    pub torn_down: HashMap<&'a str, FrameworkId>,
     pub changes: Vec<Change>,
     pub not_compared: Vec<Part>,
 }
 
 impl<'a> Differ<'a> {
     pub fn new(old: &'a Snapshot, new: &'a Snapshot) -> Self {
+        let removed =
+            new.cluster.frameworks.iter_enumerated().filter(|(_, one)| one.state == FrameworkState::Completed);
         Self {
             old,
             new,
             agents: Pairing::new(&agents(&old.cluster), &agents(&new.cluster)),
             frameworks: Pairing::new(&frameworks(&old.cluster), &frameworks(&new.cluster)),
+            roles: Pairing::new(&roles(&old.cluster), &roles(&new.cluster)),
+            are_unrelated: are_unrelated(&old.cluster, &new.cluster),
+            torn_down: removed.map(|(index, one)| (&*one.id, index)).collect(),
             changes: Vec::new(),
             not_compared: Vec::new(),
         }
@@ -36,12 +56,38 @@ impl<'a> Differ<'a> {
         false
     }
 
+    pub fn warnings(&self) -> Vec<String> {
+        warnings(&self.old.cluster, &self.new.cluster, self.are_unrelated)
+    }
+
     pub fn both_know(&self, part: Part) -> bool {
         self.old.cluster.knows(part) && self.new.cluster.knows(part)
     }
 
-    pub fn note(&mut self, topic: Topic, kind: ChangeKind, message: Text) {
-        self.changes.push(Change { topic, kind, message });
+    pub fn note(
+        &mut self,
+        (topic, kind): (Topic, ChangeKind),
+        tally: &'static str,
+        things: Vec<Thing>,
+        message: Text,
+    ) -> &mut Change {
+        let place = self.changes.len();
+        self.changes.push(Change { topic, kind, message, tally, things, undo: None });
+        &mut self.changes[place]
+    }
+
+    /// Gives the change, if both sides know the aspect and it differs. `about` gives the subject and its things.
+    pub fn note_aspect(
+        &mut self,
+        topic: Topic,
+        about: &dyn Fn() -> (Text, Vec<Thing>),
+        aspect: Aspect,
+    ) -> Option<&mut Change> {
+        let (old, new) = aspect.old.zip(aspect.new).filter(|(old, new)| old != new)?;
+        let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
+        let (subject, things) = about();
+        let message = text![subject, ": ", aspect.name, " from ", or_none(old), " to ", or_none(new)];
+        Some(self.note((topic, ChangeKind::Changed), aspect.tally, things, message))
     }
 
     /// A text about the old snapshot, linked into the new one where the thing is still there.
@@ -54,7 +100,7 @@ impl<'a> Differ<'a> {
         match span {
             Span::Agent(id) => self.agents.later(*id).map(Span::Agent),
             Span::Framework(id) => self.frameworks.later(*id).map(Span::Framework),
-            Span::Role(id) => self.later_role(*id).map(Span::Role),
+            Span::Role(id) => self.roles.later(*id).map(Span::Role),
             Span::Count(words, members) => Some(Span::Count(words.clone(), self.later_members(members)?)),
             Span::Plain(_) | Span::Code(_) | Span::Time(_) => Some(span.clone()),
         }
@@ -68,12 +114,8 @@ impl<'a> Differ<'a> {
             Members::Frameworks(ids) => {
                 Members::Frameworks(ids.iter().map(|&id| self.frameworks.later(id)).collect::<Option<_>>()?)
             }
-            Members::Roles(ids) => Members::Roles(ids.iter().map(|&id| self.later_role(id)).collect::<Option<_>>()?),
+            Members::Roles(ids) => Members::Roles(ids.iter().map(|&id| self.roles.later(id)).collect::<Option<_>>()?),
         })
-    }
-
-    fn later_role(&self, role: RoleId) -> Option<RoleId> {
-        self.new.cluster.role_named(&self.old.cluster.roles[role].name)
     }
 }
 
@@ -84,4 +126,8 @@ fn agents(cluster: &Cluster) -> Vec<Named<'_, AgentId>> {
 
 fn frameworks(cluster: &Cluster) -> Vec<Named<'_, FrameworkId>> {
     cluster.live_frameworks().map(|(index, one)| Named { index, id: &one.id, name: &one.name }).collect()
+}
+
+fn roles(cluster: &Cluster) -> Vec<Named<'_, RoleId>> {
+    cluster.roles.iter_enumerated().map(|(index, one)| Named { index, id: &one.name, name: &one.name }).collect()
 }

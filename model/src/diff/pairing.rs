@@ -12,6 +12,7 @@ pub struct Named<'a, I> {
 /// Which of the old things is which of the new.
 pub struct Pairing<I> {
     later: Vec<Option<I>>,
+    earlier: HashMap<I, I>,
     pub pairs: Vec<(I, I)>,
     pub removed: Vec<I>,
     pub added: Vec<I>,
@@ -28,13 +29,19 @@ impl<I: Idx> Pairing<I> {
             Some(new_names.get(name)?.iter().exactly_one().ok()?.index).filter(|_| old_names.get(name) == Some(&1))
         };
         let later = old.iter().map(|one| by_id.get(one.id).copied().or_else(|| by_name(one.name))).collect_vec();
-        let paired: HashSet<I> = later.iter().flatten().copied().collect();
+        let earlier: HashMap<I, I> =
+            old.iter().zip(&later).filter_map(|(one, later)| Some(((*later)?, one.index))).collect();
         Self {
             pairs: old.iter().zip(&later).filter_map(|(one, later)| Some((one.index, (*later)?))).collect(),
             removed: old.iter().zip(&later).filter(|(_, later)| later.is_none()).map(|(one, _)| one.index).collect(),
-            added: new.iter().map(|one| one.index).filter(|id| !paired.contains(id)).collect(),
+            added: new.iter().map(|one| one.index).filter(|id| !earlier.contains_key(id)).collect(),
+            earlier,
             later,
         }
+    }
+
+    pub fn earlier(&self, new: I) -> Option<I> {
+        self.earlier.get(&new).copied()
     }
 
     pub fn later(&self, old: I) -> Option<I> {

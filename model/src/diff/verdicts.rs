@@ -6,7 +6,7 @@ use crate::cluster::{AgentSet, RoleId};
 use crate::gates::{Explanation, Request};
 use crate::pace::Pace;
 use crate::rollups::Reach;
-use crate::words::{Text, count, plural, text};
+use crate::words::{Text, Thing, count, plural, text};
 
 impl Differ<'_> {
     pub(super) async fn compare_verdicts(&mut self, pace: &Pace) {
@@ -16,7 +16,7 @@ impl Differ<'_> {
         for (done, (before, after)) in self.frameworks.pairs.clone().into_iter().enumerate() {
             for role in new.cluster.frameworks[after].subscriptions.iter().map(|one| one.role) {
                 let is_subscribed = |&role: &RoleId| old.cluster.frameworks[before].subscription(role).is_some();
-                let Some(old_role) = old.cluster.role_named(&new.cluster.roles[role].name).filter(is_subscribed) else {
+                let Some(old_role) = self.roles.earlier(role).filter(is_subscribed) else {
                     continue;
                 };
                 let print =
@@ -37,15 +37,26 @@ impl Differ<'_> {
                 }
                 let totals = format!(" (from {} to {})", count(was.open().count()), count(is.open().count()));
                 let who = text![after, " in role ", role];
+                let things = || vec![Thing::framework(&new.cluster, after), Thing::role(&new.cluster, role)];
                 if !gained.is_empty() {
                     let (agents, causes) = (plural(gained.count(), "agent"), self.carried(causes(&was, gained)));
                     let message = text![who.clone(), " has gained ", agents, &*totals, ". Withheld before: ", causes];
-                    self.note(Topic::Verdicts, ChangeKind::Added, message);
+                    self.note(
+                        (Topic::Verdicts, ChangeKind::Added),
+                        "framework roles have gained agents",
+                        things(),
+                        message,
+                    );
                 }
                 if !lost.is_empty() {
                     let (agents, causes) = (plural(lost.count(), "agent"), causes(&is, lost));
                     let message = text![who, " has lost ", agents, totals, ". Withheld now: ", causes];
-                    self.note(Topic::Verdicts, ChangeKind::Removed, message);
+                    self.note(
+                        (Topic::Verdicts, ChangeKind::Removed),
+                        "framework roles have lost agents",
+                        things(),
+                        message,
+                    );
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The smallest changes that bring agents back. Each is run through the gates before it is shown.
 
-use super::repairs::repairs;
+use super::repairs::{is_met_by_none, repairs};
 use super::{Edit, QuotaEdit};
 use crate::cluster::*;
 use crate::gates::{Explanation, Request, Step, attribute_constraints, quota_headroom, quota_limit};
@@ -164,8 +164,9 @@ fn candidates(explanation: &Explanation) -> Vec<Change> {
         (fails(Step::Framework) && request.state != FrameworkState::Completed)
             .then(|| Change::Awake(how_to_wake(request))),
     );
+    let misfits = constraints().filter(|one| is_met_by_none(analysis, one)).take(MOST_CANDIDATES);
     changes.extend(
-        constraints()
+        misfits
             .flat_map(|old| repairs(analysis, old).into_iter().map(|new| Change::Repair(old.clone(), new.constraint))),
     );
     let of_resources = [Capability::Shared, Capability::Revocable, Capability::Refinement].map(|one| (one, Step::Free));

@@ -11,6 +11,14 @@ pub struct Repair {
     pub hint: Text,
 }
 
+/// Whether a repair is worth looking for, which means comparing it with every value.
+pub fn is_met_by_none(analysis: &Analysis, constraint: &Constraint) -> bool {
+    let evaluator = analysis.evaluator();
+    let passing = evaluator.passing(analysis, constraint, analysis.everyone());
+    !constraint.predicate.is_negated()
+        && passing.count() <= evaluator.column(analysis, &constraint.selector).not_text.count()
+}
+
 pub fn repairs(analysis: &Analysis, old: &Constraint) -> Vec<Repair> {
     let column = analysis.evaluator().column(analysis, &old.selector);
     let hits = |constraint: &Constraint| {

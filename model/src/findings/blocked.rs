@@ -3,6 +3,8 @@ use crate::explain::common_flaw;
 use crate::gates::{Analysis, quota_limit as gate};
 use crate::rollups::Outlook;
 use crate::words::Text;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 
 /// A role whose limit keeps frameworks that are asking from any offer that could start a task.
 pub struct Blocked {
@@ -16,7 +18,7 @@ pub struct Blocked {
 }
 
 pub fn blocked(cluster: &Analysis, outlooks: &[Outlook]) -> Vec<Blocked> {
-    let mut all: Vec<Blocked> = Vec::new();
+    let mut all: IndexMap<RoleId, Blocked, FixedState> = IndexMap::default();
     for outlook in
         outlooks.iter().filter(|one| one.reach.asking && !cluster.roles[one.reach.role].quota.limit.is_empty())
     {
@@ -27,12 +29,11 @@ pub fn blocked(cluster: &Analysis, outlooks: &[Outlook]) -> Vec<Blocked> {
         if !is_starved && !is_useless {
             continue;
         }
-        let index = all.iter().position(|blocked| blocked.role == role).unwrap_or_else(|| {
+        let blocked = all.entry(role).or_insert_with(|| {
             let (names, why) = (gate::exhausted(&explanation.case), gate::reason(&explanation.case));
-            all.push(Blocked { role, starved: Vec::new(), useless: Vec::new(), names, why });
-            all.len() - 1
+            Blocked { role, starved: Vec::new(), useless: Vec::new(), names, why }
         });
-        if is_starved { &mut all[index].starved } else { &mut all[index].useless }.push(outlook.reach.framework);
+        if is_starved { &mut blocked.starved } else { &mut blocked.useless }.push(outlook.reach.framework);
     }
-    all
+    all.into_values().collect()
 }

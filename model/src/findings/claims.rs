@@ -4,23 +4,25 @@ use super::finding::Finding;
 use super::phrases::evidence;
 use crate::cluster::*;
 use crate::gates::Analysis;
+use crate::order::Ordered;
 use crate::rollups::{Entry, Outlook, ledger};
 use crate::words::{Text, plural, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The idle part of a dynamic reservation, or the idle volumes on a static one.
 pub struct Claim {
     pub entry: Entry,
     pub idle: Quantities,
     pub volumes: Vec<Sym>,
-    /// Live or removed. More than one where they share the principal and nothing tells them apart.
-    pub makers: Vec<FrameworkId>,
+    /// Live or removed, in order. More than one where they share the principal and nothing tells them apart.
+    pub makers: Arc<[FrameworkId]>,
     /// Some framework could be offered it, be it asleep or away now.
     pub has_taker: bool,
-    /// Connected frameworks of the very same role that could be offered it as things stand.
-    pub rivals: Vec<FrameworkId>,
+    /// Those of its idle parts.
+    traits: Vec<Traits>,
 }
 
 pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
@@ -35,6 +37,8 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
             .zip(framework.principal.as_deref().into_iter().cycle())
             .for_each(|key| by_principal.entry(key).or_default().push(id));
     }
+    let by_principal: HashMap<_, Arc<[FrameworkId]>> =
+        by_principal.into_iter().map(|(key, ids)| (key, ids.into())).collect();
     let claim = |entry: Entry| {
         let is_dynamic = entry.reservation(analysis).origin == Origin::Dynamic;
         let lots = entry
@@ -55,30 +59,25 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
         let named = principal.and_then(|principal| by_principal.get(&(entry.role, &analysis.texts[principal])));
         let is_marked = !volumes.is_empty() || !entry.reservation(analysis).labels.is_empty();
         let makers = match (named, entry.users(analysis)) {
-            (Some(named), users) if named.iter().any(|id| users.contains(id)) => {
-                users.into_iter().filter(|id| named.contains(id)).collect()
+            (Some(named), users) if users.iter().any(|id| named.binary_search(id).is_ok()) => {
+                users.into_iter().filter(|id| named.binary_search(id).is_ok()).ordered().collect()
             }
             (Some(named), _) => named.clone(),
-            (None, users) if principal.is_none() && is_marked && users.len() == 1 => users,
-            _ => Vec::new(),
+            (None, users) if principal.is_none() && is_marked && users.len() == 1 => users.into(),
+            _ => Arc::default(),
         };
-        let suits =
-            |outlook: &&&Outlook| lots.iter().any(|lot| outlook.request.capabilities.lacking_for(lot.traits).is_none());
-        let suited = || in_role.get(&entry.role).into_iter().flatten().filter(suits);
-        let rivals = suited().filter(|one| {
-            one.reach.role == entry.role
-                && one.request.state.is_connected()
-                && one.open_when_awake.contains(entry.agent)
-        });
-        Some(Claim {
+        let mut claim = Claim {
             idle: lots.iter().map(|lot| (lot.name, lot.total - lot.allocated)).collect(),
-            has_taker: suited().any(|outlook| outlook.eligible.contains(entry.agent))
-                || !entry.users(analysis).is_empty(),
-            rivals: rivals.map(|one| one.reach.framework).filter(|id| !makers.contains(id)).collect(),
+            has_taker: !entry.users(analysis).is_empty(),
+            traits: lots.iter().map(|lot| lot.traits).collect(),
             volumes,
             makers,
             entry,
-        })
+        };
+        let mut candidates = in_role.get(&claim.entry.role).into_iter().flatten();
+        claim.has_taker |=
+            candidates.any(|outlook| outlook.eligible.contains(claim.entry.agent) && claim.suits(outlook));
+        Some(claim)
     };
     let joined = analysis.roles.iter_enumerated().filter(|(_, role)| role.has_unread_framework);
     let just_joined: HashSet<RoleId> = joined.flat_map(|(id, _)| analysis.lineage(id)).collect();
@@ -91,6 +90,18 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
 }
 
 impl Claim {
+    fn suits(&self, outlook: &Outlook) -> bool {
+        self.traits.iter().any(|&traits| outlook.request.capabilities.lacking_for(traits).is_none())
+    }
+
+    /// Whether a framework of its very role, which did not make it, could be offered it as things stand.
+    pub fn is_exposed_to(&self, outlook: &Outlook) -> bool {
+        outlook.open_when_awake.contains(self.entry.agent)
+            && outlook.request.state.is_connected()
+            && self.suits(outlook)
+            && self.makers.binary_search(&outlook.reach.framework).is_err()
+    }
+
     /// Its maker, if that is known to have been removed and has not come back under a new id.
     pub fn removed_maker(&self, cluster: &Cluster) -> Option<FrameworkId> {
         let is_removed = |&id: &FrameworkId| cluster.frameworks[id].state == FrameworkState::Completed;

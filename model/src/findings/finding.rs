@@ -1,5 +1,5 @@
 use crate::cluster::*;
-use crate::words::{Span, Text, text};
+use crate::words::{Span, Text, Thing, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,11 @@ pub(super) enum Onset {
 }
 
 impl Kind {
+    /// Only a watch of some length can show it.
+    pub(crate) fn takes_time(&self) -> bool {
+        self.onset == Onset::Lasting
+    }
+
     pub(crate) fn rests_on_verdicts(&self) -> bool {
         self.needs.contains(&Part::Subscriptions)
     }
@@ -123,6 +128,13 @@ impl Finding {
     pub fn detail_as_of_now(&self) -> Text {
         let clearing = |time| text![" This was last seen ", Span::Time(time), ", and clears if it stays away."];
         text![self.detail.clone(), self.last_seen.map(clearing).unwrap_or_default()]
+    }
+
+    /// Its frameworks, roles and agents, in that order.
+    pub fn things(&self, cluster: &Cluster) -> impl Iterator<Item = Thing> {
+        let frameworks = self.frameworks.iter().map(|&id| Thing::framework(cluster, id));
+        let roles = self.roles.iter().map(|&id| Thing::role(cluster, id));
+        frameworks.chain(roles).chain(self.agents.iter().map(|&id| Thing::agent(cluster, id)))
     }
 
     pub fn has_releases(&self) -> bool {

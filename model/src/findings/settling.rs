@@ -2,9 +2,11 @@
 
 use super::carry::Carrier;
 use super::finding::{Finding, Kind, Onset};
+use super::kinds::KINDS;
 use crate::cluster::Timestamp;
 use crate::flow::{LASTING_MS, LONGEST_GAP_MS};
 use crate::gates::Analysis;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// How long a fleeting kind must be there to appear, and away to clear.
@@ -13,13 +15,19 @@ const CLEARS_AFTER_MS: i64 = 20_000;
 /// With reads further apart than this, waiting for another would only hide news.
 const RARE_READS_MS: i64 = 120_000;
 
-#[derive(Default)]
+/// What holds indexes is not stored, so a recorded read lacks the findings that were only waiting to clear.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Settling {
-    /// The last read, in whose indexes the tracks are.
-    last: Option<(Analysis, Timestamp)>,
+    last_read: Option<Timestamp>,
+    /// The kinds that it showed too little for.
+    unjudged: Vec<String>,
+    /// Its cluster, in whose indexes the tracks are.
+    #[serde(skip)]
+    last_cluster: Option<Analysis>,
     tracks: BTreeMap<String, Track>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Track {
     since: Timestamp,
     last_seen: Timestamp,
@@ -27,20 +35,22 @@ struct Track {
     missed_since: Option<Timestamp>,
     is_shown: bool,
     /// For when the condition has gone and the finding has yet to clear.
+    #[serde(skip)]
     finding: Option<Finding>,
 }
 
 impl Settling {
     /// Takes what one read shows, and returns what is to be reported.
     pub(super) fn settle(&mut self, cluster: &Analysis, found: Vec<Finding>, now: Timestamp) -> Vec<Finding> {
-        let last = self.last.replace((cluster.clone(), now));
-        let last = last.filter(|(_, then)| (0..=LONGEST_GAP_MS).contains(&(now - then)));
+        let gap = self.last_read.replace(now).map(|then| now - then).filter(|gap| (0..=LONGEST_GAP_MS).contains(gap));
+        let is_prompt = gap.is_some_and(|gap| gap <= RARE_READS_MS);
+        let old = self.last_cluster.replace(cluster.clone()).filter(|_| is_prompt);
+        let unjudged = KINDS.iter().filter(|kind| !kind.can_be_judged(cluster)).map(|kind| kind.name.to_owned());
+        let unjudged = std::mem::replace(&mut self.unjudged, unjudged.collect());
         let mut earlier = std::mem::take(&mut self.tracks);
-        earlier.retain(|_, _| last.is_some());
+        earlier.retain(|_, _| gap.is_some());
         // A finding is news only if the last read could have shown it.
-        let was_looked_for = |kind: &Kind| {
-            last.as_ref().is_some_and(|(old, then)| now - then <= RARE_READS_MS && kind.can_be_judged(old))
-        };
+        let was_looked_for = |kind: &Kind| is_prompt && !unjudged.iter().any(|name| name == kind.name);
 
         let mut shown = Vec::new();
         for mut finding in found {
@@ -60,7 +70,7 @@ impl Settling {
             shown.extend(is_shown.then_some(finding));
         }
 
-        let Some((old, _)) = last.as_ref().filter(|(_, then)| now - then <= RARE_READS_MS) else { return shown };
+        let Some(old) = &old else { return shown };
         let carrier = Carrier::new(old, cluster);
         for (key, mut track) in earlier {
             let missed_since = *track.missed_since.get_or_insert(now);

@@ -4,7 +4,8 @@ use super::history::History;
 use crate::cluster::*;
 use crate::rollups::Outlook;
 use index_vec::IndexVec;
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// How long a framework must go without offers, or hold one, before that counts. A pool of 20 s is normal.
 pub const LASTING_MS: i64 = 40_000;
@@ -13,17 +14,18 @@ pub(super) const SHORTEST_LASTING_MS: i64 = 25_000;
 /// After a longer time with no read, watching starts afresh.
 pub const LONGEST_GAP_MS: i64 = 600_000;
 
+#[derive(Serialize, Deserialize)]
 pub struct OfferLog {
     lasting_ms: i64,
     /// The first read and the last.
     span: Option<(Timestamp, Timestamp)>,
     elected: Option<Timestamp>,
     runs: Runs,
-    frameworks: HashMap<String, Entry>,
+    frameworks: BTreeMap<String, Entry>,
 }
 
 /// The allocator's runs, which on a large master are further apart than its flag says.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Runs {
     counted: Option<(Timestamp, u64)>,
     per_minute: Option<f64>,
@@ -43,16 +45,16 @@ impl Runs {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Entry {
     history: History,
     counted: Option<(Timestamp, OfferCounts)>,
     /// A new leader has been elected since then.
     have_counters_restarted: bool,
     /// When each outstanding offer was first seen.
-    offers: HashMap<String, Timestamp>,
+    offers: BTreeMap<String, Timestamp>,
     /// By role.
-    waiting: HashMap<String, Wait>,
+    waiting: BTreeMap<String, Wait>,
     /// When it registered, by our clock, or was last seen never to have had an offer.
     joined: Option<Timestamp>,
     /// When it was last seen to answer an offer, and to have one taken back.
@@ -61,7 +63,7 @@ struct Entry {
 }
 
 /// The reads in a row in which a framework role could be offered an agent, and had no offer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Wait {
     pub since: Timestamp,
     reads: u32,
@@ -105,11 +107,12 @@ impl OfferLog {
     /// For a watch that ends after so many milliseconds.
     pub fn for_watch_of(length_ms: i64) -> Self {
         let lasting_ms = length_ms.clamp(SHORTEST_LASTING_MS, LASTING_MS);
-        Self { lasting_ms, span: None, elected: None, runs: Runs::default(), frameworks: HashMap::new() }
+        Self { lasting_ms, span: None, elected: None, runs: Runs::default(), frameworks: BTreeMap::new() }
     }
 
     fn note(&mut self, cluster: &Cluster, outlooks: &[Outlook], clocks: Clocks, now: Timestamp) -> Sightings {
         let span = self.span.filter(|(_, last)| (0..=LONGEST_GAP_MS).contains(&(now - last)));
+        let is_repeat = span.is_some_and(|(_, last)| last == now);
         let since = span.map_or(now, |(first, _)| first);
         let mut earlier = std::mem::take(&mut self.frameworks);
         earlier.retain(|_, _| span.is_some());
@@ -134,7 +137,7 @@ impl OfferLog {
         let mut entries: IndexVec<FrameworkId, Entry> = cluster.frameworks.iter().map(entry).collect();
         let waits = outlooks
             .iter()
-            .map(|outlook| entries[outlook.reach.framework].note_waiting(cluster, outlook, now))
+            .map(|outlook| entries[outlook.reach.framework].note_waiting(cluster, outlook, now, is_repeat))
             .collect();
         let frameworks = entries
             .iter()
@@ -221,8 +224,17 @@ impl Entry {
         (self.counted, self.have_counters_restarted) = (Some((at, counts)), false);
     }
 
-    fn note_waiting(&mut self, cluster: &Cluster, Outlook { reach, .. }: &Outlook, now: Timestamp) -> Option<Wait> {
+    fn note_waiting(
+        &mut self,
+        cluster: &Cluster,
+        Outlook { reach, .. }: &Outlook,
+        now: Timestamp,
+        is_repeat: bool,
+    ) -> Option<Wait> {
         let role = &cluster.roles[reach.role].name;
+        if is_repeat {
+            return self.waiting.get(role).copied();
+        }
         if reach.asking && reach.surely_open() > 0 && self.offers.is_empty() {
             let fresh = Wait { since: now, reads: 0, was_filtered: false, on_offer: 0.0 };
             let wait = self.waiting.entry(role.clone()).or_insert(fresh);

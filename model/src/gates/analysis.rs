@@ -2,9 +2,10 @@ use super::accounts::QuotaAccounts;
 use super::inventory::Inventory;
 use super::shortfalls::Shortfalls;
 use super::terms::Terms;
-use crate::cluster::{AgentId, AgentSet, Capability, Cluster};
+use crate::cluster::{AgentId, AgentSet, Capability, Cluster, NameId, RoleId};
 use crate::constraints::Evaluator;
 use crate::memo::Memo;
+use crate::words::Text;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -19,6 +20,7 @@ struct Shared {
     accounts: OnceLock<QuotaAccounts>,
     selections: Memo<&'static str, AgentSet>,
     shortfalls: Memo<Terms, Shortfalls>,
+    holders: Memo<(RoleId, NameId), Text>,
 }
 
 impl Analysis {
@@ -30,6 +32,7 @@ impl Analysis {
             accounts: OnceLock::new(),
             selections: Memo::default(),
             shortfalls: Memo::default(),
+            holders: Memo::default(),
         }))
     }
 
@@ -57,6 +60,11 @@ impl Analysis {
 
     pub(super) fn selections(&self) -> &Memo<&'static str, AgentSet> {
         &self.0.selections
+    }
+
+    /// Who holds what a role has of a resource, in words. Each framework in the role would ask.
+    pub(super) fn holders(&self) -> &Memo<(RoleId, NameId), Text> {
+        &self.0.holders
     }
 
     pub(super) fn shortfalls(&self, terms: &Terms, scope: Range<usize>) -> Arc<Shortfalls> {

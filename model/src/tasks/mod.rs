@@ -1,5 +1,6 @@
 //! Tasks, live and ended: lists of them, what goes wrong with them, and what they really use.
 
+mod endings;
 mod failures;
 mod listing;
 mod one;
@@ -11,6 +12,7 @@ mod tally;
 mod usage;
 mod view;
 
+pub use endings::{Ending, Endings};
 pub use failures::stem;
 pub(crate) use failures::{BadAgent, CrashLoop, Failures};
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};

@@ -2,7 +2,8 @@
 
 use crate::cluster::*;
 use crate::flow::LONGEST_GAP_MS;
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Pulling an image, or a graceful stop, seldom takes longer.
 const LONG_MS: i64 = 120_000;
@@ -17,21 +18,21 @@ pub(crate) struct Stuck<'a> {
 
 /// When each task was first seen in its condition. A staging task has no status, and each failed health check
 /// replaces the last, so Mesos's own times do not tell.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct StuckLog {
-    since: HashMap<Key, Timestamp>,
+    since: BTreeMap<Key, Timestamp>,
     last_read: Timestamp,
 }
 
-/// The framework's id, the task's id and its condition.
-type Key = (String, String, &'static str);
+/// The framework's id, the task's id and its condition, with spaces between.
+type Key = String;
 
 impl StuckLog {
     /// After a long gap, a task may have recovered and relapsed unseen.
-    fn begin_read(&mut self, now: Timestamp) -> HashMap<Key, Timestamp> {
+    fn begin_read(&mut self, now: Timestamp) -> BTreeMap<Key, Timestamp> {
         let gap = now.saturating_sub(std::mem::replace(&mut self.last_read, now));
         let earlier = std::mem::take(&mut self.since);
-        if (0..=LONGEST_GAP_MS).contains(&gap) { earlier } else { HashMap::new() }
+        if (0..=LONGEST_GAP_MS).contains(&gap) { earlier } else { BTreeMap::new() }
     }
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn stuck<'a>(
         let by_status =
             master_now.zip(status.and_then(|status| status.time)).map(|(now, time)| now.saturating_sub(time));
         let by_watch = log.as_mut().map(|(log, now)| {
-            let key = (cluster.frameworks[task.framework].id.clone(), task.id.clone(), condition);
+            let key = format!("{} {} {condition}", cluster.frameworks[task.framework].id, task.id);
             let since = earlier.get(&key).copied().unwrap_or(*now);
             log.since.insert(key, since);
             *now - since
@@ -78,7 +79,7 @@ mod tests {
     fn a_long_gap_between_reads_starts_the_count_again() {
         for (gap, kept) in [(LONGEST_GAP_MS, 1), (LONGEST_GAP_MS + 1, 0)] {
             let mut log = StuckLog::default();
-            log.since.insert(("f".to_owned(), "t".to_owned(), "staging"), 0);
+            log.since.insert("f t staging".to_owned(), 0);
             assert_eq!(log.begin_read(gap).len(), kept);
         }
     }

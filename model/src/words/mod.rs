@@ -2,6 +2,7 @@
 
 mod csv;
 mod names;
+mod phrase;
 mod text;
 mod time;
 mod units;
@@ -9,6 +10,8 @@ mod units;
 pub use crate::text;
 pub use csv::*;
 pub(crate) use names::near_misses;
+pub use names::snapshot_file_name;
+pub use phrase::{Phrase, Sort, Thing, Word};
 pub use text::{MOST_LINKED, Members, Span, Text, sentence};
 pub use time::*;
 pub use units::*;

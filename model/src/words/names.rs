@@ -1,3 +1,5 @@
+use super::time::rfc3339;
+use crate::cluster::{Cluster, Timestamp};
 use crate::order::Ordered;
 use itertools::Itertools;
 
@@ -11,6 +13,19 @@ pub(crate) fn near_misses<'a>(typed: &str, candidates: impl Iterator<Item = &'a 
         candidates.filter(similar_length).map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
     let near = scored.filter(|&(distance, name)| distance <= allowed && distance < typed.len() && name != typed);
     near.ordered().dedup().map(|(_, name)| name).take(5).collect()
+}
+
+/// "offerscope-showcase-20261225T060830Z.tar.gz". It is safe in a header and as a path.
+pub fn snapshot_file_name(cluster: &Cluster, time: Option<Timestamp>, is_anonymous: bool) -> String {
+    let words = |name: &str| {
+        let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join("-").chars().take(60).collect::<String>()
+    };
+    let name =
+        if is_anonymous { Some("anonymized".to_owned()) } else { cluster.master.cluster_name.as_deref().map(words) };
+    let time = time.and_then(rfc3339).map(|time| format!("-{}", time.replace(['-', ':'], "")));
+    let name = name.filter(|name| !name.is_empty()).unwrap_or_else(|| "snapshot".to_owned());
+    format!("offerscope-{name}{}.tar.gz", time.unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -35,6 +35,32 @@ pub fn rfc3339(time: Timestamp) -> Option<String> {
     jiff::Timestamp::from_second(time.div_euclid(1000)).ok().map(|instant| instant.to_string())
 }
 
+/// With its milliseconds, so that it names one read.
+pub fn rfc3339_exact(time: Timestamp) -> String {
+    jiff::Timestamp::from_millisecond(time).map_or_else(|_| time.to_string(), |instant| format!("{instant:.3}"))
+}
+
+/// "2026-12-25" and "06:08:31". The second is rounded up, so that the last read before it is not an earlier one.
+pub fn day_and_clock(time: Timestamp) -> (String, String) {
+    let whole = rfc3339(time.saturating_add(999)).unwrap_or_default();
+    let (day, clock) = whole.trim_end_matches('Z').split_once('T').unwrap_or_default();
+    (day.to_owned(), clock.to_owned())
+}
+
+/// "2026-12-25 06:08:31 UTC".
+pub fn utc_exact(time: Timestamp) -> String {
+    let (day, clock) = day_and_clock(time);
+    format!("{day} {clock} UTC")
+}
+
+/// "06:08:31 UTC", with the day unless that is the day of `now`.
+pub fn clock(time: Timestamp, now: Option<Timestamp>) -> String {
+    match day_and_clock(time) {
+        (day, clock) if now.is_some_and(|now| day_and_clock(now).0 == day) => format!("{clock} UTC"),
+        _ => utc_exact(time),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,8 +1,9 @@
 //! The one definition of the command line, from which help, completions and the man page are made.
 
-use crate::options::{Access, AgentOptions, Listening, MasterOptions, duration};
+use crate::options::{Access, AgentOptions, HistoryOptions, Listening, MasterOptions, duration};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
+use model::moment::TypedTime;
 use model::tasks::StateFilter;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  offerscope serve master-1:5050\n  offerscope serve zk://zk-1:2181/mesos --auth mesos --listen 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem"
     )]
-    Serve(Serve),
+    Serve(Box<Serve>),
     /// Serve the dashboard on a built-in recording, with a guided tour
     #[command(after_help = "Example:\n  offerscope demo --open")]
     Demo(Demo),
@@ -79,6 +80,9 @@ pub enum Command {
     /// Say what changed between two sources
     #[command(after_help = "Example:\n  offerscope diff yesterday.tar.gz master-1:5050")]
     Diff(Diff),
+    /// List the events in a history that serve --history has recorded
+    #[command(after_help = "Example:\n  offerscope history /var/lib/offerscope --since 2h")]
+    History(History),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  offerscope completions bash > ~/.local/share/bash-completion/completions/offerscope"
@@ -109,9 +113,12 @@ pub struct UnusedCredentials {
 #[derive(Args)]
 pub struct Input {
     /// http(s)://HOST:PORT[/PATH] or a list of them, HOST:PORT, zk://…, a file:// that holds one of those, a saved
-    /// snapshot, a folder or archive of replies, one saved reply, or - for standard input
+    /// snapshot, a folder or archive of replies, one saved reply, a history's folder, or - for standard input
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub source: Option<String>,
+    /// With a history as SOURCE, take the last read before this time: RFC 3339, 03:12 in UTC, or 15m for so long ago
+    #[arg(long, value_name = "TIME", env = "OFFERSCOPE_AT")]
+    pub at: Option<TypedTime>,
     #[command(flatten)]
     pub master: MasterOptions,
 }
@@ -130,6 +137,8 @@ pub struct Serve {
     pub listening: Listening,
     #[command(flatten)]
     pub access: Access,
+    #[command(flatten)]
+    pub recording: HistoryOptions,
     #[command(flatten)]
     pub agents: AgentOptions,
 }
@@ -266,11 +275,32 @@ pub struct Diff {
     /// The later SOURCE
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub after: String,
+    /// The time for a SOURCE that is a history. Given once, it is for the first such; twice, for both in order
+    #[arg(long, value_name = "TIME")]
+    pub at: Vec<TypedTime>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     pub master: MasterOptions,
+}
+
+#[derive(Args)]
+pub struct History {
+    /// The folder that was given to serve --history
+    #[arg(value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
+    pub folder: PathBuf,
+    /// Only events from this time on: RFC 3339, 03:12 in UTC, or 15m for so long ago
+    #[arg(long, value_name = "TIME")]
+    pub since: Option<TypedTime>,
+    /// Only events up to this time
+    #[arg(long, value_name = "TIME")]
+    pub until: Option<TypedTime>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub unused: UnusedCredentials,
 }
 
 #[cfg(test)]

@@ -28,14 +28,18 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
         print_json(
             &json!({"findings": findings, "checked": checked, "not_checked": unjudged, "assumptions": snapshot.cluster.coverage.assumptions()}),
         )
+    } else if checked.is_empty() {
+        let mut screen = Screen::new();
+        screen.line("Nothing could be checked.")?;
+        screen.finish()
     } else {
         print(&snapshot, &findings)
             .inspect(|()| snapshot.cluster.coverage.assumptions().iter().for_each(|one| note(one)))
     };
     unless_closed(printed, ())?;
-    if checked.is_empty() {
+    if checked.is_empty() && args.report.json {
         note("Nothing could be checked.");
-    } else if findings.is_empty() && !args.report.json {
+    } else if findings.is_empty() && !checked.is_empty() && !args.report.json {
         note(&format!("Checked for: {}.", checked.join(", ")));
         if reads.are_live() && args.watch.is_none() && checked.contains(&STUCK_TASK.name) {
             note("Finding a task that stays staging or unhealthy takes --watch 2m or longer.");

@@ -21,7 +21,8 @@ struct Seen {
 }
 
 impl Seen {
-    fn new(Decoded { cluster, clocks, .. }: Decoded, log: Option<&mut OfferLog>) -> Self {
+    fn new(Decoded { cluster, clocks, mut watch, .. }: Decoded, log: Option<&mut OfferLog>) -> Self {
+        let log = log.or(watch.as_mut().map(|recorded| &mut recorded.offers));
         let analysis = Analysis::new(cluster);
         Self { flow: Flow::of(&analysis, clocks, log), analysis, now: clocks.read_at }
     }

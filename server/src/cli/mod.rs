@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod explain_json;
 mod fit;
+mod history;
 mod lists;
 mod logs;
 mod save;
@@ -31,7 +32,7 @@ pub fn run() -> anyhow::Result<Outcome> {
     match Cli::parse().command {
         Command::Check(args) => return check::run(&args),
         Command::Fit(args) => return fit::run(&args),
-        Command::Serve(args) => serve::serve(args)?,
+        Command::Serve(args) => serve::serve(*args)?,
         Command::Demo(args) => serve::demo(args)?,
         Command::Summary(args) => summary::run(&args)?,
         Command::Agents(args) => lists::agents(&args)?,
@@ -44,6 +45,7 @@ pub fn run() -> anyhow::Result<Outcome> {
         Command::Snapshot(args) => save::snapshot(&args)?,
         Command::Export(args) => save::export(&args)?,
         Command::Diff(args) => diff::run(&args)?,
+        Command::History(args) => history::run(&args)?,
         Command::Completions { shell, .. } => {
             // The generator panics on a closed pipe.
             let mut script = Vec::new();

@@ -4,23 +4,40 @@ use super::args::{Demo, Serve};
 use super::terminal::{load, note};
 use crate::agents::Agents;
 use crate::auth::Auth;
-use crate::feed::{DataSource, Live, Prepared, Saved};
+use crate::feed::{DataSource, History, Live, Prepared, Recording, Saved};
 use crate::mesos::{Connection, Login, Need};
-use crate::options::{Access, AuthMode, Listening};
+use crate::options::{Access, AuthMode, HistoryOptions, Listening};
 use crate::source::{self, Source};
 use anyhow::ensure;
 use ingest::decode::decode;
-use model::status::{Moment, Origin};
+use model::moment::Moment;
+use model::status::Origin;
 use std::sync::Arc;
+use store::{Limits, Store};
 
 pub fn serve(args: Serve) -> anyhow::Result<()> {
     check_exposure(&args.listening, &args.access)?;
     let (source, options) = (args.input.source()?, &args.input.master);
     let by_mesos = args.access.auth == AuthMode::Mesos;
+    let has_service_account = options.credentials.is_some() || options.token_file.is_some();
+    let is_recording = args.recording.history.is_some();
     ensure!(
-        !by_mesos || (options.credentials.is_none() && options.token_file.is_none()),
+        !by_mesos || !has_service_account || is_recording,
         "--auth mesos reads as whoever signs in, so leave out --credentials and --token-file"
     );
+    ensure!(
+        !by_mesos || !is_recording || has_service_account,
+        "--history reads while nobody is signed in, so under --auth mesos it needs a service account. Give one with \
+         --credentials, and name who may see its history with --history-readers"
+    );
+    ensure!(
+        args.recording.history_readers.is_empty() || (by_mesos && is_recording),
+        "--history-readers needs --auth mesos and --history. With other logins, all who get in see the same history"
+    );
+    start_logging();
+    if by_mesos && is_recording && args.recording.history_readers.is_empty() {
+        tracing::warn!("--history has no --history-readers, so it is recorded but shown to nobody");
+    }
     let data = if let Source::Masters(masters) = &source {
         let service = Login::from_options(options)?;
         DataSource::Live(Live::new(
@@ -28,14 +45,20 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
             service,
             args.interval,
             (args.max_kept as usize) << 20,
+            recording(args.recording)?,
         ))
     } else {
+        ensure!(!is_recording, "--history records a live master. To look at a history, give its folder as SOURCE");
         ensure!(
             !by_mesos,
             "--auth mesos needs a live master to check passwords. For a saved SOURCE use --auth htpasswd"
         );
         let (reading, decoded) = load(&source, options, Need::Everything)?;
-        DataSource::Saved(Saved::file(source.name(), Prepared::new(reading, decoded, None)))
+        let history = match &source {
+            Source::History(recorded) => Some(History::read_only(recorded.with_store(Ok)?)),
+            _ => None,
+        };
+        DataSource::Saved(Saved { history, ..Saved::file(source.name(), Prepared::new(reading, decoded, None)) })
     };
     let agents = Agents::new(&args.agents, options)?;
     if agents.is_some() && data.live().is_none() {
@@ -48,6 +71,7 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
 pub fn demo(args: Demo) -> anyhow::Result<()> {
     let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
     check_exposure(&args.listening, &access)?;
+    start_logging();
     let [latest, after_failover] = source::demo()
         .map(|replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, None))));
     let data = DataSource::Saved(Saved {
@@ -55,8 +79,22 @@ pub fn demo(args: Demo) -> anyhow::Result<()> {
         name: "the demo recording".to_owned(),
         latest: latest?,
         other_moments: [(Moment::Failover, after_failover?)].into(),
+        history: Some(History::read_only(Store::embedded(source::DEMO_HISTORY)?)),
     });
     crate::web::run(args.listening, Auth::new(access)?, data, None)
+}
+
+fn recording(options: HistoryOptions) -> anyhow::Result<Option<Recording>> {
+    let Some(folder) = &options.history else { return Ok(None) };
+    let limits =
+        Limits { keep_ms: options.history_keep.as_millis() as i64, max_bytes: u64::from(options.history_max) << 20 };
+    let (history, watch) = History::in_folder(folder, limits)?;
+    let readers = options.history_readers.iter().map(|name| name.trim().to_owned()).collect();
+    Ok(Some(Recording { history, watch, readers }))
+}
+
+fn start_logging() {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
 }
 
 fn check_exposure(listening: &Listening, access: &Access) -> anyhow::Result<()> {

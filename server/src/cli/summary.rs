@@ -2,7 +2,7 @@ use super::args::Report;
 use super::terminal::{DIM, Screen, json_amount, json_splits, note, print_json, styled};
 use crate::mesos::Need;
 use itertools::Itertools;
-use model::cluster::{AgentState, CPUS, Cluster, NameId, Part};
+use model::cluster::{AgentState, CPUS, Cluster, Milli, NameId, Part};
 use model::gates::Analysis;
 use model::rollups::{Split, capacity};
 use model::tasks::{TaskTally, tally};
@@ -16,6 +16,7 @@ struct Summary {
     disconnected: Option<usize>,
     frameworks: Option<usize>,
     tasks: Option<TaskTally>,
+    totals: Option<Vec<(String, Milli)>>,
     splits: BTreeMap<NameId, Split>,
 }
 
@@ -23,10 +24,15 @@ pub fn run(args: &Report) -> anyhow::Result<()> {
     let decoded = args.input.load(Need::Counts)?;
     let cluster = Analysis::new(decoded.cluster);
     let agents = cluster.knows(Part::Agents).then(|| cluster.registered_agents());
+    let counted = &cluster.master.counted;
     let summary = Summary {
-        agents,
+        agents: agents.or(counted.agents),
+        totals: agents.map(|_| cluster.scalar_totals()).or_else(|| {
+            let named = |(name, amount)| (cluster.resource_name(name).to_owned(), amount);
+            Some(counted.totals.as_ref()?.iter().map(named).collect())
+        }),
         disconnected: agents.map(|_| cluster.agents.iter().filter(|one| one.state == AgentState::Disconnected).count()),
-        frameworks: cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count()),
+        frameworks: cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count()).or(counted.frameworks),
         tasks: cluster.knows(Part::Tasks).then(|| tally(&cluster, &decoded.workload)),
         splits: capacity(&cluster, cluster.agents.indices()),
     };
@@ -39,7 +45,8 @@ pub fn run(args: &Report) -> anyhow::Result<()> {
 }
 
 fn json(cluster: &Cluster, summary: &Summary) -> Value {
-    let totals: Value = cluster.scalar_totals().into_iter().map(|(name, amount)| (name, json_amount(amount))).collect();
+    let totals =
+        |all: &[(String, Milli)]| -> Value { all.iter().map(|(name, amount)| (name, json_amount(*amount))).collect() };
     let by_state =
         |tasks: &TaskTally| -> Value { tasks.iter().map(|(state, &number)| (state.mesos_name(), number)).collect() };
     let mut object = json!({
@@ -51,11 +58,11 @@ fn json(cluster: &Cluster, summary: &Summary) -> Value {
         "frameworks": summary.frameworks,
         "tasks": cluster.task_count(),
         "tasks_by_state": summary.tasks.as_ref().map(by_state),
-        "total": summary.agents.map(|_| totals),
+        "total": summary.totals.as_deref().map(totals),
         "partial_view": cluster.coverage.partial_view,
     });
     for (name, part) in json_splits(cluster, &summary.splits) {
-        object[name] = summary.agents.map(|_| part).into();
+        object[name] = cluster.knows(Part::Agents).then_some(part).into();
     }
     object
 }
@@ -83,12 +90,13 @@ fn print(cluster: &Cluster, summary: &Summary) -> anyhow::Result<()> {
     for (title, value) in rows.into_iter().chain(states) {
         screen.row([styled(DIM, title), value.map_or_else(|| styled(DIM, "unknown"), Into::into)])?;
     }
-    for (name, amount) in cluster.scalar_totals() {
-        let (title, said) = match cluster.resource_named(&name).and_then(|id| Some((id, summary.splits.get(&id)?))) {
-            Some((id, split)) => {
-                (cluster.title_of(id), format!("{} ({})", figure(id, amount), say_split(cluster, id, split)))
+    for &(ref name, amount) in summary.totals.iter().flatten() {
+        let (title, said) = match cluster.resource_named(name) {
+            Some(id) => {
+                let split = summary.splits.get(&id).map(|split| format!(" ({})", say_split(cluster, id, split)));
+                (cluster.title_of(id), figure(id, amount) + &split.unwrap_or_default())
             }
-            None => (&*name, exact(CPUS, amount)),
+            None => (&**name, exact(CPUS, amount)),
         };
         screen.row([styled(DIM, title), said.into()])?;
     }

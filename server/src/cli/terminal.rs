@@ -135,7 +135,7 @@ impl Input {
                 "no SOURCE. Give a master's address or a saved file, or set MESOS_MASTER. For a look around: offerscope demo"
             );
         };
-        Source::parse(source)
+        Source::parse(source)?.at(self.at)
     }
 
     pub fn load(&self, need: Need) -> anyhow::Result<Decoded> {

@@ -1,8 +1,10 @@
+use super::history::History;
 use super::live::Live;
 use super::prepared::Prepared;
 use super::view::{Patience, View};
 use crate::mesos::Credentials;
-use model::status::{Moment, Origin, Status};
+use model::moment::{Moment, TypedTime};
+use model::status::{Origin, Status};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -17,14 +19,41 @@ pub struct Saved {
     pub name: String,
     pub latest: Arc<Prepared>,
     pub other_moments: HashMap<Moment, Arc<Prepared>>,
+    pub history: Option<Arc<History>>,
 }
 
 impl DataSource {
     /// `login` is the person's own, where reads are made as them.
     pub async fn view(&self, login: Option<&Credentials>, patience: Patience) -> View {
-        match self {
+        let mut view = match self {
             Self::Live(live) => live.view(login, patience).await,
             Self::Saved(saved) => saved.view(&saved.latest),
+        };
+        let history = self.history(login);
+        view.status.has_history = history.is_some();
+        view.status.history_fault = history.and_then(|history| history.fault());
+        view
+    }
+
+    pub fn history(&self, login: Option<&Credentials>) -> Option<Arc<History>> {
+        match self {
+            Self::Live(live) => Some(live.history(login)),
+            Self::Saved(saved) => saved.history.clone(),
+        }
+    }
+
+    /// `latest` is the status of the same identity's latest read. It blocks.
+    pub fn past(&self, login: Option<&Credentials>, time: TypedTime, latest: Status) -> View {
+        let Status { origin, source, has_history, other_moments, .. } = latest;
+        let status = Status { origin, source, has_history, other_moments, ..Status::default() };
+        let history = self.history(login).ok_or_else(|| "this source shows one moment, and has no history".to_owned());
+        match history.and_then(|history| history.moment(time)) {
+            Ok((prepared, neighbours)) => View {
+                status: Status { read_at: prepared.snapshot.read_at, neighbours: Some(neighbours), ..status },
+                prepared: Some(prepared),
+                ..View::default()
+            },
+            Err(fault) => View { status: Status { fault: Some(fault), ..status }, ..View::default() },
         }
     }
 
@@ -40,7 +69,7 @@ impl DataSource {
 
 impl Saved {
     pub fn file(name: String, prepared: Prepared) -> Self {
-        Self { origin: Origin::File, name, latest: Arc::new(prepared), other_moments: HashMap::new() }
+        Self { origin: Origin::File, name, latest: Arc::new(prepared), other_moments: HashMap::new(), history: None }
     }
 
     fn view(&self, prepared: &Arc<Prepared>) -> View {
@@ -49,6 +78,7 @@ impl Saved {
             source: self.name.clone(),
             read_at: prepared.snapshot.read_at,
             other_moments: self.other_moments.keys().copied().collect(),
+            has_history: self.history.is_some(),
             ..Status::default()
         };
         View { prepared: Some(prepared.clone()), status, ..View::default() }

@@ -1,6 +1,7 @@
 //! One identity's reads. They happen only when someone asks, and never two at once.
 
 use super::background::in_background;
+use super::history::History;
 use super::master::Master;
 use super::on_demand::OnDemand;
 use super::prepared::Prepared;
@@ -9,6 +10,7 @@ use super::view::{Patience, View};
 use crate::lock::lock;
 use crate::mesos::{Credentials, LeaderId, Login, Read, ReadError, Reading, Retries, Visit};
 use crate::printable::printable;
+use model::history::Continuity;
 use model::snapshot::Watch;
 use model::status::{Origin, Status};
 use std::sync::{Arc, Mutex};
@@ -16,6 +18,8 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(20);
+/// A read that is asked for later than this after it was due ends a gap in the history.
+const LONGEST_DELAY: Duration = Duration::from_secs(15);
 
 pub struct Feed {
     master: Arc<Master>,
@@ -24,6 +28,7 @@ pub struct Feed {
     state: watch::Sender<State>,
     /// What the last minutes have shown this identity.
     memory: Mutex<Watch>,
+    pub history: Arc<History>,
     pub on_demand: Arc<OnDemand>,
 }
 
@@ -44,7 +49,11 @@ struct State {
 }
 
 impl Feed {
-    pub(super) fn new(master: Arc<Master>, person: Option<Credentials>) -> Arc<Self> {
+    pub(super) fn new(
+        master: Arc<Master>,
+        person: Option<Credentials>,
+        (history, memory): (Arc<History>, Watch),
+    ) -> Arc<Self> {
         let now = Instant::now();
         let state = State {
             latest: None,
@@ -60,7 +69,7 @@ impl Feed {
         };
         let person = person.map(Login::Password);
         let on_demand = Arc::new(OnDemand::new(master.clone(), person.clone().or(master.service.clone())));
-        Arc::new(Self { master, person, state: watch::Sender::new(state), memory: Mutex::default(), on_demand })
+        Arc::new(Self { master, person, state: watch::Sender::new(state), memory: memory.into(), history, on_demand })
     }
 
     pub(super) fn last_used(&self) -> Instant {
@@ -68,7 +77,7 @@ impl Feed {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.on_demand.bytes() + self.latest().map_or(0, |prepared| prepared.bytes)
+        self.on_demand.bytes() + self.history.bytes() + self.latest().map_or(0, |prepared| prepared.bytes)
     }
 
     pub fn latest(&self) -> Option<Arc<Prepared>> {
@@ -117,6 +126,9 @@ impl Feed {
             let has_new_leader = state.leader.is_some() && state.leader != leader;
             let starts = state.progress.is_none() && (state.next_read <= now || has_new_leader);
             if starts {
+                if now > state.next_read + LONGEST_DELAY {
+                    self.history.note_break(Continuity::Unwatched);
+                }
                 state.progress = Some("Waiting for a turn to read the master".to_owned());
                 tokio::spawn(self.clone().refresh());
             }
@@ -128,6 +140,9 @@ impl Feed {
 
     fn current(&self) -> View {
         let outage = self.master.outage();
+        if outage.is_some() {
+            self.history.note_break(Continuity::Unreadable);
+        }
         let state = self.state.borrow();
         let milliseconds = |time: Duration| time.as_millis() as i64;
         let (fault, reading) = (outage.clone().or(state.fault.clone()), state.latest.as_ref().map(|one| &one.reading));
@@ -164,6 +179,10 @@ impl Feed {
         self.master.note_read();
         permit.end(master_time);
         self.note_admission(outcome.as_ref().err());
+        match &outcome {
+            Ok(prepared) => self.history.note_read(prepared.clone()),
+            Err(_) => self.history.note_break(Continuity::Unreadable),
+        }
         self.record(outcome, master_time);
     }
 

@@ -1,11 +1,13 @@
 //! One feed for each identity that reads the live master.
 
+use super::history::History;
 use super::identity_feed::Feed;
 use super::master::Master;
 use super::view::{Patience, View};
 use crate::lock::lock;
 use crate::mesos::{Connection, Credentials, Login, ReadError, Reply, Request, Retries, Visit};
 use ingest::Endpoint;
+use model::snapshot::Watch;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -19,17 +21,54 @@ pub struct Live {
     /// Reads as the service account, or as nobody.
     shared: Arc<Feed>,
     personal: Mutex<HashMap<[u8; 32], Arc<Feed>>>,
+    /// The shared feed is read with nobody looking. These principals may see its history.
+    recording_for: Option<Vec<String>>,
+}
+
+/// A history that `--history` asks for.
+pub struct Recording {
+    pub history: Arc<History>,
+    pub watch: Watch,
+    pub readers: Vec<String>,
 }
 
 impl Live {
-    pub fn new(connection: Connection, service: Option<Login>, interval: Duration, max_kept: usize) -> Arc<Self> {
+    pub fn new(
+        connection: Connection,
+        service: Option<Login>,
+        interval: Duration,
+        max_kept: usize,
+        recording: Option<Recording>,
+    ) -> Arc<Self> {
         let master = Arc::new(Master::new(connection, service, interval));
-        Arc::new(Self { shared: Feed::new(master.clone(), None), master, max_kept, personal: Mutex::default() })
+        let (memory, recording_for) = recording.map(|one| ((one.history, one.watch), one.readers)).unzip();
+        let shared = Feed::new(master.clone(), None, memory.unwrap_or_else(fresh_memory));
+        Arc::new(Self { shared, master, max_kept, personal: Mutex::default(), recording_for })
+    }
+
+    /// Someone who reads the master as themselves sees what the service account has seen only if they are listed.
+    pub fn history(&self, login: Option<&Credentials>) -> Arc<History> {
+        let is_listed = |login: &&Credentials| self.recording_for.iter().flatten().any(|name| *name == login.principal);
+        self.feed(login.filter(|login| !is_listed(login))).history.clone()
+    }
+
+    /// Reads whenever a read is due, if there is a recording. It ends only with why that is refused.
+    pub async fn keep_recording(&self) -> String {
+        let read = async {
+            while self.recording_for.is_some() {
+                let view = self.shared.view(Patience::ForFresh(self.master.interval)).await;
+                let due = Duration::from_millis(view.status.next_read_ms.unwrap_or(0).unsigned_abs() + 1);
+                tokio::time::sleep(due.min(self.master.interval)).await;
+            }
+            std::future::pending().await
+        };
+        tokio::select! { () = read => {}, () = self.shared.history.refused.notified() => {} }
+        self.shared.history.fault().unwrap_or_default()
     }
 
     pub fn feed(&self, login: Option<&Credentials>) -> Arc<Feed> {
         let Some(login) = login else { return self.shared.clone() };
-        let new_feed = || Feed::new(self.master.clone(), Some(login.clone()));
+        let new_feed = || Feed::new(self.master.clone(), Some(login.clone()), fresh_memory());
         lock(&self.personal).entry(login.fingerprint()).or_insert_with(new_feed).clone()
     }
 
@@ -84,4 +123,8 @@ impl Live {
             }
         }
     }
+}
+
+fn fresh_memory() -> (Arc<History>, Watch) {
+    (History::in_memory(), Watch::default())
 }

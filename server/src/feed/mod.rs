@@ -2,6 +2,7 @@
 
 mod background;
 mod data_source;
+mod history;
 mod identity_feed;
 mod live;
 mod master;
@@ -11,7 +12,8 @@ mod queue;
 mod view;
 
 pub use data_source::{DataSource, Saved};
-pub use live::Live;
+pub use history::History;
+pub use live::{Live, Recording};
 pub use prepared::{Prepared, Proxied, gzip};
 pub use queue::rest_after;
 pub use view::{Patience, View};

@@ -52,11 +52,14 @@ impl Proxied {
 }
 
 impl Prepared {
-    pub fn new(mut reading: Reading, decoded: Decoded, watch: Option<&mut Watch>) -> Self {
+    pub fn new(mut reading: Reading, decoded: Decoded, mut watch: Option<&mut Watch>) -> Self {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
         reading.replies.compress();
-        let (snapshot, mut workload) = decoded.into_snapshot(watch);
+        let (snapshot, mut workload) = decoded.into_snapshot(watch.as_deref_mut());
+        if let Some(watch) = watch {
+            reading.replies.remember(watch);
+        }
         let records = to_bytes(&std::mem::take(&mut workload.records));
         let cluster = snapshot.to_bytes();
         let tag_with_tasks = || {

@@ -24,7 +24,7 @@ pub use leader::{Connection, LeaderId};
 pub use login::Login;
 pub use need::Need;
 pub use read::Read;
-pub use reading::Reading;
+pub use reading::{Reading, wall_clock};
 pub use request::Request;
 pub use source_text::{holds_password, parse_masters};
 pub use visit::{Reply, Retries, Visit};

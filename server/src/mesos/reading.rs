@@ -156,7 +156,7 @@ impl Reading {
     }
 }
 
-pub(super) fn wall_clock() -> Option<Timestamp> {
+pub fn wall_clock() -> Option<Timestamp> {
     SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_millis() as i64)
 }
 

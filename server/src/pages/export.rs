@@ -7,8 +7,10 @@ use askama::Template;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
 use model::cluster::Workload;
+use model::history::Timeline;
 use model::snapshot::Snapshot;
 use model::status::Status;
+use model::wire::to_bytes;
 use sha2::{Digest, Sha256};
 use std::io::Read;
 
@@ -27,7 +29,13 @@ struct ExportPage {
 }
 
 impl Pages {
-    pub fn export(&self, snapshot: &Snapshot, workload: &Workload, status: &Status) -> anyhow::Result<String> {
+    pub fn export(
+        &self,
+        snapshot: &Snapshot,
+        workload: &Workload,
+        timeline: Option<&Timeline>,
+        status: &Status,
+    ) -> anyhow::Result<String> {
         let packed =
             |name: &str| self.file(name).map(|(bytes, _)| bytes).with_context(|| format!("this build lacks {name}"));
         let plain = |name: &str| {
@@ -40,6 +48,7 @@ impl Pages {
         let script = String::from_utf8([plain("app.js")?, plain("boot.js")?].join(&b'\n'))?;
         let hash = |text: &str| BASE64.encode(Sha256::digest(text));
         let mut parts = vec![("cluster", gzip(&snapshot.to_bytes())), ("tasks", gzip(&workload.to_bytes()))];
+        parts.extend(timeline.map(|timeline| ("timeline", gzip(&to_bytes(timeline)))));
         for name in ["app_bg.wasm", "decoder.js", "decoder_bg.wasm", "inter-license.txt"] {
             parts.push((name, packed(name)?));
         }

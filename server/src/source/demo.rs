@@ -20,6 +20,9 @@ macro_rules! recording {
     };
 }
 
+/// The minutes before the showcase was recorded.
+pub const DEMO_HISTORY: &[u8] = include_bytes!("../../../public/demo/history.sqlite");
+
 /// The showcase, and the same cluster after a failover.
 pub fn demo() -> [Replies; 2] {
     [recording!("showcase"), recording!("failover")].map(|files| Replies {

@@ -1,9 +1,11 @@
-//! Where a cluster comes from: live masters, files, or the built-in recordings.
+//! Where a cluster comes from: live masters, files, a history, or the built-in recordings.
 
 mod demo;
 mod files;
+mod recorded;
 
-pub use demo::demo;
+pub use demo::{DEMO_HISTORY, demo};
+pub use recorded::Recorded;
 
 use crate::mesos::{
     Connection, Login, Masters, Need, Progress, Read, Reading, Retries, Visit, holds_password, parse_masters,
@@ -11,8 +13,9 @@ use crate::mesos::{
 };
 use crate::options::MasterOptions;
 use anyhow::{Context, anyhow, bail, ensure};
+use ingest::RunningTasks;
 use ingest::decode::{Decoded, decode};
-use ingest::{Replies, RunningTasks};
+use model::moment::TypedTime;
 use std::path::{Path, PathBuf};
 
 /// A longer file holds replies, not addresses.
@@ -21,6 +24,7 @@ const MAX_ADDRESS_FILE_BYTES: u64 = 4 << 10;
 pub enum Source {
     Masters(Masters),
     Files(Vec<PathBuf>),
+    History(Recorded),
     Stdin,
 }
 
@@ -28,6 +32,9 @@ impl Source {
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         if text == "-" {
             return Ok(Self::Stdin);
+        }
+        if let Some(history) = Recorded::at_path(Path::new(text)) {
+            return Ok(Self::History(history));
         }
         if Path::new(text).exists() {
             return Ok(Self::Files(vec![text.into()]));
@@ -50,6 +57,17 @@ impl Source {
         Ok(Self::Masters(masters))
     }
 
+    pub fn at(self, at: Option<TypedTime>) -> anyhow::Result<Self> {
+        match self {
+            Self::History(history) => Ok(Self::History(Recorded { at, ..history })),
+            _ if at.is_some() => bail!(
+                "--at needs a history as SOURCE, and {} is none. Give the folder that serve --history records in",
+                self.name()
+            ),
+            other => Ok(other),
+        }
+    }
+
     /// As for Mesos's own tools, the file holds the masters' address. Anything else is taken for saved replies.
     fn from_file_url(path: &Path) -> anyhow::Result<Self> {
         let about = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
@@ -70,6 +88,7 @@ impl Source {
                 let names = paths.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
                 names.collect::<Vec<_>>().join(", ")
             }
+            Self::History(history) => Self::Files(vec![history.folder.clone()]).name(),
             Self::Stdin => "standard input".to_owned(),
         }
     }
@@ -84,7 +103,7 @@ impl Source {
     ) -> anyhow::Result<(Reading, Decoded)> {
         let login = Login::from_options(options)?;
         let running_tasks = if need == Need::Tasks { RunningTasks::All } else { RunningTasks::FirstFew };
-        let replies = match self {
+        let mut reading = match self {
             Self::Masters(masters) => {
                 let connection = Connection::new(masters.clone(), options)?;
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -98,12 +117,13 @@ impl Source {
                 need.check(&reading)?;
                 return Ok((reading, decoded));
             }
-            Self::Files(paths) => files::open(paths, progress)?,
-            Self::Stdin => files::open_stdin()?,
+            Self::Files(paths) => Reading::from(files::open(paths, progress)?),
+            Self::History(history) => history.read()?,
+            Self::Stdin => files::open_stdin()?.into(),
         };
-        let replies = Replies { running_tasks, hides_messages: options.hide_task_messages, ..replies };
+        (reading.replies.running_tasks, reading.replies.hides_messages) = (running_tasks, options.hide_task_messages);
         progress("Decoding".to_owned());
-        let decoded = decode(&replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
-        Ok((replies.into(), decoded))
+        let decoded = decode(&reading.replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
+        Ok((reading, decoded))
     }
 }

@@ -13,8 +13,10 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ingest::files::{Privacy, save};
 use ingest::{Endpoint, Replies};
-use model::status::Moment;
-use serde::Deserialize;
+use model::moment::Moment;
+use model::words::snapshot_file_name;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::spawn_blocking;
@@ -30,9 +32,13 @@ static SAVING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 #[derive(Deserialize)]
 pub struct Options {
-    #[serde(default)]
-    at: Moment,
+    #[serde(default, deserialize_with = "moment")]
+    pub(super) at: Moment,
     anonymize: Option<String>,
+}
+
+fn moment<'de, D: Deserializer<'de>>(input: D) -> Result<Moment, D::Error> {
+    String::deserialize(input)?.parse().map_err(D::Error::custom)
 }
 
 pub async fn cluster(
@@ -43,7 +49,7 @@ pub async fn cluster(
 ) -> Result<Response, Rejection> {
     let mut view = view(&site, &identity, &options).await?;
     (view.status.user, view.status.can_sign_out) = (identity.name, identity.session.is_some());
-    view.status.reaches_agents = site.agents.is_some();
+    view.status.reaches_agents = site.agents.is_some() && options.at == Moment::Latest;
     let about = [("offerscope-status", view.status.to_hex()), ("offerscope-build", site.pages.build.clone())];
     let body = match (&view.prepared, &view.fault) {
         (Some(prepared), _) => {
@@ -56,6 +62,7 @@ pub async fn cluster(
             ([(header::ETAG, prepared.etag.clone())], body).into_response()
         }
         (None, Some(fault)) => Rejection::from(fault.clone()).into_response(),
+        (None, None) if options.at != Moment::Latest => missing(&view, &options).into_response(),
         (None, None) => (StatusCode::ACCEPTED, view.status.progress.clone().unwrap_or_default()).into_response(),
     };
     Ok((about, body).into_response())
@@ -80,7 +87,7 @@ pub async fn snapshot(
 ) -> Result<Response, Rejection> {
     let held = prepared(&site, &identity, &options).await?;
     let mut reading = held.reading.clone();
-    if let Some(live) = site.data.live() {
+    if let Some(live) = site.data.live().filter(|_| options.at == Moment::Latest) {
         let read = tokio::spawn(live.feed(identity.login.as_ref()).on_demand.clone().for_saving());
         let Ok(outcome) = tokio::time::timeout(SAVE_WAIT, read).await else {
             return Ok((StatusCode::ACCEPTED, Rejection::Busy.to_string()).into_response());
@@ -93,11 +100,12 @@ pub async fn snapshot(
         };
     }
     let privacy = if options.anonymize.is_some() { Privacy::Anonymous } else { Privacy::WithoutSecrets };
+    let name = snapshot_file_name(&held.snapshot.cluster, reading.replies.read_at, privacy == Privacy::Anonymous);
     let turn = SAVING.lock().await;
     let archive = spawn_blocking(move || archive(reading, privacy).inspect(|_| drop(turn))).await??;
     let headers = [
-        (header::CONTENT_TYPE, "application/gzip"),
-        (header::CONTENT_DISPOSITION, r#"attachment; filename="offerscope-snapshot.tar.gz""#),
+        (header::CONTENT_TYPE, "application/gzip".to_owned()),
+        (header::CONTENT_DISPOSITION, format!(r#"attachment; filename="{name}""#)),
     ];
     Ok((headers, archive).into_response())
 }
@@ -108,19 +116,39 @@ fn has_state_in_json(replies: &Replies) -> bool {
 
 fn archive(mut reading: Reading, privacy: Privacy) -> Result<Vec<u8>, Rejection> {
     let decoded = reading.decode(None)?;
-    Need::ForSaving.check(&reading)?;
+    // A recorded read is saved as it was, with what had failed in it.
+    if reading.at.is_some() {
+        Need::ForSaving.check(&reading)?;
+    }
     let mut archive = Vec::new();
     save(&reading.replies, &decoded, privacy, &mut archive)?;
     Ok(archive)
 }
 
-pub(super) async fn prepared(site: &Site, identity: &Identity, options: &Options) -> Result<Arc<Prepared>, Rejection> {
-    view(site, identity, options).await?.prepared.ok_or(Rejection::NotReadYet)
+pub(super) async fn prepared(
+    site: &Arc<Site>,
+    identity: &Identity,
+    options: &Options,
+) -> Result<Arc<Prepared>, Rejection> {
+    let view = view(site, identity, options).await?;
+    view.prepared.clone().ok_or_else(|| missing(&view, options))
 }
 
-async fn view(site: &Site, identity: &Identity, options: &Options) -> Result<View, Rejection> {
+fn missing(view: &View, options: &Options) -> Rejection {
     match options.at {
-        Moment::Latest => site.view(identity, Patience::ForFirst(FIRST_WAIT)).await.ok_or(Rejection::SignIn),
-        other => site.data.other_moment(other).ok_or(Rejection::NoSuchRoute),
+        Moment::Latest => Rejection::NotReadYet,
+        _ => Rejection::NoSuchMoment(view.status.fault.clone().unwrap_or_default()),
+    }
+}
+
+async fn view(site: &Arc<Site>, identity: &Identity, options: &Options) -> Result<View, Rejection> {
+    let latest = async |wait| site.view(identity, Patience::ForFirst(wait)).await.ok_or(Rejection::SignIn);
+    match options.at {
+        Moment::Latest => latest(FIRST_WAIT).await,
+        Moment::Failover => site.data.other_moment(options.at).ok_or(Rejection::NoSuchRoute),
+        Moment::Past(time) => {
+            let (status, site, login) = (latest(Duration::ZERO).await?.status, site.clone(), identity.login.clone());
+            Ok(spawn_blocking(move || site.data.past(login.as_ref(), time, status)).await?)
+        }
     }
 }

@@ -24,13 +24,24 @@ const PROBE_WAIT: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
 pub fn run(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>) -> anyhow::Result<()> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
     let site = Arc::new(Site { pages: Pages::load()?, listening, auth, data, agents, sampler: Sampler::default() });
     let runtime = tokio::runtime::Runtime::new()?;
-    let served = runtime.block_on(serve(site));
+    let served = runtime.block_on(async {
+        tokio::select! {
+            served = serve(site.clone()) => served,
+            refusal = record(&site.data) => Err(anyhow!(refusal)),
+        }
+    });
     // A read of a master that hangs is not waited for.
     runtime.shutdown_background();
     served
+}
+
+async fn record(data: &DataSource) -> String {
+    match data.live() {
+        Some(live) => live.keep_recording().await,
+        None => std::future::pending().await,
+    }
 }
 
 async fn serve(site: Arc<Site>) -> anyhow::Result<()> {

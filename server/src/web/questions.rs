@@ -1,22 +1,25 @@
-//! What tabs ask about tasks. Each is answered from the cluster as the master shows it to the one who asks.
+//! What tabs ask about tasks and about the past. Each is answered from the cluster as the master shows it to the one who asks.
 
 use super::api::{BYTES, Options, prepared};
 use super::rejection::Rejection;
 use super::site::{Shared, Site};
 use crate::agents::{AgentError, Agents, Caller};
 use crate::auth::Identity;
-use crate::feed::Prepared;
+use crate::feed::{Patience, Prepared};
 use crate::mesos::Login;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use model::history::Outcome;
+use model::moment::Moment;
 use model::tasks::{self, OneTask, Question, Reply, Sandbox, TaskKey, UsagePlace, agents_to_sample, usage};
 use model::wire::{from_hex, to_bytes};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(Deserialize)]
 pub struct Asked {
@@ -28,6 +31,23 @@ struct Desk<'a> {
     site: &'a Site,
     prepared: Arc<Prepared>,
     login: Option<Login>,
+    is_past: bool,
+}
+
+pub async fn history(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    Query(asked): Query<Asked>,
+) -> Result<Response, Rejection> {
+    let inquiry = from_hex(&asked.question).ok_or(Rejection::BadQuestion)?;
+    // The master may no longer take this login.
+    site.view(&identity, Patience::ForFirst(Duration::ZERO)).await.ok_or(Rejection::SignIn)?;
+    let outcome = match site.data.history(identity.login.as_ref()) {
+        Some(history) => tokio::task::spawn_blocking(move || history.answer(&inquiry)).await?,
+        None => Outcome::Refused("this source shows one moment, and has no history".to_owned()),
+    };
+    let headers = [("content-type", BYTES.to_owned()), ("offerscope-build", site.pages.build.clone())];
+    Ok((headers, to_bytes(&outcome)).into_response())
 }
 
 pub async fn answer(
@@ -66,9 +86,14 @@ pub async fn download(
 }
 
 impl<'a> Desk<'a> {
-    async fn new(site: &'a Site, identity: &Identity, options: &Options) -> Result<Self, Rejection> {
+    async fn new(site: &'a Arc<Site>, identity: &Identity, options: &Options) -> Result<Self, Rejection> {
         let login = site.data.live().and_then(|live| live.login_for(identity.login.as_ref()));
-        Ok(Self { site, prepared: prepared(site, identity, options).await?, login })
+        Ok(Self {
+            site,
+            prepared: prepared(site, identity, options).await?,
+            login,
+            is_past: options.at != Moment::Latest,
+        })
     }
 
     async fn answer(&self, question: Question) -> anyhow::Result<Reply> {
@@ -110,8 +135,9 @@ impl<'a> Desk<'a> {
         Ok(tokio::task::spawn_blocking(move || work(&prepared)).await?)
     }
 
-    fn agents(&self) -> Result<&Agents, AgentError> {
-        self.site.agents.as_ref().ok_or(AgentError::Off)
+    fn agents(&self) -> anyhow::Result<&Agents> {
+        anyhow::ensure!(!self.is_past, "agents are asked only about the present");
+        Ok(self.site.agents.as_ref().ok_or(AgentError::Off)?)
     }
 
     fn caller(&self) -> Caller<'_> {

@@ -29,6 +29,8 @@ pub enum Rejection {
     LargeBody,
     #[error("There is no such route.")]
     NoSuchRoute,
+    #[error("That moment cannot be shown: {0}.")]
+    NoSuchMoment(String),
     #[error("This build has no such file. Reload the page.")]
     NoSuchAsset,
     #[error("That is not one of the reads that offerscope passes on.")]
@@ -65,9 +67,12 @@ impl Rejection {
             Self::NotACall | Self::BadTaskQuery | Self::BadQuestion => StatusCode::BAD_REQUEST,
             Self::SignIn | Self::BasicChallenge => StatusCode::UNAUTHORIZED,
             Self::UnknownHost | Self::CrossSite | Self::NotThroughProxy | Self::UnlistedCall => StatusCode::FORBIDDEN,
-            Self::NoPasswords | Self::NoFile(_) | Self::NoSuchRoute | Self::NoSuchAsset | Self::UnlistedPath => {
-                StatusCode::NOT_FOUND
-            }
+            Self::NoPasswords
+            | Self::NoFile(_)
+            | Self::NoSuchRoute
+            | Self::NoSuchMoment(_)
+            | Self::NoSuchAsset
+            | Self::UnlistedPath => StatusCode::NOT_FOUND,
             Self::NotARead { .. } => StatusCode::METHOD_NOT_ALLOWED,
             Self::SlowBody => StatusCode::REQUEST_TIMEOUT,
             Self::LargeBody => StatusCode::PAYLOAD_TOO_LARGE,

@@ -15,6 +15,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route(&at("/api/cluster"), get(api::cluster))
         .route(&at("/api/tasks"), get(api::tasks))
         .route(&at("/api/answer"), get(questions::answer))
+        .route(&at("/api/history"), get(questions::history))
         .route(&at("/api/file"), get(questions::download))
         .route(&at("/api/snapshot"), get(api::snapshot))
         .route(&at("/metrics"), get(metrics::metrics))

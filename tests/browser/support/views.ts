@@ -8,6 +8,8 @@ export const SECTIONS = {
   Overview: "/",
   Findings: "/findings",
   Exclusions: "/exclusions",
+  Timeline: "/timeline",
+  Changes: "/changes",
   Roles: "/roles",
   Reservations: "/reservations",
   Allocations: "/allocations",
@@ -16,7 +18,6 @@ export const SECTIONS = {
   Tasks: "/tasks",
   "Will it fit": "/fit",
   "If hosts go": "/outage",
-  Changes: "/changes",
   "Save and open": "/source",
 };
 
@@ -82,6 +83,11 @@ export const STATES: Record<string, (page: Page, guard: Guard) => Promise<void>>
     await visit(page, "/changes");
     await link(page, "See it after a failover").click();
     await expect(notice(page, "the second recording")).toBeVisible();
+  },
+  async "A past moment"(page) {
+    await visit(page, "/timeline?at=1s");
+    await expect(card(page, "Past moment")).toBeVisible();
+    await expect(card(page, "Events")).toBeVisible();
   },
   async "A partial file"(page) {
     await visit(page, "/source");

@@ -24,6 +24,12 @@ from calls import (
 from lab import LATEST, Cluster, Framework, wait
 from scene import Scene
 
+JENKINS_TYPOS = [
+    constraint("os", "text_equals", "ubuntu-22.4"),
+    constraint("rack", "text_matches", "r"),
+    constraint("@ZONE", "exists"),
+]
+
 
 def showcase_agents() -> list[dict]:
     def agent(host: str, attributes: str, resources: str, zone: str = "east-a") -> dict:
@@ -197,19 +203,7 @@ def run_workloads(cluster: Cluster) -> dict[str, Framework]:
     training = start("training", ["ml"], "GPU_RESOURCES", "REGION_AWARE", **filters)
     on(training, "gpu-1", "ml", launch("resnet", scalars("ml", cpus=16, mem=131072, gpus=4)))
     training.rest()
-    start(
-        "jenkins",
-        ["ci"],
-        rules={
-            "ci": [
-                [
-                    constraint("os", "text_equals", "ubuntu-22.4"),
-                    constraint("rack", "text_matches", "r"),
-                    constraint("@ZONE", "exists"),
-                ]
-            ]
-        },
-    ).rest()
+    start("jenkins", ["ci"], rules={"ci": [JENKINS_TYPOS]}).rest()
     start("chronos", ["*"], multi_role=False).rest()
     start("airflow", ["batch"], "REGION_AWARE").rest()
     return frameworks
@@ -257,9 +251,13 @@ def showcase(version: str = LATEST, port: int | None = None) -> Iterator[Scene]:
 @contextmanager
 def failover(version: str = LATEST, port: int | None = None) -> Iterator[Scene]:
     with showcase(version, port) as scene:
-        cluster, old = scene.cluster, scene.frameworks["marathon"]
-        cluster.stop()
-        cluster.start()
-        back = Framework(cluster, "marathon", old.roles, (REFINE, "PARTITION_AWARE"), id=old.id, principal="marathon")
-        time.sleep(3)
-        yield Scene(cluster, {"marathon": back}, ["marathon"])
+        yield fail_over(scene)
+
+
+def fail_over(scene: Scene) -> Scene:
+    cluster, old = scene.cluster, scene.frameworks["marathon"]
+    cluster.stop()
+    cluster.start()
+    back = Framework(cluster, "marathon", old.roles, (REFINE, "PARTITION_AWARE"), id=old.id, principal="marathon")
+    time.sleep(3)
+    return Scene(cluster, {"marathon": back}, ["marathon"])

@@ -23,6 +23,7 @@ pub enum Page {
     Task(String),
     Fit,
     Outage,
+    Timeline,
     Changes,
     Source,
     Unknown(String),
@@ -30,11 +31,12 @@ pub enum Page {
 
 impl Page {
     /// In the groups of the sidebar.
-    pub const SECTIONS: [&[Self]; 4] = [
+    pub const SECTIONS: [&[Self]; 5] = [
         &[Self::Overview, Self::Findings, Self::Exclusions],
+        &[Self::Timeline, Self::Changes],
         &[Self::Roles, Self::Reservations, Self::Allocations],
         &[Self::Agents, Self::Frameworks, Self::Tasks],
-        &[Self::Fit, Self::Outage, Self::Changes, Self::Source],
+        &[Self::Fit, Self::Outage, Self::Source],
     ];
 
     /// The first part of its path, which never changes.
@@ -51,6 +53,7 @@ impl Page {
             Self::Tasks | Self::Task(_) => "tasks",
             Self::Fit => "fit",
             Self::Outage => "outage",
+            Self::Timeline => "timeline",
             Self::Changes => "changes",
             Self::Source => "source",
             Self::Unknown(path) => path,
@@ -71,6 +74,7 @@ impl Page {
             Self::Tasks | Self::Task(_) => "Tasks",
             Self::Fit => "Will it fit",
             Self::Outage => "If hosts go",
+            Self::Timeline => "Timeline",
             Self::Changes => "Changes",
             Self::Source => "Save and open",
             Self::Unknown(_) => "No such page",

@@ -4,10 +4,11 @@
 use super::parameter::{Parameter, Params, params};
 use super::query::{Changes, Query};
 use super::selections::{AgentSelection, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
+use model::cluster::Timestamp;
 use model::diff::Topic;
 use model::explain::Edit;
 use model::findings::Severity;
-use model::status::Moment;
+use model::moment::{Moment, TypedTime};
 use model::tasks::StateFilter;
 
 params! {
@@ -156,6 +157,24 @@ params! {
 
     pub struct Difference {
         pub topic: Option<Topic>,
+    }
+
+    /// The past moment that Changes compares with.
+    pub struct Since {
+        pub since: Option<TypedTime>,
+    }
+
+    /// The time that a timeline covers. A duration as its start counts back from its end.
+    pub struct Range {
+        pub from: Option<TypedTime>,
+        pub to: Option<TypedTime>,
+    }
+}
+
+impl Range {
+    /// Up to a past moment, or up to the last read.
+    pub fn last_day(end: Option<Timestamp>) -> Self {
+        Self { from: Some(TypedTime::Ago { ms: 86_400_000 }), to: end.map(TypedTime::At) }
     }
 }
 

@@ -53,7 +53,7 @@ impl From<Page> for Route {
 /// Where a link leads. It stays the same while the route around it changes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Destination {
-    /// With the tour and the moment that the user is in.
+    /// With the tour that the user is in, and with their moment unless it names its own.
     Page(Route),
     /// Without them.
     Exactly(Route),
@@ -76,6 +76,9 @@ impl Destination {
 
     pub fn seen_from(&self, current: &Route) -> Route {
         match self {
+            Self::Page(route) if route.params::<AtMoment>() != AtMoment::default() => {
+                route.clone().with(current.params::<Tour>())
+            }
             Self::Page(route) => route.clone().with(current.params::<Tour>()).with(current.params::<AtMoment>()),
             Self::Exactly(route) => route.clone(),
             Self::Here(changes) => {

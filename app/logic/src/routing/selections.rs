@@ -5,7 +5,7 @@ use model::cluster::FrameworkState;
 use model::diff::Topic;
 use model::findings::Severity;
 use model::gates::{Step, Verdict};
-use model::status::Moment;
+use model::moment::{Moment, TypedTime};
 use model::tasks::StateFilter;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -192,16 +192,23 @@ impl Choice for Outcome {
     }
 }
 
-impl Choice for Moment {
-    fn all() -> Vec<Self> {
-        vec![Self::Latest, Self::Failover]
+impl Word for Moment {
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
     }
 
-    fn id(self) -> &'static str {
-        match self {
-            Self::Latest => "latest",
-            Self::Failover => "failover",
-        }
+    fn write(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Word for TypedTime {
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn write(&self) -> String {
+        self.to_string()
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod charts;
 mod counts;
 #[path = "../../../../model/tests/model/recordings.rs"]
 #[allow(dead_code)]

@@ -1,7 +1,7 @@
 use model::cluster::FrameworkState;
 use model::explain::Edit;
 use model::gates::{Step, Verdict};
-use model::status::Moment;
+use model::moment::Moment;
 use offerscope_app_logic::routing::params::*;
 use offerscope_app_logic::routing::*;
 use offerscope_app_logic::source::Fetch;

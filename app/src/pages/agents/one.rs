@@ -6,6 +6,7 @@ use crate::components::cluster_tables::{
 use crate::components::coverage::{AssumedParts, Needs};
 use crate::components::findings::FindingsAbout;
 use crate::components::flow::When;
+use crate::components::history::HistoryOf;
 use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
 use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
@@ -26,7 +27,7 @@ use model::search::{GroupTerms, agent_key, find_agent};
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
-use model::words::{Span, Text, duration, plural};
+use model::words::{Span, Text, Thing, duration, plural};
 
 #[component]
 pub fn AgentPage(name: String) -> impl IntoView {
@@ -56,6 +57,7 @@ fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
             <CapacityTable splits=agent.map(|snapshot, id| capacity(&snapshot.cluster, [**id].into_iter())) />
             <Card title="About"><Facts facts=agent.show(|snapshot, id| about(snapshot, **id)) /></Card>
         </Columns>
+        <HistoryOf thing=agent.show(|snapshot, id| Thing::agent(&snapshot.cluster, **id)) />
         <RecentFailures owner=move || Tasks { agent: Some(key.get()), ..Tasks::default() } />
         <Usage place=move || UsagePlace { agent: Some(key.get()), ..UsagePlace::default() } />
         <When holds=show(|snapshot| snapshot.cluster.knows(Part::Subscriptions))>

@@ -2,6 +2,7 @@
 
 use crate::components::copy::Listing;
 use crate::components::flow::{Each, When, part};
+use crate::components::history::Onsets;
 use crate::components::layout::{Disclosure, Notice};
 use crate::components::marks::SeverityMark;
 use crate::components::prose::{Bullets, Footnote, Paragraph, Prose};
@@ -76,16 +77,27 @@ fn since(snapshot: &Snapshot, finding: &Finding) -> Sentence {
 }
 
 #[component]
-pub fn FindingCard(finding: Memo<FullFinding>) -> impl IntoView {
+pub fn FindingCard(finding: Memo<FullFinding>, onsets: Onsets) -> impl IntoView {
+    let onset = Memo::new(move |_| onsets.of(&finding.read().key));
+    let since = Memo::new(move |_| onset.get().map_or_else(|| finding.get().since, |onset| onset.since));
+    let onset = Memo::new(move |_| onset.get().unwrap_or_default());
     view! {
         <article class="card grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 p-4.5" data-kind=part(finding, |one| one.kind.clone())>
             <span class="row-span-3 flex h-5 items-center"><SeverityMark severity=part(finding, |one| one.severity) /></span>
             <h2 class="font-semibold"><Prose text=part(finding, |one| one.message.clone()) /></h2>
             <p class="mt-0.5 text-muted"><Prose text=part(finding, |one| one.detail.clone()) /></p>
             <dl class="facts mt-3 border-t border-line pt-3">
-                <When holds=part(finding, |one| !one.since.is_empty())>
+                <When holds=move || !since.read().is_empty()>
                     <dt>"Since"</dt>
-                    <dd><Prose text=part(finding, |one| one.since.clone()) /></dd>
+                    <dd><Prose text=since /></dd>
+                </When>
+                <When holds=part(onset, |onset| !onset.cause.is_empty())>
+                    <dt>"Cause"</dt>
+                    <dd><Prose text=part(onset, |onset| onset.cause.clone()) /></dd>
+                </When>
+                <When holds=part(onset, |onset| !onset.just_before.is_empty())>
+                    <dt>"Just before it"</dt>
+                    <dd><Bullets lines=part(onset, |onset| onset.just_before.clone()) /></dd>
                 </When>
                 <When holds=part(finding, |one| one.amount.is_some())>
                     <dt>"Amount"</dt>

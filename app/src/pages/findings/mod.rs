@@ -2,6 +2,7 @@ mod card;
 
 use crate::components::findings::{Brief, BriefView, nothing_found};
 use crate::components::flow::{Each, Present, When, part};
+use crate::components::history::{Onsets, use_onsets};
 use crate::components::layout::{Answer, Heading, Notice, Wrapped};
 use crate::components::links::{Chip, Chips, Link};
 use crate::components::prose::{Footnote, Paragraph};
@@ -53,6 +54,7 @@ pub fn FindingsPage() -> impl IntoView {
         let is_empty = is_narrowed(&asked.read()) && entries.read().is_empty();
         Sentence::from(is_empty.then_some("There is no finding of this kind now."))
     };
+    let onsets = use_onsets();
     let pager = show(move |snapshot| pager(snapshot, &asked.read()));
     view! {
         <Heading answer />
@@ -60,7 +62,7 @@ pub fn FindingsPage() -> impl IntoView {
         <Wrapped><Chips chips=show(move |snapshot| chips(snapshot, &asked.read())) /></Wrapped>
         <Present value=pager let:pager><PagerView pager /></Present>
         <Paragraph class="card p-4.5 text-muted" text=none />
-        <Each items=entries key=Entry::key let:entry><EntryView entry /></Each>
+        <Each items=entries key=Entry::key let:entry><EntryView entry onsets /></Each>
         <Footnote text=show(move |snapshot| folded(snapshot, &asked.read())) />
         <When holds=move || pager.read().is_some()>
             <DataTable label="All of this kind" table=derive(move |snapshot| table(snapshot, &asked.read())) />
@@ -89,11 +91,11 @@ impl Entry {
 }
 
 #[component]
-fn EntryView(entry: Memo<Entry>) -> impl IntoView {
+fn EntryView(entry: Memo<Entry>, onsets: Onsets) -> impl IntoView {
     let one = part(entry, |entry| if let Entry::One(finding) = entry { Some(finding.clone()) } else { None });
     let group = part(entry, |entry| if let Entry::Group(brief) = entry { Some(brief.clone()) } else { None });
     view! {
-        <Present value=one let:finding><FindingCard finding /></Present>
+        <Present value=one let:finding><FindingCard finding onsets /></Present>
         <Present value=group let:brief><div class="card p-4.5"><BriefView brief /></div></Present>
     }
 }

@@ -5,6 +5,7 @@ use crate::components::cluster_tables::{
 use crate::components::coverage::{AssumedParts, Needs};
 use crate::components::findings::FindingsAbout;
 use crate::components::flow::When;
+use crate::components::history::HistoryOf;
 use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading};
 use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
@@ -25,7 +26,7 @@ use model::search::{find_framework, framework_key};
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
-use model::words::{Span, Text, count, duration, plural};
+use model::words::{Span, Text, Thing, count, duration, plural};
 
 #[component]
 pub fn FrameworkPage(name: String) -> impl IntoView {
@@ -64,6 +65,7 @@ fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
             <Card title="About"><Facts facts=framework.show(|snapshot, id| about(snapshot, &snapshot.cluster.frameworks[**id])) /></Card>
             <DataTable label="Allocated" prefix="held-" table=framework.map(|snapshot, id| holdings(snapshot, **id)) />
         </Columns>
+        <HistoryOf thing=framework.show(|snapshot, id| Thing::framework(&snapshot.cluster, **id)) />
         <RecentFailures owner=move || Tasks { framework: Some(key.get()), ..Tasks::default() } />
         <Usage place=move || UsagePlace { framework: Some(key.get()), ..UsagePlace::default() } />
         <WorkTable place />

@@ -18,7 +18,7 @@ use logic::routing::params::{Allocations, Frameworks, Starved};
 use logic::routing::{FrameworkSet, Page};
 use logic::sentence::{Sentence, link, prose};
 use logic::{links, sentence};
-use model::cluster::{Part, Pause};
+use model::cluster::{Counted, Part, Pause};
 use model::flow::LASTING_MS;
 use model::search::REGISTERED_TERM;
 use model::snapshot::Snapshot;
@@ -104,5 +104,11 @@ fn counts(Snapshot { cluster, .. }: &Snapshot) -> Sentence {
             .then(|| link(Page::Frameworks.with(Frameworks { state }), plural(frameworks, "framework"))),
         cluster.task_count().map(|tasks| link(links::tasks(Allocations::default()), plural(tasks, "task"))),
     ];
-    Sentence::join(counts.into_iter().flatten(), ", ")
+    let Counted { agents, frameworks, totals, .. } = &cluster.master.counted;
+    let unlisted = [
+        agents.map(|number| plural(number, "agent")),
+        totals.as_ref().map(|totals| cluster.say_all(totals)),
+        frameworks.map(|number| plural(number, "framework")),
+    ];
+    Sentence::join(unlisted.into_iter().flatten().map(Sentence::from).chain(counts.into_iter().flatten()), ", ")
 }

@@ -4,6 +4,7 @@ use crate::components::cluster_tables::{ledger_table, reach_table, resource_cell
 use crate::components::coverage::UnknownParts;
 use crate::components::findings::FindingsAbout;
 use crate::components::flow::When;
+use crate::components::history::HistoryOf;
 use crate::components::layout::{Answer, Heading};
 use crate::components::links::Link;
 use crate::components::missing::{Missing, OrMissing};
@@ -23,7 +24,7 @@ use model::search::find_role;
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
-use model::words::plural;
+use model::words::{Thing, plural};
 
 #[component]
 pub fn RolePage(name: String) -> impl IntoView {
@@ -56,6 +57,7 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         <DataTable label="Resources" prefix="resources-" table=role.map(|snapshot, role| amounts(snapshot, **role))>
             <Footnote text=show(|snapshot| Sentence::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
+        <HistoryOf thing=role.show(|snapshot, role| Thing::role(&snapshot.cluster, **role)) />
         <usage::Usage place=move || UsagePlace { role: Some(name.get()), ..UsagePlace::default() } />
         <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>
         <DataTable label="Frameworks" prefix="frameworks-" table=frameworks only_with_rows=true />

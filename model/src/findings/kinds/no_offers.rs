@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::explain::fixes;
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -15,6 +16,8 @@ const MOST_WITH_FIXES: usize = 24;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let starved = facts.outlooks.iter().filter(|outlook| outlook.reach.is_starved()).collect_vec();
+    let at_a_limit: HashSet<(FrameworkId, RoleId)> =
+        facts.blocked.iter().flat_map(|blocked| blocked.starved.iter().map(|&id| (id, blocked.role))).collect();
     let findings = starved.into_par_iter().enumerate().map(|(index, outlook)| {
         let (framework, role) = (outlook.reach.framework, outlook.reach.role);
         let fix =
@@ -43,10 +46,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             roles: vec![role],
             frameworks: vec![framework],
             explained_by: Some((framework, role)),
-            is_symptom: facts
-                .blocked
-                .iter()
-                .any(|blocked| blocked.role == role && blocked.starved.contains(&framework)),
+            is_symptom: at_a_limit.contains(&(framework, role)),
             ..Finding::default()
         }
     });

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::words::MOST_LINKED;
 
 pub const KIND: Kind = Kind {
     name: "unclaimed_reservation",
@@ -13,11 +14,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let unclaimed = facts.claims.iter().filter(|claim| !claim.has_taker && claim.removed_maker(cluster).is_none());
     let groups = claims::alike(unclaimed.map(|claim| ((claim.entry.role, claim.entry.principal(cluster)), claim)));
     let after_failover = cluster.frameworks.iter().any(|framework| framework.state == FrameworkState::Recovered);
+    let lineages =
+        facts.outlooks.iter().flat_map(|one| cluster.lineage(one.reach.role).map(|role| (role, one.reach.framework)));
+    let within = lineages.unique().into_group_map();
     let findings = groups.into_iter().map(|((role, _), claims)| {
         let finding = claims::outline(cluster, &claims);
-        let barred = facts.outlooks.iter().filter(|one| cluster.is_within(one.reach.role, role)).map(|one| one.reach.framework).unique().collect_vec();
+        let barred = within.get(&role).into_iter().flatten().copied().take(MOST_LINKED).collect_vec();
         let detail = match () {
-            () if !barred.is_empty() => text!["Constraints or capabilities keep it from ", Text::list(barred.clone()), "."],
+            () if !barred.is_empty() => text!["Constraints or capabilities keep it from ", Text::list(barred.clone()), if barred.len() == MOST_LINKED { ", at least." } else { "." }],
             () if after_failover => "Its owner has not been seen since the master failed over, and may yet come back.".into(),
             () => "No framework is in the role, and nothing shows that its owner is gone for good.".into(),
         };

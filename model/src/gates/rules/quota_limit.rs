@@ -39,7 +39,8 @@ pub fn reason(case: &Case) -> Text {
     };
     let origin =
         if cluster.policy.guarantee_is_limit { " (before Mesos 1.9 a guarantee is also the limit)" } else { "" };
-    text!["role ", role, standing, of(limit), origin, holders(case, role, first)]
+    let holders = cluster.holders().get(&(role, first), || holders(case, role, first));
+    text!["role ", role, standing, of(limit), origin, Text::clone(&holders)]
 }
 
 /// "; reef holds 6 CPU, spark 4".

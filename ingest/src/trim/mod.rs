@@ -1,0 +1,78 @@
+//! Cuts replies down to the fields that the decoder reads, less secrets, as Mesos's own JSON.
+//!
+//! The result comes in pieces, each about one record long, so that a history can store only those that are new.
+
+mod from_json;
+mod from_protobuf;
+mod lines;
+mod schema;
+mod values;
+
+use crate::body::Body;
+use crate::endpoint::Endpoint;
+use crate::fault::Fault;
+use crate::metric_keys::is_used;
+use crate::replies::Replies;
+use crate::scrub::metrics::{marks_of, visible};
+use crate::secrets::ReservationLabels;
+use lines::Lines;
+use model::cluster::Cluster;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use values::Values;
+
+/// The replies that one trimmer has trimmed agree on the stand-ins for secret labels.
+#[derive(Default)]
+pub struct Trimmer {
+    labels: ReservationLabels,
+}
+
+/// One reply of a read, with the cluster that was decoded from that read.
+#[derive(Clone, Copy)]
+pub struct Reply<'a> {
+    pub endpoint: Endpoint,
+    pub body: &'a Body,
+    pub replies: &'a Replies,
+    pub cluster: &'a Cluster,
+}
+
+impl Reply<'_> {
+    /// Replies with equal fingerprints are trimmed alike.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        match self.body {
+            Body::Json(text) => text.hash(&mut hasher),
+            Body::GzippedJson(bytes) | Body::Protobuf(bytes) => bytes.hash(&mut hasher),
+        }
+        if self.cluster.coverage.acls_possible {
+            marks_of(self.replies.hidden_earlier).hash(&mut hasher);
+            self.cluster.frameworks.iter().for_each(|framework| framework.id.hash(&mut hasher));
+            self.cluster.roles.iter().for_each(|role| role.name.hash(&mut hasher));
+        }
+        hasher.finish()
+    }
+}
+
+impl Trimmer {
+    pub fn trim(&mut self, reply: Reply, take: &mut dyn FnMut(&[u8])) -> Result<(), Fault> {
+        let Reply { endpoint, body, replies, cluster } = reply;
+        let mut take_all = |text: &str, end: &str| text.split_inclusive(end).for_each(|piece| take(piece.as_bytes()));
+        match endpoint {
+            Endpoint::Metrics => {
+                let marks = if cluster.coverage.acls_possible { marks_of(replies.hidden_earlier) } else { Vec::new() };
+                take_all(&visible(&body.text(replies.max_bytes)?, cluster, &marks, is_used)?, ",");
+            }
+            // It has only ids and roles. Its long lists are cut after each hundredth agent that the master has numbered.
+            Endpoint::ConstraintsDebug => take_all(&body.text(replies.max_bytes)?, "00\""),
+            _ => {
+                let values = Values { labels: &mut self.labels, hides_messages: replies.hides_messages };
+                let mut lines = Lines::new(take);
+                match body {
+                    Body::Protobuf(bytes) => from_protobuf::write(endpoint, bytes, cluster, values, &mut lines)?,
+                    _ => from_json::write(endpoint, body.pieces(replies.max_bytes), values, &mut lines)?,
+                }
+                lines.finish();
+            }
+        }
+        Ok(())
+    }
+}

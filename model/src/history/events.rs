@@ -1,0 +1,126 @@
+//! What happened between two reads.
+
+use crate::cluster::{Cluster, Timestamp};
+use crate::diff::{Change, Topic, Undo, happenings};
+use crate::order::Ordered;
+use crate::pace::at_once;
+use crate::snapshot::Snapshot;
+use crate::words::{Phrase, Sort, Text, Thing, count, text};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// More like changes than this in one read make one event.
+const MOST_APART: usize = 5;
+
+/// A history stores it as JSON, so its form is part of that format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// The read that first showed it. For a gap, the read that ended it.
+    pub time: Timestamp,
+    pub topic: Topic,
+    /// Like events share it.
+    pub tally: String,
+    pub message: Phrase,
+    /// What it touches, its subject first.
+    pub things: Vec<Thing>,
+}
+
+impl Event {
+    pub(super) fn new(time: Timestamp, topic: Topic, tally: &str, message: Phrase, things: Vec<Thing>) -> Self {
+        Self { time, topic, tally: tally.to_owned(), message, things }
+    }
+
+    pub fn names(&self, sort: Sort) -> Vec<&str> {
+        self.things.iter().filter(|thing| thing.sort == sort).map(|thing| &*thing.name).unique().collect()
+    }
+}
+
+/// An event with how to take it back, if the gates can try that.
+pub(super) struct Happening {
+    pub event: Event,
+    pub undos: Vec<Undo>,
+}
+
+pub(super) fn between(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Happening> {
+    let changes = at_once(async |pace| happenings(old, new, pace).await);
+    let sizes = changes.iter().counts_by(|change| change.tally);
+    let (many, few): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| sizes[change.tally] > MOST_APART);
+    let by_tally = many.into_iter().ordered_by_key(|change| change.tally).chunk_by(|change| change.tally);
+    let groups = by_tally.into_iter().map(|(_, changes)| changes.collect_vec());
+    let of_changes =
+        few.into_iter().map(|change| vec![change]).chain(groups).filter_map(|all| joined(&new.cluster, all, time));
+    let others = failover(old, new, time).into_iter().chain(holds(old, new, time));
+    others.map(|event| Happening { event, undos: Vec::new() }).chain(of_changes).collect()
+}
+
+fn joined(cluster: &Cluster, changes: Vec<Change>, time: Timestamp) -> Option<Happening> {
+    let first = changes.first()?;
+    let message = if changes.len() == 1 {
+        first.message.clone()
+    } else {
+        let subjects = changes.iter().filter_map(|change| change.things.first()).map(|thing| &*thing.name).unique();
+        text![count(changes.len()), " ", first.tally, ": ", Text::list(subjects)]
+    };
+    let things = changes.iter().flat_map(|change| &change.things).unique().cloned().collect();
+    let event = Event::new(time, first.topic, first.tally, Phrase::of(cluster, &message), things);
+    Some(Happening { event, undos: changes.into_iter().filter_map(|change| change.undo).collect() })
+}
+
+fn failover(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Option<Event> {
+    let (was, is) = (&old.cluster.master, &new.cluster.master);
+    was.elected.zip(is.elected).filter(|(before, after)| before != after)?;
+    let leader = is.url.as_ref().map(|url| format!(", at {url}")).unwrap_or_default();
+    let version =
+        is.version.as_ref().filter(|_| was.version != is.version).map(|version| format!(". It runs Mesos {version}"));
+    let message =
+        format!("The master failed over, and a new leader was elected{leader}{}", version.unwrap_or_default());
+    Some(Event::new(time, Topic::Leader, "failovers", message.into(), Vec::new()))
+}
+
+/// Frameworks that have begun or ceased to sit on offers.
+fn holds(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Event> {
+    let holders = |Snapshot { cluster, report, .. }: &Snapshot| -> HashSet<String> {
+        report.flow.holds.iter().map(|hold| cluster.frameworks[hold.framework].id.clone()).collect()
+    };
+    let (before, cluster, flow) = (holders(old), &new.cluster, &new.report.flow);
+    let event = |id, tally, message: Text| {
+        Event::new(time, Topic::Offers, tally, Phrase::of(cluster, &message), vec![Thing::framework(cluster, id)])
+    };
+    let news = cluster.live_frameworks().filter_map(|(id, framework)| {
+        match (before.contains(&framework.id), flow.hold_of(id)) {
+            (false, Some(hold)) => Some(event(id, "frameworks hold offers", flow.say_hold(cluster, hold, new.read_at))),
+            // A watch that has started afresh cannot tell yet.
+            (true, None) if flow.watched_since == old.report.flow.watched_since => {
+                Some(event(id, "frameworks no longer hold offers", text![id, " no longer holds on to its offers"]))
+            }
+            _ => None,
+        }
+    });
+    news.collect()
+}
+
+/// The latest of several like events about one subject.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Repeated {
+    pub latest: Event,
+    pub times: usize,
+    pub first: Timestamp,
+}
+
+/// Takes them latest first, and gives them so. Changes that people make are alike only if they read the same.
+pub fn grouped(events: impl Iterator<Item = Event>) -> Vec<Repeated> {
+    let mut groups: Vec<Repeated> = Vec::new();
+    let mut places: HashMap<(String, Option<Thing>), usize> = HashMap::default();
+    for event in events {
+        let repeats = matches!(event.topic, Topic::Tasks | Topic::Offers | Topic::Gap);
+        let key =
+            (if repeats { event.tally.clone() } else { event.message.to_string() }, event.things.first().cloned());
+        let place = *places.entry(key).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => (group.times, group.first) = (group.times + 1, event.time),
+            None => groups.push(Repeated { times: 1, first: event.time, latest: event }),
+        }
+    }
+    groups
+}

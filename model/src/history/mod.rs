@@ -1,0 +1,15 @@
+//! What is remembered of a cluster beyond its moments: events, the lifetimes of findings, and figures for charts.
+//!
+//! A [`Chronicle`] works these out from one read after another. Storing them is the server's business.
+
+mod chronicle;
+mod events;
+mod inquiry;
+mod lifetimes;
+mod samples;
+
+pub use chronicle::{Chronicle, Continuity, Entry};
+pub use events::{Event, Repeated, grouped};
+pub use inquiry::{Findings, Gone, Inquiry, Outcome, Series, Span, Timeline};
+pub use lifetimes::{Lead, Lifetime};
+pub use samples::{CHARTED, Measure, Sample, UNKNOWN};

@@ -1,0 +1,49 @@
+//! The tasks that were stopped or went wrong most lately, so that two reports can be compared without their tasks.
+
+use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, TaskRecord, TaskState, Timestamp, Workload};
+use crate::order::Ordered;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+const MOST_KEPT: usize = 200;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Endings {
+    /// The latest first.
+    pub latest: Vec<Ending>,
+    /// There are more, none of them later than this.
+    pub cut_at: Option<Timestamp>,
+    /// When each task ended that ended badly. Only the recorder needs them.
+    #[serde(skip)]
+    pub failures: Vec<Timestamp>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ending {
+    pub id: String,
+    pub name: String,
+    pub state: TaskState,
+    pub framework: FrameworkId,
+    pub agent: Option<AgentId>,
+    pub time: Option<Timestamp>,
+}
+
+impl Endings {
+    pub(crate) fn of(cluster: &Cluster, workload: &Workload) -> Self {
+        let is_here = |task: &&TaskRecord| cluster.frameworks[task.framework].state != FrameworkState::Completed;
+        let was_cut_short = |task: &&TaskRecord| task.state.is_terminal() && task.state != TaskState::Finished;
+        let ended = workload.records.iter().filter(was_cut_short).filter(is_here);
+        let failures = ended.clone().filter(|task| task.has_ended_badly()).filter_map(TaskRecord::ended).collect();
+        let mut latest_first = ended.ordered_by_key(|&task| (Reverse(task.ended()), &task.id));
+        let ending = |task: &TaskRecord| Ending {
+            id: task.id.clone(),
+            name: task.name.clone(),
+            state: task.state,
+            framework: task.framework,
+            agent: task.agent,
+            time: task.ended(),
+        };
+        let latest = latest_first.by_ref().take(MOST_KEPT).map(ending).collect();
+        Self { latest, cut_at: latest_first.next().map(|task| task.ended().unwrap_or(0)), failures }
+    }
+}

@@ -1,0 +1,65 @@
+use super::args;
+use super::terminal::{DIM, Screen, note, print_json, styled};
+use crate::mesos::wall_clock;
+use crate::source::Recorded;
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use model::cluster::Timestamp;
+use model::history::{Event, Span};
+use model::words::{Sort, rfc3339_exact, utc_exact};
+use serde_json::{Value, json};
+
+pub fn run(args: &args::History) -> anyhow::Result<()> {
+    let history = Recorded::at_path(&args.folder).with_context(|| {
+        format!(
+            "there is no history in {}. Record one with: offerscope serve MASTER --history DIR",
+            args.folder.display()
+        )
+    })?;
+    let now = wall_clock().unwrap_or_default();
+    let span = Span {
+        from: args.since.map_or(Timestamp::MIN, |time| time.resolve(now)),
+        to: args.until.map_or(Timestamp::MAX, |time| time.resolve(now)),
+    };
+    ensure!(
+        span.from <= span.to,
+        "--since is {}, which is after --until, {}",
+        utc_exact(span.from),
+        utc_exact(span.to)
+    );
+    let (recorded, events) = history.with_store(|store| match store.recorded() {
+        Err(store::Error::Empty) => Ok((None, Vec::new())),
+        recorded => Ok((Some(recorded?), store.events(span)?)),
+    })?;
+    if args.json {
+        let recorded = recorded.map(|span| json!({"from": rfc3339_exact(span.from), "to": rfc3339_exact(span.to)}));
+        return print_json(&json!({"events": events.iter().map(json).collect_vec(), "recorded": recorded}));
+    }
+    let mut screen = Screen::new();
+    for event in &events {
+        screen.row([
+            styled(DIM, utc_exact(event.time)),
+            event.topic.name().into(),
+            event.message.to_string().into(),
+        ])?;
+    }
+    if events.is_empty() {
+        screen.line("No event was recorded in that time.")?;
+    }
+    screen.finish()?;
+    note(&recorded.map_or("The history has no read yet.".to_owned(), |span| {
+        format!("The history runs from {} to {}.", utc_exact(span.from), utc_exact(span.to))
+    }));
+    Ok(())
+}
+
+fn json(event: &Event) -> Value {
+    json!({
+        "time": rfc3339_exact(event.time),
+        "topic": event.topic.name(),
+        "message": event.message.to_string(),
+        "roles": event.names(Sort::Role),
+        "frameworks": event.names(Sort::Framework),
+        "agents": event.names(Sort::Agent),
+    })
+}

@@ -1,0 +1,189 @@
+//! One history: the reads that go into it, and the moments that are opened from it.
+
+use super::prepared::Prepared;
+use crate::lock::lock;
+use crate::mesos::wall_clock;
+use crate::printable::printable;
+use ingest::decode::decode;
+use model::cluster::Timestamp;
+use model::history::{Continuity, Inquiry, Outcome};
+use model::moment::TypedTime;
+use model::snapshot::Watch;
+use model::status::Neighbours;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Instant;
+use store::{Error, Limits, Recorder, Store};
+use tokio::sync::Notify;
+
+const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 };
+/// A history that nobody asked for takes no more than one part in this many of a processor.
+const SHARE: u32 = 10;
+/// Enough for a page that compares two moments.
+const MOST_OPEN: usize = 2;
+
+/// Recording waits for nobody and nobody waits for it, so it has a thread of its own.
+static THREAD: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).panic_handler(drop).build().ok());
+
+pub struct History {
+    /// As the subject of a sentence.
+    name: String,
+    is_on_disk: bool,
+    /// Until it has a first read, one in memory has neither.
+    store: Mutex<Option<Store>>,
+    recorder: Mutex<Option<Recorder>>,
+    inbox: Mutex<Inbox>,
+    /// The lock is held while one is decoded, so that a crowd of tabs opens it once.
+    open: Mutex<VecDeque<(Timestamp, Arc<Prepared>)>>,
+    /// Its first read showed that the folder is another cluster's.
+    pub refused: Notify,
+}
+
+#[derive(Default)]
+struct Inbox {
+    /// A later read replaces one that is still waiting.
+    waiting: Option<Arc<Prepared>>,
+    /// The worst break since the last read that was taken.
+    continuity: Option<Continuity>,
+    rest_until: Option<Instant>,
+    has_recorded: bool,
+    fault: Option<String>,
+    /// Why the folder that was asked for is not used at all.
+    lasting_fault: Option<String>,
+}
+
+impl History {
+    fn new(name: String, store: Option<Store>, recorder: Option<Recorder>) -> Arc<Self> {
+        Arc::new(Self {
+            name,
+            is_on_disk: store.is_some(),
+            store: store.into(),
+            recorder: recorder.into(),
+            inbox: Mutex::default(),
+            open: Mutex::default(),
+            refused: Notify::new(),
+        })
+    }
+
+    pub fn in_memory() -> Arc<Self> {
+        Self::new("the history".to_owned(), None, None)
+    }
+
+    pub fn read_only(store: Store) -> Arc<Self> {
+        Self::new("the history".to_owned(), Some(store), None)
+    }
+
+    /// With a full disk or a damaged file the dashboard goes on, and says so.
+    pub fn in_folder(folder: &Path, limits: Limits) -> anyhow::Result<(Arc<Self>, Watch)> {
+        let name = format!("the history in {}", folder.display());
+        match Recorder::in_folder(folder, limits) {
+            Ok((recorder, watch)) => Ok((Self::new(name, Some(recorder.store()), Some(recorder)), watch)),
+            Err(error @ (Error::Damaged(_) | Error::Full)) => {
+                let fault = format!("{name} {error}. Until offerscope is restarted, reads are kept in memory only");
+                tracing::error!("{}", printable(&fault));
+                let history = Self::in_memory();
+                lock(&history.inbox).lasting_fault = Some(fault);
+                Ok((history, Watch::default()))
+            }
+            Err(error) => anyhow::bail!("{name} {error}"),
+        }
+    }
+
+    pub fn fault(&self) -> Option<String> {
+        let inbox = lock(&self.inbox);
+        inbox.lasting_fault.clone().or(inbox.fault.clone())
+    }
+
+    /// Roughly, in memory.
+    pub(super) fn bytes(&self) -> usize {
+        let open = self.open.try_lock().map_or(0, |open| open.iter().map(|(_, prepared)| prepared.bytes).sum());
+        open + lock(&self.store).as_ref().filter(|_| !self.is_on_disk).map_or(0, Store::last_known_bytes)
+    }
+
+    pub(super) fn note_break(&self, cause: Continuity) {
+        let mut inbox = lock(&self.inbox);
+        inbox.continuity = inbox.continuity.max(Some(cause));
+    }
+
+    pub(super) fn note_read(self: &Arc<Self>, prepared: Arc<Prepared>) {
+        let mut inbox = lock(&self.inbox);
+        let is_resting = inbox.rest_until.is_some_and(|until| Instant::now() < until);
+        if let Some(thread) = THREAD.as_ref().filter(|_| !is_resting)
+            && inbox.waiting.replace(prepared).is_none()
+        {
+            let history = self.clone();
+            thread.spawn(move || history.record_waiting());
+        }
+    }
+
+    fn record_waiting(&self) {
+        let (waiting, continuity) = {
+            let mut inbox = lock(&self.inbox);
+            (inbox.waiting.take(), inbox.continuity.take().unwrap_or(Continuity::Unbroken))
+        };
+        let (Some(prepared), began) = (waiting, Instant::now()) else { return };
+        let outcome = self.record(&prepared, continuity);
+        let fault = outcome.as_ref().err().map(|error| format!("{} {error}", self.name));
+        let mut inbox = lock(&self.inbox);
+        match (&fault, &outcome) {
+            (_, Err(Error::OtherCluster)) if !inbox.has_recorded => self.refused.notify_one(),
+            (Some(fault), _) if inbox.fault.as_ref() != Some(fault) => tracing::error!("{}", printable(fault)),
+            (None, _) if inbox.fault.is_some() => tracing::info!("{} is being recorded again", printable(&self.name)),
+            _ => {}
+        }
+        inbox.has_recorded |= outcome.is_ok();
+        inbox.rest_until = (!self.is_on_disk).then(|| began + began.elapsed() * SHARE);
+        inbox.fault = fault;
+    }
+
+    fn record(&self, prepared: &Prepared, continuity: Continuity) -> Result<(), Error> {
+        let mut recorder = lock(&self.recorder);
+        let record =
+            |recorder: &mut Recorder| recorder.record(&prepared.reading.replies, &prepared.snapshot, continuity);
+        match recorder.as_mut().map(record) {
+            // What is only in memory gives way.
+            Some(Err(Error::OtherCluster | Error::ClockBehind { .. })) if !self.is_on_disk => {}
+            Some(outcome) => return outcome,
+            None => {}
+        }
+        let recorder = recorder.insert(Recorder::in_memory(IN_MEMORY)?);
+        *lock(&self.store) = Some(recorder.store());
+        record(recorder)
+    }
+
+    fn store(&self) -> Result<Store, Error> {
+        lock(&self.store).clone().ok_or(Error::Empty)
+    }
+
+    /// It blocks. The fault is a clause.
+    pub fn moment(&self, time: TypedTime) -> Result<(Arc<Prepared>, Neighbours), String> {
+        self.open_moment(time.resolve(wall_clock().unwrap_or_default()))
+            .map_err(|error| format!("{} {error}", self.name))
+    }
+
+    fn open_moment(&self, time: Timestamp) -> Result<(Arc<Prepared>, Neighbours), Error> {
+        let store = self.store()?;
+        let (time, neighbours) = store.find(time)?;
+        let mut open = lock(&self.open);
+        let prepared = match open.iter().position(|(known, _)| *known == time).and_then(|place| open.remove(place)) {
+            Some((_, prepared)) => prepared,
+            None => {
+                open.truncate(MOST_OPEN - 1);
+                let replies = store.moment(time)?.replies;
+                let decoded = decode(&replies).map_err(|error| Error::Damaged(error.to_string()))?;
+                Arc::new(Prepared::new(replies.into(), decoded, None))
+            }
+        };
+        open.push_front((time, prepared.clone()));
+        Ok((prepared, neighbours))
+    }
+
+    /// It blocks.
+    pub fn answer(&self, inquiry: &Inquiry) -> Outcome {
+        let outcome = self.store().and_then(|store| store.answer(inquiry, wall_clock().unwrap_or_default()));
+        outcome.unwrap_or_else(|error| Outcome::Refused(format!("{} {error}", self.name)))
+    }
+}

@@ -1,0 +1,93 @@
+//! Events, the lifetimes of findings, and gaps.
+
+use crate::error::Error;
+use crate::packing::{pack, unpack};
+use model::cluster::Timestamp;
+use model::diff::Topic;
+use model::history::{Entry, Event, Lifetime, Span};
+use rusqlite::{Connection, Params};
+
+pub fn insert(connection: &Connection, entry: &Entry) -> Result<(), Error> {
+    let mut add =
+        connection.prepare_cached("INSERT INTO events (time, topic, message, details) VALUES (?, ?, ?, ?)")?;
+    let mut mention = connection
+        .prepare_cached("INSERT OR IGNORE INTO mentions SELECT number, ? FROM things WHERE sort = ? AND id = ?")?;
+    for event in &entry.events {
+        let details = pack(&serde_json::to_vec(event).map_err(Error::damaged)?)?;
+        let number = add.insert((event.time, event.topic.name(), event.message.to_string(), details))?;
+        for thing in &event.things {
+            mention.execute((number, thing.sort.name(), &thing.id))?;
+        }
+    }
+    for Lifetime { key, until, .. } in &entry.ended {
+        connection.execute("UPDATE findings SET until = ? WHERE until IS NULL AND key = ?", (until, key))?;
+    }
+    for lifetime in &entry.begun {
+        let details = serde_json::to_string(lifetime).map_err(Error::damaged)?;
+        connection.execute("INSERT INTO findings VALUES (?, ?, NULL, ?)", (&lifetime.key, lifetime.since, details))?;
+    }
+    if let Some(since) = entry.gap_since {
+        connection.execute("REPLACE INTO gaps VALUES (?, ?)", (since, entry.time))?;
+    }
+    Ok(())
+}
+
+fn select(connection: &Connection, query: &str, params: impl Params) -> Result<Vec<Event>, Error> {
+    let mut query = connection.prepare_cached(query)?;
+    let rows = query.query_map(params, |row| row.get::<_, Vec<u8>>(0))?;
+    rows.map(|packed| serde_json::from_slice(&unpack(&packed?)?).map_err(Error::damaged)).collect()
+}
+
+/// The oldest first.
+pub fn all(connection: &Connection, Span { from, to }: Span) -> Result<Vec<Event>, Error> {
+    select(connection, "SELECT details FROM events WHERE time BETWEEN ? AND ? ORDER BY number", (from, to))
+}
+
+pub fn latest(
+    connection: &Connection,
+    topic: Topic,
+    Span { from, to }: Span,
+    most: usize,
+) -> Result<Vec<Event>, Error> {
+    let query = "SELECT details FROM events WHERE topic = ? AND time BETWEEN ? AND ? ORDER BY time DESC LIMIT ?";
+    select(connection, query, (topic.name(), from, to, most as i64))
+}
+
+pub fn latest_about(
+    connection: &Connection,
+    thing: u32,
+    Span { from, to }: Span,
+    most: usize,
+) -> Result<Vec<Event>, Error> {
+    let query = "SELECT details FROM mentions CROSS JOIN events ON number = event
+                 WHERE thing = ? AND time BETWEEN ? AND ? ORDER BY event DESC LIMIT ?";
+    select(connection, query, (thing, from, to, most as i64))
+}
+
+pub fn first_from(connection: &Connection, topic: Topic, time: Timestamp) -> Result<Option<Timestamp>, Error> {
+    let mut query = connection.prepare_cached("SELECT min(time) FROM events WHERE topic = ? AND time >= ?")?;
+    Ok(query.query_row((topic.name(), time), |row| row.get(0))?)
+}
+
+/// Those that overlap the span and hold these words, the latest first.
+pub fn lifetimes(
+    connection: &Connection,
+    Span { from, to }: Span,
+    words: &str,
+    most: usize,
+) -> Result<Vec<Lifetime>, Error> {
+    let mut query = connection.prepare_cached(
+        "SELECT until, details FROM findings WHERE since <= ?2 AND (until IS NULL OR until >= ?1) AND instr(details, ?3)
+         ORDER BY until IS NULL DESC, until DESC, rowid LIMIT ?4",
+    )?;
+    let rows = query.query_map((from, to, words, most as i64), |row| <(Option<Timestamp>, String)>::try_from(row))?;
+    let lifetime =
+        |(until, json): (_, String)| Ok(Lifetime { until, ..serde_json::from_str(&json).map_err(Error::damaged)? });
+    rows.map(|row| lifetime(row?)).collect()
+}
+
+pub fn gaps(connection: &Connection, Span { from, to }: Span) -> Result<Vec<Span>, Error> {
+    let mut query =
+        connection.prepare_cached("SELECT since, until FROM gaps WHERE since < ? AND until > ? ORDER BY since")?;
+    Ok(query.query_map((to, from), |row| Ok(Span { from: row.get(0)?, to: row.get(1)? }))?.collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,122 @@
+//! The master's records at each read.
+
+use crate::delta::{Delta, Outline, Reader, Writer};
+use crate::error::Error;
+use crate::thinning::Limits;
+use ingest::manifest::{self, Manifest};
+use ingest::trim::{Reply, Trimmer};
+use ingest::{Body, Endpoint, Replies};
+use model::cluster::{Cluster, Timestamp};
+use model::status::Neighbours;
+use rusqlite::{Connection, OptionalExtension};
+use std::sync::Arc;
+
+/// Opening a moment goes through all those since its base.
+const MOST_AFTER_BASE: u32 = 300;
+/// Old moments go a base at a time, so none may take more than this part of the time or the size.
+const SHARE: u64 = 8;
+
+/// One read, as it was recorded.
+pub struct Stored {
+    pub time: Timestamp,
+    pub replies: Replies,
+}
+
+/// A base, and the moments that have been written after it.
+pub struct Chain {
+    base: Timestamp,
+    trimmer: Trimmer,
+    outline: Outline,
+    length: u32,
+    base_bytes: u64,
+    /// Both with the base's, before and after compression.
+    bytes: u64,
+    stored_bytes: u64,
+}
+
+impl Chain {
+    pub fn starting_at(base: Timestamp) -> Self {
+        let (trimmer, outline) = Default::default();
+        Self { base, trimmer, outline, length: 0, base_bytes: 0, bytes: 0, stored_bytes: 0 }
+    }
+
+    pub fn base(&self) -> Timestamp {
+        self.base
+    }
+
+    pub fn has_room(&self, time: Timestamp, limits: Limits) -> bool {
+        self.length <= MOST_AFTER_BASE
+            && self.bytes <= 3 * self.base_bytes
+            && self.stored_bytes <= limits.max_bytes / SHARE
+            && time.abs_diff(self.base) <= limits.keep_ms.unsigned_abs() / SHARE
+    }
+
+    pub fn extend(&mut self, time: Timestamp, replies: &Replies, cluster: &Cluster) -> Result<Delta, Error> {
+        let mut writer = Writer::after(std::mem::take(&mut self.outline))?;
+        for (&endpoint, body) in &replies.bodies {
+            let reply = Reply { endpoint, body, replies, cluster };
+            writer.part(endpoint.name(), reply.fingerprint(), |take| self.trimmer.trim(reply, take));
+        }
+        writer.part(manifest::NAME, time.unsigned_abs(), |take| {
+            let json = serde_json::to_string(&Manifest::of(replies));
+            json.map(|json| json.split_inclusive('}').for_each(|piece| take(piece.as_bytes())))
+        });
+        let delta;
+        (delta, self.outline) = writer.finish()?;
+        if self.length == 0 {
+            self.base_bytes = delta.new_bytes;
+        }
+        self.length += 1;
+        self.bytes += delta.new_bytes;
+        self.stored_bytes += (delta.layout.len() + delta.text.len()) as u64;
+        Ok(delta)
+    }
+}
+
+pub fn insert(connection: &Connection, time: Timestamp, base: Timestamp, delta: &Delta) -> Result<(), Error> {
+    connection.execute("INSERT INTO moments VALUES (?, ?, ?, ?)", (time, base, &delta.layout, &delta.text))?;
+    Ok(())
+}
+
+pub fn first(connection: &Connection) -> Result<Option<Timestamp>, Error> {
+    Ok(connection.query_row("SELECT min(time) FROM moments", [], |row| row.get(0))?)
+}
+
+/// The last read at or before a time.
+pub fn find(connection: &Connection, asked: Timestamp) -> Result<(Timestamp, Neighbours), Error> {
+    let one = |query, time| connection.query_row(query, [time], |row| row.get::<_, Option<Timestamp>>(0));
+    let Some(time) = one("SELECT max(time) FROM moments WHERE time <= ?", asked)? else {
+        return Err(first(connection)?.map_or(Error::Empty, |first| Error::TooEarly { asked, first }));
+    };
+    let previous = one("SELECT max(time) FROM moments WHERE time < ?", time)?;
+    Ok((time, Neighbours { previous, next: one("SELECT min(time) FROM moments WHERE time > ?", time)? }))
+}
+
+/// A moment's layout and text.
+type Packed = (Vec<u8>, Vec<u8>);
+
+/// From the moment's base up to it.
+pub fn chain_up_to(connection: &Connection, time: Timestamp) -> Result<Vec<Packed>, Error> {
+    let base: Option<Timestamp> =
+        connection.query_row("SELECT base FROM moments WHERE time = ?", [time], |row| row.get(0)).optional()?;
+    let mut query = connection.prepare("SELECT layout, text FROM moments WHERE time BETWEEN ? AND ? ORDER BY time")?;
+    Ok(query.query_map((base, time), |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+pub fn assemble(time: Timestamp, chain: Vec<Packed>) -> Result<Stored, Error> {
+    let (mut reader, mut replies) = (Reader::default(), Replies::default());
+    chain.into_iter().try_for_each(|(layout, text)| reader.add(&layout, &text))?;
+    for (name, text) in reader.finish()? {
+        if name == manifest::NAME {
+            Manifest::parse(&text).map_err(|fault| Error::Damaged(format!("a manifest {fault}")))?.apply(&mut replies);
+        } else if let Some(endpoint) = Endpoint::named(&name) {
+            replies.bodies.insert(endpoint, Body::Json(Arc::new(text)));
+        }
+    }
+    // A moment that is missing from the chain would give another's records.
+    if replies.read_at == Some(time) {
+        Ok(Stored { time, replies })
+    } else {
+        Err(Error::damaged("a moment is missing"))
+    }
+}
