@@ -16,7 +16,7 @@
     if (hasCrashed) return;
     hasCrashed = true;
     console.error(cause);
-    lastResort(`offerscope stopped on a fault of its own. The cluster is not affected. Reload the page.\n\n${cause}`);
+    lastResort(`offerscope stopped because of an internal error. The cluster is not affected. Reload the page.\n\n${cause}`);
   }
 
   /**
@@ -140,6 +140,10 @@
       const href = URL.createObjectURL(new Blob([content]));
       Object.assign(document.createElement("a"), { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+    /** @type {(why: string, user?: string) => void} */
+    leaving(why, user) {
+      withStorage(() => sessionStorage.setItem("offerscope-leaving", JSON.stringify({ why, user })));
     },
     toggleTheme() {
       const now = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");

@@ -42,6 +42,18 @@ need_rust() {
   need_program perl perl
 }
 
+# Building OpenSSL takes minutes, and only the release build must have its own.
+prefer_system_openssl() {
+  if pkg-config --exists 'openssl >= 3, openssl < 4' 2>/dev/null; then export OPENSSL_NO_VENDOR=1; fi
+}
+
+# A C compiler that links against glibc 2.17, which CentOS 7 has.
+need_old_glibc() {
+  old_glibc=$tools/glibc-2.17
+  [ -d "$old_glibc" ] || from_conda glibc-2.17 gcc_impl_linux-64 sysroot_linux-64=2.17 ||
+    fail "a compiler for glibc 2.17 is missing. It comes from conda-forge, so install micromamba."
+}
+
 has_wasm_target() { [ -d "$("$1" --print target-libdir --target "$wasm" 2>/dev/null)" ]; }
 
 # Puts a Rust that can build for the browser first on PATH.
@@ -68,8 +80,8 @@ need_wasm_bindgen() {
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' "$root/Cargo.lock")
   PATH=$tools/wasm-bindgen-$version/bin:$PATH
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
-  say "installing wasm-bindgen $version"
-  cargo install --quiet --debug --root "$tools/wasm-bindgen-$version" --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
+  say "building wasm-bindgen $version, which takes a minute or two"
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools/wasm-bindgen-$version" --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
     fail "wasm-bindgen $version is missing. Run: cargo install wasm-bindgen-cli@$version"
 }
 
@@ -103,6 +115,10 @@ need_tailwind() {
 need_browser() {
   npm_packages "$root" "$root"
   [ -n "${CHROMIUM:-}" ] || have chromium-browser || have google-chrome || need_program chromium chromium
+}
+
+need_firefox() {
+  have firefox || need_program firefox-esr firefox-esr
 }
 
 need_python() {

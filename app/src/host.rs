@@ -15,6 +15,8 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
     pub fn download(name: &str, content: &[u8]);
+    /// Tells the login page why the user is sent there, and who they were.
+    pub fn leaving(why: &str, user: Option<String>);
     #[wasm_bindgen(js_name = toggleTheme)]
     pub fn toggle_theme();
 }

@@ -27,7 +27,7 @@ pub enum Fault {
     UnknownReply,
     #[error("is that of a master that is not leading")]
     NotLeading,
-    #[error("is the reply of an agent, not of the master")]
+    #[error("describes the state of an agent, not of the master")]
     FromAgent,
     /// A fault that nothing but a reader needs to tell from another.
     #[error("{0}")]

@@ -6,6 +6,7 @@
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
+pub mod briefing;
 pub mod cluster;
 pub mod constraints;
 pub mod diff;
@@ -18,6 +19,8 @@ pub mod memo;
 pub mod moment;
 pub mod order;
 pub mod pace;
+pub mod plan;
+pub mod requests;
 pub mod rollups;
 pub mod search;
 pub mod snapshot;

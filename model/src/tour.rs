@@ -1,13 +1,75 @@
-//! The demo's guided tour. It finds its stories in the findings, so every figure is the model's.
+//! The guided tour. It finds its stories in the cluster that is open, so every figure is the model's.
 
-use crate::cluster::{CPUS, FrameworkId, RoleId};
+use crate::briefing::{division, inventory};
+use crate::cluster::{FrameworkId, RoleId};
 use crate::diff::{ChangeKind, Topic, diff};
-use crate::explain::{Edit, fixes, headline};
-use crate::findings::Finding;
+use crate::explain::{Edit, Fix, fixes, headline};
+use crate::findings::{Finding, OFFERS_HELD};
 use crate::gates::{Explanation, Request};
+use crate::history::{Lifetime, Timeline};
 use crate::pace::at_once;
+use crate::rollups::largest_users;
 use crate::snapshot::Snapshot;
-use crate::words::{Text, percent, plural, text};
+use crate::words::{Text, agree, clock, duration, percent, plural, text};
+
+/// The kinds of finding that get a stop, each with its title and with what a newcomer must know first.
+const LESSONS: [(&str, &str, &str); 7] = [
+    (
+        "offers_held",
+        "Offers that nobody answers",
+        "What Mesos has offered to one framework, no other can have until that one answers.",
+    ),
+    (
+        "crash_loop",
+        "A task that keeps failing",
+        "A framework starts a failed task again, so a broken one can fail all day unnoticed.",
+    ),
+    (
+        "failing_agent",
+        "A machine on which tasks fail",
+        "Mesos goes on offering a machine even if tasks fail there and nowhere else.",
+    ),
+    ("agents_lost", "Machines that have gone", "When a machine stops answering, its tasks stop counting as running."),
+    (
+        "declined_all",
+        "A framework that turned everything down",
+        "A framework that declines an offer says for how long it wants no more from that machine.",
+    ),
+    (
+        "leaked_reservation",
+        "A reservation that nobody will use",
+        "A reservation sets part of a machine aside for one role, and stays when its maker has gone.",
+    ),
+    (
+        "exposed_reservation",
+        "Data that another framework can take",
+        "A reservation belongs to a role, not to the framework that made it.",
+    ),
+];
+const MOST_LESSONS: usize = 3;
+
+/// What a tour draws on.
+#[derive(Clone, Copy)]
+pub struct Material<'a> {
+    pub snapshot: &'a Snapshot,
+    pub timeline: Option<&'a Timeline>,
+    /// The demo's second recording.
+    pub after_failover: Option<&'a Snapshot>,
+}
+
+/// What a stop is about. It names a finding by its key, and so stays the same stop while the cluster moves.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Capacity,
+    Users,
+    Withheld(String),
+    Fix(String),
+    Limit(String),
+    Finding(String),
+    Incident(String),
+    Failover,
+    Report,
+}
 
 pub struct Stop {
     pub title: &'static str,
@@ -17,75 +79,150 @@ pub struct Stop {
 
 pub enum Scene {
     Overview,
-    Exclusions(FrameworkId, RoleId, Edit),
-    Roles,
-    /// The findings of one kind.
-    Findings(&'static str),
+    Allocations,
+    Constraints(FrameworkId, RoleId),
+    WhatIf(FrameworkId, RoleId, Edit),
+    Executors(RoleId),
+    /// By its key.
+    Finding(String),
+    Timeline,
     /// The later recording, compared with this one.
     Changes,
+    Report,
 }
 
-pub fn tour(snapshot: &Snapshot, after_failover: Option<&Snapshot>) -> Vec<Stop> {
-    let of_kind =
-        |kind: &str| snapshot.report.findings.iter().find(|finding| finding.kind == kind && !finding.is_symptom);
-    let told = |finding: &Finding| text![finding.message.clone(), ". ", finding.detail.clone()];
-    let mut stops = Vec::new();
-    let mut stop = |title, story: Text, scene| stops.push(Stop { title, story: story.plain(&snapshot.cluster), scene });
+pub fn itinerary(Material { snapshot, timeline, after_failover }: Material) -> Vec<Subject> {
+    let of_kind = |kind: &str| snapshot.report.findings.iter().find(|one| one.kind == kind && !one.is_symptom);
+    let key = |finding: &Finding| finding.key.clone();
+    let withheld = of_kind("no_offers");
+    let has_users = !largest_users(&snapshot.cluster, &snapshot.report.capacity).is_empty();
+    let mut subjects = vec![Subject::Capacity];
+    subjects.extend(withheld.map(key).map(Subject::Withheld));
+    subjects.extend(withheld.filter(|one| best_fix(snapshot, one).is_some()).map(key).map(Subject::Fix));
+    subjects.extend(of_kind("quota_limit").map(key).map(Subject::Limit));
+    let taught = LESSONS.iter().filter_map(|(kind, ..)| of_kind(kind));
+    subjects.extend(taught.take(MOST_LESSONS).map(key).map(Subject::Finding));
+    subjects.extend(timeline.and_then(most_telling).map(|one| Subject::Incident(one.key.clone())));
+    subjects.extend(after_failover.map(|_| Subject::Failover));
+    subjects.extend(has_users.then_some(Subject::Users));
+    subjects.push(Subject::Report);
+    subjects
+}
 
-    stop("What the cluster has", inventory(snapshot), Scene::Overview);
-    if let Some((framework, role)) = of_kind("no_offers").and_then(|finding| finding.explained_by) {
-        let explanation = Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, framework, role));
-        let lesson = "A framework cannot take a machine: it must wait for an offer, in which Mesos lists what is free on \
-            one. It may ask to be offered only certain machines, and Mesos does not warn when none qualifies. Here ";
-        stop(
-            "Typos that stop all work",
-            text![lesson, headline(&explanation), "."],
-            Scene::Exclusions(framework, role, Edit::default()),
-        );
-        if let Some(fix) = fixes(&explanation).into_iter().next() {
-            let story = text![
-                fix.title(),
-                ": ",
-                Text::list(fix.changes.clone()),
-                ". ",
-                fix.outcome(),
-                " The page has tried it, and sent nothing to the cluster. Change a field to try your own."
-            ];
-            stop("The fix, tried live", story, Scene::Exclusions(framework, role, fix.edit));
+/// `None` once what it was about has cleared.
+pub fn stop(Material { snapshot, timeline, after_failover }: Material, subject: &Subject) -> Option<Stop> {
+    let finding = |key: &String| snapshot.report.findings.iter().find(|one| one.key == *key);
+    let (title, story, scene) = match subject {
+        Subject::Capacity => {
+            let story = text![inventory(snapshot), " ", division(snapshot).unwrap_or_default()];
+            ("What the cluster has", story, Scene::Overview)
         }
-    }
-    if let Some(finding) = of_kind("quota_limit") {
-        let lesson = "Frameworks work in roles, which are like teams. A role's quota can guarantee it a share, and can limit it. ";
-        stop("An idle executor blocks a role", text![lesson, told(finding)], Scene::Roles);
-    }
-    if let Some(finding) = of_kind("leaked_reservation") {
-        let lesson = "A reservation sets part of a machine aside for one role, and stays when its maker has gone. ";
-        stop("A reservation that nobody will use", text![lesson, told(finding)], Scene::Findings("leaked_reservation"));
-    }
-    if let Some(finding) = of_kind("exposed_reservation") {
-        stop("Data that another framework can take", told(finding), Scene::Findings("exposed_reservation"));
-    }
-    if let Some(after_failover) = after_failover {
-        stop("What a failover leaves", failover(snapshot, after_failover), Scene::Changes);
-    }
-    stops
+        Subject::Users => ("Who uses it", users(snapshot)?, Scene::Allocations),
+        Subject::Withheld(key) => withheld(snapshot, finding(key)?)?,
+        Subject::Fix(key) => fixed(snapshot, finding(key)?)?,
+        Subject::Limit(key) => limit(snapshot, finding(key)?)?,
+        Subject::Finding(key) => {
+            let finding = finding(key)?;
+            let (_, title, lesson) = LESSONS.into_iter().find(|(kind, ..)| finding.kind == *kind)?;
+            (title, text![lesson, " ", told(finding)], Scene::Finding(key.clone()))
+        }
+        Subject::Incident(key) => {
+            let lifetime = timeline?.findings.iter().find(|one| one.key == *key && one.is_onset_seen)?;
+            ("What happened earlier", incident(lifetime), Scene::Timeline)
+        }
+        Subject::Failover => ("What a failover leaves", failover(snapshot, after_failover?), Scene::Changes),
+        Subject::Report => {
+            let story = "The report sums the cluster up for someone who has never used Mesos, and starts with what \
+                is most worth doing. It prints on two pages, and is part of every exported file.";
+            ("A report to take away", story.into(), Scene::Report)
+        }
+    };
+    Some(Stop { title, story: story.plain(&snapshot.cluster), scene })
 }
 
-fn inventory(snapshot: &Snapshot) -> Text {
-    let cpus = snapshot.report.capacity.get(&CPUS).copied().unwrap_or_default();
-    let stranded = snapshot.report.stranded.as_ref().map_or(0, |stranded| stranded.total().get(CPUS));
-    let say = |amount| snapshot.cluster.say(CPUS, amount);
+type Told = (&'static str, Text, Scene);
+
+fn told(finding: &Finding) -> Text {
+    text![finding.message.clone(), ". ", finding.detail.clone()]
+}
+
+fn users(Snapshot { cluster, report, .. }: &Snapshot) -> Option<Text> {
+    let users = largest_users(cluster, &report.capacity);
+    let largest = users.first()?;
+    let share = percent(largest.allocated.get(largest.dominant), report.capacity.get(&largest.dominant)?.total());
+    Some(text![
+        "Frameworks work in roles, which are like teams. The largest user is ",
+        largest.framework,
+        format!(", with {share} of the {}. ", cluster.noun_of(largest.dominant)),
+        "Each block is as wide as what it holds. Choose one to go down to its machines and tasks."
+    ])
+}
+
+fn best_fix(snapshot: &Snapshot, finding: &Finding) -> Option<Fix> {
+    let (framework, role) = finding.explained_by?;
+    fixes(&Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, framework, role))).into_iter().next()
+}
+
+fn withheld(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
+    let (framework, role) = finding.explained_by?;
+    let explanation = Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, framework, role));
+    let story = text![
+        "A framework cannot take a machine. It must wait for an offer, in which Mesos lists what is free on one, and \
+         Mesos does not warn when no machine qualifies. Here ",
+        headline(&explanation),
+        "."
+    ];
+    let scene = Scene::Constraints(framework, role);
+    Some(match best_fix(snapshot, finding).map(|fix| fix.typos).filter(|typos| !typos.is_empty()) {
+        None => ("A framework that gets no offers", story, scene),
+        Some(typos) => {
+            let verb = agree(typos.len(), ", which looks like a typo.", ", which look like typos.");
+            ("Typos that stop all work", text![story, " It asks for ", Text::list(typos), verb], scene)
+        }
+    })
+}
+
+fn fixed(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
+    let ((framework, role), fix) = (finding.explained_by?, best_fix(snapshot, finding)?);
+    let story = text![
+        fix.title(),
+        ": ",
+        Text::list(fix.changes.clone()),
+        ". ",
+        fix.outcome(),
+        " The page has tried it, and sent nothing to the cluster. Change a field to try your own."
+    ];
+    Some(("The fix, tried live", story, Scene::WhatIf(framework, role, fix.edit)))
+}
+
+fn limit(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
+    let role = *finding.roles.first()?;
+    let story = text!["A role is like a team. Its quota can guarantee it a share, and can limit it. ", told(finding)];
+    let is_to_blame = |one: &Finding| one.kind == "idle_executor" && one.roles.contains(&role);
+    Some(if snapshot.report.findings.iter().any(is_to_blame) {
+        ("An idle executor blocks a role", story, Scene::Executors(role))
+    } else {
+        ("A role at its limit", story, Scene::Finding(finding.key.clone()))
+    })
+}
+
+/// One that is over is best, since no other page shows it.
+fn most_telling(timeline: &Timeline) -> Option<&Lifetime> {
+    let begun = timeline.findings.iter().filter(|one| one.is_onset_seen);
+    begun.max_by_key(|one| (one.until.is_some(), one.kind == OFFERS_HELD.name, one.severity, one.since))
+}
+
+fn incident(lifetime: &Lifetime) -> Text {
+    let end = match lifetime.until {
+        Some(until) => {
+            format!("It was over {} later, and Mesos keeps no trace of it.", duration(until - lifetime.since))
+        }
+        None => "It has not cleared.".to_owned(),
+    };
     text![format!(
-        "Mesos shares machines, called agents, among programs, called frameworks. This cluster has {} with {}, and {} run {}. \
-         {} ({}) are allocated and {} are idle and usable. Another {} look idle, but are stranded: nobody can be offered them.",
-        plural(snapshot.cluster.registered_agents(), "agent"),
-        say(cpus.total()),
-        plural(snapshot.cluster.live_frameworks().count(), "framework"),
-        plural(snapshot.cluster.task_count().unwrap_or(0), "task"),
-        say(cpus.allocated),
-        percent(cpus.allocated, cpus.total()),
-        say(cpus.idle() - stranded),
-        say(stranded),
+        "offerscope remembers what it has seen, and draws each problem as a bar. This one began at {}: {}. {end}",
+        clock(lifetime.since, Some(lifetime.since)),
+        lifetime.message
     )]
 }
 

@@ -42,7 +42,7 @@ pub struct MasterOptions {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reading the agents")]
 pub struct AgentOptions {
-    /// The networks in which agents may be asked for logs and usage, as in 10.0.0.0/8. With none, no agent is
+    /// The networks in which agents may be asked for logs and usage, as in 10.0.0.0/8. By default, no agent is contacted
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network, env = "OFFERSCOPE_AGENT_NETWORKS")]
     pub agent_networks: Vec<IpNet>,
 }
@@ -53,13 +53,13 @@ pub struct HistoryOptions {
     /// Read the master even when nobody is looking, and keep every read in this folder
     #[arg(long, value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
     pub history: Option<PathBuf>,
-    /// How long to keep it
+    /// How long to keep the history
     #[arg(long, value_name = "DURATION", default_value = "30d", value_parser = long_duration, env = "OFFERSCOPE_HISTORY_KEEP")]
     pub history_keep: Duration,
-    /// How large it may grow, in MiB
+    /// How large the history may grow, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..), env = "OFFERSCOPE_HISTORY_MAX")]
     pub history_max: u32,
-    /// Under --auth mesos, the principals who may see it. It shows all that the service account sees
+    /// Under --auth mesos, the principals who may see the history. It shows all that the service account sees
     #[arg(long, value_name = "PRINCIPAL", value_delimiter = ',', env = "OFFERSCOPE_HISTORY_READERS")]
     pub history_readers: Vec<String>,
 }
@@ -91,7 +91,7 @@ pub struct Listening {
 }
 
 #[derive(Args, Default)]
-#[command(next_help_heading = "Who gets in")]
+#[command(next_help_heading = "Authentication")]
 pub struct Access {
     /// How people sign in
     #[arg(long, value_enum, value_name = "MODE", default_value = "none", env = "OFFERSCOPE_AUTH")]
@@ -102,7 +102,7 @@ pub struct Access {
     /// The header that names the user under --auth header
     #[arg(long, value_name = "NAME", default_value = "X-Forwarded-User", env = "OFFERSCOPE_USER_HEADER")]
     pub user_header: String,
-    /// An address or network whose user header and X-Forwarded-For are believed. With none, nobody's are
+    /// An address or network whose user header and X-Forwarded-For are trusted. By default, none is
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network, env = "OFFERSCOPE_TRUSTED_PROXY")]
     pub trusted_proxy: Vec<IpNet>,
     /// How long a login lasts
@@ -112,7 +112,7 @@ pub struct Access {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum AuthMode {
-    /// No login, on loopback. If the master asks for one, as mesos
+    /// No login, on loopback only. If the master asks for a login, this acts like `mesos`
     #[default]
     None,
     /// With a Mesos principal and secret, under the master's ACLs

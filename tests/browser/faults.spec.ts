@@ -122,5 +122,5 @@ test("a crash leaves a message, not a dead page", async ({ page, guard }) => {
     });
   });
   await menu(page, "Agents").click();
-  await expect(page.getByRole("alert")).toContainText("offerscope stopped on a fault of its own");
+  await expect(page.getByRole("alert")).toContainText("offerscope stopped because of an internal error");
 });

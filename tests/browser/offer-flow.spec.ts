@@ -12,7 +12,7 @@ test("a framework that declines everything is sent to its scheduler", async ({ m
   const { url } = await serve(mesos.url, ...OFTEN);
   await visit(page, `${url}/exclusions?framework=picky`);
   await expect(page.getByRole("heading", { level: 1 })).toContainText(/picky got \d+ offers .* and declined them all/);
-  await expect(link(main(page), "its own pages")).toHaveAttribute("href", "https://picky.example.com/ui");
+  await expect(link(main(page), "its web UI")).toHaveAttribute("href", "https://picky.example.com/ui");
   await expect(card(page, "Offers").getByRole("img")).toHaveAccessibleName(/Up to [\d.]+ a minute/);
   await expect(card(page, "Offers")).toContainText(/Each minute\s*[\d.]+ sent, 0 accepted/);
   await link(main(page), "Will it fit").click();

@@ -27,7 +27,7 @@ test.describe("a lone /roles", () => {
       await expect(headline(page)).toContainText("This source");
       await expect(page.getByRole("table")).toHaveCount(0);
     }
-    await link(page, "All that this source lacks").click();
+    await link(page, "See what this source lacks").click();
     await expect(card(page, "Unknown in this source")).toContainText(/agents/i);
   });
 
@@ -83,7 +83,7 @@ test.describe("a lone /state-summary", () => {
     await expect(main(page)).toContainText("It runs 3 tasks");
     await expect(card(page, "Tasks and executors")).toContainText("Unknown here");
     await menu(page, "Exclusions").click();
-    await expect(headline(page)).toHaveText("This source cannot tell who is offered what");
+    await expect(headline(page)).toHaveText("This source has too little data to show who is offered what");
     await menu(page, "Roles").click();
     await expectPairs(table(page, "Roles"), "Role", "Limit").toMatchObject({ storage: "unknown" });
   });

@@ -30,7 +30,7 @@ test("the result follows each key, and nothing is sent", async ({ page }) => {
   await expect(link(page, "4 offerable")).toBeVisible();
   expect([...methods]).toEqual(["GET"]);
 
-  await link(page, "Back to what is real").click();
+  await link(page, "Discard the edits").click();
   await expect(outcome(page)).toBeHidden();
   await expect(link(page, "19 withheld")).toBeVisible();
 });

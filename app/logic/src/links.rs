@@ -74,6 +74,11 @@ pub fn filtered(page: Page, filter: impl Into<String>) -> Route {
     page.with(Filter { q: filter.into() })
 }
 
+/// One finding, by its key.
+pub fn finding(key: String) -> Route {
+    Page::Findings.with(Findings { finding: Some(key), ..Findings::default() })
+}
+
 pub fn findings_of_kind(kind: &str) -> Route {
     Page::Findings.with(Findings { kind: Some(kind.to_owned()), ..Findings::default() })
 }

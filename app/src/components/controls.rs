@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use logic::routing::Destination;
 use logic::routing::params::Pictured;
 use logic::source::Source;
-use model::cluster::NameId;
+use model::cluster::{NameId, Selector};
 use model::snapshot::Snapshot;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use web_sys::HtmlInputElement;
@@ -85,6 +85,23 @@ pub fn ResourceSelect(
     });
     let choose = move |name| router.go(Destination::here(Pictured { resource: Some(name) }));
     view! { <Select label="Resource" options chosen on_change=choose /> }
+}
+
+/// Chooses among the zone, the region and the agents' attributes.
+#[component]
+pub fn GroupSelect(by: Memo<Selector>, #[prop(into)] on_change: Callback<(String,)>) -> impl IntoView {
+    let options = show(|snapshot| {
+        let own = [Selector::Zone, Selector::Region];
+        let attributes = snapshot.cluster.attribute_names().into_iter().map(|name| {
+            let is_ambiguous = own.iter().any(|selector| selector.noun() == name);
+            option(name, format!("by {}{name}", if is_ambiguous { "attribute " } else { "" }))
+        });
+        own.iter()
+            .map(|selector| option(selector.to_string(), format!("by {}", selector.noun())))
+            .chain(attributes)
+            .collect::<Vec<_>>()
+    });
+    view! { <Select label="Group by" options chosen=move || by.read().to_string() on_change /> }
 }
 
 #[component]

@@ -19,7 +19,7 @@ fn with_link_to_all(gaps: String) -> Sentence {
     if gaps.is_empty() {
         Sentence::default()
     } else {
-        sentence![gaps, link(Page::Source, "All that this source lacks")]
+        sentence![gaps, link(Page::Source, "See what this source lacks")]
     }
 }
 
@@ -41,7 +41,7 @@ pub fn AssumedParts() -> impl IntoView {
         with_link_to_all(if parts.is_empty() {
             parts
         } else {
-            format!("{parts}. Verdicts take Mesos's defaults for these. ")
+            format!("{parts}. Verdicts assume Mesos's defaults for these. ")
         })
     });
     view! { <Notice tone=Tone::Warn lead="Unknown in this source:" text /> }

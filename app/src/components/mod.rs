@@ -15,6 +15,8 @@ pub mod marks;
 pub mod missing;
 pub mod offer_flow;
 pub mod prose;
+pub mod resources;
 pub mod table;
 pub mod tasks;
 pub mod usage;
+pub mod users;

@@ -106,7 +106,7 @@ fn limits(Snapshot { cluster, report, .. }: &Snapshot, id: FrameworkId) -> Sente
     match cluster.coverage.why_missing(Part::OfferFlow) {
         Some(why) => format!("The flow of offers is unknown: {why}.").into(),
         None if report.flow.watched_since.is_none() => {
-            "This source shows one moment, so it has no rates or ages.".into()
+            "This source is a single snapshot, so it has no rates or ages.".into()
         }
         None if cluster.frameworks[id].subscriptions.len() > 1 => {
             "Mesos counts its offers in all of its roles together.".into()

@@ -44,13 +44,13 @@ pub fn Usage(#[prop(into)] place: Signal<UsagePlace>) -> impl IntoView {
     let origin = use_data().origin;
     view! {
         <When holds=move || origin.get() == Origin::Live>
-            <IfAgentsAreAsked title="Really used"><Measured place /></IfAgentsAreAsked>
+            <IfAgentsAreAsked title="Really used"><Measured place with_table=true /></IfAgentsAreAsked>
         </When>
     }
 }
 
 #[component]
-fn Measured(place: Signal<UsagePlace>) -> impl IntoView {
+pub fn Measured(#[prop(into)] place: Signal<UsagePlace>, with_table: bool) -> impl IntoView {
     let reply = use_answer(move || Some(Question::Usage(place.get())), Some(EVERY));
     let report =
         Memo::new(
@@ -67,7 +67,7 @@ fn Measured(place: Signal<UsagePlace>) -> impl IntoView {
             <BarRows rows=show(move |snapshot| bars(snapshot, &report.read())) />
             <Footnote text=note />
         </Card>
-        <When holds=move || place.read().task.is_none()>
+        <When holds=move || with_table && place.read().task.is_none()>
             <DataTable label="Near their memory limit, or with the most unused" prefix="usage-" only_with_rows=true
                 table=derive(move |snapshot| table(snapshot, report.get().rows)) />
         </When>

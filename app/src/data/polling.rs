@@ -135,6 +135,8 @@ impl Polling {
     fn note(self, fault: Option<ServerFault>) {
         match fault {
             Some(ServerFault::WantsLogin) => {
+                let user = untrack(|| self.data.status_of(self.data.main)).and_then(|status| status.user);
+                crate::host::leaving("Your session has ended. Sign in again to go back to where you were.", user);
                 self.data.forget_all();
                 go_to_login();
             }

@@ -24,7 +24,8 @@ impl Asker {
 
     pub async fn ask(self, question: Question) -> Reply {
         if let Source::Server(moment) = self.0.source.get_untracked() {
-            let failed = |fault| Reply::Refused(format!("the offerscope server cannot tell, as {fault}"));
+            let failed =
+                |fault| Reply::Refused(format!("the request to the offerscope server failed, because {fault}"));
             return ask_server(Fetch::Answer(question), moment).await.unwrap_or_else(failed);
         }
         match self.0.contents.get_untracked().and_then(|contents| Some((contents.snapshot, contents.tasks?))) {
@@ -38,7 +39,7 @@ impl Asker {
             let answer = self.0.timeline.read_value().as_ref().map(|timeline| timeline.answer(&inquiry));
             return answer.unwrap_or_else(|| Outcome::Refused("this file has no history".to_owned()));
         }
-        let failed = |fault| Outcome::Refused(format!("the offerscope server cannot tell, as {fault}"));
+        let failed = |fault| Outcome::Refused(format!("the request to the offerscope server failed, because {fault}"));
         ask_server(Fetch::History(inquiry), Moment::Latest).await.unwrap_or_else(failed)
     }
 

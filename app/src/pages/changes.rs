@@ -139,7 +139,7 @@ fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> i
         </Heading>
         <Notice tone=Tone::Warn lead text=reversed />
         <Notice tone=Tone::Warn lead="Take care." text=diff.show(|_, diff| Sentence::from(diff.warnings.join(" "))) />
-        <Notice tone=Tone::Plain lead="Not compared, as one side lacks it:" text=skipped />
+        <Notice tone=Tone::Plain lead="These were not compared, because one side lacks them:" text=skipped />
         <Wrapped><Chips chips=diff.show(move |_, diff| topics(diff, chosen.read().topic)) /></Wrapped>
         <DataTable label="Changes" table=diff.map(move |snapshot, diff| table(snapshot, diff, chosen.read().topic))
             only_with_rows=true />

@@ -1,23 +1,27 @@
+use crate::components::bars::BarView;
 use crate::components::controls::{Select, TextField, option};
 use crate::components::coverage::Needs;
-use crate::components::flow::{Found, part};
-use crate::components::layout::{Answer, Columns, Heading, Stack};
-use crate::components::prose::Bullets;
+use crate::components::flow::{Each, Found, When, part};
+use crate::components::layout::{Answer, Card, Columns, Heading, Stack};
+use crate::components::links::Link;
+use crate::components::prose::{Bullets, Paragraph, Prose};
 use crate::components::table::DataTable;
 use crate::data::{Derived, derive, show};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::look::{Bar, Paint};
 use logic::routing::{Destination, params};
-use logic::sentence::{Sentence, prose};
+use logic::sentence;
+use logic::sentence::{Sentence, link, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, Cluster, FrameworkId, Part, Quantities};
-use model::explain::{Fit, Place, Size, fit};
+use model::explain::{Blocker, Fit, Place, Size, fit};
 use model::gates::RolePath;
 use model::search::{LookupError, find_framework, find_or_imagine_role, framework_key};
 use model::snapshot::Snapshot;
 use model::text;
-use model::words::Text;
+use model::words::{Members, Span, Text, count};
 use std::sync::Arc;
 
 /// Each field of the form as it was understood, with the answer if all were.
@@ -30,7 +34,7 @@ struct Question {
 
 #[component]
 pub fn FitPage() -> impl IntoView {
-    view! { <Needs parts=&[Part::Agents] otherwise="This source cannot tell what would fit"><WillItFit /></Needs> }
+    view! { <Needs parts=&[Part::Agents] otherwise="This source has too little data to show what would fit"><WillItFit /></Needs> }
 }
 
 #[component]
@@ -51,7 +55,7 @@ fn WillItFit() -> impl IntoView {
         <div class="card grid gap-4 p-4.5 sm:grid-cols-[2fr_1fr_auto]">
             <label class="labelled">
                 "Size of one task"
-                <TextField label="Size of one task" placeholder="cpus:8;mem:32768" value=part(asked, |asked| asked.resources.clone())
+                <TextField label="Size of one task" placeholder="cpus:8;mem:32GiB" value=part(asked, |asked| asked.resources.clone())
                     error=question.show(|_, question| question.size.as_ref().err().cloned())
                     on_input=move |resources| router.amend(Destination::here(params::Fit { resources, ..asked.get_untracked() })) />
             </label>
@@ -60,7 +64,7 @@ fn WillItFit() -> impl IntoView {
                 <TextField label="Role" placeholder=move || if framework.read().is_empty() { "*" } else { "its first role" }
                     value=part(asked, |asked| asked.role.clone()) suggestions=roles
                     error=question.show(|_, question| question.role.as_ref().err().map(ToString::to_string))
-                    on_input=move |role| router.amend(Destination::here(params::Fit { role, ..asked.get_untracked() })) />
+                    on_input=move |role| router.amend(Destination::here(params::Fit { role, new_role: false, ..asked.get_untracked() })) />
             </label>
             <label class="labelled">
                 "Framework"
@@ -68,6 +72,9 @@ fn WillItFit() -> impl IntoView {
                     on_change=move |name| router.go(Destination::here(params::Fit { framework: Some(name), ..asked.get_untracked() })) />
             </label>
         </div>
+        <When holds=question.show(|_, question| question.role.as_ref().is_err_and(|error| !error.choices.is_empty()))>
+            <Link class="button w-fit" to=move || Destination::here(params::Fit { new_role: true, ..asked.get() })>"I mean a new role"</Link>
+        </When>
         <Found value=question.filter_map(|_, question| question.fit.clone()) let:fit><Places fit /></Found>
     }
 }
@@ -80,20 +87,74 @@ fn Places(fit: Derived<Arc<Fit>>) -> impl IntoView {
     });
     view! {
         <Bullets lines=notes />
+        <When holds=fit.show(|_, fit| !fit.blockers.is_empty())><WhyNot fit /></When>
         <Columns>
             <DataTable label="Where it fits" table=fit.map(|snapshot, fit| places(snapshot, fit)) />
             <Stack>
                 <DataTable label="Near misses" prefix="near-" table=fit.map(|snapshot, fit| near_misses(snapshot, fit)) />
-                <DataTable label="Room, but closed" prefix="closed-" only_with_rows=true
+                <DataTable label="Has room, but is withheld" prefix="closed-" only_with_rows=true
                     table=fit.map(|snapshot, fit| closed(snapshot, Arc::clone(&**fit))) />
             </Stack>
         </Columns>
     }
 }
 
+#[derive(Clone, PartialEq)]
+struct Stage {
+    key: String,
+    why: Sentence,
+    bar: Bar,
+    dropped: Sentence,
+}
+
+#[component]
+fn WhyNot(fit: Derived<Arc<Fit>>) -> impl IntoView {
+    let asked = use_params::<params::Fit>();
+    let largest = fit.show(move |Snapshot { cluster, .. }, fit| {
+        let offer = |size: &Quantities| {
+            let to = Destination::here(params::Fit { resources: cluster.syntax(size.iter()), ..asked.get() });
+            sentence!["The largest size that does fit is ", link(to, cluster.say_all(size)), "."]
+        };
+        Sentence::from(fit.largest.as_ref().map(offer))
+    });
+    view! {
+        <Card title="Where agents drop out">
+            <ul>
+                <Each items=fit.show(|snapshot, fit| stages(snapshot, fit)) key=|stage| stage.key.clone() let:stage>
+                    <li class="grid grid-cols-[minmax(0,3fr)_minmax(0,1fr)_auto] items-center gap-x-4 border-t border-line py-2">
+                        <span><Prose text=part(stage, |stage| stage.why.clone()) /></span>
+                        {move || view! { <BarView bar=stage.get().bar /> }}
+                        <span class="min-w-12 text-right tabular-nums"><Prose text=part(stage, |stage| stage.dropped.clone()) /></span>
+                    </li>
+                </Each>
+            </ul>
+            <Paragraph text=largest />
+        </Card>
+    }
+}
+
+fn stages(snapshot: &Snapshot, fit: &Fit) -> Vec<Stage> {
+    let (all, mut left) = (snapshot.cluster.agents.len(), snapshot.cluster.agents.len());
+    let stage = |blocker: &Blocker| {
+        let (number, sign) = if blocker.can_be_met { (0, "") } else { (blocker.agents.len(), "−") };
+        left -= number;
+        Stage {
+            key: format!("{} {:?}", blocker.cause, blocker.resource),
+            why: prose(snapshot, blocker.message.clone()),
+            bar: Bar::of_counts([(Paint::Offerable, left), (Paint::Dropped, number)], all),
+            dropped: prose(
+                snapshot,
+                Span::Count(format!("{sign}{}", count(blocker.agents.len())), Members::Agents(blocker.agents.clone())),
+            ),
+        }
+    };
+    fit.blockers.iter().map(stage).collect()
+}
+
 fn ask(Snapshot { cluster, .. }: &Snapshot, asked: &params::Fit) -> Question {
     let framework = asked.framework.as_ref().map(|name| find_framework(cluster, name)).transpose();
-    let role = find_or_imagine_role(cluster, role_name(cluster, asked, framework.clone().ok().flatten()));
+    let role =
+        find_or_imagine_role(cluster, role_name(cluster, asked, framework.clone().ok().flatten()), asked.new_role);
     let size = (!asked.resources.is_empty()).then(|| Size::parse(cluster, &asked.resources)).transpose();
     let fit = match (&framework, &role, &size) {
         (Ok(framework), Ok(role), Ok(Some(size))) => Some(Arc::new(fit(cluster, role.clone(), *framework, size))),
@@ -118,7 +179,10 @@ fn answer(snapshot: &Snapshot, question: &Question) -> Answer {
             Answer::new(fit.headline(), prose(snapshot, text![task, ". Outstanding offers count as free."]))
         }
         Question { framework: Err(error), .. } => Answer::new("Will it fit?", error.to_string()),
-        _ => Answer::new("Will it fit?", "Give a size in Mesos's syntax, with mem and disk in MB, and a role."),
+        _ => Answer::new(
+            "Will it fit?",
+            "Give the size of one task, such as cpus:8;mem:32GiB, and a role or a framework.",
+        ),
     }
 }
 

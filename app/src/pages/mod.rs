@@ -7,8 +7,9 @@ mod exclusions;
 mod findings;
 mod fit;
 mod frameworks;
-mod outage;
 mod overview;
+mod plan;
+mod report;
 mod reservations;
 mod roles;
 mod source;
@@ -36,7 +37,8 @@ pub fn PageView(page: Page) -> impl IntoView {
         Page::Tasks => |_| view! { <tasks::TasksPage /> }.into_any(),
         Page::Task(_) => |id| view! { <tasks::TaskPage id /> }.into_any(),
         Page::Fit => |_| view! { <fit::FitPage /> }.into_any(),
-        Page::Outage => |_| view! { <outage::OutagePage /> }.into_any(),
+        Page::Plan => |_| view! { <plan::PlanPage /> }.into_any(),
+        Page::Report => |_| view! { <report::ReportPage /> }.into_any(),
         Page::Timeline => |_| view! { <timeline::TimelinePage /> }.into_any(),
         Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),
         Page::Source => |_| view! { <source::SourcePage /> }.into_any(),

@@ -34,7 +34,7 @@ struct Holding {
 pub fn ReservationsPage() -> impl IntoView {
     let all = derive(|snapshot| ledger(&snapshot.cluster));
     view! {
-        <Needs parts=&[Part::Agents, Part::Reservations] otherwise="This source does not tell what is reserved">
+        <Needs parts=&[Part::Agents, Part::Reservations] otherwise="This source does not show what is reserved">
             <Heading answer=all.show(|snapshot, all| answer(&snapshot.cluster, all)) />
             <When holds=all.show(|_, all| !all.is_empty())><Ledger all /></When>
         </Needs>
@@ -101,7 +101,7 @@ fn answer(cluster: &Analysis, all: &[Entry]) -> Answer {
     let (balance, those) = (Balance::of(cluster, all), plural(all.len(), "reservation"));
     if !cluster.knows_reservation_use() {
         let title = format!("{those} of {}", cluster.say_each(balance.total.iter().take(2)));
-        return Answer::new(title, "This source does not tell how much of that is in use.");
+        return Answer::new(title, "This source does not show how much of that is in use.");
     }
     let title = match balance.total.iter().next() {
         Some((name, total)) => {

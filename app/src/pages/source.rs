@@ -38,11 +38,11 @@ fn Remarks(title: &'static str, lines: fn(&Coverage) -> Vec<String>) -> impl Int
 fn Save() -> impl IntoView {
     let data = use_data();
     let moment = move || if let Source::Server(moment) = data.source.get() { Some(moment) } else { None };
-    let is_a_file = || view! { <p class="py-2 text-muted">"This is a file already. Snapshots are saved from a running offerscope."</p> };
+    let is_a_file = || view! { <p class="py-2 text-muted">"This page is already showing a file. Snapshots are saved from a running offerscope."</p> };
     view! {
         <Card title="Save">
             <Present value=moment fallback=is_a_file let:moment>
-                <p>"One file to attach to a ticket, without secrets. Anonymized, it keeps every amount and verdict and replaces every name."</p>
+                <p>"A snapshot is one file without secrets, which you can attach to a ticket. An anonymized one keeps every amount and verdict, and replaces every name."</p>
                 <Wrapped>
                     <Button class="button-primary" on_click=move || data.save(moment.get_untracked(), false)>"Save a snapshot"</Button>
                     <Button on_click=move || data.save(moment.get_untracked(), true)>"Save it anonymized"</Button>
@@ -64,7 +64,7 @@ fn Open() -> impl IntoView {
                 "one file, several, or an archive."
             </p>
             <Wrapped><FileButton label="Open a saved file" opens_as=Source::Dropped /></Wrapped>
-            <p class="text-xs text-muted">"Or drop files or a folder on any page. They are decoded in this browser and never uploaded."</p>
+            <p class="text-xs text-muted">"You can also drop files or a folder on any page. They are decoded in this browser and never uploaded."</p>
         </Card>
     }
 }
@@ -76,7 +76,7 @@ fn answer(status: &Status, coverage: &Coverage) -> Answer {
         Origin::Demo => "This is a recording of a real Mesos cluster".to_owned(),
     };
     match coverage.gaps.len() {
-        0 => Answer::new(title, "It tells all that offerscope asks."),
+        0 => Answer::new(title, "It has all the data that offerscope uses."),
         gaps => Answer::new(title, format!("It lacks {}, listed below.", plural(gaps, "part"))),
     }
 }

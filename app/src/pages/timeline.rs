@@ -24,7 +24,7 @@ use model::words::{Sort, agree, count, duration, plural, sentence, utc_exact};
 
 const RANGES: [(&str, i64); 5] =
     [("15 minutes", 15), ("hour", 60), ("6 hours", 360), ("day", 1440), ("7 days", 10_080)];
-const NO_HISTORY: &str = "This source shows one moment. A server remembers what it reads from a live master, and \
+const NO_HISTORY: &str = "This source is a single snapshot. A server remembers what it reads from a live master, and \
     offerscope serve --history DIR records that on disk, also while nobody is looking.";
 const IN_MEMORY: &str = " The server keeps this history in memory, and only while someone is looking. Start it with \
     --history DIR to record all the time.";
@@ -77,7 +77,7 @@ fn Story(timeline: Memo<Recalled>, range: Memo<Range>) -> impl IntoView {
         move || Sentence::from(timeline.read().findings.is_empty().then_some("No finding was recorded in this range."));
     view! {
         <Heading answer=move || answer(&timeline.read(), data.origin.get())>
-            <Present value=changes let:to><Link class="button" to>"Compare its two ends"</Link></Present>
+            <Present value=changes let:to><Link class="button" to>"Compare start and end"</Link></Present>
         </Heading>
         <Wrapped><Chips chips=move || ranges(&range.read()) /></Wrapped>
         <Card title="Cluster" aside=|| view! { <ResourceSelect /> }>

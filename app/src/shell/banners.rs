@@ -31,7 +31,7 @@ fn Staleness() -> impl IntoView {
     let fault = text(move || {
         data.contents.read().as_ref()?;
         match polling.fault.get().filter(|_| data.source.get() != Source::Dropped) {
-            Some(why) => Some(format!("The offerscope server has no news: {why}. Trying again every 2 s.")),
+            Some(why) => Some(format!("The offerscope server sent no update: {why}. Trying again every 2 s.")),
             None => Some(format!("{} {}", sentence(&data.status.get().fault?), next_try(data))),
         }
     });
@@ -42,7 +42,7 @@ fn Staleness() -> impl IntoView {
     view! {
         <Notice tone=Tone::Warn lead="This is the last good data." text=fault />
         <Notice tone=Tone::Warn lead="Part of the last read failed." text=failed_parts />
-        <Notice tone=Tone::Warn lead="The history is not being recorded as it should be."
+        <Notice tone=Tone::Warn lead="There is a problem with the history."
             text=text(move || data.status.read().history_fault.as_deref().map(sentence)) />
         <Notice tone=Tone::Plain text=text(move || data.status.read().notice.as_deref().map(sentence)) />
     }
@@ -67,12 +67,13 @@ fn FileNotices() -> impl IntoView {
             },
         );
     let failure = text(move || match data.file_activity.get()? {
-        FileActivity::NotOpened(why) | FileActivity::NotSaved(why) => Some(why),
+        FileActivity::NotOpened(why) => Some(why),
+        FileActivity::NotSaved(why) => Some(format!("The request to the offerscope server failed, because {why}.")),
         FileActivity::Running(_) => None,
     });
     let failed = move || match data.file_activity.get() {
-        Some(FileActivity::NotSaved(_)) => "Nothing was saved:".to_owned(),
-        _ => "Not opened:".to_owned(),
+        Some(FileActivity::NotSaved(_)) => "The snapshot could not be saved.".to_owned(),
+        _ => "The file could not be opened.".to_owned(),
     };
     let dropped = text(move || {
         (data.source.get() == Source::Dropped).then(|| "It was decoded in this browser and not uploaded.".to_owned())

@@ -1,6 +1,8 @@
 use super::glossary::Glossary;
+use super::tour::start_of_tour;
 use crate::components::controls::Button;
 use crate::components::flow::When;
+use crate::components::links::Link;
 use crate::data::{Polling, use_data};
 use crate::host;
 use crate::router::{focus_page, use_router};
@@ -26,6 +28,7 @@ pub fn Sidebar() -> impl IntoView {
             <Glossary />
             <div class="flex flex-wrap items-center gap-x-1 lg:px-1">
                 <Button class="action" on_click=host::toggle_theme>"Light or dark"</Button>
+                <Link class="action max-lg:hidden" to=start_of_tour()>"Guided tour"</Link>
                 <Account />
             </div>
         </aside>
@@ -68,7 +71,10 @@ fn Account() -> impl IntoView {
         <When holds=move || status.read().user.is_some()>
             <form method="post" action=format!("{}/logout", host::base().unwrap_or_default())
                 class="flex w-full items-center justify-between pl-1.5 text-xs text-muted"
-                on:submit=move |_| polling.note_signing_out()>
+                on:submit=move |_| {
+                    host::leaving("You have signed out.", status.get_untracked().user);
+                    polling.note_signing_out();
+                }>
                 <span class="truncate">{move || status.get().user}</span>
                 <When holds=move || status.read().can_sign_out><button class="action">"Sign out"</button></When>
             </form>

@@ -33,7 +33,7 @@ pub fn TimeTravel() -> impl IntoView {
             Err(advice) => {
                 Some(format!("\"{typed}\" is not a time, so this is the latest read. In the address, {advice}."))
             }
-            Ok(Moment::Past(_)) if !data.source.get().is_past() => Some("A file holds one moment only.".to_owned()),
+            Ok(Moment::Past(_)) if !data.source.get().is_past() => Some("A file is a single snapshot.".to_owned()),
             Ok(_) => None,
         }
     };

@@ -137,7 +137,13 @@ fn v0_total(builder: &mut Builder, record: &AgentRecord) -> Result<BagId, Fault>
         for (role, map) in &reserved.0 {
             builder.reader.lacks(Part::ReservationDetail, "the source has only sums by role; /master/slaves has more");
             let role = builder.role(role);
-            let reservation = Reservation { role, origin: Origin::Unknown, principal: None, labels: Vec::new() };
+            let reservation = Reservation {
+                role,
+                origin: Origin::Unknown,
+                principal: None,
+                labels: Vec::new(),
+                has_label_list: false,
+            };
             let stack = builder.stacks.intern(vec![reservation]);
             total.extend(builder.map(map.json_object().ok_or("has sums that cannot be read")?, stack)?);
         }

@@ -37,7 +37,7 @@ pub fn read(cluster: &mut Cluster, reader: &mut Reader) {
         let by_metrics = reader.why_absent(Endpoint::Metrics);
         let version = cluster.master.version.as_deref().and_then(version_number);
         let are_silent = reader.replies.has(Endpoint::Metrics) || version.is_some_and(|version| version < (1, 7));
-        let by_metrics = if are_silent { "the metrics do not tell" } else { &by_metrics };
+        let by_metrics = if are_silent { "the metrics do not show it" } else { &by_metrics };
         reader.lacks(Part::Suppression, format!("{why}, and {by_metrics}"));
     }
     if cluster.policy.has_constraints == Some(true) && connected().any(|(_, one)| one.reported.is_none()) {

@@ -88,6 +88,7 @@ fn framework(builder: &mut Builder, record: &FrameworkRecord, completed: bool) -
         registered: Number::time(record.registered_time),
         removed: Number::time(record.unregistered_time).filter(|_| completed),
         failover_timeout_ms: info.failover_timeout.map(Number::milliseconds),
+        checkpoint: info.checkpoint == Some(true),
         ..Framework::default()
     };
     let is_multi_role = framework.capabilities.iter().any(|name| name == Capability::MultiRole.name());

@@ -130,6 +130,9 @@ fn apply_flags<'a>(builder: &mut Builder, flag: &dyn Fn(&str) -> Option<&'a str>
     let is_built_in = |name: &&str| ["hierarchical", "HierarchicalDRF"].contains(name);
     policy.custom_allocator = flag("allocator").filter(|name| !is_built_in(name)).map(str::to_owned);
     policy.max_executors = flag("max_executors_per_agent").and_then(|text| text.parse().ok());
+    policy.max_regex_size = flag("offer_constraints_re2_max_program_size")
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(policy.max_regex_size);
     policy.allocation_interval_ms =
         flag("allocation_interval").and_then(duration_ms).unwrap_or(policy.allocation_interval_ms);
     policy.random_order = ["role_sorter", "user_sorter"].into_iter().any(|name| flag(name) == Some("random"));

@@ -136,7 +136,7 @@ impl Builder<'_> {
         });
         let labels = labels.collect();
         let principal = entry.principal.as_ref().map(|principal| self.sym(principal));
-        Reservation { role: self.role(role), origin, principal, labels }
+        Reservation { role: self.role(role), origin, principal, labels, has_label_list: entry.labels.is_some() }
     }
 
     fn disk(&mut self, disk: Disk, kind: &mut Kind) -> Option<Detail> {

@@ -83,9 +83,11 @@ pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError>
         })
     };
     if let Err(why) = &listed {
-        if [Part::Agents, Part::Frameworks].iter().all(|&part| builder.reader.coverage.why_missing(part).is_some())
-            && weights.is_err()
-        {
+        let lacks = |part| builder.reader.coverage.why_missing(part).is_some();
+        let has = |endpoint| builder.reader.replies.bodies.contains_key(&endpoint);
+        let has_figures =
+            has(Endpoint::GetTasks) || has(Endpoint::Metrics) || builder.cluster.master.counted.agents.is_some();
+        if lacks(Part::Agents) && lacks(Part::Frameworks) && weights.is_err() && !has_figures {
             return Err(DecodeError::NoCluster);
         }
         if let Err(why_not_directly) = &quota {

@@ -34,6 +34,7 @@ pub struct FrameworkRecord<'a> {
     pub roles: Option<Vec<Str<'a>>>,
     pub capabilities: Vec<Str<'a>>,
     pub failover_timeout: Option<Number>,
+    pub checkpoint: Option<bool>,
     pub offer_filters: Pairs<'a, OfferFilter<'a>>,
     pub offer_constraints: Option<OfferConstraints<'a>>,
     pub active: Option<bool>,
@@ -65,6 +66,7 @@ impl<'a> FrameworkRecord<'a> {
             id: info.optional(3)?,
             // Its default, which JSON spells out.
             failover_timeout: Some(info.double(4).unwrap_or_default()),
+            checkpoint: info.flag(5),
             role: info.text(6),
             hostname: info.text(7),
             principal: info.text(8),

@@ -37,7 +37,7 @@ const RESOURCES: &str = "resources total_resources allocated_resources offered_r
 
 const FLAGS: &str = "min_allocatable_resources filter_gpu_resources max_executors_per_agent role_sorter user_sorter \
     framework_sorter fair_sharing_excluded_resource_names allocator_agent_recovery_factor allocator_recovery_timeout \
-    allocation_interval offer_timeout acls max_executors_per_slave";
+    allocation_interval offer_timeout acls max_executors_per_slave offer_constraints_re2_max_program_size";
 
 #[derive(Clone, Copy)]
 pub enum Place {

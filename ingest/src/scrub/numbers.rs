@@ -22,7 +22,7 @@ fn endings(texts: &[&[u8]]) -> String {
     }
     let say = |(digits, rest): &(String, String)| match digits.len() {
         1 => format!("{digits}{rest}"),
-        10 => format!(r"\d{rest}"),
+        10 => format!("[0-9]{rest}"),
         _ => format!("[{digits}]{rest}"),
     };
     let choices = branches.iter().map(say).join("|");
@@ -52,6 +52,6 @@ mod tests {
 
     #[test]
     fn a_long_run_is_short() {
-        assert_eq!(regex_of(2000..4000), r"[23]\d\d\d");
+        assert_eq!(regex_of(2000..4000), "[23][0-9][0-9][0-9]");
     }
 }

@@ -188,6 +188,7 @@ const FRAMEWORK_INFO: Shape = Record(&[
     ("name", 2, Text),
     ("user", 1, Text),
     ("failover_timeout", 4, Timeout),
+    ("checkpoint", 5, Flag),
     ("role", 6, Text),
     ("hostname", 7, Text),
     ("principal", 8, Text),
@@ -347,7 +348,8 @@ pub const REPLY: &[Field] = &[
 ];
 
 /// The master's flags that the decoder reads. Of `acls` it reads only that it is there.
-pub const FLAGS: [&str; 18] = [
+pub const FLAGS: [&str; 19] = [
+    "offer_constraints_re2_max_program_size",
     "acls",
     "allocation_interval",
     "allocator",

@@ -30,6 +30,7 @@ pub struct Framework {
     pub registered: Option<Timestamp>,
     pub removed: Option<Timestamp>,
     pub failover_timeout_ms: Option<i64>,
+    pub checkpoint: bool,
 }
 
 impl Framework {

@@ -34,6 +34,8 @@ pub struct Policy {
     pub pause: Pause,
     pub allocation_interval_ms: i64,
     pub max_executors: Option<u32>,
+    /// Of the program that RE2 makes of a constraint's regex.
+    pub max_regex_size: u32,
     pub unshared_names: Vec<String>,
     pub random_order: bool,
     /// Before Mesos 1.9.
@@ -63,6 +65,7 @@ impl Default for Policy {
             pause: Pause::No,
             allocation_interval_ms: 1000,
             max_executors: None,
+            max_regex_size: 100,
             unshared_names: Vec::new(),
             random_order: false,
             guarantee_is_limit: false,

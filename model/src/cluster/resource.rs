@@ -79,6 +79,8 @@ pub struct Reservation {
     pub origin: Origin,
     pub principal: Option<Sym>,
     pub labels: Vec<(Sym, Option<Sym>)>,
+    /// To Mesos, an empty list of labels makes another reservation than no list does.
+    pub has_label_list: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

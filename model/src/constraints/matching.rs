@@ -30,6 +30,12 @@ impl Test {
         Ok(Self { constraint: constraint.clone(), pattern })
     }
 
+    /// Whether the master may refuse it. The size is an estimate, so one just under the limit counts too.
+    pub fn may_be_too_large(&self, cluster: &Cluster) -> bool {
+        let limit = u64::from(cluster.policy.max_regex_size);
+        self.pattern.as_ref().is_some_and(|pattern| pattern.estimated_size > limit - limit / 20)
+    }
+
     pub fn passes(&self, cluster: &Cluster, value: Option<Value>) -> bool {
         let predicate = self.constraint.predicate;
         match value {

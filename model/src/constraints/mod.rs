@@ -3,6 +3,7 @@
 mod column;
 mod evaluator;
 mod matching;
+mod program_size;
 mod re2;
 mod wording;
 

@@ -1,5 +1,6 @@
 //! Runs RE2 patterns on Rust's engine, by rewriting the syntax that the two read differently.
 
+use super::program_size;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{NFA, WhichCaptures};
 use regex_automata::{Anchored, Input};
@@ -15,6 +16,8 @@ pub struct Pattern {
     /// The lazy DFA alone: the other engines would add much to the WebAssembly file and nothing to whole matches.
     automaton: DFA,
     states: Mutex<Cache>,
+    /// Of RE2's own program for it.
+    pub estimated_size: u64,
 }
 
 impl Pattern {
@@ -38,7 +41,11 @@ impl Pattern {
         let program = NFA::compiler().configure(limits).build_from_hir(&whole).map_err(|_| too_large)?;
         let automaton = DFA::builder().configure(DFA::config().skip_cache_capacity_check(true)).build_from_nfa(program);
         let automaton = automaton.map_err(|_| too_large)?;
-        Ok(Self { states: Mutex::new(automaton.create_cache()), automaton })
+        Ok(Self {
+            states: Mutex::new(automaton.create_cache()),
+            automaton,
+            estimated_size: program_size::estimate(&whole),
+        })
     }
 
     pub fn matches(&self, value: &str) -> bool {

@@ -15,6 +15,8 @@ const MOST_SHOWN: usize = 4;
 pub struct Fix {
     pub edit: Edit,
     pub changes: Vec<Text>,
+    /// The constraints that it corrects, as they are now.
+    pub typos: Vec<Text>,
     /// Agents that it would be offered and is not now, or only in offers that can start no task.
     pub gained: usize,
     /// Agents that would pass the constraints, if it changes those.
@@ -115,7 +117,12 @@ pub fn fixes(explanation: &Explanation) -> Vec<Fix> {
             let matching =
                 edit.constraints.is_some().then(|| attribute_constraints::ours(&after.case).complement().count());
             let changes = changes.iter().map(|change| change.text()).collect();
-            found.push((picks, sacrifice, Fix { edit, changes, gained, matching, open: after.open().count() }));
+            let typos = picks.iter().filter_map(|&pick| match &candidates[pick] {
+                Change::Repair(old, _) => Some(Text::code(old)),
+                _ => None,
+            });
+            let typos = typos.collect();
+            found.push((picks, sacrifice, Fix { edit, changes, typos, gained, matching, open: after.open().count() }));
         }
     }
     let rank = |(picks, sacrifice, fix): &(Vec<usize>, u8, Fix)| {

@@ -94,7 +94,7 @@ fn tally(explanation: &Explanation) -> Text {
         }
     }
     match parts.into_iter().ordered_by_key(|(agents, _)| std::cmp::Reverse(*agents)).map(|(_, said)| said).join(", ") {
-        none if none.is_empty() => "No gate withholds an agent.".into(),
+        none if none.is_empty() => "No rule of the allocator withholds an agent.".into(),
         parts => text!["Withheld: ", parts, "."],
     }
 }

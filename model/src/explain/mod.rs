@@ -1,21 +1,27 @@
 //! Questions that are answered from the gates: why, what would help, what if, and will it fit.
 
 mod constraint_table;
+mod departure;
 mod fit;
 mod fixes;
+mod framework_call;
 mod funnel;
 mod matrix;
 mod outage;
+mod quota_edit;
 mod repairs;
 mod size;
 mod what_if;
 
 pub use constraint_table::*;
+pub use departure::{Departure, without};
 pub use fit::*;
 pub use fixes::*;
+pub use framework_call::{Call, as_mesos_json, edit_warnings, json_caveat};
 pub use funnel::*;
 pub use matrix::*;
 pub use outage::*;
+pub use quota_edit::{QuotaCalls, QuotaEdit, quota_calls};
 pub use size::Size;
 pub use what_if::*;
 

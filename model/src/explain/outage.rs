@@ -1,8 +1,9 @@
 //! What each framework would lose if some agents went away, and whether its work would fit on the rest.
 
+use super::departure::{Departure, without};
 use super::fit::usable_lots;
 use crate::cluster::*;
-use crate::gates::{Analysis, Explanation, Lot, Request, Step, Verdict};
+use crate::gates::{Analysis, Explanation, Lot, Request, Returned, Room, Step, Verdict};
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::words::{Text, agree, count, plural, text};
@@ -65,6 +66,18 @@ struct Unit {
 }
 
 pub async fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet, pace: &Pace) -> Outage {
+    let after = Analysis::new(without(analysis, gone, Departure::Gone));
+    outage_leaving(analysis, &after, workload, gone, pace).await
+}
+
+/// `after` is the cluster without those agents' work, and with whatever else is planned.
+pub async fn outage_leaving(
+    analysis: &Analysis,
+    after: &Analysis,
+    workload: &Workload,
+    gone: &AgentSet,
+    pace: &Pace,
+) -> Outage {
     let is_lost = |placement: &Placement| placement.agent.is_some_and(|agent| gone.contains(agent));
     let tasks = workload.tasks.iter().positions(|task| is_lost(&task.placement)).collect_vec();
     let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Key, Unit>> = BTreeMap::new();
@@ -91,10 +104,18 @@ pub async fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet, p
     }
 
     let steps = units.values().map(|units| 1 + units.len()).sum();
-    let mut packer = Packer { analysis, taken: HashMap::default(), pace: &packing, done: 0, steps };
+    let mut packer = Packer {
+        before: analysis,
+        after,
+        taken: HashMap::default(),
+        spent: Spent::default(),
+        pace: &packing,
+        done: 0,
+        steps,
+    };
     let (zones, mut losses) = (zones_of(analysis, gone), Vec::new());
     for ((framework, role), units) in units {
-        losses.push(packer.loss(framework, role, units.into_values().collect(), gone, &zones).await);
+        losses.push(packer.loss(framework, role, units.into_values().collect(), &zones).await);
     }
     losses.retain(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
     let lots = || gone.iter().flat_map(|agent| analysis.inventory().on(agent).iter().map(move |lot| (agent, lot)));
@@ -125,12 +146,43 @@ fn zones_of(analysis: &Analysis, gone: &AgentSet) -> Vec<(Sym, AgentSet)> {
 
 /// Places the lost work of all frameworks on the same free resources, so that none is promised twice.
 struct Packer<'a> {
-    analysis: &'a Analysis,
+    before: &'a Analysis,
+    after: &'a Analysis,
     /// By agent and place among its lots.
     taken: HashMap<(AgentId, usize), Milli>,
+    spent: Spent,
     pace: &'a Pace,
     done: usize,
     steps: usize,
+}
+
+/// What the work placed so far has taken of the resources that quota counts.
+#[derive(Default)]
+struct Spent {
+    /// With each role's children.
+    by_role: HashMap<RoleId, Quantities>,
+    /// Beyond what guarantees owed.
+    of_surplus: Quantities,
+}
+
+impl Spent {
+    fn left_of(&self, room: &Room, role: RoleId) -> Room {
+        let less = |limits: &Limits, spent: &Quantities| {
+            limits.iter().map(|(name, left)| (name, left - spent.get(name))).collect()
+        };
+        let own = self.by_role.get(&role).cloned().unwrap_or_default();
+        Room {
+            limit: less(&room.limit, &own),
+            unmet: &room.unmet - &own,
+            surplus: less(&room.surplus, &self.of_surplus),
+            ..*room
+        }
+    }
+
+    fn add(&mut self, cluster: &Cluster, role: RoleId, left: &Room, rationed: &Quantities) {
+        self.of_surplus += &(rationed - &left.unmet);
+        cluster.lineage(role).for_each(|role| *self.by_role.entry(role).or_default() += rationed);
+    }
 }
 
 impl Packer<'_> {
@@ -144,7 +196,6 @@ impl Packer<'_> {
         framework: FrameworkId,
         role: Option<RoleId>,
         mut units: Vec<Unit>,
-        gone: &AgentSet,
         zones: &[(Sym, AgentSet)],
     ) -> Loss {
         let mut loss = Loss {
@@ -161,30 +212,31 @@ impl Packer<'_> {
         };
         self.step().await;
         let Some(role) = role else { return loss };
-        let explanation = Explanation::new(self.analysis, Request::of(self.analysis, framework, role).awake());
-        let (before, after) = (explanation.open(), explanation.open().without(gone));
-        loss.is_sure = !self.analysis.coverage.partial_view && explanation.with_verdict(Verdict::Uncertain).is_empty();
+        let explain = |analysis| Explanation::new(analysis, Request::of(analysis, framework, role).awake());
+        let (before, explanation) = (explain(self.before).open(), explain(self.after));
+        let after = explanation.open();
+        loss.is_sure = !self.after.coverage.partial_view && explanation.with_verdict(Verdict::Uncertain).is_empty();
         loss.agents = Some((before.count(), after.count()));
-        let empties =
-            |agents: &AgentSet| !before.clone().and(agents).is_empty() && after.clone().and(agents).is_empty();
+        let empties = |agents: &AgentSet| before.overlaps(agents) && !after.overlaps(agents);
         loss.zones = zones.iter().filter(|(_, agents)| empties(agents)).map(|(zone, _)| *zone).collect();
 
         units.retain(|unit| unit.volumes.is_empty() && unit.tasks > 0);
         if units.is_empty() {
             return loss;
         }
-        // Quota is left out: the lost work gives back what it would take.
-        let hosts =
-            explanation.eligible().without(&explanation.failing(Step::Active)).without(gone).iter().collect_vec();
+        // An agent that quota cuts to less than the minimum offer is not offered at all.
+        let hosts = explanation.eligible().without(&explanation.failing(Step::Active)).and(&after).iter().collect_vec();
+        let room = self.after.accounts().room(self.after, explanation.request(), Returned::All);
         let units =
             units.into_iter().ordered_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
         let (mut next, mut too_large) = (0, HashSet::default());
         for unit in units {
             self.step().await;
             let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };
+            let left = self.spent.left_of(&room, role);
             match (0..tries)
                 .map(|step| (next + step) % hosts.len())
-                .find(|&at| self.place(explanation.request(), hosts[at], &unit.amounts))
+                .find(|&at| self.place(explanation.request(), hosts[at], &unit.amounts, &left))
             {
                 Some(at) => next = at,
                 None => {
@@ -196,27 +248,34 @@ impl Packer<'_> {
         loss
     }
 
-    fn place(&mut self, request: &Request, agent: AgentId, size: &Quantities) -> bool {
+    fn place(&mut self, request: &Request, agent: AgentId, size: &Quantities, room: &Room) -> bool {
         let taken = |index| self.taken.get(&(agent, index)).copied().unwrap_or(0);
         let free = |(index, lot): (usize, &Lot)| (index, lot.name, lot.available(lot.offered) - taken(index));
         let covers = |lots: &mut dyn Iterator<Item = (usize, &Lot)>, (name, amount)| {
             let named = lots.filter(|(_, lot)| lot.name == name).map(free);
             named.fold(0, |sum: Milli, (.., free)| sum.saturating_add(free.max(0))) >= amount
         };
-        let (all, usable) = (self.analysis.inventory().on(agent), || usable_lots(self.analysis, request, agent));
+        let (all, usable) = (self.after.inventory().on(agent), || usable_lots(self.after, request, agent));
         // Most agents that are tried are full for anyone, which is quicker to see.
         let may_fit = size.iter().all(|wanted| covers(&mut all.iter().enumerate(), wanted));
         if !may_fit || !size.iter().all(|wanted| covers(&mut usable(), wanted)) {
             return false;
         }
-        let lots = usable().map(free).collect_vec();
+        let unrationed: Quantities =
+            usable().filter(|(_, lot)| !lot.is_rationed()).map(free).map(|(_, name, free)| (name, free)).collect();
+        let rationed = size - &unrationed;
+        if rationed.iter().any(|(name, amount)| amount > room.cap(name)) {
+            return false;
+        }
+        // Reservations go first, as they serve nobody else.
+        let lots = usable().ordered_by_key(|(_, lot)| lot.is_rationed()).map(free).collect_vec();
         let mut wanted = size.clone();
-        // Reservations come last among the lots as a rule, and serve nobody else.
-        for (index, name, free) in lots.into_iter().rev() {
+        for (index, name, free) in lots {
             let amount = free.min(wanted.get(name));
             *self.taken.entry((agent, index)).or_default() += amount;
             wanted = wanted.map(|other, left| if other == name { left - amount } else { left });
         }
+        request.role.id.into_iter().for_each(|role| self.spent.add(self.after, role, room, &rationed));
         true
     }
 }
@@ -235,8 +294,18 @@ impl Loss {
 }
 
 impl Outage {
+    /// The tasks that would have nowhere to go.
+    pub fn stuck(&self) -> usize {
+        self.losses.iter().map(|loss| loss.pinned + loss.homeless).sum()
+    }
+
+    /// The framework roles that could be offered no agent any more.
+    pub fn cut_off(&self) -> impl Iterator<Item = &Loss> {
+        self.losses.iter().filter(|loss| loss.agents.is_some_and(|(before, after)| before > 0 && after == 0))
+    }
+
     pub fn headline(&self, agents: usize) -> Text {
-        let stuck: usize = self.losses.iter().map(|loss| loss.pinned + loss.homeless).sum();
+        let stuck = self.stuck();
         let is_unknown = self.losses.iter().any(|loss| !loss.is_sure && loss.tasks > 0);
         let volumes = if self.volumes.is_empty() {
             String::new()

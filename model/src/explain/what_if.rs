@@ -1,10 +1,9 @@
 //! Changes to a framework or to quota that are tried and never sent.
 
-use super::size::parse_scalars;
+use super::QuotaEdit;
 use crate::cluster::*;
 use crate::gates::{Analysis, Request, RolePath};
 use itertools::Itertools;
-use serde_json::{Value, json};
 
 /// Beyond this a URL's constraints are ignored.
 const MAX_CONSTRAINTS: usize = 200;
@@ -20,13 +19,6 @@ pub struct Edit {
     pub quota: Option<QuotaEdit>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct QuotaEdit {
-    pub role: String,
-    pub guarantee: String,
-    pub limit: String,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
     /// By group and place in it.
@@ -34,32 +26,6 @@ pub enum Field {
     Role,
     Guarantee,
     Limit,
-}
-
-impl QuotaEdit {
-    pub fn of(cluster: &Cluster, role: RoleId, quota: &Quota) -> Self {
-        let (guarantee, limit) = (cluster.syntax(quota.guarantee.iter()), cluster.syntax(quota.limit.iter()));
-        Self { role: cluster.roles[role].name.clone(), guarantee, limit }
-    }
-
-    fn parse(&self, cluster: &Cluster) -> Result<(RoleId, Quota), (Field, String)> {
-        let role = cluster.role_named(&self.role).filter(|&role| cluster.roles[role].parent.is_none());
-        let role = role.ok_or((Field::Guarantee, "Mesos takes quota only on a top-level role.".to_owned()))?;
-        let guarantee = parse_scalars(cluster, &self.guarantee).map_err(|error| (Field::Guarantee, error))?;
-        let guarantee: Quantities = guarantee.iter().collect();
-        let limit = if cluster.policy.guarantee_is_limit {
-            guarantee.iter().collect()
-        } else {
-            parse_scalars(cluster, &self.limit).map_err(|error| (Field::Limit, error))?
-        };
-        if let Some((name, _)) = guarantee.iter().find(|&(name, amount)| amount > limit.cap(name)) {
-            return Err((
-                Field::Limit,
-                format!("The limit of {} is below its guarantee.", cluster.resource_name(name)),
-            ));
-        }
-        Ok((role, Quota { guarantee, limit }))
-    }
 }
 
 impl Edit {
@@ -73,11 +39,12 @@ impl Edit {
     /// A field with an error is left as it really is, or left out if it is a constraint.
     pub fn apply(&self, analysis: &Analysis, mut request: Request) -> (Request, Vec<(Field, String)>) {
         let mut errors = Vec::new();
-        if let Some(groups) = &self.constraints {
+        if let Some(groups) = self.constraints.as_ref().filter(|_| analysis.policy.has_constraints != Some(false)) {
             let mut kept = Groups::new();
             for (group_index, group) in groups.iter().enumerate() {
                 let fault = |one: &Constraint| match one.selector {
                     Selector::Attribute(ref name) if name.is_empty() => Some("choose an attribute".to_owned()),
+                    Selector::Attribute(ref name) if name.starts_with('@') => Some(hint_for(name)),
                     _ => analysis.evaluator().test(one).as_ref().as_ref().err().cloned(),
                 };
                 errors.extend(
@@ -105,8 +72,15 @@ impl Edit {
         if self.default_minimum {
             request.minimum = None;
         }
-        request.quota =
-            self.quota.as_ref().and_then(|quota| quota.parse(analysis).map_err(|error| errors.push(error)).ok());
+        request.quota = self.quota.as_ref().and_then(|edit| {
+            let role = analysis.role_named(&edit.role).ok_or_else(|| format!("There is no role {}.", edit.role));
+            let role =
+                edit.role_fault().map_or(role, Err).map_err(|fault| errors.push((Field::Guarantee, fault))).ok()?;
+            let parsed = edit.parse(analysis);
+            errors.extend(parsed.guarantee_error.map(|error| (Field::Guarantee, error)));
+            errors.extend(parsed.limit_error.map(|error| (Field::Limit, error)));
+            Some((role, parsed.quota))
+        });
         (if self.awake { request.awake() } else { request }, errors)
     }
 
@@ -163,69 +137,28 @@ impl Edit {
     }
 }
 
-/// The edited request as Mesos takes it: a title and JSON for each call that it would need.
-pub fn as_mesos_json(cluster: &Cluster, real: &Request, edited: &Request) -> Vec<(&'static str, String)> {
-    let mut calls =
-        vec![("The framework's fields for SUBSCRIBE or UPDATE_FRAMEWORK", framework_json(cluster, real, edited))];
-    if let Some((role, quota)) = &edited.quota {
-        let role = &cluster.roles[*role].name;
-        calls.push(("The operator's call to /api/v1", if cluster.policy.guarantee_is_limit {
-            let scalar = |(name, amount)| json!({"name": cluster.resource_name(name), "type": "SCALAR", "scalar": {"value": to_units(amount)}});
-            json!({"type": "SET_QUOTA", "set_quota": {"quota_request": {"role": role, "guarantee": quota.guarantee.iter().map(scalar).collect_vec()}}})
-        } else {
-            let (guarantees, limits) = (scalars_json(cluster, quota.guarantee.iter()), scalars_json(cluster, quota.limit.iter()));
-            json!({"type": "UPDATE_QUOTA", "update_quota": {"quota_configs": [{"role": role, "guarantees": guarantees, "limits": limits}]}})
-        }));
+/// No attribute's name starts with `@`.
+fn hint_for(name: &str) -> String {
+    match Selector::parse(&name.to_uppercase()) {
+        Selector::Attribute(_) => "after @ comes HOSTNAME, ZONE or REGION".to_owned(),
+        meant => format!("write it in capitals, as {meant}"),
     }
-    calls.into_iter().map(|(title, json)| (title, format!("{json:#}"))).collect()
 }
 
-/// What the framework's JSON cannot hold, and would therefore wipe.
-pub fn json_caveat(cluster: &Cluster, real: &Request) -> Option<String> {
-    let subscriptions = &cluster.frameworks[real.framework?].subscriptions;
-    let lost = [
-        subscriptions.iter().any(|one| one.constraints.is_none()).then_some("the constraints that we cannot evaluate"),
-        (!cluster.knows(Part::OfferFilters)).then_some("its own minimum offer sizes, which this source does not show"),
-    ];
-    let lost = Some(lost.into_iter().flatten().join(", and ")).filter(|lost| !lost.is_empty())?;
-    Some(format!("This leaves out {lost}. Mesos replaces these fields whole, so add them before you send it."))
-}
-
-fn scalars_json(cluster: &Cluster, amounts: impl Iterator<Item = (NameId, Milli)>) -> Value {
-    amounts.map(|(name, amount)| (cluster.resource_name(name), json!({"value": to_units(amount)}))).collect()
-}
-
-/// Mesos replaces these fields whole, so the framework's other roles and capabilities are included.
-fn framework_json(cluster: &Cluster, real: &Request, edited: &Request) -> Value {
-    let Some(framework) = real.framework.map(|id| &cluster.frameworks[id]) else { return Value::Null };
-    let others =
-        framework.subscriptions.iter().map(|one| (&*cluster.roles[one.role].name, &one.constraints, &one.minimum));
-    let others = others.filter(|(role, ..)| *role != real.role.name && *role != edited.role.name);
-    let roles = others.chain([(&*edited.role.name, &edited.constraints, &edited.minimum)]).collect_vec();
-    let constraints = roles.iter().filter_map(|(role, groups, _)| {
-        let group = |group: &Vec<Constraint>| json!({"attribute_constraints": group.iter().map(Constraint::to_json).collect_vec()});
-        Some((*role, json!({"groups": groups.as_ref().filter(|groups| !groups.is_empty())?.iter().map(group).collect_vec()})))
-    });
-    let filters = roles.iter().filter_map(|(role, _, minimum)| {
-        let alternatives = minimum
-            .as_ref()?
-            .alternatives
-            .iter()
-            .map(|least| json!({"quantities": scalars_json(cluster, least.iter())}));
-        Some((*role, json!({"min_allocatable_resources": {"quantities": alternatives.collect_vec()}})))
-    });
-    let unrelated = framework
-        .capabilities
-        .iter()
-        .map(String::as_str)
-        .filter(|&name| Capability::ALL.iter().all(|one| one.name() != name));
-    let capabilities =
-        unrelated.chain(edited.capabilities.iter().map(|one| one.name())).map(|name| json!({"type": name}));
-    let mut info = json!({"capabilities": capabilities.collect_vec(), "offer_filters": filters.collect::<Value>()});
-    if edited.capabilities.has(Capability::MultiRole) {
-        info["roles"] = roles.iter().map(|(role, ..)| *role).collect();
-    } else {
-        info["role"] = edited.role.name.clone().into();
-    }
-    json!({"framework_info": info, "offer_constraints": {"role_constraints": constraints.collect::<Value>()}})
+/// The same constraints, with one regex replaced by the values that it matches now. `None` if those are none, or too many.
+pub fn without_regex(analysis: &Analysis, groups: &Groups, group: usize, place: usize) -> Option<Groups> {
+    let regex = groups.get(group)?.get(place)?;
+    let (test, column) = (analysis.evaluator().test(regex), analysis.evaluator().column(analysis, &regex.selector));
+    let test = test.as_ref().as_ref().ok().filter(|test| test.may_be_too_large(analysis))?;
+    let predicate = if regex.predicate.is_negated() { Predicate::NotEquals } else { Predicate::Equals };
+    let values = column.texts(analysis).filter(|text| test.is_hit(text)).take(MAX_CONSTRAINTS + 1);
+    let plain = values
+        .map(|text| Constraint { selector: regex.selector.clone(), predicate, operand: text.to_owned() })
+        .collect_vec();
+    let with =
+        |constraints: &[Constraint]| [&groups[group][..place], constraints, &groups[group][place + 1..]].concat();
+    let replacements =
+        if regex.predicate.is_negated() { vec![with(&plain)] } else { plain.chunks(1).map(with).collect() };
+    let all = [&groups[..group], &replacements, &groups[group + 1..]].concat();
+    (!plain.is_empty() && all.iter().map(Vec::len).sum::<usize>() <= MAX_CONSTRAINTS).then_some(all)
 }

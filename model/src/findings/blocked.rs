@@ -1,5 +1,4 @@
 use crate::cluster::*;
-use crate::explain::common_flaw;
 use crate::gates::{Analysis, quota_limit as gate};
 use crate::rollups::Outlook;
 use crate::words::Text;
@@ -25,7 +24,7 @@ pub fn blocked(cluster: &Analysis, outlooks: &[Outlook]) -> Vec<Blocked> {
         let (role, explanation) = (outlook.reach.role, outlook.explain(cluster));
         let room = explanation.case.room().limit;
         let is_starved = outlook.reach.is_starved() && !explanation.withheld_only_by(&gate::GATE).is_empty();
-        let is_useless = [CPUS, MEM].iter().any(|&name| room.cap(name) == 0) && common_flaw(&explanation).is_some();
+        let is_useless = [CPUS, MEM].iter().any(|&name| room.cap(name) == 0) && outlook.flaw.is_some();
         if !is_starved && !is_useless {
             continue;
         }

@@ -1,4 +1,5 @@
 use crate::cluster::*;
+use crate::tasks::stem;
 use crate::words::{Span, Text, Thing, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -135,6 +136,21 @@ impl Finding {
         let frameworks = self.frameworks.iter().map(|&id| Thing::framework(cluster, id));
         let roles = self.roles.iter().map(|&id| Thing::role(cluster, id));
         frameworks.chain(roles).chain(self.agents.iter().map(|&id| Thing::agent(cluster, id)))
+    }
+
+    /// The name of the task, agent, framework or role to look at first. It stays the same while the finding lasts.
+    pub fn culprit<'a>(&'a self, cluster: &'a Cluster) -> Option<&'a str> {
+        let task = self.tasks.first().map(|name| stem(name));
+        let agent = self.agents.first().map(|&id| cluster.hostname(id));
+        let framework = self.frameworks.first().map(|&id| &*cluster.frameworks[id].name);
+        let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
+        match &*self.kind {
+            "crash_loop" => task,
+            "failing_agent" | "agents_lost" => agent,
+            "quota_limit" | "quota_unmet" | "unclaimed_reservation" => role,
+            "odd_attribute" => self.quoted().next(),
+            _ => framework.or(self.unlisted_frameworks.first().map(String::as_str)).or(role).or(agent),
+        }
     }
 
     pub fn has_releases(&self) -> bool {

@@ -16,10 +16,10 @@ pub use groups::{grouped, leading_and_lesser};
 pub use kinds::KINDS;
 pub use kinds::{
     agents_lost::KIND as AGENTS_LOST, declined_all::KIND as DECLINED_ALL, offers_held::KIND as OFFERS_HELD,
-    starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK,
+    starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK, unclaimed_reservation::KIND as UNCLAIMED_RESERVATION,
 };
 pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT};
-pub use release::{DATA_LOSS, Release, releases};
+pub use release::{DATA_LOSS, OWNER_UNKNOWN, Release, releases};
 pub use settling::Settling;
 
 use crate::cluster::{Clocks, Workload};

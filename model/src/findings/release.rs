@@ -3,11 +3,15 @@
 use super::finding::Finding;
 use crate::cluster::*;
 use crate::gates::Analysis;
+use crate::order::Ordered;
+use crate::requests::{call, curl};
 use crate::words::REDACTED;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 pub const DATA_LOSS: &str = "Destroying a volume deletes its data for good. Check that nobody needs it first.";
+
+pub const OWNER_UNKNOWN: &str = "Its owner may still come back for it. Send these only once you know that it will not.";
 
 pub struct Release {
     pub agent: AgentId,
@@ -25,39 +29,34 @@ pub fn releases<'a>(analysis: &'a Analysis, finding: &'a Finding) -> impl Iterat
         };
         let total = analysis.bags[analysis.agents[agent].total].iter();
         let resources = total.filter(|one| analysis.kinds[one.kind].stack == stack).filter(idle).collect_vec();
-        let volumes = resources
-            .iter()
-            .filter(|one| analysis.kinds[one.kind].volume.is_some())
-            .map(|one| volume_json(analysis, one))
-            .collect_vec();
+        let is_volume = |one: &Resource| analysis.kinds[one.kind].volume.is_some();
         let is_dynamic = analysis.stack(stack).last().is_some_and(|last| last.origin == Origin::Dynamic);
         let agent_id = json!({"value": analysis.mesos_id(agent)});
-        let destroy = json!({"type": "DESTROY_VOLUMES", "destroy_volumes": {"agent_id": agent_id, "volumes": volumes}});
-        let plain = resources.iter().map(|one| resource_json(analysis, one)).collect_vec();
-        let unreserve =
-            json!({"type": "UNRESERVE_RESOURCES", "unreserve_resources": {"agent_id": agent_id, "resources": plain}});
-        let calls = [(!volumes.is_empty()).then_some(destroy), is_dynamic.then_some(unreserve)];
-        let commands = calls.iter().flatten().map(|body| command(analysis, body)).collect_vec();
+        let provider = |one: &&Resource| analysis.kinds[one.kind].provider;
+        let mut calls = Vec::new();
+        // Mesos takes the resources of only one provider in a call, the agent itself being one.
+        for of_provider in
+            resources.iter().copied().ordered_by_key(provider).collect_vec().chunk_by(|a, b| provider(a) == provider(b))
+        {
+            let volumes =
+                of_provider.iter().filter(|one| is_volume(one)).map(|one| volume_json(analysis, one)).collect_vec();
+            let plain = of_provider.iter().map(|one| resource_json(analysis, one)).collect_vec();
+            calls.extend(
+                (!volumes.is_empty())
+                    .then(|| call("DESTROY_VOLUMES", json!({"agent_id": agent_id, "volumes": volumes}))),
+            );
+            calls.extend(
+                is_dynamic.then(|| call("UNRESERVE_RESOURCES", json!({"agent_id": agent_id, "resources": plain}))),
+            );
+        }
+        let commands = calls.iter().map(|call| curl(analysis, call)).collect_vec();
         Release {
             agent,
-            destroys_data: !volumes.is_empty(),
+            destroys_data: resources.iter().any(|one| is_volume(one)),
             has_blanks: commands.iter().any(|line| line.contains(REDACTED)),
             commands,
         }
     })
-}
-
-/// All that is not printable ASCII is escaped in the JSON, and so is `'`: one pair of quotes is then safe in any shell.
-fn command(cluster: &Cluster, body: &Value) -> String {
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(byte @ b' '..=b'~') if byte != b'\'' => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    let body: String = body.to_string().encode_utf16().map(escape).collect();
-    let is_plain =
-        |url: &&str| url.starts_with("http") && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_[]".contains(c));
-    let master = cluster.master.url.as_deref().filter(is_plain).unwrap_or("http://MASTER:5050");
-    format!("curl -fsS -X POST '{master}/api/v1' -H 'Content-Type: application/json' -d '{body}'")
 }
 
 /// Without its volume, as it is once that is destroyed.
@@ -99,7 +98,7 @@ fn reservation_json(cluster: &Cluster, reservation: &Reservation) -> Value {
             .filter_map(|(field, text)| Some((field, &cluster.texts[text?])))
             .collect::<Value>()
     };
-    if !reservation.labels.is_empty() {
+    if reservation.has_label_list {
         json["labels"] = json!({"labels": reservation.labels.iter().map(label).collect_vec()});
     }
     json

@@ -13,10 +13,12 @@ mod request;
 mod rules;
 mod shortfalls;
 mod terms;
+mod yields;
 
 pub(crate) use accounts::{Returned, Room, add_to_ancestors};
 pub use analysis::Analysis;
 pub(crate) use case::Case;
+pub(crate) use explanation::Hit;
 pub use explanation::{Explanation, Reason, Verdict};
 pub(crate) use gate::{Effect, Wording};
 pub use gate::{Gate, Step};
@@ -24,3 +26,4 @@ pub(crate) use inventory::Lot;
 pub use request::{Request, RolePath};
 pub use rules::GATES;
 pub(crate) use rules::{attribute_constraints, on_offer, quota_headroom, quota_limit};
+pub use yields::{Yield, Yields};

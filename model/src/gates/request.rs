@@ -10,7 +10,7 @@ pub struct Request {
     pub subscribed: bool,
     pub suppressed: bool,
     pub capabilities: Capabilities,
-    /// `None` if they cannot be evaluated.
+    /// `None` if they are unknown, or cannot be evaluated.
     pub constraints: Option<Groups>,
     pub minimum: Option<Minimum>,
     pub reported: Option<Reported>,
@@ -49,6 +49,9 @@ impl Request {
     pub fn of(cluster: &Cluster, id: FrameworkId, role: RoleId) -> Self {
         let framework = &cluster.frameworks[id];
         let subscription = framework.subscription(role);
+        // A new leader learns of constraints only when the framework subscribes.
+        let is_unheard_of =
+            framework.state == FrameworkState::Recovered && cluster.policy.has_constraints != Some(false);
         Self {
             framework: Some(id),
             role: RolePath::known(cluster, role),
@@ -56,9 +59,10 @@ impl Request {
             subscribed: subscription.is_some(),
             suppressed: subscription.is_some_and(|one| one.suppressed == Some(true)),
             capabilities: Capabilities::named(framework.capabilities.iter().map(String::as_str)),
-            constraints: subscription.map_or(Some(Groups::new()), |one| one.constraints.clone()),
+            constraints: subscription
+                .map_or(Some(Groups::new()), |one| one.constraints.clone().filter(|_| !is_unheard_of)),
             minimum: subscription.and_then(|one| one.minimum.clone()),
-            reported: subscription.and_then(|one| one.reported.clone()),
+            reported: subscription.and_then(|one| one.reported.clone().filter(|_| !is_unheard_of)),
             quota: None,
         }
     }

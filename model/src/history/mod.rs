@@ -7,9 +7,11 @@ mod events;
 mod inquiry;
 mod lifetimes;
 mod samples;
+mod trend;
 
 pub use chronicle::{Chronicle, Continuity, Entry};
 pub use events::{Event, Repeated, grouped};
 pub use inquiry::{Findings, Gone, Inquiry, Outcome, Series, Span, Timeline};
 pub use lifetimes::{Lead, Lifetime};
 pub use samples::{CHARTED, Measure, Sample, UNKNOWN};
+pub use trend::{LEAST_DAYS, Runway, Trend, trend};

@@ -71,3 +71,26 @@ pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<FleetGroup> {
         |FleetGroup { value, .. }: &FleetGroup| (value.is_none(), value.as_deref().map(natural_key), value.clone());
     groups.ordered_by_key(order).collect()
 }
+
+/// By zone if there are zones, and otherwise by the attribute that divides most agents into a few groups.
+pub fn usual_grouping(cluster: &crate::gates::Analysis) -> Selector {
+    const MOST_GROUPS: usize = 16;
+    const MOST_TRIED: usize = 32;
+    const PLACES: [&str; 5] = ["zone", "az", "dc", "datacenter", "rack"];
+    if cluster.agents.iter().any(|agent| agent.zone.is_some()) {
+        return Selector::Zone;
+    }
+    let rank = |name: &str| {
+        let selector = Selector::Attribute(name.to_owned());
+        let column = cluster.evaluator().column(cluster, &selector);
+        let (groups, covered) = (
+            column.values.iter().flatten().count(),
+            cluster.agents.indices().filter(|&id| column.value(id).is_some()).count(),
+        );
+        let is_place = PLACES.iter().any(|place| name.to_lowercase().split(['_', '-']).any(|word| word == *place));
+        (groups > 1 && groups < covered)
+            .then_some(((groups <= MOST_GROUPS, covered * 2 > cluster.agents.len(), is_place, covered), selector))
+    };
+    let ranked = cluster.attribute_names().into_iter().take(MOST_TRIED).rev().filter_map(rank);
+    ranked.max_by_key(|(rank, _)| *rank).map_or(Selector::Zone, |(_, selector)| selector)
+}

@@ -8,6 +8,7 @@ mod reach;
 mod roles;
 mod shares;
 mod stranded;
+mod users;
 
 pub use allocations::*;
 pub use capacity::*;
@@ -17,3 +18,4 @@ pub use reach::*;
 pub use roles::*;
 pub use shares::Share;
 pub use stranded::*;
+pub use users::{User, largest_users};

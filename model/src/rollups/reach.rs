@@ -1,7 +1,7 @@
 //! Every framework role against every agent, counted.
 
 use crate::cluster::{AgentSet, FrameworkId, RoleId};
-use crate::explain::cause;
+use crate::explain::{cause, common_flaw};
 use crate::gates::{Analysis, Explanation, Request, Step, Verdict};
 use crate::words::Text;
 use rayon::prelude::*;
@@ -46,6 +46,8 @@ pub(crate) struct Outlook {
     pub surely_open: AgentSet,
     pub eligible: AgentSet,
     pub open_when_awake: AgentSet,
+    /// What its offers lack, if none of them could start a task.
+    pub flaw: Option<&'static str>,
 }
 
 impl Outlook {
@@ -71,7 +73,8 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
         };
         let (eligible, open_when_awake) = (explanation.eligible(), explanation.open_when_awake());
         let surely_open = explanation.open().without(&explanation.with_verdict(Verdict::Uncertain));
-        Outlook { reach, request: explanation.case.request, surely_open, eligible, open_when_awake }
+        let flaw = common_flaw(&explanation);
+        Outlook { reach, flaw, request: explanation.case.request, surely_open, eligible, open_when_awake }
     };
     let roles: Vec<_> =
         analysis.subscriptions().map(|(framework, subscription)| (framework, subscription.role)).collect();

@@ -97,8 +97,8 @@ pub fn find_role(cluster: &Cluster, typed: &str) -> Result<RoleId, LookupError> 
     cluster.role_named(typed).ok_or_else(|| unknown("role", typed, cluster.roles.iter().map(|role| &*role.name)))
 }
 
-/// A role that nothing uses yet is accepted, unless it looks like a slip for one that exists.
-pub fn find_or_imagine_role(cluster: &Cluster, typed: &str) -> Result<RolePath, LookupError> {
+/// A role that nothing uses yet is accepted, unless it looks like a slip for one that exists and is not insisted on.
+pub fn find_or_imagine_role(cluster: &Cluster, typed: &str, is_meant_as_new: bool) -> Result<RolePath, LookupError> {
     if let Some(fault) = role_name_fault(typed).filter(|_| cluster.role_named(typed).is_none()) {
         return Err(LookupError {
             problem: format!("\"{typed}\" cannot be a role: {fault}."),
@@ -114,7 +114,7 @@ pub fn find_or_imagine_role(cluster: &Cluster, typed: &str) -> Result<RolePath, 
             && (path.nearest.is_none() || !near_misses(&leaf(typed), [&*leaf(name)].into_iter()).is_empty())
     });
     match find_role(cluster, typed) {
-        Err(error) if is_slip => Err(error),
+        Err(error) if is_slip && !is_meant_as_new => Err(error),
         _ => Ok(path),
     }
 }

@@ -1,5 +1,5 @@
-use super::{count, utc};
-use crate::cluster::{AgentId, Cluster, FrameworkId, RoleId, Timestamp};
+use super::{count, duration, utc};
+use crate::cluster::{AgentId, Cluster, FrameworkId, RoleId, Timestamp, Window};
 use serde::{Deserialize, Serialize};
 
 /// A sentence that knows which of its words are agents, frameworks and roles, so that a page can link them.
@@ -129,6 +129,28 @@ impl Text {
             }
         }
         line
+    }
+}
+
+impl Window {
+    /// "in 24 h, for 2 h".
+    pub fn say(&self) -> Text {
+        let length =
+            self.duration_ms.map_or(", with no end".to_owned(), |length| format!(", for {}", duration(length)));
+        text![self.start.map_or("at no set time".into(), |start| Text::from(Span::Time(start))), length]
+    }
+}
+
+impl Cluster {
+    /// A sentence, if the agent is in a maintenance window.
+    pub fn say_maintenance(&self, agent: AgentId) -> Option<Text> {
+        let window = self.windows.get(self.agents[agent].window? as usize)?;
+        Some(text![
+            agent,
+            " has a maintenance window (",
+            window.say(),
+            "), and a scheduler may decline its offers for that."
+        ])
     }
 }
 

@@ -1,4 +1,4 @@
-//! Who gets in.
+//! Authentication.
 
 mod htpasswd;
 mod identity;

@@ -2,8 +2,9 @@
 
 use crate::options::{Access, AgentOptions, HistoryOptions, Listening, MasterOptions, duration};
 use clap::builder::PossibleValuesParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use model::moment::TypedTime;
+use model::plan::MOST_ADDED;
 use model::tasks::StateFilter;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -66,12 +67,17 @@ pub enum Command {
     /// Say where a task of some size fits, and how many copies quota allows
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
     Fit(Fit),
+    /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
+    #[command(
+        after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB'\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
+    )]
+    Plan(Plan),
     /// List what is wrong, and exit with 1 on a warning or worse
     #[command(
         after_help = "Examples:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute\n  offerscope check master-1:5050 --watch 60s"
     )]
     Check(Check),
-    /// Save the master's replies, less secrets, as one .tar.gz
+    /// Save the master's replies, without secrets, as one .tar.gz
     #[command(after_help = "Example:\n  offerscope snapshot master-1:5050 -o cluster.tar.gz --anonymize")]
     Snapshot(Save),
     /// Write the whole dashboard as one HTML file that needs no server
@@ -116,7 +122,7 @@ pub struct Input {
     /// snapshot, a folder or archive of replies, one saved reply, a history's folder, or - for standard input
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub source: Option<String>,
-    /// With a history as SOURCE, take the last read before this time: RFC 3339, 03:12 in UTC, or 15m for so long ago
+    /// With a history as SOURCE, take the last read before this time: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
     #[arg(long, value_name = "TIME", env = "OFFERSCOPE_AT")]
     pub at: Option<TypedTime>,
     #[command(flatten)]
@@ -125,10 +131,10 @@ pub struct Input {
 
 #[derive(Args)]
 pub struct Serve {
-    /// The least time between two reads for one identity
+    /// The shortest time between two reads of the master for one user
     #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = duration, env = "OFFERSCOPE_INTERVAL")]
     pub interval: Duration,
-    /// How much to keep of all identities' snapshots together, in MiB
+    /// The size of the cache of all users' snapshots, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..), env = "OFFERSCOPE_MAX_KEPT")]
     pub max_kept: u32,
     #[command(flatten)]
@@ -171,6 +177,9 @@ pub struct Explain {
     /// Only this agent
     #[arg(long, value_name = "HOSTNAME|ID")]
     pub agent: Option<String>,
+    /// Try an edit of the framework, given as in the address of the Exclusions page, and print the calls that make it
+    #[arg(long, value_name = "QUERY", requires_all = ["framework", "role"], conflicts_with_all = ["agent", "watch"])]
+    pub what_if: Option<String>,
     /// Watch a live master for this long, as in 60s, to see who really gets offers
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub watch: Option<Duration>,
@@ -227,10 +236,13 @@ pub struct Logs {
 
 #[derive(Args)]
 pub struct Fit {
-    /// The role that would run it
-    #[arg(long)]
-    pub role: String,
-    /// The size of one copy, as in 'cpus:8;mem:32768'. mem and disk are in MB
+    /// The role that would run it. It can be left out if the framework has only one
+    #[arg(long, required_unless_present = "framework")]
+    pub role: Option<String>,
+    /// Take the role as a new one, even if its name is close to another's
+    #[arg(long, requires = "role")]
+    pub new_role: bool,
+    /// The size of one copy, as in 'cpus:8;mem:32GiB'. Without a unit, mem and disk are in MB
     #[arg(long, value_name = "SIZE")]
     pub resources: String,
     /// Apply this framework's constraints and capabilities
@@ -241,8 +253,43 @@ pub struct Fit {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["role", "lose", "add", "roll", "lose_any"])))]
+#[command(group(ArgGroup::new("bounds").multiple(true).requires("role").args(["guarantee", "limit"])))]
+pub struct Plan {
+    /// The top-level role whose quota changes
+    #[arg(long, requires = "bounds")]
+    pub role: Option<String>,
+    /// Take the role as a new one, even if its name is close to another's
+    #[arg(long, requires = "role")]
+    pub new_role: bool,
+    /// Its new guarantee, as in 'cpus:8;mem:32GiB', or '' for none. Without this flag it stays as it is
+    #[arg(long, value_name = "SIZE")]
+    pub guarantee: Option<String>,
+    /// Its new limit, in the same way
+    #[arg(long, value_name = "SIZE")]
+    pub limit: Option<String>,
+    /// Hosts that go for good, as in 'web-2, zone:east-c, rack:r1'
+    #[arg(long, value_name = "HOSTS")]
+    pub lose: Option<String>,
+    /// The number of hosts to add
+    #[arg(long, value_name = "COUNT", requires = "like", value_parser = clap::value_parser!(u32).range(1..=MOST_ADDED as i64))]
+    pub add: Option<u32>,
+    /// The host whose resources and attributes the new ones have
+    #[arg(long, value_name = "HOST", requires = "add")]
+    pub like: Option<String>,
+    /// Plan rolling maintenance of these hosts instead
+    #[arg(long, value_name = "HOSTS", conflicts_with_all = ["role", "lose", "add", "lose_any"])]
+    pub roll: Option<String>,
+    /// Instead, try the loss of each zone, each region, or each value of an attribute such as rack
+    #[arg(long, value_name = "GROUP", conflicts_with_all = ["role", "lose", "add"])]
+    pub lose_any: Option<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
 pub struct Check {
-    /// The least severity that gives exit status 1
+    /// The lowest severity that gives exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["error", "warning", "info", "never"])]
     pub fail_on: String,
     /// Leave out the findings of this kind
@@ -275,7 +322,7 @@ pub struct Diff {
     /// The later SOURCE
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub after: String,
-    /// The time for a SOURCE that is a history. Given once, it is for the first such; twice, for both in order
+    /// The time for a SOURCE that is a history. Give it twice if both are histories
     #[arg(long, value_name = "TIME")]
     pub at: Vec<TypedTime>,
     /// Print JSON
@@ -290,7 +337,7 @@ pub struct History {
     /// The folder that was given to serve --history
     #[arg(value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
     pub folder: PathBuf,
-    /// Only events from this time on: RFC 3339, 03:12 in UTC, or 15m for so long ago
+    /// Only events from this time on: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
     #[arg(long, value_name = "TIME")]
     pub since: Option<TypedTime>,
     /// Only events up to this time

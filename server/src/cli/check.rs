@@ -5,7 +5,10 @@ use super::watching::{PAUSE, Reads, limits_of_flow};
 use crate::mesos::Need;
 use itertools::Itertools;
 use model::cluster::Timestamp;
-use model::findings::{DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, grouped, releases};
+use model::findings::{
+    DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, OWNER_UNKNOWN, STUCK_TASK, Severity, UNCLAIMED_RESERVATION, grouped,
+    releases,
+};
 use model::flow::{OfferLog, time_to_prove_hoarding};
 use model::snapshot::{Snapshot, Watch};
 use model::words::{count, plural, rfc3339, when};
@@ -89,6 +92,7 @@ fn since(snapshot: &Snapshot, finding: &Finding) -> Option<Timestamp> {
 fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<String> {
     let releases = releases(&snapshot.cluster, finding).collect_vec();
     let mut lines = vec![finding.remedy.plain(&snapshot.cluster)];
+    lines.extend((finding.kind == UNCLAIMED_RESERVATION.name).then(|| OWNER_UNKNOWN.to_owned()));
     lines.extend(releases.iter().any(|release| release.destroys_data).then(|| DATA_LOSS.to_owned()));
     lines.extend(
         releases
@@ -105,6 +109,9 @@ fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<Str
 fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
     let frameworks =
         finding.frameworks.iter().map(|&id| &snapshot.cluster.frameworks[id].name).chain(&finding.unlisted_frameworks);
+    // A script that sends every one of `requests` must not free what may still have an owner.
+    let commands = releases(&snapshot.cluster, finding).flat_map(|release| release.commands);
+    let (if_unused, requests): (Vec<_>, Vec<_>) = commands.partition(|_| finding.kind == UNCLAIMED_RESERVATION.name);
     json!({
         "kind": finding.kind,
         "severity": finding.severity.name(),
@@ -118,7 +125,8 @@ fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
         "amounts": json_amounts(&snapshot.cluster, &finding.amounts),
         "evidence": finding.evidence.iter().map(|line| line.plain(&snapshot.cluster)).collect_vec(),
         "remedy": remedy(snapshot, finding, usize::MAX).join("\n"),
-        "requests": releases(&snapshot.cluster, finding).flat_map(|release| release.commands).collect_vec(),
+        "requests": requests,
+        "requests_if_unused": if_unused,
     })
 }
 

@@ -20,7 +20,6 @@ pub fn run(args: &Diff) -> anyhow::Result<()> {
     let (before, after) = (read(before)?, read(after)?);
     let diff = at_once(async |pace| diff(&before, &after, pace).await);
     let not_compared = diff.not_compared.iter().map(|part| part.label()).collect_vec();
-    diff.warnings.iter().for_each(|warning| note(warning));
     if args.json {
         let changes = diff.changes.iter().map(
             |one| json!({"topic": one.topic.name(), "change": one.kind.name(), "message": one.message.plain(&after.cluster)}),
@@ -45,6 +44,7 @@ pub fn run(args: &Diff) -> anyhow::Result<()> {
         screen.line("Nothing has changed.")?;
     }
     screen.finish()?;
+    diff.warnings.iter().for_each(|warning| note(warning));
     not_compared
         .iter()
         .for_each(|part| note(&format!("{part} are unknown in one of the sources, and were not compared.")));

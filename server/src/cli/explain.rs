@@ -50,6 +50,9 @@ pub fn run(args: &Explain) -> anyhow::Result<()> {
     let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
     let role = args.role.as_deref().map(|name| find_role(&analysis, name)).transpose()?;
     let agent = args.agent.as_deref().map(|name| find_agent(&analysis, name)).transpose()?;
+    if let Some((query, (framework, role))) = args.what_if.as_ref().zip(framework.zip(role)) {
+        return super::what_if::run(&analysis, Request::of(&analysis, framework, role), query, args.report.json);
+    }
     let frameworks = framework.map_or_else(|| analysis.live_frameworks().map(|(id, _)| id).collect(), |id| vec![id]);
     let all = frameworks
         .into_iter()
@@ -125,6 +128,7 @@ fn on_one_agent(
 ) -> io::Result<()> {
     let cluster = &seen.analysis;
     screen.line(styled(BOLD, cluster.hostname(agent)))?;
+    cluster.say_maintenance(agent).into_iter().try_for_each(|window| screen.line(window.plain(cluster)))?;
     screen.heading(["FRAMEWORK", "ROLE", "VERDICT", "WHY"])?;
     for explanation in explanations {
         let [framework, role] = who(cluster, &explanation);
@@ -159,7 +163,7 @@ fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::
     }
     if let Some(framework) = request.framework {
         screen.line("")?;
-        let its_pages = analysis.frameworks[framework].web_ui.clone().map(|address| ("Its own pages", address.into()));
+        let its_pages = analysis.frameworks[framework].web_ui.clone().map(|address| ("Its web UI", address.into()));
         for (name, value) in facts(analysis, &seen.flow, framework, seen.now).into_iter().chain(its_pages) {
             screen.row([styled(DIM, name), say(value).into()])?;
         }

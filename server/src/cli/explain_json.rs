@@ -19,6 +19,8 @@ struct AgentJson<'a> {
     /// What the offer lacks that every task needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     useless: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maintenance: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -97,5 +99,6 @@ fn agent_json<'a>(analysis: &'a Analysis, explanation: &Explanation, agent: Agen
             .collect(),
         offer: is_open.then(|| json_amounts(analysis, &explanation.offer(agent))),
         useless: is_open.then(|| explanation.flaw(agent)).flatten(),
+        maintenance: analysis.say_maintenance(agent).map(|window| window.plain(analysis)),
     }
 }

@@ -9,12 +9,14 @@ mod fit;
 mod history;
 mod lists;
 mod logs;
+mod plan;
 mod save;
 mod serve;
 mod summary;
 mod tasks;
 mod terminal;
 mod watching;
+mod what_if;
 
 pub use terminal::unless_closed;
 
@@ -42,6 +44,7 @@ pub fn run() -> anyhow::Result<Outcome> {
         Command::Tasks(args) => tasks::run(&args)?,
         Command::Logs(args) => logs::run(&args)?,
         Command::Explain(args) => explain::run(&args)?,
+        Command::Plan(args) => plan::run(&args)?,
         Command::Snapshot(args) => save::snapshot(&args)?,
         Command::Export(args) => save::export(&args)?,
         Command::Diff(args) => diff::run(&args)?,

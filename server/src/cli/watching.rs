@@ -52,7 +52,7 @@ impl<'a> Reads<'a> {
 
     /// Hands each read to `judge`, and returns what it made of the last. Only the first and the last must succeed.
     pub fn watch<T>(&mut self, length: Duration, mut judge: impl FnMut(Decoded) -> T) -> anyhow::Result<T> {
-        ensure!(self.are_live(), "--watch needs a live master, and {} shows one moment", self.source.name());
+        ensure!(self.are_live(), "--watch needs a live master, and {} is a single snapshot", self.source.name());
         let mut began = Instant::now();
         judge(self.next()?);
         note(&format!("Watching the master for {}.", duration(length.as_millis() as i64)));
@@ -83,7 +83,7 @@ pub fn limits_of_flow(cluster: &Cluster, has_lasted: bool) -> Option<String> {
         Some(why) => Some(format!("The flow of offers is unknown: {why}.")),
         None if has_lasted => None,
         None => Some(format!(
-            "So short a look cannot show how long a framework has gone without offers, or held them. With a live \
+            "A watch this short cannot show how long a framework has gone without offers, or held them. With a live \
              master, add --watch {}s.",
             LASTING_MS / 1000 + 5
         )),

@@ -46,7 +46,8 @@ impl DataSource {
     pub fn past(&self, login: Option<&Credentials>, time: TypedTime, latest: Status) -> View {
         let Status { origin, source, has_history, other_moments, .. } = latest;
         let status = Status { origin, source, has_history, other_moments, ..Status::default() };
-        let history = self.history(login).ok_or_else(|| "this source shows one moment, and has no history".to_owned());
+        let history =
+            self.history(login).ok_or_else(|| "this source is a single snapshot, and has no history".to_owned());
         match history.and_then(|history| history.moment(time)) {
             Ok((prepared, neighbours)) => View {
                 status: Status { read_at: prepared.snapshot.read_at, neighbours: Some(neighbours), ..status },

@@ -207,7 +207,7 @@ impl Feed {
         mut reading: Reading,
         earlier: Option<Arc<Prepared>>,
     ) -> Result<Arc<Prepared>, ReadError> {
-        self.report("Judging every framework against every agent".to_owned());
+        self.report("Checking every framework against every agent".to_owned());
         let feed = self.clone();
         in_background(move || {
             let decoded = reading.decode(earlier.as_ref().map(|prepared| &prepared.reading))?;

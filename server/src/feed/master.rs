@@ -11,7 +11,7 @@ use tokio::task::JoinHandle;
 pub struct Master {
     pub connection: Connection,
     pub queue: Queue,
-    /// The least time between two reads for one identity.
+    /// The shortest time between two reads of the master for one user.
     pub interval: Duration,
     /// The service account.
     pub service: Option<Login>,

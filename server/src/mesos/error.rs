@@ -30,7 +30,7 @@ pub enum ReadError {
     Incomplete { master: String, endpoint: Endpoint, refusal: Refusal },
     #[error("{0}")]
     TokenFile(String),
-    #[error("the read broke off. The server's log says more")]
+    #[error("reading stopped unexpectedly. The server's log says more")]
     BrokeOff,
 }
 

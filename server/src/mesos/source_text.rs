@@ -67,7 +67,7 @@ fn address(item: &str, https: bool) -> anyhow::Result<Address> {
         (false, false) => 80,
     };
     let address = Address::new(https, host, default_port)
-        .context("SOURCE is no file, and no master's address such as http://HOST:5050")?;
+        .context("SOURCE is neither a file nor a master's address such as http://HOST:5050")?;
     Ok(Address { prefix: prefix(&segments), ..address })
 }
 

@@ -1,10 +1,11 @@
 /// What `scripts/frontend` makes, with each file's media type. The build script includes this list too.
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
     ("app.js", "text/javascript"),
     ("app_bg.wasm", "application/wasm"),
     ("decoder.js", "text/javascript"),
     ("decoder_bg.wasm", "application/wasm"),
     ("boot.js", "text/javascript"),
+    ("login.js", "text/javascript"),
     ("main.css", "text/css"),
     ("icon.svg", "image/svg+xml"),
     ("inter.woff2", "font/woff2"),

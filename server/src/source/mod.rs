@@ -61,7 +61,7 @@ impl Source {
         match self {
             Self::History(history) => Ok(Self::History(Recorded { at, ..history })),
             _ if at.is_some() => bail!(
-                "--at needs a history as SOURCE, and {} is none. Give the folder that serve --history records in",
+                "--at needs a history as SOURCE, and {} is not one. Give the folder that serve --history records in",
                 self.name()
             ),
             other => Ok(other),

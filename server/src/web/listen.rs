@@ -88,7 +88,7 @@ async fn tls_config(listening: &Listening) -> anyhow::Result<Option<RustlsConfig
     let config = RustlsConfig::from_pem_file(certificate, key).await;
     config.map(Some).with_context(|| {
         format!(
-            "--tls-cert {} and --tls-key {} are no PEM certificate and its key",
+            "--tls-cert {} and --tls-key {} are not a PEM certificate and its key",
             certificate.display(),
             key.display()
         )

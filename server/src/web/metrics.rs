@@ -10,6 +10,7 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
+use logic::links;
 use model::cluster::{Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{KINDS, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
@@ -25,12 +26,16 @@ use std::time::Duration;
 /// Under Prometheus's default timeout. A slower read serves the next scrape.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
+/// Of one severity. It bounds the number of series, and of alerts.
+const MOST_CAUSES_OF_A_KIND: usize = 25;
+
 pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Response, Rejection> {
     let view = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or(Rejection::BasicChallenge)?;
     let mut registry = Registry::with_prefix("offerscope");
     of_reads(&mut registry, &view);
     if let Some(prepared) = &view.prepared {
         of_cluster(&mut registry, &prepared.snapshot);
+        of_causes(&mut registry, &prepared.snapshot, &site.listening.base_path);
         of_offers(&mut registry, &prepared.snapshot);
         of_holders(&mut registry, &prepared.snapshot);
         // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
@@ -47,8 +52,18 @@ fn of_reads(registry: &mut Registry, view: &View) {
     let seconds = |milliseconds: i64| milliseconds as f64 / 1000.0;
     let status = &view.status;
     gauge(registry, "up", "Whether the latest read of the master worked", Some(view.is_up().into()));
-    gauge(registry, "snapshot_age_seconds", "The age of the data behind the other figures", status.age_ms.map(seconds));
-    gauge(registry, "snapshot_timestamp_seconds", "When that data was read", status.read_at.map(seconds));
+    gauge(
+        registry,
+        "snapshot_age_seconds",
+        "The age of the data from which the other metrics were computed",
+        status.age_ms.map(seconds),
+    );
+    gauge(
+        registry,
+        "snapshot_timestamp_seconds",
+        "The Unix time at which the master was last read",
+        status.read_at.map(seconds),
+    );
     let ages = status.other_parts.iter().filter_map(|part| match part.state {
         PartState::Older { age_ms } | PartState::Failed { age_ms: Some(age_ms), .. } => {
             Some((vec![("part", part.name.as_str())], seconds(age_ms)))
@@ -58,14 +73,22 @@ fn of_reads(registry: &mut Registry, view: &View) {
     gauges(registry, "part_age_seconds", "The age of each part of the data that is older than the rest", ages);
     let is_recording = status.has_history.then(|| status.history_fault.is_none().into());
     gauge(registry, "history_up", "Whether the latest read was written to the history", is_recording);
-    registry.register("reads", "Reads of the master for this identity", ConstCounter::new(view.reads));
-    registry.register("read_failures", "Reads of the master that failed", ConstCounter::new(view.failures));
+    registry.register(
+        "reads",
+        "The number of times that the master was read for this user",
+        ConstCounter::new(view.reads),
+    );
+    registry.register(
+        "read_failures",
+        "The number of times that reading the master failed",
+        ConstCounter::new(view.failures),
+    );
 }
 
 fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     let report = &snapshot.report;
     let is_partial = Some(snapshot.cluster.coverage.partial_view.into());
-    gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this identity", is_partial);
+    gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this user", is_partial);
     let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
     gauge(registry, "agents", "Registered agents", agents);
     let unreachable = snapshot.cluster.master.unreachable_agents.map(f64::from);
@@ -106,6 +129,23 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
         });
         gauges(registry, "stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
     }
+}
+
+/// For alerts, which name the culprit and link to the finding.
+fn of_causes(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapshot, base_path: &str) {
+    let causes = report.findings.iter().filter(|finding| !finding.is_symptom).chunk_by(|one| (&one.kind, one.severity));
+    let listed = causes.into_iter().flat_map(|(_, alike)| alike.take(MOST_CAUSES_OF_A_KIND));
+    let with_pages =
+        listed.map(|one| (one, format!("{base_path}{}", links::finding(one.key.clone()).address()))).collect_vec();
+    let samples = with_pages.iter().map(|(finding, page)| {
+        let culprit = finding.culprit(cluster).unwrap_or_default();
+        (
+            vec![("kind", &*finding.kind), ("severity", finding.severity.name()), ("culprit", culprit), ("page", page)],
+            1.0,
+        )
+    });
+    let help = "One for each finding that is not the symptom of another, with its culprit and the path of its page";
+    gauges(registry, "finding", help, samples);
 }
 
 /// There is no series for a single task, as those come and go by the thousand.
@@ -157,7 +197,7 @@ fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
     };
     let help = "Agents that a framework can be offered in a role, now or once others decline";
     gauges(registry, "offerable_agents", help, by_role(|reach| (reach.offerable + reach.on_offer) as f64));
-    let help = "Agents of which no snapshot can tell whether a framework can be offered them";
+    let help = "Agents for which the master's state does not show whether a framework can be offered them";
     gauges(registry, "uncertain_agents", help, by_role(|reach| reach.uncertain as f64));
     let help = "Whether a framework is connected and has not suppressed the role";
     gauges(registry, "framework_asking", help, by_role(|reach| reach.asking.into()));
@@ -169,17 +209,22 @@ fn of_offers(registry: &mut Registry, Snapshot { cluster, report, read_at }: &Sn
     let help = "Offers since the framework registered with this leader, by what became of them";
     counters(registry, "framework_offers", help, totals.flat_map(by_event));
     let rates = frameworks.iter().filter_map(|(one, figures)| Some((*one, figures.per_minute?)));
-    gauges(registry, "framework_offers_per_minute", "The same over the last minute", rates.flat_map(by_event));
+    gauges(
+        registry,
+        "framework_offers_per_minute",
+        "Offers to a framework in the last minute, by what became of them",
+        rates.flat_map(by_event),
+    );
 
     let ages = |age: fn(&Figures) -> Option<Age>| {
         frameworks.iter().filter_map(move |(one, figures)| Some((labels_of(one), age(figures)?.ms as f64 / 1000.0)))
     };
-    let help = "The time for which a framework has been seen to get no offer";
+    let help = "How long a framework has gone without an offer, as far as offerscope has watched";
     gauges(registry, "framework_last_offer_age_seconds", help, ages(|figures| figures.since_last_offer));
-    let help = "The time for which a framework's oldest outstanding offer has been seen";
+    let help = "How long a framework has held its oldest outstanding offer, as far as offerscope has watched";
     gauges(registry, "framework_oldest_offer_age_seconds", help, ages(|figures| figures.oldest_offer));
     let filters = cluster.roles.iter().filter_map(|role| Some((vec![("role", &*role.name)], role.filters?.into())));
-    gauges(registry, "role_decline_filters", "Decline filters in force, of all the role's frameworks", filters);
+    gauges(registry, "role_decline_filters", "Active decline filters, summed over the role's frameworks", filters);
 }
 
 fn labels_of(framework: &Framework) -> Vec<(&'static str, &str)> {

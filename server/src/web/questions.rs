@@ -44,7 +44,7 @@ pub async fn history(
     site.view(&identity, Patience::ForFirst(Duration::ZERO)).await.ok_or(Rejection::SignIn)?;
     let outcome = match site.data.history(identity.login.as_ref()) {
         Some(history) => tokio::task::spawn_blocking(move || history.answer(&inquiry)).await?,
-        None => Outcome::Refused("this source shows one moment, and has no history".to_owned()),
+        None => Outcome::Refused("this source is a single snapshot, and has no history".to_owned()),
     };
     let headers = [("content-type", BYTES.to_owned()), ("offerscope-build", site.pages.build.clone())];
     Ok((headers, to_bytes(&outcome)).into_response())

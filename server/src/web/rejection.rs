@@ -33,15 +33,15 @@ pub enum Rejection {
     NoSuchMoment(String),
     #[error("This build has no such file. Reload the page.")]
     NoSuchAsset,
-    #[error("That is not one of the reads that offerscope passes on.")]
+    #[error("That is not one of the endpoints that offerscope proxies.")]
     UnlistedPath,
-    #[error("That is not one of the GET_ calls that offerscope passes on. It only reads.")]
+    #[error("That is not one of the GET_ calls that offerscope proxies. It only reads.")]
     UnlistedCall,
     #[error(r#"The body must be a call, such as {{"type":"GET_STATE"}}."#)]
     NotACall,
     #[error("limit and offset must be whole numbers, and order must be asc or desc.")]
     BadTaskQuery,
-    #[error("That is no question that this build asks. Reload the page.")]
+    #[error("This version of the server does not know that request. Reload the page.")]
     BadQuestion,
     #[error("The file cannot be read: {0}.")]
     NoFile(String),
@@ -51,7 +51,7 @@ pub enum Rejection {
     RefusedByMaster { status: StatusCode, why: String },
     #[error("{0}")]
     MasterUnreadable(#[from] ReadError),
-    #[error("The master is being spared: reads take at most 5% of its time. Try again shortly.")]
+    #[error("offerscope uses at most 5% of the master's time, and has reached that limit. Try again shortly.")]
     Busy,
     #[error("The master has not been read yet. The dashboard says why.")]
     NotReadYet,

@@ -109,6 +109,7 @@ fn a_change_is_the_cause_only_if_undoing_it_clears_the_finding() {
     record(&mut recorder, &edited(&sound, r#""principal":"jenkins""#, r#""principal":"ci""#), 0, &mut watch);
     record(&mut recorder, &edited(&sound, r#""name":"jenkins""#, r#""name":"hudson""#), 1, &mut watch);
     record(&mut recorder, &broken, 2, &mut watch);
+    record(&mut recorder, &broken, 3, &mut watch);
 
     let Outcome::Findings(lasting) = recorder.store().answer(&Inquiry::Findings(None), 0).unwrap() else {
         unreachable!()

@@ -128,7 +128,7 @@ test("job 8: does 8 CPU and 32 GiB fit in analytics?", async ({ page }) => {
     ...Object.fromEntries(["db-1", "db-2", "db-3", "web-3", "web-7", "web-8"].map((host) => [host, "1"])),
   });
   await expectPairs(table(page, "Near misses"), "Agent", "By how much").toMatchObject({ "web-4": "0.6 CPU short" });
-  await expectPairs(table(page, "Room, but closed"), "Agent", "Why").toMatchObject({
+  await expectPairs(table(page, "Has room, but is withheld"), "Agent", "Why").toMatchObject({
     "web-5": expect.stringMatching(/draining/i),
     "web-6": expect.stringMatching(/deactivated/i),
   });

@@ -116,7 +116,7 @@ def test_rewritten_regexes_give_the_same_verdicts_without_the_allocators_lists(c
     saved = cli.snapshot(source if api == "v1" else source.v0_only(), tmp_path, "--anonymize")
     regexes = [one["regex"] for one in objects(json.loads(unpacked(saved)["master/state.json"])) if "regex" in one]
     assert regexes
-    assert all(re.fullmatch(r"no-value|(host|value|region|zone)-(\\d|[\d\[\]()?:|])+", regex) for regex in regexes)
+    assert all(re.fullmatch(r"no-value|(host|value|region|zone)-(0-9|[\d\[\]()?:|])+", regex) for regex in regexes)
     assert verdicts(cli.json("explain", saved)) == verdicts(cli.json("explain", source))
 
 

@@ -83,7 +83,7 @@ def test_an_agents_flags_do_not_pass_for_the_masters(cli):
     ],
 )
 def test_an_agents_reply_is_named_as_such(cli, reply):
-    assert "the reply of an agent" in cli.error("summary", "-", stdin=json.dumps(reply).encode())
+    assert "of an agent, not of the master" in cli.error("summary", "-", stdin=json.dumps(reply).encode())
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ pub enum Page {
     /// By its id.
     Task(String),
     Fit,
-    Outage,
+    Plan,
+    Report,
     Timeline,
     Changes,
     Source,
@@ -31,12 +32,13 @@ pub enum Page {
 
 impl Page {
     /// In the groups of the sidebar.
-    pub const SECTIONS: [&[Self]; 5] = [
+    pub const SECTIONS: [&[Self]; 6] = [
         &[Self::Overview, Self::Findings, Self::Exclusions],
         &[Self::Timeline, Self::Changes],
         &[Self::Roles, Self::Reservations, Self::Allocations],
         &[Self::Agents, Self::Frameworks, Self::Tasks],
-        &[Self::Fit, Self::Outage, Self::Source],
+        &[Self::Fit, Self::Plan],
+        &[Self::Report, Self::Source],
     ];
 
     /// The first part of its path, which never changes.
@@ -52,7 +54,8 @@ impl Page {
             Self::Frameworks | Self::Framework(_) => "frameworks",
             Self::Tasks | Self::Task(_) => "tasks",
             Self::Fit => "fit",
-            Self::Outage => "outage",
+            Self::Plan => "plan",
+            Self::Report => "report",
             Self::Timeline => "timeline",
             Self::Changes => "changes",
             Self::Source => "source",
@@ -73,7 +76,8 @@ impl Page {
             Self::Frameworks | Self::Framework(_) => "Frameworks",
             Self::Tasks | Self::Task(_) => "Tasks",
             Self::Fit => "Will it fit",
-            Self::Outage => "If hosts go",
+            Self::Plan => "Plan",
+            Self::Report => "Report",
             Self::Timeline => "Timeline",
             Self::Changes => "Changes",
             Self::Source => "Save and open",
@@ -97,6 +101,8 @@ impl Page {
             Some(("agents", name)) => Self::Agent(name.to_owned()),
             Some(("frameworks", name)) => Self::Framework(name.to_owned()),
             Some(("tasks", id)) => Self::Task(id.to_owned()),
+            // Older links name the part of a plan that is about lost hosts.
+            None if path == "outage" => Self::Plan,
             _ => {
                 let known = Self::SECTIONS.into_iter().flatten().find(|page| page.folder() == path);
                 known.cloned().unwrap_or_else(|| Self::Unknown(path.into_owned()))

@@ -6,7 +6,7 @@ use super::query::{Changes, Query};
 use super::selections::{AgentSelection, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
 use model::cluster::Timestamp;
 use model::diff::Topic;
-use model::explain::Edit;
+use model::explain::{Edit, QuotaEdit};
 use model::findings::Severity;
 use model::moment::{Moment, TypedTime};
 use model::tasks::StateFilter;
@@ -139,6 +139,8 @@ params! {
 
     pub struct Fit {
         pub resources: String,
+        /// The role is meant, though its name is close to another's.
+        pub new_role: bool,
         pub role: String,
         pub framework: Option<String>,
     }
@@ -147,6 +149,24 @@ params! {
         pub hosts: String,
         /// A filter of the agent list.
         pub matching: Option<String>,
+    }
+
+    /// The quota of a plan, as typed. A bound that is absent stays as it is, and `none` takes it away.
+    pub struct PlannedQuota {
+        pub quota: String,
+        pub guarantee: Option<String>,
+        pub limit: Option<String>,
+    }
+
+    pub struct Additions {
+        pub add: String,
+        pub like: String,
+    }
+
+    /// A plan's other questions: its hosts are drained in batches, or each group of an attribute is lost in turn.
+    pub struct PlanMode {
+        pub roll: bool,
+        pub any: Option<String>,
     }
 
     /// Narrows the tasks that an outage would stop to those of one framework role.
@@ -168,6 +188,31 @@ params! {
     pub struct Range {
         pub from: Option<TypedTime>,
         pub to: Option<TypedTime>,
+    }
+}
+
+impl PlannedQuota {
+    /// Stands for a bound that has been emptied, as an empty value would not stay in the address.
+    const NONE: &str = "none";
+
+    pub fn typed(text: String) -> Option<String> {
+        Some(if text.is_empty() { Self::NONE.to_owned() } else { text })
+    }
+
+    pub fn of(QuotaEdit { role, guarantee, limit }: QuotaEdit) -> Self {
+        Self { quota: role, guarantee: Self::typed(guarantee), limit: Self::typed(limit) }
+    }
+
+    /// Over the role's quota as it is now.
+    pub fn over(self, now: QuotaEdit) -> QuotaEdit {
+        let shown = |typed: Option<String>, now| {
+            typed.map_or(now, |text| if text == Self::NONE { String::new() } else { text })
+        };
+        QuotaEdit {
+            role: now.role,
+            guarantee: shown(self.guarantee, now.guarantee),
+            limit: shown(self.limit, now.limit),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The tables that several pages show.
 
 mod capacity;
+mod effects;
 mod ledger;
 mod offers;
 mod reach;
@@ -8,6 +9,7 @@ mod verdicts;
 mod work;
 
 pub use capacity::{CapacityTable, resource_cell};
+pub use effects::effects_table;
 pub use ledger::{balance_bar, ledger_table};
 pub use offers::{OffersTable, OperationsTable, offers_table, operations_table};
 pub use reach::{REACH_PAINTS, reach_table};

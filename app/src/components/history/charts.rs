@@ -1,16 +1,29 @@
 //! Charts, one in a row, each with its values at the cursor.
 
-use super::scale::{Scale, Track};
+use super::scale::{Recalled, Ruler, Scale, Track, provide_scale};
 use crate::components::colours;
 use crate::components::flow::{Each, part};
 use crate::components::prose::Prose;
+use crate::data::show;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::chart::{Chart, HEIGHT, Line, Outline, WIDTH, outlines};
+use logic::chart::{Chart, HEIGHT, Line, Outline, WIDTH, capacity, outlines};
+use model::cluster::{CPUS, MEM};
 
 #[component]
 pub fn Charts(#[prop(into)] charts: Signal<Vec<Chart>>) -> impl IntoView {
     view! { <Each items=charts key=|chart| chart.key.clone() let:chart><ChartRow chart /></Each> }
+}
+
+/// How the cluster's CPU and memory were divided.
+#[component]
+pub fn CapacityCharts(timeline: Memo<Recalled>) -> impl IntoView {
+    provide_scale(timeline);
+    let charts = show(move |snapshot| {
+        let of = |name| capacity(&timeline.read(), name, snapshot.cluster.title_of(name));
+        [CPUS, MEM].into_iter().filter_map(of).collect_vec()
+    });
+    view! { <Ruler /> <Charts charts /> }
 }
 
 #[component]

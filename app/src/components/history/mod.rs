@@ -8,7 +8,7 @@ mod rows;
 mod scale;
 mod thing;
 
-pub use charts::Charts;
+pub use charts::{CapacityCharts, Charts};
 pub use events::{EventList, event_rows};
 pub use gone::{GoneLinks, use_gone};
 pub use onset::{Onsets, use_onsets};

@@ -45,7 +45,7 @@ fn AgentList() -> impl IntoView {
         if is_filtered() || is_narrowed() { format!("{} of {all} match", count(agents.len())) } else { all }
     });
     let outage = move || {
-        let outage = Page::Outage.with(Outage { hosts: String::new(), matching: Some(filter.get().q) });
+        let outage = Page::Plan.with(Outage { hosts: String::new(), matching: Some(filter.get().q) });
         (is_filtered() && !is_narrowed()).then(|| Destination::from(outage))
     };
     let chips = Memo::new(move |_| {

@@ -7,11 +7,10 @@ use logic::routing::Page;
 use logic::routing::params::Outage;
 use logic::sentence::{Sentence, badge};
 use logic::table::{Cell, Table};
-use model::cluster::{AgentId, Window};
+use model::cluster::AgentId;
 use model::search::window_term;
 use model::snapshot::Snapshot;
-use model::text;
-use model::words::{Span, Text, duration, when};
+use model::words::{Text, when};
 
 /// A drain is a state. Maintenance is only a plan, and stands beside it.
 pub const FAILING: &str = "Fails tasks";
@@ -36,19 +35,12 @@ pub fn maintenance(Snapshot { cluster, read_at: now, .. }: &Snapshot, agent: Age
     })
 }
 
-pub fn say_window(window: &Window) -> Text {
-    let length = window.duration_ms.map_or(", with no end".to_owned(), |length| format!(", for {}", duration(length)));
-    text![window.start.map_or("at no set time".into(), |start| Text::from(Span::Time(start))), length]
-}
-
 /// A machine that is down has no agent, so only this table shows it.
 pub fn maintenance_table(snapshot: &Snapshot) -> Table {
     let names = |machines: &[String]| Text::list(machines.iter().map(String::as_str));
     let term = |snapshot: &Snapshot, &place: &usize| window_term(&snapshot.cluster, place);
     Table::of(snapshot, (0..snapshot.cluster.windows.len()).collect_vec(), term)
-        .name("when", "When", 12, |snapshot, &place| {
-            Cell::prose(snapshot, say_window(&snapshot.cluster.windows[place]))
-        })
+        .name("when", "When", 12, |snapshot, &place| Cell::prose(snapshot, snapshot.cluster.windows[place].say()))
         .text("machines", "Machines", 24, move |snapshot, place| {
             let agents = links::filtered(Page::Agents, term(snapshot, place));
             Cell::prose(snapshot, names(&snapshot.cluster.windows[*place].machines)).linked(agents)
@@ -59,7 +51,7 @@ pub fn maintenance_table(snapshot: &Snapshot) -> Table {
         })
         .picture("cost", "Cost", 8, move |snapshot, place| {
             Cell::plain("What if they go")
-                .linked(Page::Outage.with(Outage { hosts: term(snapshot, place), matching: None }))
+                .linked(Page::Plan.with(Outage { hosts: term(snapshot, place), matching: None }))
         })
         .build()
 }

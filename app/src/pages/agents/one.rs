@@ -1,4 +1,4 @@
-use super::maintenance::{say_window, state_badges};
+use super::maintenance::state_badges;
 use crate::components::cluster_tables::{
     CandidatesTable, CapacityTable, OffersTable, OperationsTable, WorkTable, candidates_table, ledger_table,
     offers_table, operations_table,
@@ -17,7 +17,7 @@ use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
 use logic::links::filtered;
 use logic::look::Tone;
-use logic::routing::params::{Allocations, Findings, Outage, Tasks};
+use logic::routing::params::{Additions, Allocations, Findings, Outage, Tasks};
 use logic::routing::{Destination, Page};
 use logic::sentence;
 use logic::sentence::{Piece, Sentence, badge, link, muted, prose};
@@ -45,12 +45,15 @@ pub fn AgentPage(name: String) -> impl IntoView {
 #[component]
 fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
     let key = agent.show(|snapshot, id| agent_key(&snapshot.cluster, **id).to_owned());
-    let outage = move || Destination::from(Page::Outage.with(Outage { hosts: key.get(), matching: None }));
+    let outage = move || Destination::from(Page::Plan.with(Outage { hosts: key.get(), matching: None }));
     let reservations =
         agent.map(|snapshot, id| ledger_table(snapshot, ledger_of(&snapshot.cluster, **id).collect(), None));
     view! {
         <Heading answer=agent.show(|snapshot, id| answer(snapshot, **id))>
             <Link class="button" to=outage>"What if it goes"</Link>
+            <Link class="button" to=move || Destination::from(Page::Plan.with(Additions { add: "1".to_owned(), like: key.get() }))>
+                "Add more like it"
+            </Link>
         </Heading>
         <FindingsAbout owner=move || Findings { agent: Some(key.get()), ..Findings::default() } />
         <Columns>
@@ -90,7 +93,7 @@ fn about(snapshot: &Snapshot, id: AgentId) -> Vec<Fact> {
         Some(format!("{} {members}", cluster.noun_of(name)))
     });
     let maintenance = match agent.window.and_then(|window| cluster.windows.get(window as usize)) {
-        Some(window) => prose(snapshot, say_window(window)),
+        Some(window) => prose(snapshot, window.say()),
         None => muted(if cluster.knows(Part::Maintenance) { "none planned" } else { "unknown" }),
     };
     let capabilities = cluster.capabilities_of(id).map(|all| Sentence::join(all, ", ").or_muted("none"));

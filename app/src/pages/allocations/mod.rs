@@ -36,7 +36,7 @@ pub fn AllocationsPage() -> impl IntoView {
     let lookup = use_tasks(move || place.read().framework.is_some())
         .map(move |snapshot, tasks| Level::new(snapshot, Option::clone(tasks), &place.read(), pictured.get()));
     view! {
-        <Needs parts=&[Part::Frameworks] otherwise="This source does not tell who holds what">
+        <Needs parts=&[Part::Frameworks] otherwise="This source does not show who holds what">
             <OrMissing lookup let:level>
                 <Heading answer=level.show(|snapshot, level| answer(&snapshot.cluster, level)) />
                 <When holds=level.show(|_, level| !level.awaits_tasks()) fallback=|| view! { <Loading what="Loading the tasks…" /> }>

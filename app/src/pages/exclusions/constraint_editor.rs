@@ -7,7 +7,7 @@ use crate::data::{Derived, show};
 use itertools::Itertools;
 use leptos::prelude::*;
 use model::cluster::{Constraint, Groups, Predicate, Selector};
-use model::explain::Field;
+use model::explain::{Field, without_regex};
 use model::gates::Analysis;
 use model::order::{Ordered, natural_key};
 use model::search::Needle;
@@ -22,6 +22,8 @@ struct Form {
     groups: Memo<Groups>,
     names: Memo<Vec<String>>,
     on_change: Callback<(Groups,)>,
+    /// As they were before each removal since the last other change.
+    before_removals: RwSignal<Vec<Groups>>,
 }
 
 impl Form {
@@ -29,7 +31,19 @@ impl Form {
         let mut groups = self.groups.get_untracked();
         change(&mut groups);
         groups.retain(|group| !group.is_empty());
+        self.before_removals.write().clear();
         self.on_change.run((groups,));
+    }
+
+    fn remove(self, group: usize, place: usize) {
+        let earlier = [self.before_removals.get_untracked(), vec![self.groups.get_untracked()]].concat();
+        self.change(|groups| drop(groups[group].remove(place)));
+        self.before_removals.set(earlier);
+    }
+
+    fn undo_removal(self) {
+        let earlier = self.before_removals.write().pop();
+        earlier.into_iter().for_each(|groups| self.on_change.run((groups,)));
     }
 
     fn blank_constraint(self) -> Constraint {
@@ -47,15 +61,20 @@ pub fn ConstraintEditor(subject: Derived<Subject>, #[prop(into)] on_change: Call
         let own = [Selector::Hostname, Selector::Zone, Selector::Region].map(|one| one.to_string());
         snapshot.cluster.attribute_names().into_iter().take(MOST_NAMES).map(str::to_owned).chain(own).collect_vec()
     });
-    let form = Form { subject, groups, names, on_change };
+    let form = Form { subject, groups, names, on_change, before_removals: RwSignal::default() };
     let add = move || form.change(|groups| groups.push(vec![form.blank_constraint()]));
     view! {
         <div class="grid grid-cols-1 gap-1.5">
             <For each=move || 0..groups.read().len() key=|group| *group let:group><GroupFields form group /></For>
         </div>
-        <Button class="action -mt-2 w-fit" on_click=add>
-            {move || if groups.read().is_empty() { "+ Add a constraint" } else { "+ Or another group" }}
-        </Button>
+        <div class="-mt-2 flex justify-between">
+            <Button class="action" on_click=add>
+                {move || if groups.read().is_empty() { "+ Add a constraint" } else { "+ Or another group" }}
+            </Button>
+            <When holds=move || !form.before_removals.read().is_empty()>
+                <Button class="action" on_click=move || form.undo_removal()>"Undo the removal"</Button>
+            </When>
+        </div>
     }
 }
 
@@ -77,7 +96,8 @@ fn GroupFields(form: Form, group: usize) -> impl IntoView {
 #[component]
 fn ConstraintFields(form: Form, group: usize, place: usize, constraint: Memo<Constraint>) -> impl IntoView {
     let error = form.subject.show(move |_, subject| subject.error(Field::Constraint(group, place)));
-    let is_named = move || !constraint.read().selector.noun().is_empty();
+    let is_named = move || constraint.read().selector.noun().starts_with(|first| first != '@');
+    let plainer = show(move |snapshot| without_regex(&snapshot.cluster, &form.groups.read(), group, place));
     let values = show(move |snapshot| values(&snapshot.cluster, &constraint.read()));
     let set_name = move |text: String| form.change(|groups| groups[group][place].selector = Selector::parse(&text));
     let set_value = move |text| form.change(|groups| groups[group][place].operand = text);
@@ -86,7 +106,7 @@ fn ConstraintFields(form: Form, group: usize, place: usize, constraint: Memo<Con
             form.change(|groups| groups[group][place].predicate = test);
         }
     };
-    let remove = move || form.change(|groups| drop(groups[group].remove(place)));
+    let remove = move || form.remove(group, place);
     view! {
         <div class="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-1.5 max-sm:mb-2 sm:grid-cols-[minmax(0,2fr)_auto_minmax(0,3fr)_auto]">
             <TextField label="Attribute" value=part(constraint, |one| one.selector.to_string()) suggestions=form.names
@@ -98,6 +118,11 @@ fn ConstraintFields(form: Form, group: usize, place: usize, constraint: Memo<Con
                     <TextField label="Value" value=part(constraint, |one| one.operand.clone()) suggestions=values
                         error=move || error.get().filter(|_| is_named()) on_input=set_value />
                 </When>
+                <Present value=plainer let:plainer>
+                    <Button class="action" on_click=move || form.change(|groups| *groups = plainer.get_untracked())>
+                        "List the values that it matches"
+                    </Button>
+                </Present>
             </div>
             <Button class="action h-8" on_click=remove>"Remove"</Button>
         </div>

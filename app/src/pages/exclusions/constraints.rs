@@ -13,6 +13,7 @@ use logic::look::{Bar, Paint};
 use logic::routing::{AgentSelection, ConstraintRef, Outcome};
 use logic::sentence;
 use logic::sentence::{Sentence, code, prose};
+use model::cluster::FrameworkState;
 use model::explain::{ConstraintRow, allocator_lists, constraint_table};
 use model::snapshot::Snapshot;
 use model::words::{Text, decimal};
@@ -39,8 +40,12 @@ struct Line {
 pub fn Constraints(subject: Derived<Subject>) -> impl IntoView {
     let groups = subject.show(|snapshot, subject| groups(snapshot, subject));
     let why_none = subject.show(|snapshot, subject| match &subject.shown.request().constraints {
+        None if snapshot.cluster.frameworks[subject.framework].state == FrameworkState::Recovered => {
+            "Its constraints are unknown until it subscribes to this leader.".into()
+        }
         None => {
-            "It has constraints that we cannot evaluate. Only the allocator's own list tells what they exclude.".into()
+            "It has constraints that offerscope cannot evaluate. Only the allocator's own list shows what they exclude."
+                .into()
         }
         Some(groups) if !groups.is_empty() => Sentence::default(),
         Some(_) if snapshot.cluster.policy.has_constraints == Some(false) => NO_CONSTRAINTS.into(),
@@ -78,7 +83,7 @@ fn GroupView(group: Memo<Group>) -> impl IntoView {
                 <th scope="col" class="text-right" title="Excluded agents that dropping just this constraint would let through">
                     "Alone"
                 </th>
-                <th scope="col" class="text-right" title="How long our own evaluation took, not the allocator's">"Our time"</th>
+                <th scope="col" class="text-right" title="How long offerscope took to evaluate it. The allocator's own time is not known">"Our time"</th>
             </tr>
             <Each items=part(group, |group| group.lines.clone()) key=|line| line.constraint.clone() let:line>
                 <tr>

@@ -6,6 +6,7 @@ use super::editor::Editor;
 use super::fixes::Fixes;
 use super::funnel::Funnel;
 use super::matrix::Matrix;
+use super::others::HarmToOthers;
 use super::selection::select;
 use super::subject::Subject;
 use crate::components::controls::{Button, Select, option};
@@ -25,7 +26,7 @@ use logic::routing::{AgentSelection, Destination, Page};
 use logic::sentence;
 use logic::sentence::{Sentence, link, prose};
 use model::cluster::AgentSet;
-use model::explain::{Agreement, Edit, UNKNOWABLE, agreement, cause, headline};
+use model::explain::{Agreement, Edit, UNKNOWABLE, agreement, cause, edit_warnings, headline};
 use model::flow::{self, Standing};
 use model::search::framework_key;
 use model::snapshot::Snapshot;
@@ -61,10 +62,11 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
         <When holds=is_editing>
             <Notice tone=Tone::Warn lead="What if: this is not real." text=subject.show(|snapshot, subject| outcome(snapshot, subject))>
                 <Link class="button" to=real.show(|snapshot, real| Destination::from(real.route(&snapshot.cluster)))>
-                    "Back to what is real"
+                    "Discard the edits"
                 </Link>
             </Notice>
         </When>
+        <Notice tone=Tone::Warn lead="Take care." text=subject.show(|snapshot, subject| warnings(snapshot, subject)) />
         <When holds=move || has_flow.get() && !is_editing.get()>
             <OfferFlow framework=real.map(|_, real| real.framework) />
         </When>
@@ -75,6 +77,7 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
             </Stack>
             <When holds=is_editing fallback=as_it_is><Editor subject /></When>
         </Columns>
+        <HarmToOthers subject />
         <Comparison subject />
         <Matrix subject />
         <div class="grid gap-1 text-xs text-muted">
@@ -127,7 +130,7 @@ fn ways_on(
 ) -> Option<Sentence> {
     let name = Some(framework_key(cluster, framework).to_owned());
     let fit = Page::Fit.with(Fit { role: cluster.roles[role].name.clone(), framework: name, ..Fit::default() });
-    let own = own_pages(&cluster.frameworks[framework], "its own pages").map(|pages| sentence![", or open ", pages]);
+    let own = own_pages(&cluster.frameworks[framework], "its web UI").map(|pages| sentence![", or open ", pages]);
     (*report.flow.standing(framework, role) == Standing::Refusing)
         .then(|| sentence!["Try its task's size in ", link(fit, "Will it fit"), own, "."])
 }
@@ -148,6 +151,10 @@ fn outcome(snapshot: &Snapshot, subject: &Subject) -> Sentence {
         ".",
         (!subject.errors.is_empty()).then_some(" A field with an error is left out of this result."),
     ]
+}
+
+fn warnings(snapshot: &Snapshot, Subject { edit, real, shown, .. }: &Subject) -> Sentence {
+    prose(snapshot, Text::join(edit_warnings(&snapshot.cluster, edit, real.request(), shown.request()), " "))
 }
 
 fn limits(snapshot: &Snapshot, Subject { role, .. }: &Subject) -> Sentence {

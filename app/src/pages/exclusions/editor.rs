@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use logic::look::Tone;
 use logic::routing::Destination;
 use logic::routing::params::Editing;
-use logic::sentence::Sentence;
+use logic::sentence;
 use model::cluster::{Capability, Cluster};
 use model::explain::{Edit, Field, QuotaEdit, as_mesos_json, json_caveat};
 
@@ -28,8 +28,10 @@ pub fn Editor(subject: Derived<Subject>) -> impl IntoView {
     let router = use_router();
     let calls = subject
         .show(|snapshot, subject| as_mesos_json(&snapshot.cluster, subject.real.request(), subject.shown.request()));
-    let caveat =
-        subject.show(|snapshot, subject| Sentence::from(json_caveat(&snapshot.cluster, subject.real.request())));
+    let caveat = subject.show(|snapshot, subject| {
+        let faulty = (!subject.errors.is_empty()).then_some("A field that has an error is left out of this JSON. ");
+        sentence![faulty, json_caveat(&snapshot.cluster, subject.real.request())]
+    });
     view! {
         <Card title="Edit and try">
             <Fieldset legend="Constraints">
@@ -41,8 +43,8 @@ pub fn Editor(subject: Derived<Subject>) -> impl IntoView {
             </Present>
             <Disclosure summary="Show it as the JSON that Mesos takes">
                 <Notice tone=Tone::Warn text=caveat />
-                <Each items=calls key=|(title, _)| title.to_string() let:call>
-                    <Listing label="Copy JSON" text=part(call, |(_, json)| json.clone())>{part(call, |(title, _)| *title)}</Listing>
+                <Each items=calls key=|call| call.title.to_owned() let:call>
+                    <Listing label="Copy JSON" text=part(call, |call| format!("{:#}", call.json))>{part(call, |call| call.title)}</Listing>
                 </Each>
             </Disclosure>
         </Card>
@@ -103,7 +105,7 @@ fn quota(cluster: &Cluster, subject: &Subject) -> Option<QuotaEdit> {
 
 #[component]
 fn QuotaFields(subject: Derived<Subject>, quota: Memo<QuotaEdit>) -> impl IntoView {
-    const HINT: &str = "none; or cpus:8;mem:1024";
+    const HINT: &str = "none; or cpus:8;mem:32GiB";
     let router = use_router();
     let set = move |quota| amend(router, |edit| edit.quota = quota);
     let roles = show(|snapshot| {
@@ -111,10 +113,7 @@ fn QuotaFields(subject: Derived<Subject>, quota: Memo<QuotaEdit>) -> impl IntoVi
         names.map(|name| option(name, format!("of role {name}"))).collect_vec()
     });
     let switch = move |name: String| {
-        set(subject.peek(|snapshot, _| {
-            let role = snapshot.cluster.role_named(&name)?;
-            Some(QuotaEdit::of(&snapshot.cluster, role, &snapshot.cluster.roles[role].quota))
-        }));
+        set(Some(subject.peek(|snapshot, _| quota.read_untracked().moved_to(&snapshot.cluster, &name))));
     };
     let no_limit = || view! { <p class="text-xs text-muted">"Before Mesos 1.9 a guarantee is the limit too."</p> };
     view! {

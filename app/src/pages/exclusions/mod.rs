@@ -9,6 +9,7 @@ mod fixes;
 mod funnel;
 mod glance;
 mod matrix;
+mod others;
 mod selection;
 mod subject;
 
@@ -44,7 +45,7 @@ pub fn ExclusionsPage() -> impl IntoView {
     let agent = derive(move |snapshot| check_agent(&snapshot.cluster, &compared.read()));
     let scope = derive(move |snapshot| scope(snapshot, &asked.read()));
     view! {
-        <Needs parts=&[Part::Agents, Part::Subscriptions] otherwise="This source cannot tell who is offered what">
+        <Needs parts=&[Part::Agents, Part::Subscriptions] otherwise="This source has too little data to show who is offered what">
             <OrMissing lookup=agent let:_agent>
                 <OrMissing lookup=scope let:scope><Scoped scope /></OrMissing>
             </OrMissing>

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use logic::look::Tone;
 use logic::sentence::{Sentence, link, prose};
 use logic::{links, sentence};
-use model::findings::{DATA_LOSS, Finding, Severity, releases};
+use model::findings::{DATA_LOSS, Finding, OWNER_UNKNOWN, Severity, UNCLAIMED_RESERVATION, releases};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Span;
@@ -125,6 +125,8 @@ fn Releases(finding: Memo<FullFinding>) -> impl IntoView {
     let rest = "offerscope check --json prints the requests for the other agents.";
     view! {
         <Disclosure summary="Show the requests that release it">
+            <Notice tone=Tone::Warn lead="Ask first."
+                text=part(finding, |one| Sentence::from((one.kind == UNCLAIMED_RESERVATION.name).then_some(OWNER_UNKNOWN))) />
             <Notice tone=Tone::Warn lead="Take care." text=warning />
             <Each items=part(finding, |one| one.releases.clone()) key=|release| release.commands.clone() let:release>
                 <Listing label="Copy" text=part(release, |release| release.commands.clone())>

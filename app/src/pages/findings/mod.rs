@@ -24,7 +24,7 @@ use model::words::{agree, count, plural};
 
 /// How many are shown in full at a time.
 const PAGE: usize = 10;
-const BELOW: &str = "Worst first. Suppression, static reservations and constraints that exclude some agents are normal, and are not listed.";
+const BELOW: &str = "The worst findings come first. Suppression, static reservations and constraints that exclude some agents are normal, and are not listed.";
 
 #[derive(Clone, PartialEq)]
 enum Entry {

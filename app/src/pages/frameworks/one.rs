@@ -88,7 +88,7 @@ fn answer(snapshot: &Snapshot, id: FrameworkId) -> Answer {
             " The master rebuilt it from what agents run after a failover. Its scheduler has not subscribed since."
         }
         FrameworkState::Disconnected => {
-            " Its scheduler is away. It keeps what it holds until its failover timeout ends."
+            " Its scheduler is disconnected. It keeps what it holds until its failover timeout ends."
         }
         _ => "",
     };
@@ -121,7 +121,7 @@ fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
         prose(snapshot, Text::join(parts, "; ")).or_muted(if is_known { absent(cluster) } else { "unknown" })
     };
     let constraints = by_role(Part::Subscriptions, &|subscription| match &subscription.constraints {
-        None => Some("some that we cannot evaluate".into()),
+        None => Some("some that offerscope cannot evaluate".into()),
         Some(groups) => (!groups.is_empty()).then(|| readable(groups)),
     });
     let minimum =
@@ -137,7 +137,7 @@ fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
         ("Failover timeout", Sentence::from(one.failover_timeout_ms.map(duration)).or_muted("unknown")),
         ("Registered", prose(snapshot, say_registered(one))),
     ];
-    facts.extend(one.web_ui.as_ref().and_then(|address| own_pages(one, address)).map(|link| ("Its own pages", link)));
+    facts.extend(one.web_ui.as_ref().and_then(|address| own_pages(one, address)).map(|link| ("Its web UI", link)));
     facts.extend(one.removed.map(|time| ("Removed", prose(snapshot, Span::Time(time)))));
     facts
         .extend(one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", count(offers).into())));

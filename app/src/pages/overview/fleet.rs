@@ -1,7 +1,7 @@
 //! The map of the fleet: a tile for each agent while they are few, then a bar or a tile for each group.
 
 use crate::components::bars::{BarRow, BarRows, BarView, FillLegend};
-use crate::components::controls::{ResourceSelect, Select, SelectOption, option, pictured_resource};
+use crate::components::controls::{GroupSelect, ResourceSelect, pictured_resource};
 use crate::components::flow::{Each, Present, part};
 use crate::components::layout::Card;
 use crate::components::links::Link;
@@ -17,7 +17,7 @@ use logic::routing::{Destination, Page, Route};
 use logic::sentence::{Sentence, link};
 use model::cluster::{AgentId, NameId, Selector};
 use model::order::Ordered;
-use model::rollups::{Fill, FleetGroup, fleet};
+use model::rollups::{Fill, FleetGroup, fleet, usual_grouping};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
 use model::words::{count, percent, plural};
@@ -57,14 +57,16 @@ struct Tile {
 #[component]
 pub fn Fleet() -> impl IntoView {
     let (router, asked, pictured) = (use_router(), use_params::<params::Fleet>(), use_params::<Pictured>());
-    let by = Memo::new(move |_| asked.read().by.as_deref().map_or(Selector::Zone, Selector::parse));
+    let by = show(move |snapshot| {
+        asked.read().by.as_deref().map_or_else(|| usual_grouping(&snapshot.cluster), Selector::parse)
+    });
     let picture = derive(move |snapshot| groups(snapshot, by.get()))
         .show(move |snapshot, groups| picture(snapshot, groups, pictured_resource(snapshot, &pictured.read())));
     let controls = move || {
         let choose = move |by| router.go(Destination::here(params::Fleet { by: Some(by) }));
         view! {
             <ResourceSelect />
-            <Select label="Group by" options=show(groupings) chosen=part(by, Selector::to_string) on_change=choose />
+            <GroupSelect by on_change=choose />
         }
     };
     view! {
@@ -112,18 +114,6 @@ fn TileView(tile: Memo<Tile>) -> impl IntoView {
             </a>
         }
     }
-}
-
-fn groupings(snapshot: &Snapshot) -> Vec<SelectOption> {
-    let own = [Selector::Zone, Selector::Region];
-    let attributes = snapshot.cluster.attribute_names().into_iter().map(|name| {
-        let is_ambiguous = own.iter().any(|selector| selector.noun() == name);
-        option(name, format!("by {}{name}", if is_ambiguous { "attribute " } else { "" }))
-    });
-    own.iter()
-        .map(|selector| option(selector.to_string(), format!("by {}", selector.noun())))
-        .chain(attributes)
-        .collect()
 }
 
 fn groups(Snapshot { cluster, .. }: &Snapshot, by: Selector) -> Vec<Group> {

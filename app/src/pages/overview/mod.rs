@@ -1,14 +1,16 @@
 mod attention;
 mod fleet;
 mod quota;
-mod resources;
+mod recent;
 mod stranded;
 
 use crate::components::cluster_tables::CapacityTable;
 use crate::components::coverage::UnknownParts;
 use crate::components::flow::When;
-use crate::components::layout::{Answer, Columns, Heading};
+use crate::components::layout::{Answer, Columns, Heading, Stack};
 use crate::components::prose::Footnote;
+use crate::components::resources::ResourceCards;
+use crate::components::users::LargestUsers;
 use crate::data::{derive, show};
 use attention::Attention;
 use fleet::Fleet;
@@ -18,13 +20,13 @@ use logic::routing::params::{Allocations, Frameworks, Starved};
 use logic::routing::{FrameworkSet, Page};
 use logic::sentence::{Sentence, link, prose};
 use logic::{links, sentence};
-use model::cluster::{Counted, Part, Pause};
+use model::cluster::{Counted, Master, Part, Pause};
 use model::flow::LASTING_MS;
 use model::search::REGISTERED_TERM;
 use model::snapshot::Snapshot;
-use model::words::{agree, duration, percent, plural};
+use model::words::{agree, duration, percent, plural, when};
 use quota::Quota;
-use resources::ResourceCards;
+use recent::Recent;
 use stranded::Stranded;
 
 #[component]
@@ -35,7 +37,8 @@ pub fn OverviewPage() -> impl IntoView {
         <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
         <When holds=show(|snapshot| !snapshot.report.capacity.is_empty()) fallback=without_resources>
             <ResourceCards />
-            <Columns><Attention /> <Fleet /></Columns>
+            <Columns><Stack><Attention /> <LargestUsers /></Stack> <Fleet /></Columns>
+            <Recent />
             <Columns><Stranded /> <Quota /></Columns>
             <CapacityTable splits=derive(|snapshot| snapshot.report.steady_capacity.clone()) />
             <Footnote text=show(passing_offers) />
@@ -44,16 +47,32 @@ pub fn OverviewPage() -> impl IntoView {
 }
 
 fn answer(snapshot: &Snapshot) -> Answer {
-    let rest = sentence![starved(snapshot), counts(snapshot)];
+    let rest = sentence![starved(snapshot), "The cluster has ", counts(snapshot), ".", leader(snapshot)];
     match snapshot.stall() {
         Some(stall) => Answer::new(
             prose(snapshot, stall.message.clone()),
-            sentence![prose(snapshot, stall.detail.clone()), " The cluster has ", counts(snapshot), "."],
+            sentence![
+                prose(snapshot, stall.detail.clone()),
+                " The cluster has ",
+                counts(snapshot),
+                ".",
+                leader(snapshot)
+            ],
         ),
         None if snapshot.cluster.policy.pause == Pause::Certain => {
             Answer::new("The allocator is paused, and makes no offers", rest)
         }
         None => Answer::new(headline(snapshot), rest),
+    }
+}
+
+fn leader(snapshot: &Snapshot) -> Option<String> {
+    let Master { url, elected, .. } = &snapshot.cluster.master;
+    let address = url.as_deref().map(|url| url.split_once("://").map_or(url, |(_, address)| address));
+    match (address, elected.map(|time| when(time, snapshot.read_at))) {
+        (Some(address), Some(time)) => Some(format!(" The leading master is {address}, elected {time}.")),
+        (Some(address), None) => Some(format!(" The leading master is {address}.")),
+        (None, time) => Some(format!(" The leading master was elected {}.", time?)),
     }
 }
 

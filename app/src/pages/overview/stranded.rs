@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 2;
 
 #[component]
 pub fn Stranded() -> impl IntoView {
-    let why_unknown = "Unknown: frameworks that this source does not show might use what is idle.";
+    let why_unknown = "This is unknown, because frameworks that this source does not show might use what is idle.";
     let unknown = move || view! { <Card title=LABEL><Empty text=Sentence::from(why_unknown) /></Card> };
     view! {
         <When holds=show(|snapshot| snapshot.report.stranded.is_some()) fallback=unknown>
@@ -39,7 +39,10 @@ fn sum(snapshot: &Snapshot) -> Option<String> {
     let (name, lost) = total.iter().next()?;
     let idle = snapshot.report.capacity.get(&name)?.idle();
     let share = format!("{} of the {} that is idle", percent(lost, idle), cluster.say(name, idle));
-    Some(format!("In all {}: {share}. No connected framework could be offered it.", cluster.say_all(&total)))
+    Some(format!(
+        "In all, {} is stranded, which is {share}. No connected framework could be offered it.",
+        cluster.say_all(&total)
+    ))
 }
 
 fn table(snapshot: &Snapshot) -> Table {
@@ -50,7 +53,7 @@ fn table(snapshot: &Snapshot) -> Table {
         .amounts(&total(snapshot).iter().map(|(name, _)| name).collect_vec(), |_, row, name| {
             Some(row.amounts.get(name))
         })
-        .when_empty("None: some framework could be offered all that is idle.")
+        .when_empty("Nothing is stranded. Every idle resource could be offered to some framework.")
         .build()
 }
 

@@ -14,7 +14,7 @@ use crate::components::usage;
 use crate::data::{Derived, derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{Allocations, Findings, Fit};
+use logic::routing::params::{Allocations, Findings, Fit, PlannedQuota};
 use logic::routing::{Destination, Page};
 use logic::sentence::{Sentence, prose};
 use logic::table::{Cell, Table};
@@ -42,6 +42,9 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         Destination::from(Page::Allocations.with(Allocations { role: Some(name.get()), ..Allocations::default() }))
     };
     let fit = move || Destination::from(Page::Fit.with(Fit { role: name.get(), ..Fit::default() }));
+    // Only a top-level role can have one.
+    let top = move || name.read().split('/').next().unwrap_or_default().to_owned();
+    let plan = move || Destination::from(Page::Plan.with(PlannedQuota { quota: top(), ..PlannedQuota::default() }));
     let subtree = role.map(|Snapshot { cluster, report, .. }, role| {
         report.roles.outline.iter().copied().filter(|row| cluster.is_within(row.role, **role)).collect_vec()
     });
@@ -51,6 +54,7 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         <Heading answer=role.show(|snapshot, role| answer(snapshot, **role))>
             <Link class="button" to=allocations>"Its allocations"</Link>
             <Link class="button" to=fit>"Will it fit"</Link>
+            <Link class="button" to=plan>"Plan its quota"</Link>
         </Heading>
         <UnknownParts parts=&[Part::Quota, Part::Subscriptions, Part::Reservations] />
         <FindingsAbout owner=move || Findings { role: Some(name.get()), ..Findings::default() } />

@@ -19,7 +19,7 @@ use model::words::Text;
 pub fn Queue() -> impl IntoView {
     let rule = show(|snapshot| {
         Sentence::from(if snapshot.cluster.policy.random_order {
-            "This master sorts at random by weight, so only the guarantees' precedence holds."
+            "This master sorts at random by weight, so the only fixed rule is that roles under their guarantee go first."
         } else {
             "Roles under their guarantee go first, then the lowest weighted share at each level of the tree."
         })
@@ -48,7 +48,7 @@ fn table(snapshot: &Snapshot) -> Table {
             None => Cell::plain("none: see why").linked(Page::Exclusions.with(Exclusions { framework: None, role })),
         }
     })
-    .when_empty("Unknown: this source lacks the weights, the agents or any subscribed framework.")
+    .when_empty("This is unknown, because this source lacks the weights, the agents or any subscribed framework.")
     .build()
 }
 

@@ -149,7 +149,7 @@ fn statuses(snapshot: &Snapshot, task: &OneTask) -> Table {
         })
         .when_empty(match task.details {
             Some(_) => "It has had no status.",
-            None => "A tab keeps the details of only the first running tasks. Open this source with offerscope serve.",
+            None => "For a file opened in the browser, only the first running tasks keep their details. Open this source with offerscope serve.",
         })
         .build()
 }

@@ -36,7 +36,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             remedy: if is_memory {
                 "Give the task more memory, or find out why it uses so much."
             } else {
-                "Read the stderr of one of these tasks, then mend it or stop its launches."
+                "Read the stderr of one of these tasks, then fix it or stop launching it."
             }
             .into(),
             frameworks: vec![*framework],

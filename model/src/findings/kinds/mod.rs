@@ -18,7 +18,8 @@ mod quota_unmet;
 pub(super) mod starved;
 mod stuck_drain;
 pub(super) mod stuck_task;
-mod unclaimed_reservation;
+pub(super) mod unclaimed_reservation;
+mod useless_offers;
 
 use super::facts::Facts;
 use super::finding::{Finding, Kind};
@@ -27,6 +28,7 @@ use super::finding::{Finding, Kind};
 pub const KINDS: &[&Kind] = &[
     &no_offers::KIND,
     &quota_limit::KIND,
+    &useless_offers::KIND,
     &offers_held::KIND,
     &starved::KIND,
     &agents_lost::KIND,
@@ -52,6 +54,7 @@ type Finder = fn(&Facts) -> Vec<Finding>;
 pub(super) const FINDERS: [Finder; KINDS.len()] = [
     no_offers::find,
     quota_limit::find,
+    useless_offers::find,
     offers_held::find,
     starved::find,
     agents_lost::find,

@@ -40,8 +40,15 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 .chain(constraints.map(|groups| text!["Its constraints: ", crate::constraints::readable(groups), "."]))
                 .collect(),
             remedy: fix.map_or_else(
-                || "See which gate withholds each agent, on the Exclusions page or with offerscope explain.".into(),
-                |fix| text!["Checked against every gate: ", Text::list(fix.changes.clone()), ". ", fix.outcome()],
+                || "See which rule withholds each agent, on the Exclusions page or with offerscope explain.".into(),
+                |fix| {
+                    text![
+                        "Checked against every rule of the allocator: ",
+                        Text::list(fix.changes.clone()),
+                        ". ",
+                        fix.outcome()
+                    ]
+                },
             ),
             roles: vec![role],
             frameworks: vec![framework],

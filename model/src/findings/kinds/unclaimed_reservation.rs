@@ -17,7 +17,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let lineages =
         facts.outlooks.iter().flat_map(|one| cluster.lineage(one.reach.role).map(|role| (role, one.reach.framework)));
     let within = lineages.unique().into_group_map();
-    let findings = groups.into_iter().map(|((role, _), claims)| {
+    let findings = groups.into_iter().map(|((role, principal), claims)| {
         let finding = claims::outline(cluster, &claims);
         let barred = within.get(&role).into_iter().flatten().copied().take(MOST_LINKED).collect_vec();
         let detail = match () {
@@ -30,7 +30,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             message: text!["No framework can use the ", claims::contents(cluster, &claims), " reserved for ", role, " on ", places(&finding.agents)],
             detail,
             remedy: "Ask whoever has the principal or the role. Release it only once they say that it will not be used again.".into(),
+            key: [Some(&*cluster.roles[role].name), principal].into_iter().flatten().join(" "),
             frameworks: barred,
+            leaks: claims.iter().map(|claim| (claim.entry.agent, claim.entry.stack)).collect(),
             ..finding
         }
     });

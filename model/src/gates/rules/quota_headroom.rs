@@ -28,7 +28,7 @@ pub fn creditors(case: &Case) -> Vec<(RoleId, Quantities)> {
     others.filter(|(_, owed)| !owed.is_empty()).collect()
 }
 
-fn reason(case: &Case) -> Text {
+pub fn reason(case: &Case) -> Text {
     let (cluster, creditors) = (&case.cluster, creditors(case));
     if creditors.is_empty() {
         return GATE.brief.into();

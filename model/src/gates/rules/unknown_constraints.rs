@@ -4,8 +4,8 @@ pub const GATE: Gate = Gate {
     name: "unknown_constraints",
     step: Step::Constraints,
     effect: Effect::Doubts,
-    brief: "the constraints cannot be evaluated",
-    tally: "as its constraints cannot be evaluated",
+    brief: "the constraints are unknown",
+    tally: "as its constraints are unknown or cannot be evaluated",
     agents,
     reason: Wording::Blanket(reason),
 };
@@ -14,6 +14,9 @@ fn agents(case: &Case) -> AgentSet {
     case.all_if(case.request.constraints.is_none() && case.request.reported.is_none())
 }
 
-fn reason(_: &Case) -> Text {
+fn reason(case: &Case) -> Text {
+    if case.request.framework.is_some_and(|id| case.cluster.frameworks[id].state == FrameworkState::Recovered) {
+        return "its constraints are unknown until it subscribes to this leader".into();
+    }
     "the constraints are of a kind that Mesos 1.11 lacks, and the source has no list from the allocator".into()
 }

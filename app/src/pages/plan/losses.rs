@@ -22,7 +22,8 @@ use model::snapshot::Snapshot;
 use model::words::{Text, count};
 use std::sync::Arc;
 
-const METHOD: &str = "Lost work is packed, largest first, onto what is idle on the agents that each framework may use. \
+const METHOD: &str = "Lost work is packed, largest first, onto what is idle on the agents that each framework may use, \
+    as far as quota allows. \
                       A scheduler's own placement rules are unknown. ";
 
 #[derive(Clone)]

@@ -1,0 +1,62 @@
+//! The loss of each zone or rack in turn.
+
+use super::draft::Draft;
+use crate::components::controls::GroupSelect;
+use crate::components::coverage::AssumedParts;
+use crate::components::flow::Found;
+use crate::components::layout::{Answer, Heading, Wrapped};
+use crate::components::table::DataTable;
+use crate::data::Derived;
+use crate::router::{use_params, use_router};
+use leptos::prelude::*;
+use logic::links::filtered;
+use logic::look::Tone;
+use logic::routing::params::{Outage, PlanMode};
+use logic::routing::{Destination, Page};
+use logic::table::{Cell, Table};
+use model::cluster::Selector;
+use model::pace::Job;
+use model::plan::{GroupLoss, Resilience, resilience};
+use model::search::GroupTerms;
+use model::snapshot::Snapshot;
+use std::sync::Arc;
+
+const HARM: &str = "A loss does harm if a task would have nowhere to go, or a framework could be offered no agent.";
+
+#[component]
+pub fn AnyGroup(draft: Derived<Draft>) -> impl IntoView {
+    let (router, mode) = (use_router(), use_params::<PlanMode>());
+    let by = Memo::new(move |_| mode.read().any.as_deref().map_or(Selector::Zone, Selector::parse));
+    let result = draft.gradually("Losing each in turn", move |snapshot, draft| {
+        let (cluster, tasks, by) = (snapshot.cluster.clone(), draft.tasks.clone(), by.get());
+        Job::new(async move |pace| Some(Arc::new(resilience(&cluster, &*tasks?, by, pace).await)))
+    });
+    let result = Memo::new(move |_| result.get()?.flatten());
+    let question = move || view! { <Heading answer=move || Answer::new(format!("Can the cluster lose any one {}?", by.read().noun()), HARM) /> };
+    view! {
+        <Found value=result fallback=question let:result><Heading answer=result.show(|_, result| Answer::new(result.headline(), HARM)) /></Found>
+        <AssumedParts />
+        <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { roll: false, any: Some(any) })) /></Wrapped>
+        <Found value=result let:result>
+            <DataTable label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
+        </Found>
+    }
+}
+
+fn table(snapshot: &Snapshot, result: &Resilience) -> Table {
+    let terms = GroupTerms::new(&snapshot.cluster, result.by.clone());
+    let rows: Vec<_> = result.groups.iter().map(|group| (terms.term(Some(&group.value)), group.clone())).collect();
+    let plan = |term: &String| Page::Plan.with(Outage { hosts: term.clone(), matching: None });
+    Table::of(snapshot, rows, |_, (term, _): &(String, GroupLoss)| term.clone())
+        .name("group", "Group", 10, move |_, (term, group)| Cell::plain(&group.value).linked(plan(term)))
+        .number("agents", "Agents", 5, |_, (term, group)| {
+            Cell::count_of(Some(group.agents), filtered(Page::Agents, term))
+        })
+        .number("tasks", "Tasks", 5, move |_, (term, group)| Cell::count_of(Some(group.tasks), plan(term)))
+        .name("harm", "Harm", 6, |_, (_, group)| match group.is_survived() {
+            true => Cell::badge(Tone::Good, "none found"),
+            false => Cell::badge(Tone::Bad, "yes"),
+        })
+        .text("outlook", "If it goes", 36, |snapshot, (_, group)| Cell::prose(snapshot, group.outlook()))
+        .build()
+}

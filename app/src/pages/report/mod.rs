@@ -1,0 +1,70 @@
+//! A brief for someone who has never used Mesos. A part that the source cannot show is left out.
+
+mod actions;
+mod survival;
+mod trend;
+mod waste;
+
+use crate::components::bars::FillLegend;
+use crate::components::controls::Button;
+use crate::components::flow::When;
+use crate::components::layout::{Answer, Columns, Heading};
+use crate::components::prose::Footnote;
+use crate::components::resources::ResourceCards;
+use crate::components::usage::Measured;
+use crate::components::users::LargestUsers;
+use crate::data::{show, use_data};
+use actions::Actions;
+use leptos::prelude::*;
+use logic::sentence;
+use logic::sentence::{Sentence, prose};
+use model::briefing::inventory;
+use model::cluster::{CPUS, MEM, Part};
+use model::snapshot::Snapshot;
+use model::tasks::UsagePlace;
+use model::words::{percent, utc};
+use survival::Survival;
+use trend::Trend;
+use waste::Waste;
+
+const WORDS: &str = "Allocated resources are promised to running work, whether or not the work uses them. Usable ones \
+    are idle and can be given out. Stranded ones are idle, but no framework can be given them.";
+
+#[component]
+pub fn ReportPage() -> impl IntoView {
+    let data = use_data();
+    let has_resources = show(|snapshot| !snapshot.report.capacity.is_empty());
+    let knows_work = show(|snapshot| {
+        [Part::Agents, Part::Tasks, Part::Subscriptions].iter().all(|&part| snapshot.cluster.knows(part))
+    });
+    view! {
+        <Heading answer=show(answer)><Button on_click=|| _ = window().print()>"Print"</Button></Heading>
+        <When holds=has_resources>
+            <ResourceCards />
+            <div class="grid gap-1"><FillLegend /> <Footnote text=Sentence::from(WORDS) /></div>
+        </When>
+        <Actions />
+        <Columns><LargestUsers /> <Waste /></Columns>
+        <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>
+            <Measured place=UsagePlace::default() with_table=false />
+        </When>
+        <Trend />
+        <When holds=knows_work><Survival /></When>
+    }
+}
+
+fn answer(snapshot: &Snapshot) -> Answer {
+    let name = snapshot
+        .cluster
+        .master
+        .cluster_name
+        .as_ref()
+        .map_or("The cluster".to_owned(), |name| format!("Cluster {name}"));
+    let share = |name| snapshot.report.capacity.get(&name).map(|split| percent(split.allocated, split.total()));
+    let title = match share(CPUS).zip(share(MEM)) {
+        Some((cpus, memory)) => format!("{name} has {cpus} of its CPU and {memory} of its memory allocated"),
+        None => format!("{name}, as far as this source shows it"),
+    };
+    let as_of = snapshot.read_at.map(|time| format!(" This report is as of {}.", utc(time)));
+    Answer::new(title, sentence![prose(snapshot, inventory(snapshot)), as_of])
+}

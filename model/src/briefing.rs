@@ -1,0 +1,76 @@
+//! The cluster in sentences, for a reader who has never used Mesos. What the source cannot show is left out.
+
+use crate::cluster::{CPUS, GPUS, MEM, NameId, Part};
+use crate::findings::{Finding, leading_and_lesser};
+use crate::snapshot::Snapshot;
+use crate::words::{Text, agree, decimal, fraction, percent, plural, text};
+
+const MOST_ACTIONS: usize = 3;
+
+/// What the cluster has, and what runs on it.
+pub fn inventory(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
+    let totals = [CPUS, MEM, GPUS].into_iter().filter_map(|name| Some((name, report.capacity.get(&name)?.total())));
+    let totals = cluster.say_each(totals.filter(|&(_, total)| total > 0));
+    let machines = (!report.capacity.is_empty())
+        .then(|| format!(" This cluster has {} with {totals}.", plural(cluster.registered_agents(), "agent")));
+    let number = cluster.live_frameworks().count();
+    let programs = cluster.knows(Part::Frameworks).then(|| match cluster.task_count() {
+        Some(tasks) => {
+            format!(
+                " {} {} {} on it.",
+                plural(number, "framework"),
+                agree(number, "runs", "run"),
+                plural(tasks, "task")
+            )
+        }
+        None => format!(" It serves {}.", plural(number, "framework")),
+    });
+    text![
+        "Mesos shares machines, called agents, among programs, called frameworks.",
+        machines.unwrap_or_default(),
+        programs.unwrap_or_default()
+    ]
+}
+
+/// How the CPU divides into allocated, usable and stranded.
+pub fn division(Snapshot { cluster, report, .. }: &Snapshot) -> Option<String> {
+    let cpus = report.steady_capacity.get(&CPUS)?;
+    let say = |amount| cluster.say(CPUS, amount);
+    let allocated = format!("{} ({}) are allocated", say(cpus.allocated), percent(cpus.allocated, cpus.total()));
+    Some(match report.stranded.as_ref().map(|stranded| stranded.total().get(CPUS)) {
+        None | Some(0) => format!("{allocated} and {} are idle.", say(cpus.idle())),
+        Some(stranded) => format!(
+            "{allocated} and {} are idle and usable. Another {} look idle, but are stranded: nobody can be offered them.",
+            say((cpus.idle() - stranded).max(0)),
+            say(stranded)
+        ),
+    })
+}
+
+/// The number of average hosts that have as much of a resource as is stranded. `None` where that is unknown.
+pub fn stranded_hosts(Snapshot { cluster, report, .. }: &Snapshot, name: NameId) -> Option<f64> {
+    let (stranded, total) = (report.stranded.as_ref()?.total().get(name), report.capacity.get(&name)?.total());
+    Some(fraction(stranded, total) * cluster.registered_agents() as f64)
+}
+
+pub fn waste(snapshot: &Snapshot) -> Option<String> {
+    let total = snapshot.report.stranded.as_ref()?.total().only(|name| [CPUS, MEM, GPUS].contains(&name));
+    let (by_cpu, by_memory) = (stranded_hosts(snapshot, CPUS)?, stranded_hosts(snapshot, MEM)?);
+    Some(if total.is_empty() {
+        "No CPU or memory is stranded. Whatever is idle could be given to some framework.".to_owned()
+    } else {
+        format!(
+            "{} are idle, but no framework can be given them. That is the CPU of {} average hosts, and the memory of {}.",
+            snapshot.cluster.say_all(&total),
+            decimal(by_cpu, 1),
+            decimal(by_memory, 1)
+        )
+    })
+}
+
+/// The findings most worth acting on, each with those that are like it.
+pub fn actions(snapshot: &Snapshot) -> Vec<Vec<&Finding>> {
+    let (mut leading, _) = leading_and_lesser(&snapshot.report.findings);
+    leading.truncate(MOST_ACTIONS);
+    leading
+}

@@ -1,0 +1,245 @@
+//! Where a task of some size fits, how many copies quota allows, and why the other agents have no room.
+
+mod blockers;
+mod room;
+
+pub use blockers::Blocker;
+pub(super) use room::usable_lots;
+
+use super::Size;
+use crate::cluster::*;
+use crate::gates::{Analysis, Effect, Explanation, Request, RolePath, Room};
+use crate::order::Ordered;
+use crate::words::{Text, count, plural, text};
+use blockers::{Obstacle, blocker, gate_at, obstacle};
+use itertools::Itertools;
+use room::{Batch, Free, allowed, has_members, is_usable};
+use std::collections::BTreeMap;
+
+/// An agent misses narrowly if it has this share of everything that is asked.
+const NEAR: f64 = 0.75;
+const MOST_WINDOWS: usize = 3;
+
+pub struct Fit {
+    /// All that quota allows.
+    pub instances: u64,
+    /// What the agents would hold without quota.
+    pub capacity: u64,
+    pub places: Vec<Place>,
+    /// Nearest first.
+    pub near_misses: Vec<(AgentId, Quantities)>,
+    /// Agents with room that a gate withholds, and the copies they would hold.
+    pub closed: Vec<(AgentId, u64)>,
+    /// In the order in which they are tested.
+    pub blockers: Vec<Blocker>,
+    /// If it fits nowhere, the nearest smaller size that does.
+    pub largest: Option<Quantities>,
+    pub notes: Vec<Text>,
+    explanation: Explanation,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub agent: AgentId,
+    pub instances: u64,
+    /// What a framework must declare to use this agent. Only filled when none was named.
+    pub needs: Capabilities,
+    pub takes_whole_disk: bool,
+}
+
+/// What one pass over the agents finds.
+#[derive(Default)]
+struct Survey {
+    capacity: u64,
+    places: Vec<Place>,
+    batches: Vec<Batch>,
+    closed: Vec<(AgentId, u64)>,
+    obstacles: BTreeMap<Obstacle, Vec<AgentId>>,
+    /// Each with its least share of what is asked.
+    near_misses: Vec<(f64, AgentId, Quantities)>,
+    largest: Option<(f64, Quantities)>,
+}
+
+/// Outstanding offers count as free. A framework that is asleep or away is taken to be asking.
+pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, size: &Size) -> Fit {
+    let (request, notes) = request_for(analysis, role, framework);
+    let explanation = Explanation::new(analysis, request);
+    let (room, mut survey) = (explanation.case.room(), Survey::default());
+    analysis
+        .agents
+        .indices()
+        .filter(|_| size.absent.is_empty())
+        .for_each(|agent| survey.visit(&explanation, &room, agent, size));
+
+    let instances = allowed(survey.batches, &room);
+    let absent = size.absent.first().map(|name| Blocker {
+        cause: "too_large",
+        resource: Some(name.clone()),
+        agents: analysis.agents.indices().collect(),
+        message: text!["No agent has a resource called ", Text::code(name), "."],
+        can_be_met: false,
+    });
+    let blockers = survey.obstacles.into_iter().map(|(obstacle, agents)| blocker(&explanation, size, obstacle, agents));
+    let near_misses = survey.near_misses.into_iter().ordered_by(|(a, ..), (b, ..)| b.total_cmp(a));
+    let mut fit = Fit {
+        instances,
+        capacity: survey.capacity,
+        places: survey.places,
+        near_misses: near_misses.map(|(_, agent, short)| (agent, short)).collect(),
+        closed: survey.closed,
+        blockers: absent.into_iter().chain(blockers).collect(),
+        largest: survey.largest.filter(|_| instances == 0).map(|(_, amounts)| amounts),
+        notes,
+        explanation,
+    };
+    fit.add_notes(size, &room);
+    fit
+}
+
+fn share(have: &Quantities, size: &Size) -> f64 {
+    size.amounts.iter().map(|(name, asked)| have.get(name) as f64 / asked as f64).fold(1.0, f64::min)
+}
+
+impl Survey {
+    fn visit(&mut self, explanation: &Explanation, room: &Room, agent: AgentId, size: &Size) {
+        let (analysis, request) = (&explanation.case.cluster, explanation.request());
+        let usable = |kind: &Kind| is_usable(analysis, request, kind);
+        let (free, has_named) = (Free::on(analysis, agent, size, usable), has_members(analysis, agent, size, usable));
+        let instances =
+            free.copies(&size.amounts).min(if size.members.is_empty() { u64::MAX } else { has_named.into() });
+        let batches = free.batches(&size.amounts, instances);
+        let is_affordable = allowed(batches.clone(), room) > 0;
+        let gate = gate_at(explanation, agent, is_affordable);
+
+        let obstacle = match gate {
+            _ if instances == 0 => Some(obstacle(explanation, agent, size, &free)),
+            Some(_) => gate,
+            None if !is_affordable => Some(Obstacle::Quota),
+            None => (free.plain_copies(&size.amounts) == 0).then_some(Obstacle::WholeDisk),
+        };
+        obstacle.into_iter().for_each(|obstacle| self.obstacles.entry(obstacle).or_default().push(agent));
+        match (instances, gate) {
+            (0, Some(_)) => {}
+            (0, None) => {
+                let share = share(&free.all, size);
+                self.near_misses
+                    .extend((NEAR..1.0).contains(&share).then(|| (share, agent, &size.amounts - &free.all)));
+            }
+            (_, Some(_)) => self.closed.push((agent, instances)),
+            (_, None) => self.capacity = self.capacity.saturating_add(instances),
+        }
+        if is_affordable && gate.is_none() {
+            let needs = if request.framework.is_none() {
+                needs_of(analysis, agent, free.needs)
+            } else {
+                Capabilities::default()
+            };
+            self.places.push(Place { agent, instances, needs, takes_whole_disk: obstacle.is_some() });
+            self.batches.extend(batches);
+        } else if self.places.is_empty() && size.members.is_empty() && !explanation.withheld.contains(agent) {
+            self.consider_smaller(&explanation.offer(agent), &free, size);
+        }
+    }
+
+    fn consider_smaller(&mut self, offer: &Quantities, free: &Free, size: &Size) {
+        let smaller = size.amounts.map(|name, asked| asked.min(free.all.get(name)).min(offer.get(name)));
+        let share = share(&smaller, size);
+        if share > self.largest.as_ref().map_or(0.0, |(best, _)| *best) && share < 1.0 {
+            self.largest = Some((share, smaller));
+        }
+    }
+}
+
+impl Fit {
+    pub fn headline(&self) -> String {
+        let agents = plural(self.places.len(), "agent");
+        let is_all = |blocker: &Blocker| blocker.cause == "too_large" && blocker.resource.is_some();
+        match self.instances {
+            0 if self.capacity > 0 => "It does not fit: quota allows no copy".to_owned(),
+            0 if !self.blockers.is_empty() && self.blockers.iter().all(is_all) => {
+                "It fits on no agent: it is larger than any of them".to_owned()
+            }
+            0 => "It fits on no agent".to_owned(),
+            copies if self.places.iter().all(|place| place.takes_whole_disk) => {
+                format!("It fits only by taking a whole disk: {}, on {agents}", plural(copies, "copy"))
+            }
+            1 if self.places.len() > 1 => format!("It fits once, on any of {agents}"),
+            copies if copies < self.capacity => {
+                format!("It fits: quota allows {}, on any of {agents}", plural(copies, "copy"))
+            }
+            copies => format!("It fits: {} {} on {agents}", count(copies), if copies == 1 { "copy" } else { "copies" }),
+        }
+    }
+
+    pub fn why_closed(&self, agent: AgentId) -> Text {
+        self.explanation.why(&[agent])
+    }
+
+    fn add_notes(&mut self, size: &Size, room: &Room) {
+        let Self { instances, capacity, places, notes, explanation, .. } = self;
+        let analysis = &explanation.case.cluster;
+        if instances < capacity {
+            let caps = size.amounts.iter().map(|(name, _)| (name, room.cap(name))).filter(|&(_, cap)| cap < Milli::MAX);
+            let tight =
+                caps.clone().filter(|&(name, cap)| (cap / size.amounts.get(name)) as u64 <= *instances).collect_vec();
+            // A whole disk costs more than the task asks for.
+            let leaves = analysis.say_each(if tight.is_empty() { caps.collect_vec() } else { tight }.into_iter());
+            notes.push(text![
+                "The agents have room for ",
+                plural(*capacity, "copy"),
+                ", but quota leaves this role ",
+                leaves,
+                " unreserved."
+            ]);
+        }
+        notes.extend(size.absent.iter().map(|name| text!["No agent has a resource called ", Text::code(name), "."]));
+        notes.extend(explanation.hits.iter().filter(|hit| hit.gate.effect == Effect::Doubts).filter_map(|hit| {
+            let affected = places.iter().filter(|place| hit.agents.contains(place.agent)).count();
+            (affected > 0).then(|| text!["Uncertain for ", plural(affected, "agent"), ": ", hit.gate.brief, "."])
+        }));
+        let plain = places.iter().filter(|place| place.needs == Capabilities::default()).collect_vec();
+        if plain.len() < places.len() {
+            let copies = plain.iter().fold(0u64, |sum, place| sum.saturating_add(place.instances)).min(*instances);
+            let those = format!("{} on {}", plural(copies, "copy"), plural(plain.len(), "agent"));
+            notes.push(text!["Some agents go only to a framework with a capability. Without any: ", those, "."]);
+        }
+        let scheduled = places
+            .iter()
+            .map(|place| place.agent)
+            .filter(|&agent| analysis.agents[agent].window.is_some())
+            .collect_vec();
+        if scheduled.len() > MOST_WINDOWS {
+            notes.push(text![
+                Text::list(scheduled),
+                " have a maintenance window, and a scheduler may decline their offers for that."
+            ]);
+        } else {
+            notes.extend(scheduled.into_iter().filter_map(|agent| analysis.say_maintenance(agent)));
+        }
+    }
+}
+
+fn request_for(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>) -> (Request, Vec<Text>) {
+    let mut notes = Vec::from_iter(
+        role.id.is_none().then(|| text!["Nothing uses role ", role.text(), " yet, so it has no quota of its own."]),
+    );
+    let Some(id) = framework else { return (Request::anyone(role), notes) };
+    let real = match role.id {
+        Some(known) => Request::of(analysis, id, known),
+        None => {
+            let capabilities = Capabilities::named(analysis.frameworks[id].capabilities.iter().map(String::as_str));
+            Request { framework, capabilities, subscribed: false, ..Request::anyone(role) }
+        }
+    };
+    if !real.subscribed {
+        notes.push(text![id, " is not subscribed to this role. This is what would fit if it were."]);
+    } else if !real.is_asking() {
+        notes.push(text![id, " is not asking for offers now. This is what would fit once it does."]);
+    }
+    (real.awake(), notes)
+}
+
+fn needs_of(analysis: &Analysis, agent: AgentId, of_resources: Capabilities) -> Capabilities {
+    let has_gpus = analysis.policy.filter_gpu_agents && analysis.amount(analysis.agents[agent].total, GPUS) > 0;
+    of_resources.with(Capability::Gpu, has_gpus).with(Capability::RegionAware, analysis.is_remote(agent))
+}

@@ -1,0 +1,184 @@
+//! What a plan would do to every framework.
+
+use super::additions::add_like;
+use crate::cluster::*;
+use crate::diff::{ChangeKind, changed_findings};
+use crate::explain::{Departure, quota_calls, without};
+use crate::gates::{Analysis, Explanation, Request, Verdict, Yield, Yields};
+use crate::order::Ordered;
+use crate::pace::Pace;
+use crate::requests::{about_agent, curl};
+use crate::snapshot::Snapshot;
+use crate::words::{Phrase, Text, agree, plural, text};
+use itertools::Itertools;
+
+pub const MOST_ADDED: usize = 50_000;
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    /// For a top-level role, which need not exist yet.
+    pub quota: Option<(String, Quota)>,
+    pub lose: AgentSet,
+    /// So many agents like this one.
+    pub add: Option<(usize, AgentId)>,
+}
+
+/// Its indexes hold both before and after.
+pub struct Forecast {
+    pub after: Analysis,
+    /// Those that lose most first.
+    pub effects: Vec<Effect>,
+    pub warnings: Vec<Text>,
+    /// Shell commands, in order.
+    pub requests: Vec<String>,
+}
+
+/// On one framework in one role, once it asks for offers.
+#[derive(Clone)]
+pub struct Effect {
+    pub framework: FrameworkId,
+    pub role: RoleId,
+    pub is_asking: bool,
+    pub is_sure: bool,
+    pub before: Yield,
+    pub after: Yield,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct FindingChange {
+    pub appears: bool,
+    pub message: Phrase,
+}
+
+impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.quota.is_none() && self.lose.is_empty() && self.add.is_none()
+    }
+
+    fn carried_out(&self, before: &Cluster) -> Analysis {
+        let mut after = before.clone();
+        // The new agents may be like one of those that go.
+        self.add.into_iter().for_each(|(number, like)| add_like(&mut after, like, number));
+        if let Some((name, quota)) = &self.quota {
+            let new = || Role { name: name.clone(), is_listed: true, ..Role::default() };
+            let role = after.role_named(name).unwrap_or_else(|| after.roles.push(new()));
+            after.roles[role].quota = quota.clone();
+        }
+        Analysis::new(if self.lose.is_empty() { after } else { without(&after, &self.lose, Departure::Gone) })
+    }
+}
+
+impl Effect {
+    /// Less comes first: being left with nothing, then the change in agents, in CPU and in memory.
+    fn rank(&self) -> (bool, bool, i64, Milli, Milli) {
+        let (before, after) = (self.before, self.after);
+        (
+            !self.is_left_out(),
+            !self.loses(),
+            after.agents as i64 - before.agents as i64,
+            after.cpus - before.cpus,
+            after.mem - before.mem,
+        )
+    }
+
+    /// It could start a task before, and cannot after.
+    pub fn is_left_out(&self) -> bool {
+        self.before.agents > 0 && self.after.agents == 0
+    }
+
+    pub fn loses(&self) -> bool {
+        self.after.agents < self.before.agents || self.after.cpus < self.before.cpus || self.after.mem < self.before.mem
+    }
+
+    pub fn gains(&self) -> bool {
+        !self.loses() && self.after != self.before
+    }
+}
+
+pub async fn forecast(before: &Analysis, plan: &Plan, pace: &Pace) -> Forecast {
+    let after = plan.carried_out(before);
+    let effects = effects(before, &after, pace).await;
+    let quota = plan.quota.as_ref().map(|(role, quota)| quota_calls(before, role, quota));
+    let (quota_calls, forced) = quota.map(|quota| (quota.calls, quota.warnings)).unwrap_or_default();
+    let calls =
+        quota_calls.into_iter().chain(plan.lose.iter().map(|agent| about_agent(before, "MARK_AGENT_GONE", agent)));
+    Forecast {
+        warnings: forced.into_iter().map(Text::from).chain(warnings(before, plan, &effects)).collect(),
+        requests: calls.map(|call| curl(before, &call)).collect(),
+        effects,
+        after,
+    }
+}
+
+/// For every framework role. `after` must have been made from `before`.
+pub async fn effects(before: &Analysis, after: &Analysis, pace: &Pace) -> Vec<Effect> {
+    let (mut old, mut new, mut effects) = (Yields::default(), Yields::default(), Vec::new());
+    let all = before.subscriptions().map(|(framework, one)| (framework, one.role)).collect_vec();
+    for (done, &(framework, role)) in all.iter().enumerate() {
+        pace.step(done, all.len()).await;
+        let request = Request::of(before, framework, role);
+        let is_asking = request.is_asking();
+        let [was, is] = [before, after].map(|cluster| Explanation::new(cluster, request.clone().awake()));
+        let is_sure = [&was, &is].iter().all(|one| one.with_verdict(Verdict::Uncertain).is_empty());
+        effects.push(Effect { framework, role, is_asking, is_sure, before: old.of(&was), after: new.of(&is) });
+    }
+    effects.into_iter().ordered_by_key(Effect::rank).collect()
+}
+
+/// Both sides are judged as they stand, without tasks or the flow of offers, which no plan can foresee.
+pub async fn finding_changes(before: &Cluster, after: &Cluster, pace: &Pace) -> Vec<FindingChange> {
+    pace.step(0, 2).await;
+    let old = Snapshot::imagined(before.clone());
+    pace.step(1, 2).await;
+    let new = Snapshot::imagined(after.clone());
+    let changes = changed_findings(&old, &new).into_iter();
+    changes
+        .map(|change| FindingChange {
+            appears: change.kind == ChangeKind::Added,
+            message: Phrase::of(&new.cluster, &change.message),
+        })
+        .collect()
+}
+
+fn warnings(cluster: &Cluster, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
+    let left_out = effects
+        .iter()
+        .filter(|effect| effect.is_left_out())
+        .map(|effect| text![effect.framework, " in role ", effect.role])
+        .collect_vec();
+    let names_hosts = cluster
+        .subscriptions()
+        .flat_map(|(_, one)| one.constraints.iter().flatten().flatten())
+        .any(|one| one.selector == Selector::Hostname);
+    let unsure = effects.iter().filter(|effect| !effect.is_sure).map(|effect| effect.framework).unique().collect_vec();
+    let warnings = [
+        (!left_out.is_empty()).then(|| text![Text::list(left_out), " would get no offer that could start a task."]),
+        (!plan.lose.is_empty()).then(|| {
+            "MARK_AGENT_GONE cannot be undone: it ends the agent's tasks, and gives up its reservations and volumes. For a host that \
+             will come back, plan rolling maintenance instead.".into()
+        }),
+        plan.add.filter(|_| names_hosts).map(|_| "Some constraints test the hostname. The new hosts are judged under made-up names.".into()),
+        (!unsure.is_empty()).then(|| text!["Some verdicts are uncertain for ", Text::list(unsure), ". Those agents are counted."]),
+    ];
+    warnings.into_iter().flatten().chain(cluster.coverage.assumptions().into_iter().map(Text::from)).collect()
+}
+
+impl Forecast {
+    pub fn headline(&self) -> Text {
+        let those = |test: fn(&Effect) -> bool| {
+            self.effects.iter().filter(|one| test(one)).map(|one| one.framework).unique().collect_vec()
+        };
+        let (left_out, losers, gainers) = (those(Effect::is_left_out), those(Effect::loses), those(Effect::gains));
+        match (left_out.len(), losers.len(), gainers.len()) {
+            (1.., ..) => text!["This would leave ", Text::list(left_out), " with no offer that could start a task"],
+            (_, 1.., _) => text![
+                plural(losers.len(), "framework"),
+                " would have less within reach, but ",
+                agree(losers.len(), "it", "each"),
+                " could still start tasks"
+            ],
+            (.., 1..) => text![plural(gainers.len(), "framework"), " would have more within reach, and none less"],
+            _ => "No framework would have more or less within reach".into(),
+        }
+    }
+}

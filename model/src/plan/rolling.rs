@@ -1,0 +1,175 @@
+//! Maintenance in batches, each of which can be drained while the rest of the cluster takes its work.
+
+use crate::cluster::*;
+use crate::explain::{Departure, Outage, outage_leaving, without};
+use crate::gates::Analysis;
+use crate::order::Ordered;
+use crate::pace::Pace;
+use crate::requests::{about_agent, curl};
+use crate::words::{Text, agree, plural, text};
+use itertools::Itertools;
+
+/// Each trial places the work of a whole batch.
+const MOST_TRIALS: usize = 2000;
+/// After the longest run of hosts that fits, so many of the others are tried as well.
+const MOST_EXTRAS: usize = 24;
+
+pub struct Rolling {
+    pub batches: Vec<Batch>,
+    pub blocked: Vec<Blocked>,
+    pub warnings: Vec<Text>,
+}
+
+#[derive(Clone)]
+pub struct Batch {
+    pub agents: Vec<AgentId>,
+    pub tasks: usize,
+    /// Shell commands.
+    pub drain: Vec<String>,
+    pub reactivate: Vec<String>,
+}
+
+/// A host that cannot be drained without harm, even alone.
+#[derive(Clone)]
+pub struct Blocked {
+    pub agent: AgentId,
+    pub why: Text,
+}
+
+struct Planner<'a> {
+    analysis: &'a Analysis,
+    workload: &'a Workload,
+    pace: Pace,
+    trials: usize,
+}
+
+/// The search is greedy, so fewer batches may be possible.
+pub async fn rolling(analysis: &Analysis, workload: &Workload, hosts: &AgentSet, pace: &Pace) -> Rolling {
+    let mut planner = Planner { analysis, workload, pace: pace.clone(), trials: 0 };
+    let (mut blocked, mut left, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+    // Those with most work come first, as they are the hardest to find company for.
+    for agent in hosts.iter().ordered_by_key(|&agent| -analysis.amount(analysis.agents[agent].allocated, CPUS)) {
+        match obstacle(analysis, agent) {
+            Some(why) => blocked.push(Blocked { agent, why }),
+            None => left.push(agent),
+        }
+    }
+    while !left.is_empty() && planner.trials < MOST_TRIALS {
+        let done = 1.0 - left.len() as f64 / hosts.count() as f64;
+        planner.pace = pace.stage(done..done);
+        match planner.next_batch(&mut left).await {
+            Ok(agents) => batches.push(batch(analysis, agents)),
+            Err(one) => blocked.push(one),
+        }
+    }
+    blocked.extend(left.into_iter().map(|agent| Blocked {
+        agent,
+        why: "The search ended before it came to this host. Plan fewer at a time.".into(),
+    }));
+    let warnings = warnings(analysis, &batches);
+    Rolling { batches, blocked: blocked.into_iter().ordered_by_key(|one| one.agent).collect(), warnings }
+}
+
+impl Planner<'_> {
+    async fn harm(&mut self, agents: &[AgentId]) -> Option<Text> {
+        let mut drained = AgentSet::none(self.analysis.everyone());
+        agents.iter().for_each(|&agent| drained.insert(agent));
+        self.trials += 1;
+        let after = Analysis::new(without(self.analysis, &drained, Departure::Drained));
+        harm(&outage_leaving(self.analysis, &after, self.workload, &drained, &self.pace).await)
+    }
+
+    /// Takes the batch out of `left`, or else its first host if that is blocked.
+    async fn next_batch(&mut self, left: &mut Vec<AgentId>) -> Result<Vec<AgentId>, Blocked> {
+        if let Some(why) = self.harm(&left[..1]).await {
+            return Err(Blocked { agent: left.remove(0), why });
+        }
+        let (mut fits, mut fails, mut length) = (1, left.len() + 1, left.len());
+        while length > fits {
+            *if self.harm(&left[..length]).await.is_none() { &mut fits } else { &mut fails } = length;
+            length = fits.midpoint(fails);
+        }
+        let mut agents = left.drain(..fits).collect_vec();
+        for place in (0..left.len()).rev().take(MOST_EXTRAS) {
+            agents.push(left[place]);
+            if self.harm(&agents).await.is_none() {
+                left.remove(place);
+            } else {
+                agents.pop();
+            }
+        }
+        Ok(agents.into_iter().ordered().collect())
+    }
+}
+
+/// What stands in the way whatever else is drained.
+fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
+    let lots = analysis.inventory().on(id).iter().filter(|lot| lot.allocated > 0);
+    let volumes = lots
+        .filter_map(|lot| analysis.kinds[lot.kind].volume)
+        .map(|name| Text::code(&analysis.texts[name]))
+        .collect_vec();
+    let agent = &analysis.agents[id];
+    match agent.state {
+        AgentState::Active if !volumes.is_empty() => {
+            Some(text![agree(volumes.len(), "Volume ", "Volumes "), Text::list(volumes), " would hold a task to this host."])
+        }
+        AgentState::Active if agent.window.is_some() => {
+            Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
+        }
+        AgentState::Active => None,
+        // Reactivating it afterwards would undo what someone else has done.
+        state => Some(format!("It is not active, but {}.", state.label().to_lowercase()).into()),
+    }
+}
+
+fn harm(outage: &Outage) -> Option<Text> {
+    let cut_off = outage.cut_off().map(|loss| loss.framework).unique().collect_vec();
+    let homeless =
+        outage.losses.iter().filter(|loss| loss.homeless + loss.pinned > 0).map(|loss| loss.framework).unique();
+    match (cut_off.is_empty(), outage.stuck()) {
+        (false, _) => Some(text!["It is the only agent that ", Text::list(cut_off), " can be offered."]),
+        (_, 0) => None,
+        (_, tasks) => {
+            Some(text![plural(tasks, "task"), " of ", Text::list(homeless), " would have no room elsewhere."])
+        }
+    }
+}
+
+fn batch(cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
+    // Draining came with Mesos 1.9.
+    let requests = |kind| {
+        agents
+            .iter()
+            .filter(|_| !cluster.policy.guarantee_is_limit)
+            .map(|&agent| curl(cluster, &about_agent(cluster, kind, agent)))
+            .collect()
+    };
+    let tasks = agents.iter().filter_map(|&agent| cluster.agents[agent].tasks).map(|tasks| tasks as usize).sum();
+    Batch { drain: requests("DRAIN_AGENT"), reactivate: requests("REACTIVATE_AGENT"), tasks, agents }
+}
+
+fn warnings(cluster: &Cluster, batches: &[Batch]) -> Vec<Text> {
+    let warnings = [
+        (batches.len() > 1).then_some("Each batch is judged against where the work runs now. Work moves as you go, so plan again before each batch."),
+        cluster.policy.guarantee_is_limit.then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
+    ];
+    warnings
+        .into_iter()
+        .flatten()
+        .map(Text::from)
+        .chain(cluster.coverage.assumptions().into_iter().map(Text::from))
+        .collect()
+}
+
+impl Rolling {
+    pub fn headline(&self) -> String {
+        let hosts = self.batches.iter().map(|batch| batch.agents.len()).sum::<usize>();
+        let batches = format!("{} {}", self.batches.len(), agree(self.batches.len(), "batch", "batches"));
+        match (hosts, self.blocked.len()) {
+            (0, _) => "None of these hosts can be drained without harm".to_owned(),
+            (_, 0) => format!("{} can be drained in {batches}", plural(hosts, "host")),
+            (_, blocked) => format!("{} can be drained in {batches}, and {blocked} cannot", plural(hosts, "host")),
+        }
+    }
+}
