@@ -16,7 +16,9 @@
     if (hasCrashed) return;
     hasCrashed = true;
     console.error(cause);
-    lastResort(`offerscope stopped because of an internal error. The cluster is not affected. Reload the page.\n\n${cause}`);
+    lastResort(
+      `offerscope stopped because of an internal error. The cluster is not affected. Reload the page.\n\n${cause}`,
+    );
   }
 
   /**

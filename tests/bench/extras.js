@@ -11,7 +11,8 @@ import { median, quantile } from "./statistics.js";
 
 /** @typedef {import("./server.js").Setting} Setting */
 
-const LISTS = "findings exclusions roles reservations allocations agents frameworks fit outage changes".split(" ");
+const LISTS =
+  "findings exclusions roles reservations allocations agents frameworks fit plan report timeline changes".split(" ");
 const CLIENTS = 200;
 const CROWD_MS = 10_000;
 const REFRESHES = 200;

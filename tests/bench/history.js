@@ -27,7 +27,11 @@ async function browse(binary, folder, runs) {
   /** @type {(address: string, shows: string[]) => Promise<number>} */
   const open = (address, shows) => typical(runs, () => withTab(server.url, (tab) => tab.open(address, shows)));
   try {
-    return { overview: await open("/", OVERVIEW), timeline: await open("/timeline", TIMELINE), memory: server.memory("VmRSS") };
+    return {
+      overview: await open("/", OVERVIEW),
+      timeline: await open("/timeline", TIMELINE),
+      memory: server.memory("VmRSS"),
+    };
   } finally {
     await server.stop();
   }
@@ -38,7 +42,10 @@ export async function history({ binary, runs, minutes }) {
   const { folder } = await clusterOf("varied", AGENTS);
   const [short, long, saved] = ["history", "history-30d", "moment.tar.gz"].map((name) => path.join(WORK, name));
   for (const old of [short, long]) await rm(old, { recursive: true, force: true });
-  const resident = (await printed("cargo", [...GENERATOR, folder, short, String(minutes)], ROOT)).trim().split("\n").map(Number);
+  const resident = (await printed("cargo", [...GENERATOR, folder, short, String(minutes)], ROOT))
+    .trim()
+    .split("\n")
+    .map(Number);
   await cp(short, long, { recursive: true });
   const stretch = [path.join(import.meta.dirname, "stretch_history.py"), path.join(long, "history.sqlite")];
   const at = ["--at", new Date(JSON.parse(await printed("python3", stretch)).furthest).toISOString()];
@@ -68,7 +75,14 @@ export async function history({ binary, runs, minutes }) {
     ["", "History", "Against", "Ratio", "Target", "Result"],
     rows.map(([name, ours, other, unit, most]) => {
       const ratio = ours / other;
-      return [name, unit(ours), unit(other), ratio < 0.1 ? `1/${whole(1 / ratio)}` : times(ratio), most < 1 ? `1/${whole(1 / most)}` : times(most), verdict(ratio <= most)];
+      return [
+        name,
+        unit(ours),
+        unit(other),
+        ratio < 0.1 ? `1/${whole(1 / ratio)}` : times(ratio),
+        most < 1 ? `1/${whole(1 / most)}` : times(most),
+        verdict(ratio <= most),
+      ];
     }),
   );
 }

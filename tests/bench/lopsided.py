@@ -28,7 +28,13 @@ def agent(number: int, reserved: list[dict] | None = None) -> dict:
 
 def framework(number: int, groups: list[dict] | None = None) -> dict:
     name = f"job-{number}"
-    info = {"id": {"value": f"F{number}"}, "name": name, "principal": name, "roles": ["a"], "capabilities": CAPABILITIES}
+    info = {
+        "id": {"value": f"F{number}"},
+        "name": name,
+        "principal": name,
+        "roles": ["a"],
+        "capabilities": CAPABILITIES,
+    }
     rules = {"offer_constraints": {"role_constraints": {"a": {"groups": groups}}}} if groups else {}
     return {"framework_info": info, "active": True, "connected": True} | rules
 

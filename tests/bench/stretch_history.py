@@ -15,7 +15,9 @@ with sqlite3.connect(sys.argv[1]) as database:
     length = last - first + MINUTE
     for shift in range(length, MONTH, length):
         repeat = {"shift": shift, "first": first}
-        database.execute("INSERT INTO samples SELECT sort, time - :shift, figures FROM samples WHERE time >= :first", repeat)
+        database.execute(
+            "INSERT INTO samples SELECT sort, time - :shift, figures FROM samples WHERE time >= :first", repeat
+        )
         database.execute(
             "INSERT INTO events SELECT number - :shift, time - :shift, topic, message, details FROM events"
             " WHERE time >= :first",

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "./support/fixtures";
-import { offerscope, recorded } from "./support/programs";
+import { offerscope, recorded, ROOT } from "./support/programs";
 import {
   button,
   card,
@@ -40,6 +41,13 @@ test.describe("over another cluster", () => {
     await visit(page, "/");
     await dropFiles(page, recorded("showcase"));
     await expect(card(page, "CPU")).toContainText("83.9 stranded");
+  });
+
+  test("a dropped support bundle gives its leader's cluster", async ({ page }) => {
+    await visit(page, "/agents");
+    await dropFiles(page, path.join(ROOT, "tests/fixtures/cases/bundle-refused"));
+    await expect(headline(page)).toHaveText("1 agent");
+    await expect(notice(page, "the leader's replies")).toContainText("192.0.2.1_master");
   });
 
   test("several chosen files are read together", async ({ page }) => {

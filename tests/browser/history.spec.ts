@@ -10,7 +10,9 @@ test("a stall that has ended leads to the pages of its time", async ({ page }) =
   await visit(page, "/timeline");
   const stall = card(page, "Findings").locator("[data-kind=offers_held]");
   await expect(stall).toContainText("nightly-report");
-  await link(stall, /\d\d:\d\d:\d\d UTC/).first().click();
+  await link(stall, /\d\d:\d\d:\d\d UTC/)
+    .first()
+    .click();
   const banner = card(page, "Past moment");
   await expect(banner).toContainText("This is the cluster as it was read at");
   await menu(page, "Findings").click();
@@ -29,7 +31,9 @@ test("a stall that has ended leads to the pages of its time", async ({ page }) =
 
 test("a finding names its cause, and Changes shows that change at its moment", async ({ page }) => {
   await visit(page, "/findings?kind=no_offers");
-  const cause = finding(page, /jenkins/).getByRole("definition").filter({ hasText: "That is the cause" });
+  const cause = finding(page, /jenkins/)
+    .getByRole("definition")
+    .filter({ hasText: "That is the cause" });
   await expect(cause).toContainText("ubuntu-22.4");
   await link(cause, /UTC/).click();
   await menu(page, "Changes").click();

@@ -34,8 +34,10 @@ test.describe("on a master with logins", () => {
       const address = `${url}/exclusions?framework=shop&role=web&agent=node-3`;
       await visit(page, address);
       await expect(headline(page)).toHaveText(LOGIN);
+      await expect(notice(page, "needs a login")).toBeVisible();
       await signIn(page, "admin", "wrong");
       await expect(page.getByRole("alert")).toBeVisible();
+      await expect(page.getByLabel("Principal")).toHaveValue("admin");
       await signIn(page, "admin");
       await expect(card(page, "node-3")).toContainText("rack != r3");
       await expect(page).toHaveURL(address);
@@ -43,7 +45,7 @@ test.describe("on a master with logins", () => {
       expect(await page.evaluate(() => document.cookie)).toBe("");
 
       await button(page, "Sign out").click();
-      await expect(headline(page)).toHaveText(LOGIN);
+      await expect(notice(page, "You have signed out")).toBeVisible();
       await visit(page, address);
       await expect(headline(page)).toHaveText(LOGIN);
     });
@@ -61,8 +63,12 @@ test.describe("on a master with logins", () => {
     await visit(page, `${(await serve(master.url, "--auth", "mesos")).url}/agents`);
     await signIn(page, "admin");
     await page.getByRole("searchbox").fill("rack:r2");
+    await button(page, "Light or dark").click();
     await page.context().clearCookies();
     await expect(headline(page)).toHaveText(LOGIN);
+    await expect(notice(page, "Your session has ended")).toBeVisible();
+    await expect(page.getByLabel("Principal")).toHaveValue("admin");
+    await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
     await signIn(page, "admin");
     await expectColumn(table(page, "Agents"), "Host").toEqual(["node-2"]);
   });
@@ -98,7 +104,7 @@ test.describe("on a master with logins", () => {
   test("a partial view is announced on every page, and claims nothing stranded", async ({ page, master, serve }) => {
     await visit(page, (await serve(master.url, "--auth", "mesos")).url);
     await signIn(page, "alice");
-    await expect(card(page, "Stranded capacity")).toContainText("Unknown");
+    await expect(card(page, "Stranded capacity")).toContainText("is unknown");
     await expect(card(page, "Quota")).not.toContainText("No role has");
     for (const section of ["Findings", "Exclusions", "Roles", "Reservations", "Allocations", "Agents", "Frameworks"]) {
       await menu(page, section).click();

@@ -31,9 +31,9 @@ test("long work shows its progress, and the page answers clicks meanwhile", asyn
   await visit(page, "/outage?hosts=db-2");
   const release = await holdSlices(page);
   await link(page, "Zone east-a").click();
-  await expect(progress(page)).toHaveText("Placing the lost work…");
+  await expect(progress(page)).toHaveText("Trying the plan…");
   await expect(screen.main(page)).toHaveAttribute("aria-busy", "true");
-  await expect(headline(page)).toHaveText("What if these hosts go?");
+  await expect(headline(page)).toHaveText("Plan a change");
   await link(page, "Zone east-b").click();
   await expect(field(page, "Hosts")).toHaveValue("db-2, zone:east-a, zone:east-b");
 

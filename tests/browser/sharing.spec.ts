@@ -1,3 +1,4 @@
+import { statSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test as base } from "./support/fixtures";
 import { offerscope, recorded } from "./support/programs";
@@ -58,6 +59,19 @@ test("an exported file opens other files", async ({ page, exported }) => {
   await visit(page, `${exported}#/agents`);
   await dropFiles(page, recorded("awkward/master/state.json"));
   await expect(headline(page)).toHaveText("4 agents");
+});
+
+test("a folder dropped on an exported file gets the true reason", async ({ page, exported }) => {
+  await visit(page, `${exported}#/agents`);
+  await dropFiles(page, recorded("awkward"));
+  await expect(page.getByRole("alert")).toContainText("no saved page read a folder");
+});
+
+test("an exported file that was cut off says so", async ({ page, exported }) => {
+  const file = new URL(exported);
+  truncateSync(file, Math.floor(statSync(file).size / 2));
+  await page.goto(exported);
+  await expect(page.getByText(/cut off/)).toBeVisible();
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -105,7 +105,7 @@ test("edited constraints are copied as the JSON that Mesos takes", async ({ page
   await visit(page, "/exclusions?framework=jenkins");
   await link(page, "Try it").first().click();
   const json = JSON.parse(await copied((await showJson(page)).first()));
-  expect(json.offer_constraints.role_constraints.ci.groups).toEqual([
+  expect(json.update_framework.offer_constraints.role_constraints.ci.groups).toEqual([
     {
       attribute_constraints: [
         { selector: { attribute_name: "os" }, predicate: { text_equals: { value: "ubuntu-22.04" } } },

@@ -112,8 +112,8 @@ impl Part {
             Self::Version => "The quota rules are chosen by the form of the replies",
             Self::MasterRegion => "No agent is taken to be in a remote region",
             Self::OfferFilters => "No framework is taken to set a minimum offer size of its own",
-            Self::Suppression => "Every framework is assumed to be asking for offers",
-            Self::AllocatorLists => "Constraints are evaluated by offerscope, without the allocator's own lists",
+            Self::Suppression => "Every framework is taken to be asking for offers",
+            Self::AllocatorLists => "Constraints are judged by our evaluation alone",
             _ => return None,
         })
     }

@@ -66,7 +66,7 @@ test.describe("job 9: after the failover", () => {
 
 test.describe("job 10: web-2 has maintenance and web-5 is drained", () => {
   test("what goes with them", async ({ page }) => {
-    await reach(page, menu(page, "If hosts go"));
+    await reach(page, menu(page, "Plan"));
     await expect(link(page, "Maintenance in 24 h, for 2 h")).toBeVisible();
     await field(page, "Hosts").fill("web-2, web-5");
     await expectSays(main(page), `32 CPU, ${gib(131072)} memory and ${gib(1000000)} disk`, "No reservation is on them");

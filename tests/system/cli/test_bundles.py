@@ -27,7 +27,9 @@ def summary(cli, source) -> tuple[dict, list[str]]:
 def test_a_bundle_gives_the_leaders_replies_and_one_note(cli, bundle, tmp_path, packing):
     (bundle / LEADER / "master.log.gz").write_bytes(gzip.compress(b"I1225 03:12:00 master.cpp\n" * 1000))
     (bundle / LEADER / "docker.json").write_text('{"log": "started"}\n' * 1000)
-    figures, [note] = summary(cli, bundle if packing == "folder" else shutil.make_archive(tmp_path / "b", packing, bundle))
+    figures, [note] = summary(
+        cli, bundle if packing == "folder" else shutil.make_archive(tmp_path / "b", packing, bundle)
+    )
     # The standby's copy of the state has an offer.
     assert (figures["agents"], figures["frameworks"], figures["offered"]["cpus"]) == (1, 1, 0)
     assert f"the leader's replies in {LEADER}. Left out the files of 1 other master and 1 agent" in note
@@ -97,7 +99,12 @@ def test_an_agents_reply_is_named_as_such(cli, reply):
 )
 def test_each_reply_gives_what_it_can_tell(cli, file, expected):
     figures = cli.json("summary", CASES / file)
-    assert [figures["agents"], figures["frameworks"], figures["tasks"], (figures["total"] or {}).get("cpus")] == expected
+    assert [
+        figures["agents"],
+        figures["frameworks"],
+        figures["tasks"],
+        (figures["total"] or {}).get("cpus"),
+    ] == expected
 
 
 def test_real_metrics_count_as_the_state_does_in_either_form(cli):
@@ -139,7 +146,9 @@ def test_no_planted_secret_is_saved_or_served(cli, serve, tmp_path):
     source = CASES / "secrets-survive"
     server = serve(source)
     ways_out = [*unpacked(cli.snapshot(source, tmp_path)).values(), server.call("GET_STATE").body]
-    ways_out += [server.get(path).body for path in ["/api/cluster", "/api/tasks"]] + [cli.run("tasks", source, "--json").stdout]
+    ways_out += [server.get(path).body for path in ["/api/cluster", "/api/tasks"]] + [
+        cli.run("tasks", source, "--json").stdout
+    ]
     assert b"hunter2" in (source / f"{STATE}.json").read_bytes()
     assert [form for form in forms_of(b"hunter2") for body in ways_out if form in body] == []
 

@@ -33,7 +33,9 @@ def test_the_largest_size_that_is_offered_does_fit(cli):
 
 
 def test_a_part_of_a_mount_disk_is_no_fit(cli):
-    answer = cli.text("fit", CASES / "fit-mount-disk/slaves.json", "--role", "*", "--resources", "cpus:1;mem:1024;disk:20000")
+    answer = cli.text(
+        "fit", CASES / "fit-mount-disk/slaves.json", "--role", "*", "--resources", "cpus:1;mem:1024;disk:20000"
+    )
     assert "whole" in answer.splitlines()[0]
 
 

@@ -14,7 +14,9 @@ from calls import constraint, constraints, launch, quota, scalars
 from harness import Server, until
 from lab import Cluster, Framework
 
-AGENTS = [{"hostname": f"node-{n}", "attributes": f"rack:r{n}", "resources": "cpus:4;mem:4096;disk:1000"} for n in (1, 2)]
+AGENTS = [
+    {"hostname": f"node-{n}", "attributes": f"rack:r{n}", "resources": "cpus:4;mem:4096;disk:1000"} for n in (1, 2)
+]
 SECRET = {"labels": [{"key": "DB_PASSWORD", "value": "hunter2"}]}
 RELEASED = TESTS / "fixtures/history-1"
 

@@ -77,5 +77,5 @@ def test_an_edit_that_leaves_a_role_says_so(cli, query):
 
 
 def test_the_constraints_of_a_framework_that_is_not_back_are_unknown(cli):
-    said = cli.json("explain", RECORDINGS / "failover", "--framework", "hdfs", "--what-if", "awake=1")
+    said = what_if(cli, RECORDINGS / "failover", "hdfs", "storage", "awake=1")
     assert any("unknown until it subscribes" in warning for warning in said["warnings"])

@@ -10,7 +10,14 @@ tests:
       - alertname: MesosCrashLoop
         eval_time: 2m
         exp_alerts:
-          - exp_labels: { instance: "scope:8080", kind: crash_loop, severity: warning, culprit: billing, page: "/findings?finding=a" }
+          - exp_labels:
+              {
+                instance: "scope:8080",
+                kind: crash_loop,
+                severity: warning,
+                culprit: billing,
+                page: "/findings?finding=a",
+              }
             exp_annotations: { summary: Task billing keeps failing, url: "http://scope:8080/findings?finding=a" }
       - { alertname: MesosCrashLoop, eval_time: 4m, exp_alerts: [] }
       - { alertname: MesosFailingAgent, eval_time: 2m, exp_alerts: [] }
@@ -25,8 +32,19 @@ tests:
       - alertname: MesosQuotaLimit
         eval_time: 11m
         exp_alerts:
-          - exp_labels: { public_url: "https://scope.example.com", kind: quota_limit, severity: warning, culprit: batch, page: /mesos/findings }
-            exp_annotations: { summary: Role batch is at a limit that blocks its frameworks, url: "https://scope.example.com/mesos/findings" }
+          - exp_labels:
+              {
+                public_url: "https://scope.example.com",
+                kind: quota_limit,
+                severity: warning,
+                culprit: batch,
+                page: /mesos/findings,
+              }
+            exp_annotations:
+              {
+                summary: Role batch is at a limit that blocks its frameworks,
+                url: "https://scope.example.com/mesos/findings",
+              }
 
   - name: A finding that is only for information raises nothing
     input_series:
@@ -56,4 +74,5 @@ tests:
         eval_time: 10m
         exp_alerts:
           - exp_labels: { instance: "scope:8080", severity: warning }
-            exp_annotations: { summary: "offerscope at scope:8080 cannot read the Mesos master", url: "http://scope:8080" }
+            exp_annotations:
+              { summary: "offerscope at scope:8080 cannot read the Mesos master", url: "http://scope:8080" }

@@ -37,7 +37,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             key: format!("{} {condition}", facts.cluster.frameworks[framework].id),
             severity: if shortest.is_some() { Severity::Warning } else { Severity::Info },
             message: text![which, how],
-            detail: text![meaning, if shortest.is_some() { "" } else { " This source does not show for how long." }],
+            detail: text![meaning, if shortest.is_some() { "" } else { " This source cannot tell for how long." }],
             evidence: evidence(&stuck, line),
             remedy: remedy.into(),
             frameworks: vec![framework],
