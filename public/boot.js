@@ -31,7 +31,9 @@
       if (!response.ok) throw new Error(`${name} answers ${response.status}`);
       return response;
     }
-    const text = atob(document.getElementById(name)?.textContent ?? "");
+    const part = document.getElementById(name);
+    if (!part) throw new Error(`this file has no ${name}`);
+    const text = atob(part.textContent ?? "");
     const packed = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
     const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));

@@ -17,7 +17,7 @@ pub fn inventory(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
     let programs = cluster.knows(Part::Frameworks).then(|| match cluster.task_count() {
         Some(tasks) => {
             format!(
-                " {} {} {} on it.",
+                " On it, {} {} {}.",
                 plural(number, "framework"),
                 agree(number, "runs", "run"),
                 plural(tasks, "task")

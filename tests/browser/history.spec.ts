@@ -25,7 +25,7 @@ test("a stall that has ended leads to the pages of its time", async ({ page }) =
   await expect(banner).toHaveText(before, { useInnerText: true });
   await link(banner, "Back to the last read").click();
   await expect(banner).toBeHidden();
-  await expect(finding(page, /jenkins/)).toBeVisible();
+  await expect(finding(page, "jenkins can be offered no agent")).toBeVisible();
   await expect(finding(page, /nightly-report/)).toHaveCount(0);
 });
 
@@ -58,15 +58,17 @@ test("charts are read with the keyboard, and zoom on a drag", async ({ page }) =
 test("a role has its own charts and events", async ({ page }) => {
   await visit(page, "/roles/batch");
   await expect(card(page, "History").getByRole("slider", { name: "CPU" })).toBeVisible();
-  await expect(card(page, "History").locator("[data-topic=quota]")).toContainText("10 CPU");
+  await expect(card(page, "History").locator("[data-topic=quota]")).toContainText("to cpus:10");
 });
 
-test("what has gone can be searched for", async ({ page }) => {
-  await visit(page, "/roles/reports");
+test("what has gone can be searched for", async ({ page, master, live }) => {
+  await visit(page, `${live.url}/roles/streaming`);
+  await expect(card(page, "History")).toBeVisible();
+  master.rename("streaming", "flowing");
   await link(page, "See it as it was then").click();
-  await expect(headline(page)).toContainText("Role reports");
-  await visit(page, "/");
-  await field(page, "Search").fill("nightly");
+  await expect(headline(page)).toContainText("Role streaming");
+  await visit(page, live.url);
+  await field(page, "Search").fill("streaming");
   await page.getByRole("option").filter({ hasText: "was last seen" }).click();
   await expect(card(page, "Past moment")).toBeVisible();
 });

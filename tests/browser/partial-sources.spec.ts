@@ -53,7 +53,7 @@ test.describe("a lone /slaves", () => {
     await visit(page, "/");
     await expect(card(page, "CPU")).toContainText("75.6 of 310 allocated");
     await expect(card(page, "CPU")).not.toContainText("stranded");
-    await expect(card(page, "Stranded capacity")).toContainText("Unknown");
+    await expect(card(page, "Stranded capacity")).toContainText("is unknown");
     await expect(main(page)).not.toContainText(/\b0 (frameworks|tasks)/);
     await menu(page, "Agents").click();
     await expectPairs(table(page, "Agents"), "Host", "Tasks").toMatchObject({ "web-2.example.com": "unknown" });

@@ -51,7 +51,7 @@ test("each zone leads to the plan of its loss", async ({ page }) => {
 });
 
 test("a size that fits nowhere says why, and offers one that does", async ({ page }) => {
-  await visit(page, "/fit?role=analytics&resources=cpus:30, mem:32GiB");
+  await visit(page, "/fit?role=analytics&resources=cpus:40, mem:32GiB");
   await expect(headline(page)).toContainText("no agent");
   await expect(card(page, "Where agents drop out")).toContainText("CPU");
   await page.getByText("The largest size that does fit").getByRole("link").click();

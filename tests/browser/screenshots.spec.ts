@@ -28,6 +28,18 @@ function forTheDocs() {
     await shoot(page, "exclusions");
   });
 
+  test("timeline", async ({ page }) => {
+    await visit(page, "/timeline");
+    await expect(card(page, "Findings")).toContainText("nightly-report");
+    await shoot(page, "timeline");
+  });
+
+  test("plan", async ({ page }) => {
+    await visit(page, "/plan?quota=batch&guarantee=cpus:220;mem:900GiB&limit=none");
+    await expect(card(page, "Effect on every framework")).toBeVisible();
+    await shoot(page, "plan");
+  });
+
   test("what-if-dark", async ({ page }) => {
     await page.emulateMedia({ colorScheme: "dark" });
     await visit(page, "/exclusions?framework=jenkins");

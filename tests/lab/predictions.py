@@ -139,7 +139,7 @@ def try_a_plan(trial: Trial, *flags: str) -> None:
     said = trial.ask("plan", *flags)
     assert said is not None, flags
     trial.compare(f"refusals of {flags}", [], carry_out(said["requests"]))
-    real = {}
+    real: dict[tuple[str, str], list[str]] = {}
     for framework in trial.scene.frameworks.values():
         framework.call("REVIVE")
         real |= {(framework.id["value"], role): agents for role, agents in framework.probe(is_useful).items()}

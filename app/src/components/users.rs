@@ -11,7 +11,6 @@ use leptos::prelude::*;
 use logic::look::{Bar, Paint};
 use logic::routing::{Destination, Page};
 use logic::sentence::{Sentence, prose};
-use model::cluster::{CPUS, GPUS, MEM};
 use model::rollups::{Split, User, largest_users};
 use model::snapshot::Snapshot;
 use model::words::{percent, plural};
@@ -24,7 +23,7 @@ pub fn LargestUsers() -> impl IntoView {
     let rows =
         users.show(|snapshot, users| users.iter().take(MOST_USERS).map(|user| row(snapshot, user)).collect_vec());
     let note = users.show(|_, users| {
-        let bars = "Each bar is the part of the cluster that a framework holds, of the resource that it holds most of.";
+        let bars = "Each bar shows the resource of which a framework holds the largest share of the cluster.";
         match users.len() {
             ..=MOST_USERS => Sentence::from(bars),
             all => format!("These are the largest of {} that hold something. {bars}", plural(all, "framework")).into(),
@@ -42,11 +41,10 @@ pub fn LargestUsers() -> impl IntoView {
 fn row(snapshot: &Snapshot, User { framework, allocated, dominant }: &User) -> BarRow {
     let (cluster, held) = (&snapshot.cluster, allocated.get(*dominant));
     let total = snapshot.report.capacity.get(dominant).map_or(0, Split::total);
-    let amounts = cluster.say_all(&allocated.only(|name| [CPUS, MEM, GPUS].contains(&name)));
     BarRow {
         key: cluster.frameworks[*framework].id.clone(),
         name: prose(snapshot, *framework),
         bar: Bar::new([(Paint::Allocated, held)], total),
-        figures: format!("{amounts} · {}", percent(held, total)).into(),
+        figures: format!("{} · {}", cluster.say(*dominant, held), percent(held, total)).into(),
     }
 }

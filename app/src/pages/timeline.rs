@@ -97,7 +97,10 @@ fn Things(title: &'static str, sort: Sort, timeline: Memo<Recalled>) -> impl Int
         let name = pictured_resource(snapshot, &pictured.read());
         let first_chart = |series: &Series| {
             let thing = series.of.as_ref().filter(|thing| thing.sort == sort)?;
-            chart::of_thing(series, name, |_| link(links::thing(thing), &thing.name)).into_iter().next()
+            chart::of_thing(series, name, |_| link(links::thing(thing), &thing.name))
+                .into_iter()
+                .next()
+                .filter(|chart| chart.top() > 0 || sort == Sort::Framework)
         };
         timeline.read().series.iter().filter_map(first_chart).collect_vec()
     });

@@ -76,7 +76,10 @@ fn FileNotices() -> impl IntoView {
         _ => "The file could not be opened.".to_owned(),
     };
     let dropped = text(move || {
-        (data.source.get() == Source::Dropped).then(|| "It was decoded in this browser and not uploaded.".to_owned())
+        let contents = data.contents.get().filter(|_| data.source.get() == Source::Dropped)?;
+        // Save and open lists them all.
+        let note = contents.snapshot.cluster.coverage.warnings.first().map(|note| sentence(note)).unwrap_or_default();
+        Some(format!("It was decoded in this browser and not uploaded. {note}"))
     });
     view! {
         <Notice tone=Tone::Accent text=running />

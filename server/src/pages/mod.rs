@@ -25,7 +25,6 @@ pub struct LoginForm<'a> {
     pub by_mesos: bool,
     /// The visitor asked for another page.
     pub was_sent: bool,
-    pub name: &'a str,
     pub next: &'a str,
     pub error: Option<&'a str>,
 }

@@ -29,7 +29,7 @@ pub struct Submission {
 
 pub async fn form(State(site): Shared, Query(Destination { next }): Query<Destination>) -> Result<Response, Rejection> {
     if site.auth.takes_passwords(&site.data) {
-        site.login_page(&next, "", None)
+        site.login_page(&next, None)
     } else {
         Ok(Redirect::to(&site.local_path(&next)).into_response())
     }
@@ -48,7 +48,7 @@ pub async fn submit(
     let credentials = Credentials::new(&form.username, &form.password);
     let identity = match auth.verify(auth.client_address(peer.ip(), &headers), credentials, &site.data).await {
         Ok(identity) => identity,
-        Err(denial) => return site.login_page(&form.next, &form.username, Some(&denial)),
+        Err(denial) => return site.login_page(&form.next, Some(&denial)),
     };
     auth.sessions.find(&headers).inspect(|earlier| auth.sessions.end(earlier));
     let token = auth.sessions.start(identity).map_err(|error| {
@@ -64,10 +64,10 @@ pub async fn logout(State(site): Shared, headers: HeaderMap) -> Response {
 }
 
 impl Site {
-    fn login_page(&self, next: &str, name: &str, denial: Option<&Denial>) -> Result<Response, Rejection> {
+    fn login_page(&self, next: &str, denial: Option<&Denial>) -> Result<Response, Rejection> {
         let (by_mesos, was_sent) = (self.auth.access.auth != AuthMode::Htpasswd, !next.is_empty() && denial.is_none());
         let (next, error) = (self.local_path(next), denial.map(Denial::to_string));
-        let form = LoginForm { by_mesos, was_sent, name, next: &next, error: error.as_deref() };
+        let form = LoginForm { by_mesos, was_sent, next: &next, error: error.as_deref() };
         let page = self.pages.login(&self.listening.base_path, &form)?;
         Ok((denial.map_or(StatusCode::OK, Denial::status), Html(page)).into_response())
     }

@@ -71,7 +71,8 @@ fn of_reads(registry: &mut Registry, view: &View) {
         _ => None,
     });
     gauges(registry, "part_age_seconds", "The age of each part of the data that is older than the rest", ages);
-    let is_recording = status.has_history.then(|| status.history_fault.is_none().into());
+    let is_known = status.has_history && (status.read_at.is_some() || status.history_fault.is_some());
+    let is_recording = is_known.then(|| status.history_fault.is_none().into());
     gauge(registry, "history_up", "Whether the latest read was written to the history", is_recording);
     registry.register(
         "reads",

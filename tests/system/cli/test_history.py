@@ -55,16 +55,17 @@ def incident(binary, tmp_path_factory):
         shop.accept("node-1", "web", launch("cart", scalars("web", cpus=1, mem=64), labels=SECRET))
         shop.rest()
         cluster.await_tasks(1)
-        with Server(binary, cluster.url, "--history", folder, "--interval", "600ms"):
+        with Server(binary, cluster.url, "--history", folder, "--interval", "600ms") as server:
             story = Incident(Command(binary), cluster, folder)
             until(lambda: story.cli.json("history", folder)["recorded"], "a first read with nobody looking")
             shop.update(**constraints({"web": [[constraint("rack", "text_equals", "r9")]]}))
             story.step("typo", "r9")
-            cluster.call("UPDATE_QUOTA", quota_configs=[quota("web", limits={"cpus": 1})])
+            cluster.call("UPDATE_QUOTA", quota_configs=[quota("web", limits={"cpus": 1, "mem": 64})])
             story.step("limit", "Role web")
             shop.update({"name": "store"}, suppressed_roles=["web"])
             story.step("rename", "store")
             cluster.stop()
+            until(lambda: server.metrics()["up"] == 0, "a read to fail")
             cluster.start()
             story.recorded("failover", "failed over")
             yield story

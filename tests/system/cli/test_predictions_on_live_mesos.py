@@ -82,7 +82,7 @@ def test_a_regex_that_mesos_refuses_for_its_size_has_a_warning(cli):
         framework = scene.join("shop", "shop", offered=["n1"])
         for regex, is_too_large in [(four_hosts, True), (".{1,20}", True), (r"web-\d+\..*", False)]:
             edit = urlencode({"if": f"0:@HOSTNAME:text_matches:{regex}"})
-            said = cli.json("explain", scene.cluster.url, "--framework", "shop", "--what-if", edit)
+            said = cli.json("explain", scene.cluster.url, "--framework", "shop", "--role", "shop", "--what-if", edit)
             assert any("re2_max_program_size" in warning for warning in said["warnings"]) == is_too_large
             if is_too_large:
                 with pytest.raises(urllib.error.HTTPError, match="too complex"):

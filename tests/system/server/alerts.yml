@@ -2,6 +2,7 @@
 rule_files: [../../../deploy/prometheus-rules.yml]
 tests:
   - name: An alert names the culprit, links to the scraped address, and ends with its finding
+    interval: 1m
     input_series:
       - series: 'offerscope_finding{instance="scope:8080", kind="crash_loop", severity="warning", culprit="billing", page="/findings?finding=a"}'
         values: 1 1 1 stale
@@ -23,6 +24,7 @@ tests:
       - { alertname: MesosFailingAgent, eval_time: 2m, exp_alerts: [] }
 
   - name: A public address is used for the link, and a change of severity does not start the wait again
+    interval: 1m
     input_series:
       - series: 'offerscope_finding{public_url="https://scope.example.com", kind="quota_limit", severity="warning", culprit="batch", page="/mesos/findings"}'
         values: 1x6 stale
@@ -47,6 +49,7 @@ tests:
               }
 
   - name: A finding that is only for information raises nothing
+    interval: 1m
     input_series:
       - series: 'offerscope_finding{kind="stuck_task", severity="info", culprit="marathon"}'
         values: 1x20
@@ -54,6 +57,7 @@ tests:
       - { alertname: MesosStuckTask, eval_time: 20m, exp_alerts: [] }
 
   - name: Agents that the master does not name are still reported
+    interval: 1m
     input_series:
       - series: 'offerscope_finding{instance="scope:8080", kind="agents_lost", severity="warning", page="/findings"}'
         values: 1x5
@@ -65,6 +69,7 @@ tests:
             exp_annotations: { summary: The master has lost agents, url: "http://scope:8080/findings" }
 
   - name: A master that cannot be read is an alert after five minutes, and a short failure is none
+    interval: 1m
     input_series:
       - series: 'offerscope_up{instance="scope:8080"}'
         values: 1 0 0 1 0x10

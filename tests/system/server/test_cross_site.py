@@ -54,7 +54,8 @@ def test_a_login_never_leads_elsewhere(guarded, base):
 def test_the_login_page_escapes_what_it_is_given(guarded):
     page = guarded().login("<script>", "x", '/?"><script>alert(1)</script>')
     assert "alert(1)" in page.text
-    assert "<script" not in page.text
+    [own_script] = re.findall(r"<script[^>]*>", page.text)
+    assert re.fullmatch(r'<script src="/assets/\w+/login.js">', own_script)
 
 
 def test_every_reply_has_a_strict_policy(guarded):

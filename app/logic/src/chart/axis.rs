@@ -70,6 +70,7 @@ impl Axis {
             Tick { time, label }
         };
         let [first, last] = [self.range.from, self.range.to].map(|time| time.div_euclid(step * 1000));
-        (first + 1..=last).map(tick).collect()
+        // A label starts at its tick, so one at the very end would be cut off.
+        (first + 1..=last).map(tick).filter(|tick| self.fraction(tick.time) < 0.93).collect()
     }
 }

@@ -17,6 +17,7 @@ use model::words::Thing;
 
 const MOST_EVENTS: usize = 6;
 
+/// It goes last on its page, because it arrives later than the rest and would push that down.
 #[component]
 pub fn HistoryOf(#[prop(into)] thing: Signal<Thing>) -> impl IntoView {
     let data = use_data();

@@ -60,7 +60,6 @@ fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
             <CapacityTable splits=agent.map(|snapshot, id| capacity(&snapshot.cluster, [**id].into_iter())) />
             <Card title="About"><Facts facts=agent.show(|snapshot, id| about(snapshot, **id)) /></Card>
         </Columns>
-        <HistoryOf thing=agent.show(|snapshot, id| Thing::agent(&snapshot.cluster, **id)) />
         <RecentFailures owner=move || Tasks { agent: Some(key.get()), ..Tasks::default() } />
         <Usage place=move || UsagePlace { agent: Some(key.get()), ..UsagePlace::default() } />
         <When holds=show(|snapshot| snapshot.cluster.knows(Part::Subscriptions))>
@@ -72,6 +71,7 @@ fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
         <OffersTable table=agent.map(|snapshot, id| offers_table(snapshot, |_, offer| offer.agent == **id).build())
             only_with_rows=true />
         <OperationsTable table=agent.map(|snapshot, id| operations_table(snapshot, &|one| one.agent == Some(**id))) />
+        <HistoryOf thing=agent.show(|snapshot, id| Thing::agent(&snapshot.cluster, **id)) />
     }
 }
 

@@ -65,12 +65,12 @@ fn FrameworkDetails(framework: Derived<FrameworkId>) -> impl IntoView {
             <Card title="About"><Facts facts=framework.show(|snapshot, id| about(snapshot, &snapshot.cluster.frameworks[**id])) /></Card>
             <DataTable label="Allocated" prefix="held-" table=framework.map(|snapshot, id| holdings(snapshot, **id)) />
         </Columns>
-        <HistoryOf thing=framework.show(|snapshot, id| Thing::framework(&snapshot.cluster, **id)) />
         <RecentFailures owner=move || Tasks { framework: Some(key.get()), ..Tasks::default() } />
         <Usage place=move || UsagePlace { framework: Some(key.get()), ..UsagePlace::default() } />
         <WorkTable place />
         <OffersTable table=offers only_with_rows=true />
         <OperationsTable table=operations />
+        <HistoryOf thing=framework.show(|snapshot, id| Thing::framework(&snapshot.cluster, **id)) />
     }
 }
 

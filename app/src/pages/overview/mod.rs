@@ -21,6 +21,7 @@ use logic::routing::{FrameworkSet, Page};
 use logic::sentence::{Sentence, link, prose};
 use logic::{links, sentence};
 use model::cluster::{Counted, Master, Part, Pause};
+use model::findings::leading_and_lesser;
 use model::flow::LASTING_MS;
 use model::search::REGISTERED_TERM;
 use model::snapshot::Snapshot;
@@ -31,13 +32,18 @@ use stranded::Stranded;
 
 #[component]
 pub fn OverviewPage() -> impl IntoView {
+    // The largest users fill whichever column is likely to be the shorter.
+    let is_calm = show(|snapshot| leading_and_lesser(&snapshot.report.findings).0.len() < 4);
     let without_resources = || view! { <Columns><Attention /> <Quota /></Columns> };
     view! {
         <Heading answer=show(answer) />
         <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
         <When holds=show(|snapshot| !snapshot.report.capacity.is_empty()) fallback=without_resources>
             <ResourceCards />
-            <Columns><Stack><Attention /> <LargestUsers /></Stack> <Fleet /></Columns>
+            <Columns>
+                <Stack><Attention /> <When holds=is_calm><LargestUsers /></When></Stack>
+                <Stack><Fleet /> <When holds=move || !is_calm.get()><LargestUsers /></When></Stack>
+            </Columns>
             <Recent />
             <Columns><Stranded /> <Quota /></Columns>
             <CapacityTable splits=derive(|snapshot| snapshot.report.steady_capacity.clone()) />

@@ -40,7 +40,7 @@ fn sum(snapshot: &Snapshot) -> Option<String> {
     let idle = snapshot.report.capacity.get(&name)?.idle();
     let share = format!("{} of the {} that is idle", percent(lost, idle), cluster.say(name, idle));
     Some(format!(
-        "In all, {} is stranded, which is {share}. No connected framework could be offered it.",
+        "The total is {}, which includes {share}. No connected framework could be offered it.",
         cluster.say_all(&total)
     ))
 }

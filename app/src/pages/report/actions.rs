@@ -32,7 +32,7 @@ pub fn Actions() -> impl IntoView {
             <ol class="grid list-decimal gap-3 pl-5 marker:font-semibold empty:hidden">
                 <Each items=all key=|action| action.key.clone() let:action>
                     <li class="pl-1">
-                        <p class="font-medium"><Prose text=part(action, |action| action.problem.clone()) /></p>
+                        <p><Prose text=part(action, |action| action.problem.clone()) /></p>
                         <p class="text-muted"><Prose text=part(action, |action| action.remedy.clone()) /></p>
                     </li>
                 </Each>

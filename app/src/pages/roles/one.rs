@@ -61,12 +61,12 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         <DataTable label="Resources" prefix="resources-" table=role.map(|snapshot, role| amounts(snapshot, **role))>
             <Footnote text=show(|snapshot| Sentence::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
-        <HistoryOf thing=role.show(|snapshot, role| Thing::role(&snapshot.cluster, **role)) />
         <usage::Usage place=move || UsagePlace { role: Some(name.get()), ..UsagePlace::default() } />
         <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>
         <DataTable label="Frameworks" prefix="frameworks-" table=frameworks only_with_rows=true />
         <DataTable label="Reservations" prefix="reservations-" table=role.map(|snapshot, role| reservations(snapshot, **role))
             only_with_rows=true />
+        <HistoryOf thing=role.show(|snapshot, role| Thing::role(&snapshot.cluster, **role)) />
     }
 }
 

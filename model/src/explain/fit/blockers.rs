@@ -92,7 +92,14 @@ pub(super) fn blocker(explanation: &Explanation, size: &Size, obstacle: Obstacle
             (
                 "too_large",
                 Some(name),
-                text![has, "less than ", asked(name), " even when empty. The largest has ", largest],
+                text![
+                    has,
+                    "less than ",
+                    asked(name),
+                    " even when empty. ",
+                    agree(number, "It has ", "The largest of them has "),
+                    largest
+                ],
             )
         }
         Obstacle::Gate(place) => {
@@ -143,7 +150,7 @@ pub(super) fn blocker(explanation: &Explanation, size: &Size, obstacle: Obstacle
                     agree(number, " is", " are"),
                     " short of ",
                     cluster.noun_of(name),
-                    ". The most that is free on one is ",
+                    agree(number, ". What it has free is ", ". The most that is free on one of them is "),
                     most
                 ],
             )

@@ -201,7 +201,10 @@ impl Fit {
         if plain.len() < places.len() {
             let copies = plain.iter().fold(0u64, |sum, place| sum.saturating_add(place.instances)).min(*instances);
             let those = format!("{} on {}", plural(copies, "copy"), plural(plain.len(), "agent"));
-            notes.push(text!["Some agents go only to a framework with a capability. Without any: ", those, "."]);
+            notes.push(match plain.len() {
+                0 => "It fits only on agents for which a framework needs a capability.".into(),
+                _ => text!["Some of these agents need a capability. A framework with none has room for ", those, "."],
+            });
         }
         let scheduled = places
             .iter()

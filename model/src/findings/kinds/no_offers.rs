@@ -43,9 +43,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 || "See which rule withholds each agent, on the Exclusions page or with offerscope explain.".into(),
                 |fix| {
                     text![
-                        "Checked against every rule of the allocator: ",
+                        agree(fix.changes.len(), "Make this edit: ", "Make these edits: "),
                         Text::list(fix.changes.clone()),
-                        ". ",
+                        ". The result was checked against every rule of the allocator: ",
                         fix.outcome()
                     ]
                 },
