@@ -12,7 +12,9 @@ try {
     if (why) document.getElementById("why")?.replaceChildren(why);
     if (user) name.value = user;
     if (user) password.focus();
-    addEventListener("submit", () => sessionStorage.setItem("offerscope-leaving", JSON.stringify({ user: name.value })));
+    addEventListener("submit", () =>
+      sessionStorage.setItem("offerscope-leaving", JSON.stringify({ user: name.value })),
+    );
   });
 } catch {
   // Where storage is forbidden, the page stays as the server wrote it.

@@ -105,15 +105,20 @@ def try_an_edit(trial: Trial) -> None:
     trial.compare(f"{framework.info['name']} in {role} with {query}", offerable, offered)
 
 
-def one_task(offer: dict, size: dict[str, float]) -> list[dict]:
-    """A launch that takes reserved resources first, or nothing if the offer is too small."""
-    if any(amount(offer["resources"], name) < needed for name, needed in size.items()):
-        return []
-    taken: list[dict] = []
-    for one in sorted(offer["resources"], key=lambda one: one.get("role", "*") == "*" and "reservations" not in one):
-        if (part := round(size.get(one["name"], 0) - amount(taken, one["name"]), 3)) > 0:
-            taken.append(one | {"scalar": {"value": min(part, one["scalar"]["value"])}})
-    return [launch("copy", taken)(offer["agent_id"])]
+def copies(offer: dict, size: dict[str, float], most: int = 1000) -> list[dict]:
+    """Launches as many as the offer holds, taking reserved resources first."""
+    left = sorted(offer["resources"], key=lambda one: one.get("role", "*") == "*" and "reservations" not in one)
+    launches: list[dict] = []
+    while len(launches) < most and all(amount(left, name) >= needed for name, needed in size.items()):
+        taken: list[dict] = []
+        for place, one in enumerate(left):
+            if one["name"] in size:
+                free = one["scalar"]["value"]
+                part = round(min(free, size[one["name"]] - amount(taken, one["name"])), 3)
+                taken += [one | {"scalar": {"value": part}}] if part > 0 else []
+                left[place] = one | {"scalar": {"value": round(free - part, 3)}}
+        launches.append(launch("copy", taken)(offer["agent_id"]))
+    return launches
 
 
 def try_a_size(trial: Trial) -> None:
@@ -128,7 +133,7 @@ def try_a_size(trial: Trial) -> None:
 
     before = len(tasks())
     framework.call("REVIVE", roles=[role])
-    framework.probe(use=lambda offer: one_task(offer, size) if offer["allocation_info"]["role"] == role else [])
+    framework.probe(use=lambda offer: copies(offer, size) if offer["allocation_info"]["role"] == role else [])
     framework.rest()
     wait(lambda: all(task["state"] not in ("TASK_STAGING", "TASK_STARTING") for task in tasks()), "tasks to start")
     running = sum(task["state"] == "TASK_RUNNING" for task in tasks())

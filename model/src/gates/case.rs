@@ -53,6 +53,23 @@ impl Case {
     }
 
     /// With every offer returned.
+    /// How many tasks of a size can be launched one after another before what is left is under the minimum offer.
+    pub fn launches_above_minimum(&self, agent: AgentId, size: &Quantities) -> u64 {
+        let free = self.parts(agent).reach;
+        let launches = |least: &Quantities| {
+            let taken = size.iter().filter(|&(name, _)| least.get(name) > 0);
+            taken.map(|(name, asked)| ((free.get(name) - least.get(name)) / asked) as u64 + 1).min().unwrap_or(u64::MAX)
+        };
+        self.terms
+            .minimum
+            .alternatives
+            .iter()
+            .filter(|least| free.covers(least))
+            .map(launches)
+            .max()
+            .unwrap_or(u64::MAX)
+    }
+
     pub(super) fn parts(&self, agent: AgentId) -> Parts {
         Parts::gather(&self.cluster, self.cluster.inventory().on(agent), &self.terms, |lot| lot.offered)
     }

@@ -173,12 +173,12 @@ impl Forecast {
             (1.., ..) => text!["This would leave ", Text::list(left_out), " with no offer that could start a task"],
             (_, 1.., _) => text![
                 plural(losers.len(), "framework"),
-                " would have less within reach, but ",
+                " could be offered less, but ",
                 agree(losers.len(), "it", "each"),
                 " could still start tasks"
             ],
-            (.., 1..) => text![plural(gainers.len(), "framework"), " would have more within reach, and none less"],
-            _ => "No framework would have more or less within reach".into(),
+            (.., 1..) => text![plural(gainers.len(), "framework"), " could be offered more, and none less"],
+            _ => "No framework could be offered more or less than now".into(),
         }
     }
 }

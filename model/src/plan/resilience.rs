@@ -96,7 +96,7 @@ impl Resilience {
             (_, []) => format!("The cluster {can} lose any one {noun}"),
             (_, [only]) => format!("The cluster cannot lose {noun} {only} without harm"),
             (_, several) => format!(
-                "The cluster cannot lose just any {noun}: {} of the {} would do harm",
+                "The cluster cannot lose every {noun} safely: {} of the {} would do harm if lost",
                 count(several.len()),
                 count(all)
             ),

@@ -112,7 +112,7 @@ fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
     let agent = &analysis.agents[id];
     match agent.state {
         AgentState::Active if !volumes.is_empty() => {
-            Some(text![agree(volumes.len(), "Volume ", "Volumes "), Text::list(volumes), " would hold a task to this host."])
+            Some(text![agree(volumes.len(), "Volume ", "Volumes "), Text::list(volumes.clone()), agree(volumes.len(), " is", " are"), " in use, so the work there cannot move."])
         }
         AgentState::Active if agent.window.is_some() => {
             Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())

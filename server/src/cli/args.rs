@@ -69,7 +69,7 @@ pub enum Command {
     Fit(Fit),
     /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
     #[command(
-        after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB'\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
+        after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB' --limit ''\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
     )]
     Plan(Plan),
     /// List what is wrong, and exit with 1 on a warning or worse
@@ -122,7 +122,7 @@ pub struct Input {
     /// snapshot, a folder or archive of replies, one saved reply, a history's folder, or - for standard input
     #[arg(env = "MESOS_MASTER", hide_env_values = true)]
     pub source: Option<String>,
-    /// With a history as SOURCE, take the last read before this time: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
+    /// With a history as SOURCE, take the last read at or before this time: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
     #[arg(long, value_name = "TIME", env = "OFFERSCOPE_AT")]
     pub at: Option<TypedTime>,
     #[command(flatten)]
@@ -177,7 +177,8 @@ pub struct Explain {
     /// Only this agent
     #[arg(long, value_name = "HOSTNAME|ID")]
     pub agent: Option<String>,
-    /// Try an edit of the framework, given as in the address of the Exclusions page, and print the calls that make it
+    /// Try an edit of the framework, given as in the address of the Exclusions page, and print the calls that
+    /// make it. Its if=GROUP:ATTRIBUTE:TEST:VALUE terms replace all of the role's constraints
     #[arg(long, value_name = "QUERY", requires_all = ["framework", "role"], conflicts_with_all = ["agent", "watch"])]
     pub what_if: Option<String>,
     /// Watch a live master for this long, as in 60s, to see who really gets offers

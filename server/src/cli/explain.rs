@@ -171,7 +171,7 @@ fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::
     let start = Instant::now();
     let table = constraint_table(explanation, || start.elapsed().as_secs_f64() * 1000.0);
     if !table.is_empty() {
-        screen.heading(["GROUP", "CONSTRAINT", "PASS", "FAIL", "ALONE", ""])?;
+        screen.heading(["GROUP", "CONSTRAINT", "PASS", "FAIL", "FAIL ONLY THIS", ""])?;
     }
     for (group, row) in
         table.into_iter().enumerate().flat_map(|(index, rows)| rows.into_iter().map(move |row| (index + 1, row)))

@@ -83,8 +83,8 @@ pub fn limits_of_flow(cluster: &Cluster, has_lasted: bool) -> Option<String> {
         Some(why) => Some(format!("The flow of offers is unknown: {why}.")),
         None if has_lasted => None,
         None => Some(format!(
-            "A watch this short cannot show how long a framework has gone without offers, or held them. With a live \
-             master, add --watch {}s.",
+            "It takes longer to see whether a framework goes without offers, or holds them. With a live master, \
+             add --watch {}s.",
             LASTING_MS / 1000 + 5
         )),
     }

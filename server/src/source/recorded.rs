@@ -31,6 +31,7 @@ impl Recorded {
         let asked = self.at.map(|time| time.resolve(now));
         let stored = self.with_store(|store| store.moment(asked.unwrap_or(Timestamp::MAX)))?;
         let distance = match asked {
+            Some(asked) if asked - stored.time < 1000 => "as asked for".to_owned(),
             Some(asked) => format!("{} before the time asked for", duration(asked - stored.time)),
             None => "the last in the history".to_owned(),
         };

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 import pytest
 
-from calls import dynamic, launch, quota, scalars
+from calls import dynamic, launch, minimum, quota, scalars
 from clusters.showcase import showcase
 from lab import LATEST, Framework, wait
-from predictions import carry_out, is_useful, judge, send
+from predictions import carry_out, copies, is_useful, judge, send
 from scene import small
 
 pytestmark = pytest.mark.lab
@@ -123,3 +123,13 @@ def test_a_reservation_with_an_empty_list_of_labels_is_released(cli):
         [finding] = cli.findings(cluster.url, "unclaimed_reservation")
         assert (len(finding["requests_if_unused"]), carry_out(finding["requests_if_unused"])) == (1, [])
         wait(lambda: not cluster.get("master/slaves")["slaves"][0]["reserved_resources"], "it is still reserved")
+
+
+def test_a_minimum_offer_stops_a_scheduler_that_launches_one_copy_at_a_time(cli):
+    with small({"n1": "cpus:8"}, LATEST, None) as scene:
+        shop = scene.join("shop", "shop", offered=["n1"], offer_filters=minimum("shop", cpus=4))
+        fit = cli.json("fit", scene.cluster.url, "--framework", "shop", "--resources", "cpus:1.5;mem:32")
+        assert (fit["instances"], any("gets at most 3," in note for note in fit["notes"])) == (5, True)
+        shop.call("REVIVE")
+        shop.probe(use=lambda offer: copies(offer, {"cpus": 1.5, "mem": 32}, most=1))
+        assert len(scene.cluster.get("master/tasks")["tasks"]) == 3

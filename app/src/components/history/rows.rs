@@ -75,7 +75,7 @@ fn FindingBar(row: Memo<Row>) -> impl IntoView {
     };
     let cause = move || Onset::of(data, &row.read().latest).cause;
     view! {
-        <div class="time-row" data-kind=part(row, |row| row.latest.kind.clone())>
+        <div class="time-row border-t border-line pt-2.5" data-kind=part(row, |row| row.latest.kind.clone())>
             <p class="text-xs text-muted">
                 <SeverityMark severity=part(row, |row| row.latest.severity) /> " " <Prose text=when />
             </p>

@@ -8,17 +8,19 @@ use crate::components::controls::Button;
 use crate::components::copy::Listing;
 use crate::components::coverage::{UnknownParts, visible};
 use crate::components::flow::{Found, Present, When};
-use crate::components::layout::{Answer, Card, Heading, Loading};
+use crate::components::layout::{Answer, Card, Heading, Loading, Notice};
 use crate::components::prose::{Bullets, Empty, Footnote};
 use crate::components::table::DataTable;
 use crate::data::{Derived, show};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::sentence::{Sentence, prose, recalled};
+use logic::look::Tone;
+use logic::sentence;
+use logic::sentence::{Sentence, badge, prose, recalled};
 use model::cluster::{PORTS, Part};
 use model::explain::outage_leaving;
 use model::pace::Job;
-use model::plan::{Forecast, Plan, finding_changes, forecast};
+use model::plan::{FindingChange, Forecast, Plan, finding_changes, forecast};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
@@ -93,6 +95,9 @@ fn Results(outcome: Derived<Outcome>) -> impl IntoView {
         <FindingChanges outcome />
         <Found value=outcome.filter_map(|_, outcome| outcome.cost.clone()) let:cost><Losses cost /></Found>
         <Card title="Before you carry it out">
+            <Notice tone=Tone::Bad lead="Take care." text=outcome.show(|_, outcome| Sentence::from(
+                (!outcome.plan.lose.is_empty()).then_some("These requests remove agents for good.")
+            )) />
             <Bullets lines=warnings />
             <When holds=move || !requests.read().is_empty() fallback=move || view! { <Empty text=none /> }>
                 <Listing label="Copy" text=requests>"offerscope never sends these. Add your own credentials with curl's -u."</Listing>
@@ -122,11 +127,16 @@ fn FindingChanges(outcome: Derived<Outcome>) -> impl IntoView {
     view! {
         <Card title="Findings that would appear or clear">
             <Found value=move || changes.get()?.flatten() fallback=ask let:changes>
-                <Bullets lines=changes.show(|_, changes| changes.iter().map(|one| recalled(&one.message)).collect_vec()) />
+                <Bullets lines=changes.show(|_, changes| changes.iter().map(finding_change).collect_vec()) />
                 <Empty text=changes.show(|_, changes| Sentence::from(changes.is_empty().then_some("None about offers, quota or reservations would."))) />
             </Found>
         </Card>
     }
+}
+
+fn finding_change(change: &FindingChange) -> Sentence {
+    let mark = if change.appears { badge(Tone::Bad, "+") } else { badge(Tone::Good, "−") };
+    sentence![mark, " ", recalled(&change.message)]
 }
 
 fn answer(snapshot: &Snapshot, Outcome { plan, forecast, cost }: &Outcome) -> Answer {

@@ -163,6 +163,9 @@ impl Fit {
             copies if self.places.iter().all(|place| place.takes_whole_disk) => {
                 format!("It fits only by taking a whole disk: {}, on {agents}", plural(copies, "copy"))
             }
+            copies if self.places.iter().all(|place| place.needs != Capabilities::default()) => {
+                format!("It fits only for a framework with a capability: {}, on {agents}", plural(copies, "copy"))
+            }
             1 if self.places.len() > 1 => format!("It fits once, on any of {agents}"),
             copies if copies < self.capacity => {
                 format!("It fits: quota allows {}, on any of {agents}", plural(copies, "copy"))
@@ -197,14 +200,25 @@ impl Fit {
             let affected = places.iter().filter(|place| hit.agents.contains(place.agent)).count();
             (affected > 0).then(|| text!["Uncertain for ", plural(affected, "agent"), ": ", hit.gate.brief, "."])
         }));
+        let singly =
+            |place: &Place| place.instances.min(explanation.case.launches_above_minimum(place.agent, &size.amounts));
+        let one_by_one = places.iter().map(singly).fold(0, u64::saturating_add);
+        notes.extend((one_by_one < *instances).then(|| {
+            text![
+                "A scheduler that launches one copy from each offer gets at most ",
+                count(one_by_one),
+                ", because what is then left is under the minimum offer."
+            ]
+        }));
         let plain = places.iter().filter(|place| place.needs == Capabilities::default()).collect_vec();
-        if plain.len() < places.len() {
+        if !plain.is_empty() && plain.len() < places.len() {
             let copies = plain.iter().fold(0u64, |sum, place| sum.saturating_add(place.instances)).min(*instances);
             let those = format!("{} on {}", plural(copies, "copy"), plural(plain.len(), "agent"));
-            notes.push(match plain.len() {
-                0 => "It fits only on agents for which a framework needs a capability.".into(),
-                _ => text!["Some of these agents need a capability. A framework with none has room for ", those, "."],
-            });
+            notes.push(text![
+                "Some of these agents need a capability. A framework with none has room for ",
+                those,
+                "."
+            ]);
         }
         let scheduled = places
             .iter()
