@@ -99,7 +99,7 @@ pub fn agreement(explanation: &Explanation) -> Option<Agreement> {
         text!["it ", does, " ", Text::list(agents), ", which ", agree(number, one, many), " by our evaluation"]
     });
     let lead = format!(
-        "The allocator disagrees with us on {}, and its word stands: ",
+        "The allocator disagrees with offerscope on {}, and its answer is the one used: ",
         plural(reported.overruled.len(), "agent")
     );
     Some(Agreement::Differs(text![lead, Text::join(parts.collect_vec(), "; "), "."]))

@@ -286,7 +286,7 @@ impl Loss {
         let homeless = (self.homeless > 0).then(|| format!("{} with no room elsewhere", count(self.homeless)));
         match pinned.into_iter().chain(homeless).join("; ") {
             _ if self.tasks == 0 => "No task to move".to_owned(),
-            _ if self.role.is_none() => "Unknown, as its role is".to_owned(),
+            _ if self.role.is_none() => "Unknown, because its role is unknown".to_owned(),
             fine if fine.is_empty() => if self.is_sure { "Fits elsewhere" } else { "May fit elsewhere" }.to_owned(),
             trouble => trouble,
         }

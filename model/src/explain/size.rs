@@ -113,7 +113,7 @@ fn number(name: &str, value: &str) -> Result<Milli, String> {
     let is_size = ["mem", "disk"].contains(&name);
     match if is_size { megabytes(value) } else { value.parse().ok() }.ok_or(()) {
         Ok(number) if number > 0.0 && to_milli(number) == 0 => {
-            Err(format!("{name} is under Mesos's least amount, 0.001."))
+            Err(format!("{name} is under Mesos's smallest amount, 0.001."))
         }
         Ok(number) if (0.0..1e15).contains(&number) => Ok(to_milli(number)),
         _ => Err(format!("\"{value}\" is not an amount of {name}. {EXAMPLE}.")),

@@ -182,7 +182,7 @@ impl Subject<'_> {
             let detail = text![
                 "Others leave its agents idle, so it has most likely declined them. ",
                 filters,
-                ". Mesos counts them for the whole role, so they cannot be put on one framework."
+                ". Mesos counts them for the whole role, so they cannot be traced to one framework."
             ];
             return (title, detail);
         }

@@ -79,7 +79,7 @@ impl Hold {
 
     pub(crate) fn say_harm(&self) -> Text {
         match &self.others_without[..] {
-            [] => text!["No other framework is seen to go without for that."],
+            [] => text!["No other framework is seen to lack offers because of that."],
             others => text![Text::list(others.iter().copied()), agree(others.len(), " goes", " go"), " without."],
         }
     }

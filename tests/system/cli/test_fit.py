@@ -99,7 +99,7 @@ def test_a_resource_that_no_agent_has_fits_nowhere(fit):
         ("cpus:-1", "is not an amount"),
         ("cpus:nan", "is not an amount"),
         ("cpus:1e99", "is not an amount"),
-        ("cpus:0.0001", "least amount"),
+        ("cpus:0.0001", "smallest amount"),
         ("cpu:8", "Did you mean cpus?"),
         ("memory:64", "Did you mean mem?"),
         ("cpus(ci):1", "Leave the role out"),

@@ -26,11 +26,11 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             detail: text![
                 format!("{} of {} failed there", count(here.failed), plural(here.all(), "run")),
                 say_span(facts, failures),
-                format!(", against {} of {} on sound agents", count(elsewhere.failed), count(elsewhere.all())),
+                format!(", against {} of {} on healthy agents", count(elsewhere.failed), count(elsewhere.all())),
                 say_cause(failures),
                 "."
             ],
-            remedy: "Check the host's disks and its agent's log. Deactivate or drain the agent until it is mended."
+            remedy: "Check the host's disks and its agent's log. Deactivate or drain the agent until it is fixed."
                 .into(),
             frameworks: failures.iter().map(|task| task.framework).collect(),
             agents: vec![agent],
