@@ -28,7 +28,7 @@ pub fn Sidebar() -> impl IntoView {
             <Glossary />
             <div class="flex flex-wrap items-center gap-x-1 lg:px-1">
                 <Button class="action" on_click=host::toggle_theme>"Light or dark"</Button>
-                <Link class="action max-lg:hidden" to=start_of_tour()>"Guided tour"</Link>
+                <Link class="action" to=start_of_tour()>"Guided tour"</Link>
                 <Account />
             </div>
         </aside>

@@ -73,9 +73,9 @@ pub fn Ruler() -> impl IntoView {
     view! {
         <div class="time-row text-xs text-muted tabular-nums">
             <span data-reading>{move || utc_exact(scale.time.get())}</span>
-            <div class="relative h-4 overflow-hidden" aria-hidden="true">
+            <div class="@container relative h-4 overflow-hidden" aria-hidden="true">
                 <Each items=part(scale.axis, Axis::ticks) key=|tick| tick.time.to_string() let:tick>
-                    <span class="absolute border-l border-edge pl-1 whitespace-nowrap max-sm:even:hidden"
+                    <span class="absolute border-l border-edge pl-1 whitespace-nowrap @max-lg:even:hidden"
                         style:left=move || scale.left(tick.read().time)>
                         {part(tick, |tick| tick.label.clone())}
                     </span>
