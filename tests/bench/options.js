@@ -21,8 +21,8 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   --minutes N      reads, one for each minute, in the generated history (200)
   --only PART,...  some of:
       real         what reads cost a real master from tests/lab
-    history      the disk, time and memory that a generated history takes
-    growth       commands on lopsided clusters, at one and ten times the size
+      history      the disk, time and memory that a generated history takes
+      growth       commands on lopsided clusters, at one and ten times the size
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size

@@ -73,7 +73,7 @@ def test_a_framework_without_a_turn_is_told_from_one_that_has_declined(cli):
         finding = by_kind["starved", "marathon"]
         assert finding["since"] and {name.split("-")[0] for name in finding["frameworks"][1:]} == {"idle"}
         assert "with a lower share come first, and it has had no turn for" in finding["message"]
-        assert "cannot be put on one framework" in by_kind["declined_all", "napper"]["message"]
+        assert "cannot be traced to one framework" in by_kind["declined_all", "napper"]["message"]
 
         flows = {one["framework"]["name"]: one["flow"] for one in explained["explanations"]}
         assert [flows[name]["standing"] for name in ["marathon", "napper", "picky"]] == [

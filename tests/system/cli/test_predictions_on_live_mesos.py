@@ -77,15 +77,21 @@ def test_force_is_set_and_explained_only_where_mesos_needs_it(cli):
 
 
 def test_a_regex_that_mesos_refuses_for_its_size_has_a_warning(cli):
-    four_hosts = "|".join(f"{name}-1.rack-{name}.datacenter-east.example.com" for name in ["web", "db", "gpu", "edge"])
+    names = ["web", "db", "gpu", "edge"]
+    refusals = {
+        "|".join(f"{name}-1.example.com" for name in names): "too complex",
+        "|".join(f"{name}-1.rack-{name}.datacenter-east.example.com" for name in names): "pattern too large",
+        ".{1,20}": "too complex",
+        r"web-\d+\..*": None,
+    }
     with small({"n1": "cpus:4"}, LATEST, None) as scene:
         framework = scene.join("shop", "shop", offered=["n1"])
-        for regex, is_too_large in [(four_hosts, True), (".{1,20}", True), (r"web-\d+\..*", False)]:
+        for regex, refusal in refusals.items():
             edit = urlencode({"if": f"0:@HOSTNAME:text_matches:{regex}"})
             said = cli.json("explain", scene.cluster.url, "--framework", "shop", "--role", "shop", "--what-if", edit)
-            assert any("re2_max_program_size" in warning for warning in said["warnings"]) == is_too_large
-            if is_too_large:
-                with pytest.raises(urllib.error.HTTPError, match="too complex"):
+            assert any("re2_max_program_size" in warning for warning in said["warnings"]) == bool(refusal)
+            if refusal:
+                with pytest.raises(urllib.error.HTTPError, match=refusal):
                     send(framework, said["calls"][0])
             else:
                 send(framework, said["calls"][0])
