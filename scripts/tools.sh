@@ -81,7 +81,8 @@ need_wasm_bindgen() {
   PATH=$tools/wasm-bindgen-$version/bin:$PATH
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
   say "building wasm-bindgen $version, which takes a minute or two"
-  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools/wasm-bindgen-$version" --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --no-default-features --root "$tools/wasm-bindgen-$version" \
+    --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
     fail "wasm-bindgen $version is missing. Run: cargo install wasm-bindgen-cli@$version"
 }
 
