@@ -1,11 +1,14 @@
 //! How each constraint fares, and whether the allocator agrees.
 
-use super::repairs::repairs;
+use super::repairs::{is_met_by_none, repairs};
 use crate::cluster::{AgentId, AgentSet, Constraint};
 use crate::constraints::{actual, value_of};
 use crate::gates::{Explanation, attribute_constraints};
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
+
+/// Each hint compares a constraint with every value in the cluster.
+const MOST_HINTS: usize = 20;
 
 pub struct ConstraintRow {
     pub constraint: Constraint,
@@ -24,22 +27,32 @@ pub fn constraint_table(explanation: &Explanation, clock: impl Fn() -> f64) -> V
     let case = &explanation.case;
     let (cluster, evaluator) = (&case.cluster, case.cluster.evaluator());
     let excluded = attribute_constraints::ours(case);
-    let row = |group: &[Constraint], index: usize| {
-        let constraint = group[index].clone();
+    let failing = |one: &Constraint| excluded.clone().without(&evaluator.passing(cluster, one, case.scope.clone()));
+    let groups = || case.request.constraints.iter().flatten();
+    let suspects = groups().flatten().filter(|one| is_met_by_none(cluster, one)).take(MOST_HINTS).collect_vec();
+    let row = |constraint: &Constraint, failing_several: &AgentSet| {
         let start = clock();
-        let passing = evaluator.evaluate(cluster, &constraint);
+        let passing = evaluator.evaluate(cluster, constraint);
         let milliseconds = clock() - start;
-        let others = group.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, one)| one);
-        let failing_alone = evaluator.passing_all(cluster, others, case.scope.clone()).and(&excluded);
-        let hint = repairs(cluster, &constraint).into_iter().next().map(|repair| repair.hint);
-        ConstraintRow { failing: passing.clone().complement(), constraint, passing, failing_alone, milliseconds, hint }
+        let repairs = if suspects.contains(&constraint) { repairs(cluster, constraint) } else { Vec::new() };
+        ConstraintRow {
+            constraint: constraint.clone(),
+            failing: passing.clone().complement(),
+            passing,
+            failing_alone: failing(constraint).without(failing_several),
+            milliseconds,
+            hint: repairs.into_iter().next().map(|repair| repair.hint),
+        }
     };
-    case.request
-        .constraints
-        .iter()
-        .flatten()
-        .map(|group| (0..group.len()).map(|index| row(group, index)).collect())
-        .collect()
+    let rows = |group: &Vec<Constraint>| {
+        let (mut failing_some, mut failing_several) = (case.none(), case.none());
+        for agents in group.iter().map(failing) {
+            failing_several.add(&failing_some.clone().and(&agents));
+            failing_some.add(&agents);
+        }
+        group.iter().map(|constraint| row(constraint, &failing_several)).collect()
+    };
+    groups().map(rows).collect()
 }
 
 /// Expected against actual, on one agent.

@@ -1,8 +1,8 @@
 use crate::recordings::load;
 use crate::seeded;
 use offerscope_model::cluster::{Constraint, Predicate, Selector};
-use offerscope_model::explain::{Edit, Field, fixes};
-use offerscope_model::gates::{Explanation, Request};
+use offerscope_model::explain::{Edit, Field, constraint_table, fixes};
+use offerscope_model::gates::{Explanation, Request, Step};
 use offerscope_model::order::Ordered;
 use offerscope_model::search::find_framework;
 use proptest::collection::vec;
@@ -34,6 +34,50 @@ fn a_bad_regex_is_reported_at_its_field_and_left_out() {
     groups[0][1].operand = "r(".to_owned();
     let (edited, errors) = Edit { constraints: Some(groups), ..Edit::default() }.apply(&snapshot.cluster, request);
     assert_eq!((errors[0].0, edited.constraints.unwrap()[0].len()), (Field::Constraint(0, 1), 2));
+}
+
+fn on_hostname(predicate: Predicate, host: &str) -> Constraint {
+    Constraint { selector: Selector::Hostname, predicate, operand: host.to_owned() }
+}
+
+#[test]
+fn a_reason_names_ten_constraints_at_most() {
+    let (snapshot, _) = load("showcase");
+    let cluster = &snapshot.cluster;
+    let jenkins = find_framework(cluster, "jenkins").unwrap();
+    let explain = |hosts: usize| {
+        let gone = (0..hosts).map(|number| vec![on_hostname(Predicate::Equals, &format!("ci-1{number}"))]);
+        let request = Request::of(cluster, jenkins, cluster.role_named("ci").unwrap());
+        let edit = Edit { constraints: Some(gone.collect()), ..Edit::default() };
+        Explanation::new(cluster, edit.apply(cluster, request).0)
+    };
+    for (hosts, has_more) in [(10, false), (11, true), (90, true)] {
+        let explanation = explain(hosts);
+        let agent = explanation.failing(Step::Constraints).iter().next().unwrap();
+        let why = explanation.why(&[agent]).plain(cluster);
+        assert_eq!((why.matches(", not ").count(), why.contains("other constraints too")), (10, has_more), "{why}");
+    }
+}
+
+#[test]
+fn an_agent_fails_only_one_constraint_if_dropping_that_one_lets_it_through() {
+    let (snapshot, _) = load("showcase");
+    let (cluster, mut tried) = (&snapshot.cluster, 0);
+    for reach in &snapshot.report.reach {
+        let request = Request::of(cluster, reach.framework, reach.role);
+        let explanation = Explanation::new(cluster, request.clone());
+        let excluded = explanation.failing(Step::Constraints);
+        for (group, rows) in constraint_table(&explanation, || 0.0).into_iter().enumerate() {
+            for (index, row) in rows.into_iter().enumerate() {
+                let mut groups = request.constraints.clone().unwrap();
+                groups[group].remove(index);
+                let still = cluster.evaluator().excluded(cluster, &groups, cluster.everyone());
+                assert!(row.failing_alone.iter().eq(excluded.clone().without(&still).iter()));
+                tried += row.failing_alone.count();
+            }
+        }
+    }
+    assert!(tried > 10);
 }
 
 fn through_a_url(edit: &Edit) -> Edit {

@@ -4,6 +4,9 @@ use super::prelude::*;
 use crate::constraints::{Pattern, failure, value_of};
 use itertools::Itertools;
 
+/// A framework that is pinned to a thousand hosts would otherwise give each agent a thousand reasons.
+const MOST_NAMED: usize = 10;
+
 pub const GATE: Gate = Gate {
     name: "attribute_constraints",
     step: Step::Constraints,
@@ -45,5 +48,8 @@ fn reason(case: &Case, agents: &[AgentId]) -> Text {
         let partly = case.lax_patterns.get(one, || Pattern::partly(one));
         failure(cluster, one, agents, partly.as_ref().as_ref())
     });
-    Text::join(failures.dedup(), "; ")
+    let mut failures = failures.dedup();
+    let named = failures.by_ref().take(MOST_NAMED).collect_vec();
+    let more = failures.next().map(|_| "it fails other constraints too".into());
+    Text::join(named.into_iter().chain(more), "; ")
 }
