@@ -1,6 +1,6 @@
 //! Cuts replies down to the fields that the decoder reads, less secrets, as Mesos's own JSON.
 //!
-//! The result comes in pieces, each about one record long, so that a history can store only those that are new.
+//! The result comes in pieces, each a record or a part of one, so that a history can store only those that are new.
 
 mod from_json;
 mod from_protobuf;

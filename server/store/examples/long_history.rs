@@ -7,11 +7,11 @@ use ingest::{Body, Endpoint, Replies};
 use model::history::Continuity;
 use model::snapshot::Watch;
 use offerscope_store::{Limits, Recorder};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use std::collections::{HashMap, VecDeque};
 use std::error::Error;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
@@ -47,14 +47,21 @@ fn member<'a>(text: &'a str, key: &str) -> Outcome<&'a str> {
 
 fn list(recording: &Path, endpoint: Endpoint, name: &str) -> Outcome<Vec<String>> {
     let text = read(recording, endpoint)?;
-    let items: Vec<&RawValue> = serde_json::from_str(member(member(&text, &format!("get_{name}"))?, name)?)?;
-    Ok(items.into_iter().map(|item| item.get().to_owned()).collect())
+    Ok(items(member(member(&text, &format!("get_{name}"))?, name)?)?.into_iter().map(str::to_owned).collect())
 }
 
-fn add_memory(resources: &mut Value, megabytes: f64) {
-    if let Some(memory) = resources.as_array_mut().and_then(|all| all.iter_mut().find(|one| one["name"] == "mem")) {
-        memory["scalar"]["value"] = json!(memory["scalar"]["value"].as_f64().unwrap_or(0.0) + megabytes);
-    }
+fn items(list: &str) -> Outcome<Vec<&str>> {
+    Ok(serde_json::from_str::<Vec<&RawValue>>(list)?.into_iter().map(RawValue::get).collect())
+}
+
+/// Records are edited as text, since Mesos keeps their fields in one order and `serde_json::Value` does not.
+fn with_more_memory(record: &str, key: &str, megabytes: f64) -> Outcome<String> {
+    let list = member(record, key)?;
+    let is_memory = |one: &&str| member(one, "name").is_ok_and(|name| name == "\"mem\"");
+    let Some(old) = items(list)?.into_iter().find(is_memory) else { return Ok(record.to_owned()) };
+    let amount = member(member(old, "scalar")?, "value")?;
+    let new = old.replacen(amount, &json!(amount.parse::<f64>()? + megabytes).to_string(), 1);
+    Ok(record.replacen(list, &list.replacen(old, &new, 1), 1))
 }
 
 impl Records {
@@ -74,21 +81,22 @@ impl Records {
     /// A task finishes, and one of another size starts in its place, so that its agent changes too.
     fn replace(&mut self, random: u64, seconds: f64) -> Outcome<()> {
         let place = random as usize % self.tasks.len();
-        let mut task: Value = serde_json::from_str(&self.tasks[place])?;
-        task["statuses"][0]["timestamp"] = json!(seconds + (random % 59_999) as f64 / 1000.0);
-        self.completed.push_back(task.to_string().replace("TASK_RUNNING", "TASK_FINISHED"));
+        let task = &self.tasks[place];
+        let started = member(items(member(task, "statuses")?)?.first().ok_or("a task has no status")?, "timestamp")?;
+        let task = task.replace(started, &(seconds + (random % 59_999_999) as f64 / 1e6).to_string());
+        self.completed.push_back(task.replace("TASK_RUNNING", "TASK_FINISHED"));
         if self.completed.len() > self.tasks.len() / 10 {
             self.completed.pop_front();
         }
         let megabytes = (random >> 32) as f64 % 3.0 - 1.0;
-        add_memory(&mut task["resources"], megabytes);
-        let id = format!("{}.{random:016x}", task["name"].as_str().unwrap_or("task"));
-        self.tasks[place] = task.to_string().replace(&task["task_id"]["value"].to_string(), &json!(id).to_string());
+        let name: String = serde_json::from_str(member(&task, "name")?)?;
+        let id = json!(format!("{name}.{random:016x}{:016x}", hash(random))).to_string();
+        let old_id = member(member(&task, "task_id")?, "value")?;
+        self.tasks[place] = with_more_memory(&task, "resources", megabytes)?.replace(old_id, &id);
 
-        let agent = *self.agent_places.get(&task["agent_id"]["value"].to_string()).ok_or("a task has no agent")?;
-        let mut record: Value = serde_json::from_str(&self.agents[agent])?;
-        add_memory(&mut record["allocated_resources"], megabytes);
-        self.agents[agent] = record.to_string();
+        let agent = member(member(&task, "agent_id")?, "value")?;
+        let agent = *self.agent_places.get(agent).ok_or("a task has no agent")?;
+        self.agents[agent] = with_more_memory(&self.agents[agent], "allocated_resources", megabytes)?;
         Ok(())
     }
 
@@ -100,6 +108,10 @@ impl Records {
         ]
         .map(|(endpoint, text)| (endpoint, Body::Json(Arc::new(text))))
     }
+}
+
+fn hash(seed: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(seed)
 }
 
 fn resident_bytes() -> Outcome<u64> {
@@ -120,8 +132,7 @@ fn main() -> Outcome<()> {
     for minute in 0..minutes {
         let time = start + minute * 60_000;
         for number in 0..records.tasks.len() / 100 {
-            let random = BuildHasherDefault::<DefaultHasher>::new().hash_one((minute, number));
-            records.replace(random, (time / 1000 - 60) as f64)?;
+            records.replace(hash((minute, number)), (time / 1000 - 60) as f64)?;
         }
         replies.bodies.extend(records.bodies());
         replies.read_at = Some(time);

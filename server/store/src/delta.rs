@@ -2,16 +2,18 @@
 //! says where those and the last moment's pieces go.
 
 use crate::error::Error;
-use crate::packing::{pack, packer, unpack, unpack_onto};
+use crate::packing::{pack, packer, unpack, unpacker};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 
 /// Bounds what a damaged or forged file can make a reader allocate.
 const MOST_BYTES: u64 = 4 * ingest::MAX_REPLY_BYTES;
 const MOST_PIECES: usize = 1 << 26;
+const BUFFER_BYTES: usize = 128 << 10;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Layout {
@@ -52,8 +54,8 @@ pub struct Outline {
 
 pub struct Writer {
     old: Outline,
-    /// Made when a piece is first out of line.
-    places: Option<HashMap<u64, u32>>,
+    /// Made when a piece is first out of line. One that occurs twice has no place: it would lead the cursor astray.
+    places: Option<HashMap<u64, Option<u32>>>,
     new: Outline,
     layout: Layout,
     /// The end of the last run of old pieces.
@@ -66,7 +68,7 @@ impl Writer {
     /// After an empty outline, the moment stands alone.
     pub fn after(old: Outline) -> io::Result<Self> {
         let new = Outline { hasher: old.hasher.clone(), ..Outline::default() };
-        let text = BufWriter::with_capacity(128 << 10, packer()?);
+        let text = BufWriter::with_capacity(BUFFER_BYTES, packer()?);
         Ok(Self { old, places: None, new, layout: Layout::default(), cursor: 0, text, fault: None })
     }
 
@@ -103,9 +105,10 @@ impl Writer {
 
     fn piece(&mut self, piece: &[u8]) {
         let (hash, old) = (self.old.hasher.hash_one(piece), &self.old.hashes);
-        let in_line = [self.cursor, self.cursor + 1].into_iter().find(|&place| old.get(place) == Some(&hash));
-        let elsewhere =
-            || Some(*self.places.get_or_insert_with(|| old.iter().copied().zip(0..).collect()).get(&hash)? as usize);
+        let replaced = if let Some(&Run::New { count }) = self.layout.runs.last() { count as usize } else { 0 };
+        let mut nearby = [replaced, 0, 1].into_iter().map(|skip| self.cursor + skip);
+        let in_line = nearby.find(|&place| old.get(place) == Some(&hash));
+        let elsewhere = || Some((*self.places.get_or_insert_with(|| sole_places(old)).get(&hash)?)? as usize);
         if let Some(place) = in_line.or_else(elsewhere) {
             return self.keep(place);
         }
@@ -128,27 +131,48 @@ impl Writer {
     }
 }
 
-/// Takes a base and the moments after it, in order.
+fn sole_places(hashes: &[u64]) -> HashMap<u64, Option<u32>> {
+    let mut places = HashMap::with_capacity(hashes.len());
+    for (&hash, place) in hashes.iter().zip(0..) {
+        places.entry(hash).and_modify(|known| *known = None).or_insert(Some(place));
+    }
+    places
+}
+
+/// Takes a base and the moments after it, in order. Texts are unpacked last, when it is known which pieces remain.
 #[derive(Default)]
 pub struct Reader {
-    text: Vec<u8>,
-    /// Every piece so far, as its place in the text.
-    pieces: Vec<Range<usize>>,
+    /// Each packed, with the length that its layout gives it.
+    texts: Vec<(Vec<u8>, u64)>,
+    /// Every piece so far.
+    pieces: Vec<Piece>,
     /// Those of the last moment.
     order: Vec<u32>,
     parts: Vec<(String, u32)>,
 }
 
+#[derive(Clone, Copy)]
+struct Piece {
+    text: u32,
+    length: u32,
+    start: u64,
+}
+
+/// Where a piece starts in its text, and the place to copy it to.
+type Target<'a> = (u64, &'a mut [u8]);
+
 impl Reader {
-    pub fn add(&mut self, layout: &[u8], text: &[u8]) -> Result<(), Error> {
+    pub fn add(&mut self, layout: &[u8], text: Vec<u8>) -> Result<(), Error> {
         let layout: Layout = postcard::from_bytes(&unpack(layout)?).map_err(Error::damaged)?;
-        let (mut end, mut unused) = (self.text.len(), self.pieces.len());
-        unpack_onto(text, MOST_BYTES.saturating_sub(end as u64), &mut self.text)?;
-        for length in layout.lengths {
-            let start = end;
-            end = end.saturating_add(length as usize);
-            self.pieces.push(start..end);
+        let (mut end, mut unused) = (0, self.pieces.len());
+        if unused + layout.lengths.len() > MOST_PIECES {
+            return Err(misfit());
         }
+        for length in layout.lengths {
+            self.pieces.push(Piece { text: self.texts.len() as u32, length, start: end });
+            end += u64::from(length);
+        }
+        self.texts.push((text, end));
         let (mut order, mut cursor) = (Vec::with_capacity(self.order.len()), 0_usize);
         for run in layout.runs {
             match run {
@@ -168,23 +192,51 @@ impl Reader {
             }
         }
         (self.order, self.parts) = (order, layout.parts);
-        if end == self.text.len() { Ok(()) } else { Err(misfit()) }
+        if end <= MOST_BYTES { Ok(()) } else { Err(misfit()) }
     }
 
     /// The last moment's texts, by name.
     pub fn finish(self) -> Result<Vec<(String, String)>, Error> {
-        let length = |pieces: &[u32]| pieces.iter().map(|&piece| self.pieces[piece as usize].len()).sum::<usize>();
-        if length(&self.order) as u64 > MOST_BYTES {
+        let piece = |&number: &u32| self.pieces[number as usize];
+        let length = |numbers: &[u32]| numbers.iter().map(|number| u64::from(piece(number).length)).sum::<u64>();
+        if length(&self.order) > MOST_BYTES {
             return Err(misfit());
         }
-        let mut rest = &self.order[..];
-        let text = |(name, count): (String, u32)| {
-            let pieces = rest.split_off(..count as usize).ok_or_else(misfit)?;
-            let mut bytes = Vec::with_capacity(length(pieces));
-            pieces.iter().for_each(|&piece| bytes.extend_from_slice(&self.text[self.pieces[piece as usize].clone()]));
-            Ok((name, String::from_utf8(bytes).map_err(Error::damaged)?))
-        };
-        self.parts.into_iter().map(text).collect()
+        let (mut rest, mut parts) = (&self.order[..], Vec::new());
+        for (name, count) in self.parts {
+            let numbers = rest.split_off(..count as usize).ok_or_else(misfit)?;
+            parts.push((name, numbers, vec![0; length(numbers) as usize]));
+        }
+        let mut targets: Vec<Vec<Target>> = self.texts.iter().map(|_| Vec::new()).collect();
+        for (_, numbers, bytes) in &mut parts {
+            let mut free = &mut bytes[..];
+            for Piece { text, length, start } in numbers.iter().map(piece).filter(|piece| piece.length > 0) {
+                targets[text as usize].push((start, free.split_off_mut(..length as usize).ok_or_else(misfit)?));
+            }
+        }
+        let texts = self.texts.par_iter().zip(targets).with_max_len(1);
+        texts.try_for_each(|((packed, length), targets)| fill(packed, *length, targets)).map_err(Error::damaged)?;
+        let text = |(name, _, bytes)| Ok((name, String::from_utf8(bytes).map_err(Error::damaged)?));
+        parts.into_iter().map(text).collect()
+    }
+}
+
+fn fill(packed: &[u8], length: u64, mut targets: Vec<Target>) -> io::Result<()> {
+    targets.sort_by_key(|(start, _)| *start);
+    let (mut text, mut position) = (BufReader::with_capacity(BUFFER_BYTES, unpacker(packed)?), 0);
+    let skip = |text: &mut BufReader<_>, bytes| io::copy(&mut text.take(bytes), &mut io::sink());
+    for copies in targets.chunk_by_mut(|one, other| one.0 == other.0) {
+        let [(start, first), others @ ..] = copies else { continue };
+        skip(&mut text, *start - position)?;
+        text.read_exact(first)?;
+        others.iter_mut().for_each(|(_, other)| other.copy_from_slice(first));
+        position = *start + first.len() as u64;
+    }
+    // The checksum is at the end.
+    if position + skip(&mut text, length - position + 1)? == length {
+        Ok(())
+    } else {
+        Err(io::Error::other("a text is not as long as its layout says"))
     }
 }
 
@@ -220,7 +272,7 @@ mod tests {
                 }
                 let delta;
                 (delta, outline) = writer.finish().unwrap();
-                reader.add(&delta.layout, &delta.text).unwrap();
+                reader.add(&delta.layout, delta.text).unwrap();
             }
             let texts: Vec<_> = reader.finish().unwrap().into_iter().map(|(_, text)| text).collect();
             prop_assert_eq!(texts, [moments.last().unwrap().concat(), moments[0].concat()]);
@@ -233,7 +285,7 @@ mod tests {
             let mut reader = Reader::default();
             let added = layouts.into_iter().try_for_each(|(count, runs, lengths)| {
                 let layout = Layout { parts: vec![("part".to_owned(), count)], runs, lengths };
-                reader.add(&pack(&postcard::to_allocvec(&layout).unwrap()).unwrap(), &pack(b"abc").unwrap())
+                reader.add(&pack(&postcard::to_allocvec(&layout).unwrap()).unwrap(), pack(b"abc").unwrap())
             });
             match added.and_then(|()| reader.finish()) {
                 Ok(texts) => prop_assert!(texts[0].1.chars().all(|letter| "abc".contains(letter))),

@@ -105,7 +105,7 @@ pub fn chain_up_to(connection: &Connection, time: Timestamp) -> Result<Vec<Packe
 
 pub fn assemble(time: Timestamp, chain: Vec<Packed>) -> Result<Stored, Error> {
     let (mut reader, mut replies) = (Reader::default(), Replies::default());
-    chain.into_iter().try_for_each(|(layout, text)| reader.add(&layout, &text))?;
+    chain.into_iter().try_for_each(|(layout, text)| reader.add(&layout, text))?;
     for (name, text) in reader.finish()? {
         if name == manifest::NAME {
             Manifest::parse(&text).map_err(|fault| Error::Damaged(format!("a manifest {fault}")))?.apply(&mut replies);

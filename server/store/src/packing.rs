@@ -4,7 +4,7 @@ use crate::error::Error;
 use std::io::{self, Read, Write};
 use zstd::stream::{Decoder, Encoder};
 
-const LEVEL: i32 = 3;
+const LEVEL: i32 = 9;
 
 pub fn packer() -> io::Result<Encoder<'static, Vec<u8>>> {
     let mut packer = Encoder::new(Vec::new(), LEVEL)?;
@@ -19,16 +19,16 @@ pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
     packer.finish()
 }
 
+pub fn unpacker(packed: &[u8]) -> io::Result<impl Read> {
+    Decoder::with_buffer(packed)
+}
+
 pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, Error> {
     const MOST_BYTES: u64 = 256 << 20;
     let mut bytes = Vec::new();
-    unpack_onto(packed, MOST_BYTES, &mut bytes).map(|()| bytes)
-}
-
-pub fn unpack_onto(packed: &[u8], most_bytes: u64, bytes: &mut Vec<u8>) -> Result<(), Error> {
-    let read = Decoder::with_buffer(packed).and_then(|unpacker| unpacker.take(most_bytes + 1).read_to_end(bytes));
+    let read = unpacker(packed).and_then(|unpacker| unpacker.take(MOST_BYTES + 1).read_to_end(&mut bytes));
     match read.map_err(Error::damaged)? as u64 {
-        length if length > most_bytes => Err(Error::damaged("a part of it is longer than it can be")),
-        _ => Ok(()),
+        length if length > MOST_BYTES => Err(Error::damaged("a part of it is longer than it can be")),
+        _ => Ok(bytes),
     }
 }
