@@ -52,7 +52,6 @@ impl Case {
         self.cluster.accounts().room(&self.cluster, &self.request, Returned::All)
     }
 
-    /// With every offer returned.
     /// How many tasks of a size can be launched one after another before what is left is under the minimum offer.
     pub fn launches_above_minimum(&self, agent: AgentId, size: &Quantities) -> u64 {
         let free = self.parts(agent).reach;
@@ -70,6 +69,7 @@ impl Case {
             .unwrap_or(u64::MAX)
     }
 
+    /// With every offer returned.
     pub(super) fn parts(&self, agent: AgentId) -> Parts {
         Parts::gather(&self.cluster, self.cluster.inventory().on(agent), &self.terms, |lot| lot.offered)
     }

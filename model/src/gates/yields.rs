@@ -1,5 +1,7 @@
 //! How much a framework role could really start tasks on.
 
+use super::case::Case;
+use super::offer::DiskOrder;
 use super::{Explanation, Room};
 use crate::cluster::*;
 use foldhash::HashMap;
@@ -16,41 +18,71 @@ pub struct Yield {
     pub mem: Milli,
 }
 
-/// Works yields out for one cluster. Roles with equal room share their work on the agents that have no reservation.
+/// Works yields out for one cluster. Roles share their work on the agents where they have only rationed resources.
 #[derive(Default)]
 pub struct Yields(HashMap<(Room, Capabilities), Vec<Option<[Milli; 2]>>>);
 
 impl Yields {
     pub fn of(&mut self, explanation: &Explanation) -> Yield {
-        let (case, inventory) = (&explanation.case, explanation.case.cluster.inventory());
+        let (case, cluster) = (&explanation.case, &explanation.case.cluster);
+        let (inventory, terms) = (cluster.inventory(), &case.terms);
+        // From 1.9, quota cuts each resource by itself. Roles with any room then share the uncut offers.
+        let (shared_room, caps) = if cluster.policy.guarantee_is_limit {
+            (terms.room.clone(), [Milli::MAX; 2])
+        } else {
+            (Room::default(), [CPUS, MEM].map(|name| terms.room.cap(name)))
+        };
         if self.0.len() >= MOST_KEPT {
             self.0.clear();
         }
-        let by_class = self
-            .0
-            .entry((case.terms.room.clone(), case.terms.capabilities))
-            .or_insert_with(|| vec![None; inventory.classes()]);
-        let (mut agents, mut offered, mut unrationed) = (0, Quantities::default(), Quantities::default());
-        for agent in explanation.open().iter() {
-            let offer = || [CPUS, MEM].map(|name| case.offer(agent).get(name));
-            let mut special = inventory.on(agent).iter().filter(|lot| lot.name <= MEM && !lot.is_rationed()).peekable();
-            let [cpus, mem] = if special.peek().is_none() {
-                *by_class[inventory.class(agent)].get_or_insert_with(offer)
-            } else {
-                offer()
-            };
-            if cpus == 0 || mem == 0 {
-                continue;
+        let by_class =
+            self.0.entry((shared_room.clone(), terms.capabilities)).or_insert_with(|| vec![None; inventory.classes()]);
+        let cpus_and_mem = |offer: Quantities| [CPUS, MEM].map(|name| offer.get(name));
+        let (mut sum, mut unrationed) = (Yield::default(), Quantities::default());
+        let (open, special) = (explanation.open(), with_unrationed(case));
+        for agent in open.clone().without(&special).iter() {
+            let offer = || cpus_and_mem(case.parts(agent).offer(&cluster.policy, &shared_room, DiskOrder::Best));
+            let [cpus, mem] = *by_class[inventory.class(agent)].get_or_insert_with(offer);
+            sum.add_if_useful([cpus.min(caps[0]), mem.min(caps[1])]);
+        }
+        for agent in open.and(&special).iter() {
+            if sum.add_if_useful(cpus_and_mem(case.offer(agent))) {
+                let usable = inventory.on(agent).iter().filter(|lot| {
+                    !lot.is_rationed()
+                        && terms.reaches(cluster, lot)
+                        && terms.capabilities.lacking_for(lot.traits).is_none()
+                });
+                usable.for_each(|lot| unrationed.add(lot.name, lot.available(lot.offered)));
             }
-            agents += 1;
-            offered += &[(CPUS, cpus), (MEM, mem)].into_iter().collect();
-            let reached = special.filter(|lot| {
-                case.terms.reaches(&case.cluster, lot) && case.terms.capabilities.lacking_for(lot.traits).is_none()
-            });
-            reached.for_each(|lot| unrationed.add(lot.name, lot.available(lot.offered)));
         }
         let room = case.room();
-        let within_quota = |name| offered.get(name).min(room.cap(name).saturating_add(unrationed.get(name)));
-        Yield { agents, cpus: within_quota(CPUS), mem: within_quota(MEM) }
+        let within_quota = |offered: Milli, name| offered.min(room.cap(name).saturating_add(unrationed.get(name)));
+        Yield { cpus: within_quota(sum.cpus, CPUS), mem: within_quota(sum.mem, MEM), ..sum }
     }
+}
+
+impl Yield {
+    fn add_if_useful(&mut self, [cpus, mem]: [Milli; 2]) -> bool {
+        let is_useful = cpus != 0 && mem != 0;
+        if is_useful {
+            self.agents += 1;
+            self.cpus = self.cpus.saturating_add(cpus);
+            self.mem = self.mem.saturating_add(mem);
+        }
+        is_useful
+    }
+}
+
+/// The agents with a reservation that the role reaches, or with revocable resources that the framework takes.
+fn with_unrationed(case: &Case) -> AgentSet {
+    let inventory = case.cluster.inventory();
+    let mut agents = if case.lacks(Capability::Revocable) {
+        case.none()
+    } else {
+        case.agents_with("with revocable lots", |agent, _| inventory.on(agent).iter().any(|lot| lot.traits.revocable))
+    };
+    let owners = case.terms.reserver.into_iter().flat_map(|role| case.cluster.lineage(role));
+    let reserved = owners.flat_map(|role| &inventory.reserved_on[role]);
+    reserved.filter(|agent| case.scope.contains(&agent.index())).for_each(|&agent| agents.insert(agent));
+    agents
 }

@@ -1,9 +1,9 @@
 //! What must add up, on every recording.
 
 use crate::recordings::{load, names};
-use offerscope_model::cluster::{AgentSet, CPUS, Quantities, Workload};
+use offerscope_model::cluster::{AgentSet, CPUS, MEM, Quantities, Workload};
 use offerscope_model::explain::{funnel, groups};
-use offerscope_model::gates::{Explanation, Request};
+use offerscope_model::gates::{Explanation, Request, Yields};
 use offerscope_model::rollups::{Balance, Fill, Path, ledger, portions};
 use offerscope_model::search::{agent_key, find_agent, find_framework, framework_key};
 use offerscope_model::snapshot::Snapshot;
@@ -91,4 +91,25 @@ fn equal_clusters_travel_as_equal_bytes() {
         assert!(Snapshot::from_bytes(&first.to_bytes(), None).unwrap().to_bytes() == first.to_bytes(), "{name}");
         assert!(Workload::from_bytes(&tasks.to_bytes()).unwrap().to_bytes() == tasks.to_bytes(), "{name}");
     }
+}
+
+#[test]
+fn yields_that_share_their_work_agree_with_the_offers_of_each_agent() {
+    let mut uncut = 0;
+    for name in names() {
+        let (snapshot, _) = load(&name);
+        let mut shared = Yields::default();
+        for reach in &snapshot.report.reach {
+            let request = Request::of(&snapshot.cluster, reach.framework, reach.role);
+            let explanation = Explanation::new(&snapshot.cluster, request);
+            let offers = Vec::from_iter(explanation.open().iter().map(|agent| explanation.offer(agent)));
+            let useful = Vec::from_iter(offers.iter().filter(|offer| offer.get(CPUS) > 0 && offer.get(MEM) > 0));
+            let [cpus, mem]: [i64; 2] = [CPUS, MEM].map(|name| useful.iter().map(|offer| offer.get(name)).sum());
+            let found = shared.of(&explanation);
+            assert_eq!(found, Yields::default().of(&explanation), "{name}");
+            assert!(found.agents == useful.len() && found.cpus <= cpus && found.mem <= mem, "{name}");
+            uncut += usize::from(found.agents > 0 && (found.cpus, found.mem) == (cpus, mem));
+        }
+    }
+    assert!(uncut > 20);
 }
