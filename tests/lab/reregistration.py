@@ -1,4 +1,4 @@
-"""The message in which an agent of a crowd tells the master what it has and what it runs."""
+"""The messages in which an agent of a crowd tells the master what it has, what it runs and what has failed."""
 
 import random
 import time
@@ -6,7 +6,7 @@ import uuid
 
 from wire import field, named, ports, scalar
 
-RUNNING, STARTING, SOURCE_EXECUTOR, MULTI_ROLE = 1, 0, 2, 6
+RUNNING, STARTING, FAILED, SOURCE_EXECUTOR, MULTI_ROLE = 1, 0, 3, 2, 6
 CHECKPOINTS = 1  # Otherwise Mesos drops its tasks as soon as their agent disconnects.
 AGENT_CAPABILITIES = (1, 2, 3)
 
@@ -27,8 +27,8 @@ def framework_info(framework: int) -> bytes:
     )
 
 
-def task(draw: random.Random, agent_id: str, framework: int, port: int) -> bytes:
-    """A running mesos.Task, with as much in it as a real one has."""
+def task(draw: random.Random, agent_id: str, framework: int, port: int) -> tuple[str, bytes]:
+    """The id of a running mesos.Task, and the task, with as much in it as a real one has."""
     name, unique = f"app-{draw.randrange(2000)}", uuid.UUID(int=draw.getrandbits(128))
     task_id = f"{name}.{unique}"
     body = field(1, name) + named(2, task_id) + named(3, f"crowd-{framework:04}") + named(5, agent_id)
@@ -41,11 +41,15 @@ def task(draw: random.Random, agent_id: str, framework: int, port: int) -> bytes
     for state in (STARTING, RUNNING):
         status = named(1, task_id) + field(2, state) + field(9, SOURCE_EXECUTOR) + named(5, agent_id)
         body += field(8, status + field(6, time.time() - draw.random() * 1e5) + field(13, container))
-    return body + field(11, field(1, field(1, "owner") + field(2, f"team-{framework % 20}"))) + field(14, "root")
+    body += field(11, field(1, field(1, "owner") + field(2, f"team-{framework % 20}"))) + field(14, "root")
+    return task_id, body
 
 
-def reregistration(number: int, tasks: int, frameworks: int, version: str) -> bytes:
-    """A ReregisterSlaveMessage. But for its timestamps, it depends on the arguments alone."""
+def reregistration(number: int, tasks: int, frameworks: int, version: str) -> tuple[bytes, list[tuple[int, str]]]:
+    """A ReregisterSlaveMessage, and the framework and id of each task in it.
+
+    But for its timestamps, it depends on the arguments alone.
+    """
     draw, agent_id = random.Random(number), f"crowd-S{number}"
     info = field(1, f"node-{number}.example.com") + named(6, agent_id)
     resources = [scalar("cpus", 32), scalar("mem", 131072), scalar("disk", 9e5), ports(31000, 32000)]
@@ -54,5 +58,17 @@ def reregistration(number: int, tasks: int, frameworks: int, version: str) -> by
         info += field(5, field(1, name) + field(2, 3) + named(5, text))
     owners = [draw.randrange(frameworks) for _ in range(tasks)]
     body = field(2, info) + field(6, version) + b"".join(field(9, field(1, kind)) for kind in AGENT_CAPABILITIES)
-    body += b"".join(field(3, task(draw, agent_id, owner, 31000 + index)) for index, owner in enumerate(owners))
-    return body + b"".join(field(8, framework_info(owner)) for owner in set(owners))
+    running = [(owner, *task(draw, agent_id, owner, 31000 + index)) for index, owner in enumerate(owners)]
+    body += b"".join(field(3, message) for _, _, message in running)
+    body += b"".join(field(8, framework_info(owner)) for owner in set(owners))
+    return body, [(owner, task_id) for owner, task_id, _ in running]
+
+
+def failure(number: int, pid: str, framework: int, task_id: str) -> bytes:
+    """A StatusUpdateMessage which says that the task has failed."""
+    agent_id, unique, now = f"crowd-S{number}", uuid.uuid4().bytes, time.time()
+    status = named(1, task_id) + field(2, FAILED) + field(4, "Command exited with status 1") + named(5, agent_id)
+    status += field(6, now) + field(9, SOURCE_EXECUTOR) + field(11, unique)
+    update = named(1, f"crowd-{framework:04}") + named(3, agent_id) + field(4, status)
+    update += field(5, now) + field(6, unique) + field(7, FAILED)
+    return field(1, update) + field(2, pid)

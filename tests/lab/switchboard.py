@@ -25,8 +25,11 @@ class Switchboard:
     def dial(self) -> http.client.HTTPConnection:
         return http.client.HTTPConnection("127.0.0.1", self.master_port)
 
+    def pid(self, agent: int) -> str:
+        return f"slave({agent})@127.0.0.1:{self.port}"
+
     def send(self, link: http.client.HTTPConnection, agent: int, to: str, message: str, body: bytes = b"") -> None:
-        sender = {"Libprocess-From": f"slave({agent})@127.0.0.1:{self.port}"}
+        sender = {"Libprocess-From": self.pid(agent)}
         link.request("POST", f"/{to}/mesos.internal.{message}", body, sender)
         link.getresponse().read()
 
