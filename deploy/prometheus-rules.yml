@@ -105,7 +105,7 @@ groups:
           summary: "offerscope at {{ $labels.instance }} cannot read the Mesos master"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'
       - alert: OfferscopeNotRecording
-        expr: offerscope_history_up == 0
+        expr: offerscope_history_up == 0 and on (job, instance) offerscope_up == 1
         for: 5m
         labels:
           severity: warning

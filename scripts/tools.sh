@@ -141,4 +141,5 @@ need_neighbours() {
   need_program nginx nginx-light
   need_program zkServer.sh zookeeper
   need_program promtool prometheus
+  need_program faketime faketime
 }

@@ -21,6 +21,10 @@ pub enum Fault {
     BadGzip(String),
     #[error("is larger than the limit of {} MiB", count(max_bytes >> 20))]
     TooLarge { max_bytes: u64 },
+    #[error(
+        "does not fit in the memory that offerscope may use, once it is unpacked. Allow it more, or open a smaller one"
+    )]
+    OutOfMemory,
     #[error("is JSON, but not that of a Mesos master")]
     NotFromMaster,
     #[error("is JSON, but not a reply of a Mesos master that offerscope knows")]

@@ -25,4 +25,4 @@ pub use body::{Body, Format, MAX_REPLY_BYTES};
 pub use endpoint::Endpoint;
 pub use fault::Fault;
 pub use replies::{Hidden, Refusal, Replies, RunningTasks};
-pub use secrets::without_url_credentials;
+pub use secrets::{safe_label_value, safe_message, without_secrets, without_url_credentials};

@@ -21,14 +21,43 @@ pub fn gunzip(bytes: &[u8], max_bytes: u64) -> Result<Vec<u8>, Fault> {
     /// Deflate cannot do better, so a larger claim comes from a file that was cut short.
     const BEST_RATIO: u64 = 1032;
     let claimed = bytes.last_chunk().map_or(0, |size| u64::from(u32::from_le_bytes(*size)));
-    let expected = if claimed <= bytes.len() as u64 * BEST_RATIO { claimed.min(max_bytes) } else { 0 };
-    let mut out = Vec::new();
-    // Only a hint: without it the buffer doubles on the way, and so does the peak of memory.
-    let _ = out.try_reserve_exact((expected as usize).saturating_add(64));
-    match MultiGzDecoder::new(bytes).take(max_bytes.saturating_add(1)).read_to_end(&mut out) {
-        Ok(size) if size as u64 > max_bytes => Err(Fault::TooLarge { max_bytes }),
-        Ok(_) => Ok(out),
-        Err(error) => Err(damaged(&error)),
+    let expected = if claimed <= bytes.len() as u64 * BEST_RATIO { claimed } else { 0 };
+    read_up_to(max_bytes, expected, MultiGzDecoder::new(bytes))
+        .map_err(|error| as_limit(&error, max_bytes).unwrap_or_else(|| damaged(&error)))
+}
+
+/// Reads in blocks, since a buffer that doubles would take twice the limit to find that the input is over it.
+pub fn read_up_to(max_bytes: u64, expected_bytes: u64, input: impl Read) -> io::Result<Vec<u8>> {
+    const LARGEST_BLOCK: u64 = 16 << 20;
+    let (mut input, mut blocks) = (input.take(max_bytes.saturating_add(1)), Vec::new());
+    let mut room = (expected_bytes.min(max_bytes) + 1).max(PIECE_BYTES);
+    loop {
+        let mut block = Vec::new();
+        block.try_reserve_exact(room as usize)?;
+        let is_last = (input.by_ref().take(room).read_to_end(&mut block)? as u64) < room;
+        blocks.push(block);
+        if is_last {
+            break;
+        }
+        room = room.saturating_mul(2).min(LARGEST_BLOCK);
+    }
+    if input.limit() == 0 {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    let (total, mut blocks) = (blocks.iter().map(Vec::len).sum::<usize>(), blocks.into_iter());
+    let mut whole = blocks.next().unwrap_or_default();
+    whole.try_reserve_exact(total - whole.len())?;
+    blocks.for_each(|block| whole.extend_from_slice(&block));
+    whole.shrink_to_fit();
+    Ok(whole)
+}
+
+/// `None` if [`read_up_to`] failed for the input's own fault.
+pub fn as_limit(error: &io::Error, max_bytes: u64) -> Option<Fault> {
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => Some(Fault::TooLarge { max_bytes }),
+        io::ErrorKind::OutOfMemory => Some(Fault::OutOfMemory),
+        _ => None,
     }
 }
 

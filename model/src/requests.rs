@@ -12,14 +12,18 @@ pub fn about_agent(cluster: &Cluster, kind: &str, agent: AgentId) -> Value {
     call(kind, json!({"agent_id": {"value": cluster.mesos_id(agent)}}))
 }
 
-/// All that is not printable ASCII is escaped in the JSON, and so is `'`: one pair of quotes is then safe in any shell.
-/// Without `-L`, a master that is no longer leading would answer with a redirect, and curl would report success.
-pub fn curl(cluster: &Cluster, call: &Value) -> String {
+/// All that is not printable ASCII is escaped, and so is `'`: one pair of quotes is then safe in any shell.
+pub fn in_ascii(call: &Value) -> String {
     let escape = |unit: u16| match u8::try_from(unit) {
         Ok(byte @ b' '..=b'~') if byte != b'\'' => char::from(byte).to_string(),
         _ => format!("\\u{unit:04x}"),
     };
-    let body: String = call.to_string().encode_utf16().map(escape).collect();
+    call.to_string().encode_utf16().map(escape).collect()
+}
+
+/// Without `-L`, a master that is no longer leading would answer with a redirect, and curl would report success.
+pub fn curl(cluster: &Cluster, call: &Value) -> String {
+    let body = in_ascii(call);
     let is_plain =
         |url: &&str| url.starts_with("http") && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_[]".contains(c));
     let master = cluster.master.url.as_deref().filter(is_plain).unwrap_or("http://MASTER:5050");

@@ -29,8 +29,12 @@ pub struct Status {
     pub other_moments: Vec<Moment>,
     /// The server can answer questions about the past.
     pub has_history: bool,
+    /// The server records a history that this person may not see. Theirs is of their own reads.
+    pub is_outside_history_readers: bool,
     /// Why reads are not being recorded as they should be.
     pub history_fault: Option<String>,
+    /// That the history is not under the limits that were asked for, and why.
+    pub history_notice: Option<String>,
     /// Only a past moment has them.
     pub neighbours: Option<Neighbours>,
     pub user: Option<String>,

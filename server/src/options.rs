@@ -59,6 +59,9 @@ pub struct HistoryOptions {
     /// How large the history may grow, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..), env = "OFFERSCOPE_HISTORY_MAX")]
     pub history_max: u32,
+    /// Let a lower --history-keep or --history-max delete what the history holds beyond it
+    #[arg(long, requires = "history", value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_HISTORY_TRIM")]
+    pub history_trim: bool,
     /// Under --auth mesos, the principals who may see the history. It shows all that the service account sees
     #[arg(long, value_name = "PRINCIPAL", value_delimiter = ',', env = "OFFERSCOPE_HISTORY_READERS")]
     pub history_readers: Vec<String>,

@@ -54,8 +54,8 @@ test("a size that fits nowhere says why, and offers one that does", async ({ pag
   await visit(page, "/fit?role=analytics&resources=cpus:40, mem:32GiB");
   await expect(headline(page)).toContainText("no agent");
   await expect(card(page, "Where agents drop out")).toContainText("CPU");
-  await page.getByText("The largest size that does fit").getByRole("link").click();
-  await expect(table(page, "Where it fits").getByRole("row").nth(1)).toBeVisible();
+  await page.getByText("The largest size that Mesos has room for").getByRole("link").click();
+  await expect(table(page, "Where Mesos has room").getByRole("row").nth(1)).toBeVisible();
 });
 
 test("a quota tried on Exclusions shows the harm to others, and keeps a good field beside a wrong one", async ({

@@ -1,5 +1,9 @@
 """The server's routes, and ways to wait for what they show."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from harness import until
 from lab import CALLS as RECORDED_CALLS
 from lab import READS
@@ -10,6 +14,7 @@ SHOWCASE_AGENTS = 19
 CALLS = [*RECORDED_CALLS, "GET_TASKS", "GET_EXECUTORS"]
 PAGES = ["/", "/exclusions", "/roles", "/reservations", "/allocations", "/agents", "/frameworks", "/findings", "/tasks"]
 DATA = ["/api/cluster", "/api/tasks", "/api/snapshot", "/api/snapshot?anonymize=1", "/metrics"]
+WHOLE_TIMELINE = "/api/history?question=00000000"
 PROXIED = [f"/mesos/{path}" for path in [*READS, "master/health", "master/redirect"]]
 
 
@@ -56,3 +61,9 @@ def walk(visitor: Visitor) -> dict[str, Reply]:
 
 def mentioning(replies: dict[str, Reply], *words: str) -> list[str]:
     return [route for route, reply in replies.items() if any(word in reply.everything for word in words)]
+
+
+def moments(folder: Path) -> list[int]:
+    """The times of the reads in a history."""
+    with closing(sqlite3.connect(folder / "history.sqlite", timeout=30)) as database:
+        return [time for (time,) in database.execute("SELECT time FROM moments ORDER BY time")]

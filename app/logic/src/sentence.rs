@@ -74,7 +74,7 @@ pub fn prose(snapshot: &Snapshot, text: impl Into<Text>) -> Sentence {
 /// The same for words from a history.
 pub fn recalled(Phrase(words): &Phrase) -> Sentence {
     let piece = |word: &Word| match word {
-        Word::Plain(text) => Piece::Plain(text.clone()),
+        Word::Plain(text) | Word::TaskMessage(text) => Piece::Plain(text.clone()),
         Word::Code(text) => Piece::Code(text.clone()),
         Word::Thing(thing) => Piece::Link { label: thing.name.clone(), to: links::thing(thing).into(), title: None },
     };
@@ -84,7 +84,7 @@ pub fn recalled(Phrase(words): &Phrase) -> Sentence {
 fn piece(snapshot: &Snapshot, span: Span) -> Piece {
     let cluster = &snapshot.cluster;
     let (label, to, title) = match span {
-        Span::Plain(text) => return Piece::Plain(text),
+        Span::Plain(text) | Span::TaskMessage(text) => return Piece::Plain(text),
         Span::Code(text) => return Piece::Code(text),
         Span::Time(time) => return Piece::Titled { text: when(time, snapshot.read_at), title: utc(time) },
         Span::Agent(id) => {

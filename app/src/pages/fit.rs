@@ -89,7 +89,7 @@ fn Places(fit: Derived<Arc<Fit>>) -> impl IntoView {
         <Bullets lines=notes />
         <When holds=fit.show(|_, fit| !fit.blockers.is_empty())><WhyNot fit /></When>
         <Columns>
-            <DataTable label="Where it fits" table=fit.map(|snapshot, fit| places(snapshot, fit)) />
+            <DataTable label="Where Mesos has room" table=fit.map(|snapshot, fit| places(snapshot, fit)) />
             <Stack>
                 <DataTable label="Near misses" prefix="near-" table=fit.map(|snapshot, fit| near_misses(snapshot, fit)) />
                 <DataTable label="Has room, but is withheld" prefix="closed-" only_with_rows=true
@@ -113,7 +113,7 @@ fn WhyNot(fit: Derived<Arc<Fit>>) -> impl IntoView {
     let largest = fit.show(move |Snapshot { cluster, .. }, fit| {
         let offer = |size: &Quantities| {
             let to = Destination::here(params::Fit { resources: cluster.syntax(size.iter()), ..asked.get() });
-            sentence!["The largest size that does fit is ", link(to, cluster.say_all(size)), "."]
+            sentence!["The largest size that Mesos has room for is ", link(to, cluster.say_all(size)), "."]
         };
         Sentence::from(fit.largest.as_ref().map(offer))
     });

@@ -43,7 +43,13 @@ fn Staleness() -> impl IntoView {
         <Notice tone=Tone::Warn lead="This is the last good data." text=fault />
         <Notice tone=Tone::Warn lead="Part of the last read failed." text=failed_parts />
         <Notice tone=Tone::Warn lead="There is a problem with the history."
-            text=text(move || data.status.read().history_fault.as_deref().map(sentence)) />
+            text=text(move || {
+                let status = data.status.read();
+                // A master that cannot be read has a banner of its own.
+                status.history_fault.as_deref().filter(|_| status.fault.is_none()).map(sentence)
+            }) />
+        <Notice tone=Tone::Warn lead="The history keeps its earlier limits."
+            text=text(move || data.status.read().history_notice.clone()) />
         <Notice tone=Tone::Plain text=text(move || data.status.read().notice.as_deref().map(sentence)) />
     }
 }

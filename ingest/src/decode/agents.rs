@@ -3,13 +3,15 @@ use super::document::Document;
 use super::resources::Seen;
 use crate::fault::Fault;
 use crate::records::agent::{AgentCapability, AgentRecord, AttributeRecord};
+use crate::secrets::{hide_value, looks_secret};
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse, parse_each};
 use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::*;
 use model::order::natural_key;
-use model::words::plural;
+use model::words::{REDACTED, plural};
+use std::borrow::Cow;
 
 #[derive(Default)]
 pub struct Reader {
@@ -185,9 +187,14 @@ fn attributes(builder: &mut Builder, raw: Option<Deferred>) -> Result<Attributes
             .try_collect()?,
         None => raw.list()?.into_iter().map(typed_attribute).collect(),
     };
-    let interned = typed.into_iter().map(|(name, form, value)| Attribute {
-        name: builder.sym(&name),
-        value: Value { text: builder.sym(&value), form },
+    let interned = typed.into_iter().map(|(name, form, value)| {
+        let shown = match form {
+            ValueForm::Text => hide_value(&mut builder.stand_ins, &name, &value),
+            // It passes every test of text, so no verdict rests on which it is.
+            _ if looks_secret(&name) => REDACTED.into(),
+            _ => Cow::Borrowed(&*value),
+        };
+        Attribute { name: builder.sym(&name), value: Value { text: builder.sym(&shown), form } }
     });
     let interned = interned.collect();
     Ok(builder.attributes.intern(interned))
@@ -208,7 +215,9 @@ fn typed_attribute(record: AttributeRecord) -> (Str, ValueForm, String) {
 
 fn untyped_attribute<'a>(name: Str<'a>, value: Raw) -> Result<(Str<'a>, ValueForm, String), Fault> {
     Ok(match parse::<Str>(value.get()) {
-        Ok(text) if text.starts_with('[') => (name, ValueForm::Ranges, text.0.into_owned()),
+        Ok(text) if text.starts_with('[') && !text.starts_with(REDACTED) => {
+            (name, ValueForm::Ranges, text.0.into_owned())
+        }
         Ok(text) => (name, ValueForm::Text, text.0.into_owned()),
         Err(_) => (name, ValueForm::Number, parse::<Number>(value.get())?.0.to_string()),
     })

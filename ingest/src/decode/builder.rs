@@ -4,7 +4,7 @@ use super::gaps::{Reader, Tally};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::replies::Replies;
-use crate::secrets::ReservationLabels;
+use crate::secrets::{ReservationLabels, hide_constraints};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use index_vec::Idx;
@@ -58,6 +58,7 @@ pub struct Builder<'r> {
     pub frameworks: HashMap<Box<str>, FrameworkId>,
     pub stacks: Pool<Vec<Reservation>>,
     pub reservation_labels: ReservationLabels,
+    pub stand_ins: StandIns,
     pub kinds: Pool<Kind>,
     pub bags: Pool<Vec<Resource>>,
     pub loads: Pool<Vec<Resource>>,
@@ -85,6 +86,7 @@ impl<'r> Builder<'r> {
             frameworks: HashMap::default(),
             stacks: Pool::default(),
             reservation_labels: ReservationLabels::default(),
+            stand_ins: StandIns::default(),
             kinds: Pool::default(),
             bags: Pool::default(),
             loads: Pool::default(),
@@ -173,6 +175,8 @@ impl<'r> Builder<'r> {
         self.cluster.attributes = self.attributes.finish();
         self.cluster.capabilities = self.capabilities.finish();
         self.workload.loads = self.loads.finish();
+        hide_constraints(&mut self.cluster, &mut self.stand_ins);
+        self.cluster.stand_ins = self.stand_ins.into();
         (self.cluster, self.workload, self.reader)
     }
 }

@@ -1,7 +1,9 @@
 //! Takes off what shells, editors and browsers put around a reply.
 
 use crate::fault::Fault;
+use crate::unpack::lossy_text;
 use encoding_rs::UTF_8;
+use std::borrow::Cow;
 
 pub enum Content {
     Text(String),
@@ -17,7 +19,10 @@ pub fn unwrap(bytes: Vec<u8>) -> Result<Content, Fault> {
     let (text, ..) = UTF_8.decode(body);
     // In UTF-16, the headers show only now.
     let body = &text[text.len() - after_headers(text.as_bytes())?.len()..];
-    Ok(Content::Text(inside_jsonp(body).unwrap_or(body).to_owned()))
+    let json = inside_jsonp(body).unwrap_or(body);
+    // A file that is clean already is not held twice.
+    let is_whole = matches!(text, Cow::Borrowed(_)) && json.len() == bytes.len();
+    Ok(Content::Text(if is_whole { lossy_text(bytes) } else { json.to_owned() }))
 }
 
 /// What a file's first bytes show of its JSON. Fails if they show that it holds none.

@@ -11,6 +11,7 @@ use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::manifest::Manifest;
 use crate::replies::Replies;
+use crate::unpack::{as_limit, read_up_to};
 use flate2::read::MultiGzDecoder;
 use model::words::{count, plural};
 use std::io::{self, BufReader, Cursor, Read, Seek};
@@ -126,6 +127,9 @@ impl Opener {
             outcome.is_ok()
         });
         match unpacked {
+            Err(error) if error.kind() == io::ErrorKind::QuotaExceeded => {
+                Err(OpenError::new(outer.name, error.to_string()))
+            }
             Err(error) if self.replies == replies_before => {
                 outcome.and_then(|()| self.set_aside(outer.name, damaged(&error)))
             }
@@ -159,18 +163,17 @@ impl Opener {
 
     /// `None` if it is damaged, and has been set aside.
     fn read(&mut self, Entry { name, size, .. }: Entry, input: &mut dyn Read) -> Result<Option<Vec<u8>>, OpenError> {
-        let mut bytes = Vec::new();
         if size.is_some_and(|size| size > MAX_REPLY_BYTES) {
             return Err(OpenError::new(name, TOO_LARGE));
         }
-        // Only a hint: without it the buffer doubles on the way, and so does the peak of memory.
-        let _ = bytes.try_reserve_exact(size.unwrap_or(0) as usize);
-        match input.take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 > MAX_REPLY_BYTES => Err(OpenError::new(name, TOO_LARGE)),
-            Ok(length) => {
-                self.count_unpacked(name, if size.is_none() { length as u64 } else { 0 }).map(|()| Some(bytes))
+        match read_up_to(MAX_REPLY_BYTES, size.unwrap_or(0), input) {
+            Ok(bytes) => {
+                self.count_unpacked(name, if size.is_none() { bytes.len() as u64 } else { 0 }).map(|()| Some(bytes))
             }
-            Err(error) => self.set_aside(name, damaged(&error)).map(|()| None),
+            Err(error) => match as_limit(&error, MAX_REPLY_BYTES) {
+                Some(limit) => Err(OpenError::new(name, limit)),
+                None => self.set_aside(name, damaged(&error)).map(|()| None),
+            },
         }
     }
 

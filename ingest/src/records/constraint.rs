@@ -84,6 +84,11 @@ impl<'a> FromProtobuf<'a> for ConstraintRecord<'a> {
 impl ConstraintRecord<'_> {
     /// Fails with why it cannot be evaluated.
     pub fn to_constraint(&self) -> Result<Constraint, String> {
+        self.as_written().and_then(|constraint| Test::new(&constraint).map(|_| constraint))
+    }
+
+    /// Its regex may be one that we cannot compile.
+    pub fn as_written(&self) -> Result<Constraint, String> {
         let selector = match (&self.selector.attribute_name, self.selector.pseudoattribute_type.as_deref()) {
             (Some(name), _) => Selector::Attribute(name.to_string()),
             (_, Some("HOSTNAME")) => Selector::Hostname,
@@ -94,7 +99,6 @@ impl ConstraintRecord<'_> {
         let known = self.predicate.0.first().and_then(|(name, operand)| Some((Predicate::named(name)?, operand)));
         let (predicate, operand) = known.ok_or("one has a predicate that Mesos 1.11 lacks")?;
         let operand = operand.value.as_deref().unwrap_or_default().to_owned();
-        let constraint = Constraint { selector, predicate, operand };
-        Test::new(&constraint).map(|_| constraint)
+        Ok(Constraint { selector, predicate, operand })
     }
 }

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use model::cluster::{Cluster, Constraint, Predicate, Selector};
 use model::constraints::{Evaluator, Test};
 use model::order::Ordered;
+use model::words::REDACTED;
 use serde_json::{Value, json};
 use std::borrow::Cow;
 
@@ -174,7 +175,7 @@ impl<'a> Anonymizer<'a> {
         }
         let members = parse::<Pairs<Raw>>(json)?.0.into_iter().map(|(name, raw)| {
             let value = match parse::<Str>(raw.get()) {
-                Ok(text) if text.starts_with('[') => {
+                Ok(text) if text.starts_with('[') && !text.starts_with(REDACTED) => {
                     json!(format!("[0-{}]", self.aliases.number(Family::Value, &text)))
                 }
                 Ok(text) => json!(self.aliases.of(Family::Value, &text)),

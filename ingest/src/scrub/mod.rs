@@ -29,7 +29,7 @@ pub fn for_reader(
         let visible = metrics::visible(&body.text(max_bytes)?, cluster, &[], |_| true)?;
         return out.write_all(visible.as_bytes()).map_err(|error| format!("cannot be written: {error}").into());
     }
-    redact::redact(endpoint, body.pieces(max_bytes), &mut ReservationLabels::default(), out)
+    redact::redact(endpoint, body.pieces(max_bytes), &mut ReservationLabels::default(), &cluster.stand_ins, out)
 }
 
 /// As [`for_reader`], but keeps the evidence of a partial view.
@@ -44,6 +44,6 @@ pub(crate) fn for_saving(
         return metrics::visible(&body.text(max_bytes)?, cluster, &metrics::marks(cluster), |_| true);
     }
     let mut redacted = Vec::new();
-    redact::redact(endpoint, body.pieces(max_bytes), labels, &mut redacted)?;
+    redact::redact(endpoint, body.pieces(max_bytes), labels, &cluster.stand_ins, &mut redacted)?;
     Ok(lossy_text(redacted))
 }

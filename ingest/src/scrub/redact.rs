@@ -3,9 +3,13 @@
 use super::rewrite::{Action, Policy, rewrite_pieces};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::secrets::{ReservationLabels, looks_secret, safe_labels, without_secrets, without_url_credentials};
+use crate::secrets::{
+    ReservationLabels, looks_secret, safe_attributes, safe_constraints, safe_labels, without_secrets,
+    without_url_credentials,
+};
 use crate::unpack::Pieces;
 use crate::wire::json::parse;
+use model::cluster::StandIns;
 use model::words::REDACTED;
 use std::borrow::Cow;
 use std::io::Write;
@@ -42,12 +46,10 @@ const RESOURCES: [&str; 9] = [
 ];
 
 /// Objects whose keys are names of attributes, roles or resources, which may be spelt like any field.
-const KEYED_BY_NAME: [&str; 17] = [
-    "attributes",
+const KEYED_BY_NAME: [&str; 15] = [
     "reserved_resources",
     "unreserved_resources",
     "used_resources",
-    "offer_constraints",
     "offer_filters",
     "allocated",
     "offered",
@@ -77,11 +79,16 @@ enum Place {
     Text,
     Verbatim,
     Labels,
+    Attributes,
+    /// A framework's offer constraints, and within them those of one group.
+    OfferConstraints,
+    Constraints,
     Flags,
     Secret,
 }
 
 struct Redactor<'a> {
+    stand_ins: &'a StandIns,
     labels: &'a mut ReservationLabels,
 }
 
@@ -89,10 +96,16 @@ pub fn redact(
     endpoint: Endpoint,
     pieces: Pieces,
     labels: &mut ReservationLabels,
+    stand_ins: &StandIns,
     out: impl Write,
 ) -> Result<(), Fault> {
     let is_verbatim = matches!(endpoint, Endpoint::ConstraintsDebug);
-    rewrite_pieces(&mut Redactor { labels }, if is_verbatim { Place::Verbatim } else { Place::Record }, pieces, out)
+    rewrite_pieces(
+        &mut Redactor { stand_ins, labels },
+        if is_verbatim { Place::Verbatim } else { Place::Record },
+        pieces,
+        out,
+    )
 }
 
 impl Policy for Redactor<'_> {
@@ -104,6 +117,8 @@ impl Policy for Redactor<'_> {
             (Place::Flags, "acls" | "modules" | "firewall_rules") => return Action::Replace(Place::Secret),
             (Place::Flags, _) if looks_secret(key) => return Action::Replace(Place::Secret),
             (Place::Flags, _) => Place::Text,
+            (Place::OfferConstraints, "attribute_constraints") => return Action::Replace(Place::Constraints),
+            (Place::OfferConstraints, _) => place,
             (Place::ResourcesByRole, _) => Place::Resources,
             (Place::Resources, _) => Place::Verbatim,
             (Place::Resource, "labels") => return Action::Replace(Place::ReservationLabels),
@@ -111,6 +126,8 @@ impl Policy for Redactor<'_> {
             (Place::Image, "config") => return Action::Drop,
             (_, "image") => Place::Image,
             (Place::Resource | Place::Image, _) if !FREE_FORM.contains(&key) => place,
+            (_, "attributes") => return Action::Replace(Place::Attributes),
+            (_, "offer_constraints") => Place::OfferConstraints,
             (_, "webui_url" | "source") => Place::Text,
             (_, "flags") => Place::Flags,
             (_, "reserved_resources_full") => Place::ResourcesByRole,
@@ -135,6 +152,8 @@ impl Policy for Redactor<'_> {
 
     fn replace(&mut self, place: Place, json: &str) -> Result<String, Fault> {
         Ok(match place {
+            Place::Attributes => safe_attributes(self.stand_ins, parse(json)?)?,
+            Place::Constraints => safe_constraints(self.stand_ins, parse(json)?).unwrap_or_else(|| json.to_owned()),
             Place::Labels => safe_labels(parse(json)?).to_string(),
             Place::ReservationLabels => self.labels.safe_labels(parse(json)?).to_string(),
             _ => format!("\"{REDACTED}\""),

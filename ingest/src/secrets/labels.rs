@@ -1,21 +1,11 @@
 //! Secrets in labels.
 
-use super::names::looks_secret;
-use super::text::holds_secret;
-use super::urls::with_url_credentials_as;
+use super::rule::safe_label_value;
 use foldhash::HashMap;
+use model::cluster::{numbered_stand_in, unnumbered};
 use model::words::REDACTED;
 use serde_json::Value;
 use std::borrow::Cow;
-
-/// A value that is changed always holds the mark, so that a request that repeats it is known to need filling in.
-pub fn safe_label_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
-    if looks_secret(key) || value.contains("PRIVATE KEY") || holds_secret(value) {
-        Cow::Borrowed(REDACTED)
-    } else {
-        with_url_credentials_as(value, "[redacted]@")
-    }
-}
 
 /// Redacts every `{"key":…,"value":…}` within.
 pub fn safe_labels(mut json: Value) -> Value {
@@ -34,8 +24,7 @@ fn replace_values(json: &mut Value, safe: &mut dyn FnMut(&str, &str) -> String) 
     }
 }
 
-/// A reservation's labels are part of its identity, so secrets that differ get stand-ins that differ. They are
-/// numbered as they come, since a hash would let a weak secret be guessed.
+/// A reservation's labels are part of its identity, so secrets that differ get stand-ins that differ.
 #[derive(Default)]
 pub struct ReservationLabels {
     /// By key and stand-in, the number of each secret.
@@ -48,25 +37,18 @@ impl ReservationLabels {
         if !safe.contains(REDACTED) {
             return safe;
         }
-        if value.contains(REDACTED) && safe == without_number(value) {
+        if value.contains(REDACTED) && safe == unnumbered(value) {
             return Cow::Borrowed(value);
         }
         let numbers = self.numbers.entry((key.to_owned(), safe.to_string())).or_default();
         let next = numbers.len() + 1;
-        match *numbers.entry(value.to_owned()).or_insert(next) {
-            1 => safe,
-            number => Cow::Owned(format!("{safe} #{number}")),
-        }
+        Cow::Owned(numbered_stand_in(&safe, *numbers.entry(value.to_owned()).or_insert(next)))
     }
 
     pub fn safe_labels(&mut self, mut json: Value) -> Value {
         replace_values(&mut json, &mut |key, value| self.safe_value(key, value).into_owned());
         json
     }
-}
-
-fn without_number(stand_in: &str) -> &str {
-    stand_in.rsplit_once(" #").filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(stand_in, |(rest, _)| rest)
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! Trims a reply that came in JSON.
 
-use super::schema::{Cleaning, FLAGS, REPLY, RESOURCE, ROLES, Shape};
+use super::schema::{CONSTRAINT, Cleaning, FLAGS, REPLY, RESOURCE, ROLES, Shape};
 use super::values::Values;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::scrub::rewrite::{Action, Policy, rewrite_pieces};
-use crate::secrets::without_secrets;
+use crate::scrub::rewrite::{Action, Policy, rewrite, rewrite_pieces};
+use crate::secrets::{safe_constraints, without_secrets};
 use crate::unpack::Pieces;
 use crate::wire::{Deferred, Encoding};
 use std::borrow::Cow;
@@ -23,7 +23,7 @@ impl Policy for Values<'_> {
         match place {
             Shape::Line(inner) => self.member(*inner, key),
             Shape::Record(fields) => match fields.iter().find(|(name, ..)| *name == key) {
-                Some(&(.., shape @ Shape::Cleaned(_))) => Action::Replace(shape),
+                Some(&(.., shape @ (Shape::Cleaned(_) | Shape::Constraints))) => Action::Replace(shape),
                 Some(&(.., shape)) => Action::Enter(shape),
                 None => Action::Drop,
             },
@@ -53,7 +53,12 @@ impl Policy for Values<'_> {
     }
 
     fn replace(&mut self, place: Shape, json: &str) -> Result<String, Fault> {
-        let cleaning = if let Shape::Cleaned(cleaning) = place { cleaning } else { Cleaning::Secret };
-        self.clean(cleaning, Deferred { bytes: json.as_bytes(), encoding: Encoding::Json })
+        let value = Deferred { bytes: json.as_bytes(), encoding: Encoding::Json };
+        match place {
+            Shape::Constraints => safe_constraints(self.stand_ins, value)
+                .map_or_else(|| rewrite(self, Shape::List(&CONSTRAINT), json), Ok),
+            Shape::Cleaned(cleaning) => self.clean(cleaning, value),
+            _ => self.clean(Cleaning::Secret, value),
+        }
     }
 }

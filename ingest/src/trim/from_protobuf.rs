@@ -1,10 +1,11 @@
 //! Trims a reply that came in protobuf, and writes it as the JSON that Mesos would have sent.
 
 use super::lines::Lines;
-use super::schema::{Field, JSON, REPLY, RESOURCE, Shape, TASKS_FRAMEWORK};
+use super::schema::{CONSTRAINT, Field, JSON, REPLY, RESOURCE, Shape, TASKS_FRAMEWORK};
 use super::values::Values;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::secrets::safe_constraints;
 use crate::wire::Deferred;
 use crate::wire::json::Str;
 use crate::wire::protobuf::Message;
@@ -81,6 +82,10 @@ impl Writer<'_, '_> {
                 let cleaned = self.values.clean(cleaning, Deferred::within(message, number));
                 self.verbatim(cleaned.as_deref().unwrap_or("null"));
             }
+            Shape::Constraints => match safe_constraints(self.values.stand_ins, Deferred::within(message, number)) {
+                Some(safe) => self.verbatim(&safe),
+                None => self.list(message, number, CONSTRAINT),
+            },
             Shape::Whole | Shape::Flags => self.verbatim("null"),
         }
     }

@@ -43,6 +43,7 @@ impl Reply<'_> {
             Body::Json(text) => text.hash(&mut hasher),
             Body::GzippedJson(bytes) | Body::Protobuf(bytes) => bytes.hash(&mut hasher),
         }
+        self.cluster.stand_ins.attributes.hash(&mut hasher);
         if self.cluster.coverage.acls_possible {
             marks_of(self.replies.hidden_earlier).hash(&mut hasher);
             self.cluster.frameworks.iter().for_each(|framework| framework.id.hash(&mut hasher));
@@ -64,7 +65,11 @@ impl Trimmer {
             // It has only ids and roles. Its long lists are cut after each hundredth agent that the master has numbered.
             Endpoint::ConstraintsDebug => take_all(&body.text(replies.max_bytes)?, "00\""),
             _ => {
-                let values = Values { labels: &mut self.labels, hides_messages: replies.hides_messages };
+                let values = Values {
+                    labels: &mut self.labels,
+                    stand_ins: &cluster.stand_ins,
+                    hides_messages: replies.hides_messages,
+                };
                 let mut lines = Lines::new(take);
                 match body {
                     Body::Protobuf(bytes) => from_protobuf::write(endpoint, bytes, cluster, values, &mut lines)?,

@@ -26,11 +26,14 @@ pub enum Shape {
     Whole,
     Flags,
     Cleaned(Cleaning),
+    /// A group's constraints, which are kept field by field unless one reads a secret.
+    Constraints,
 }
 
 /// The values that may hold secrets.
 #[derive(Clone, Copy)]
 pub enum Cleaning {
+    Attributes,
     ReservationLabels,
     DiskLabels,
     TaskLabels,
@@ -92,11 +95,12 @@ pub const RESOURCE: Shape = Record(&[
     ("reservations", 13, List(&RESERVATION)),
 ]);
 
-const ATTRIBUTE: Shape =
-    Record(&[("name", 1, Text), ("scalar", 3, SCALAR), ("ranges", 4, RANGES), ("text", 5, ID), ("set", 6, SET)]);
-
-const AGENT_INFO: Shape =
-    Record(&[("id", 6, ID), ("hostname", 1, Text), ("attributes", 5, List(&ATTRIBUTE)), ("domain", 10, DOMAIN)]);
+const AGENT_INFO: Shape = Record(&[
+    ("id", 6, ID),
+    ("hostname", 1, Text),
+    ("attributes", 5, Cleaned(Cleaning::Attributes)),
+    ("domain", 10, DOMAIN),
+]);
 
 const DRAIN: Shape = Record(&[
     ("state", 1, Name(&agent::DRAIN_STATES)),
@@ -118,7 +122,7 @@ const AGENT: Shape = Record(&[
     ("offered_resources", 9, Resources),
     ("id", JSON, ID),
     ("hostname", JSON, Text),
-    ("attributes", JSON, Whole),
+    ("attributes", JSON, Cleaned(Cleaning::Attributes)),
     ("domain", JSON, DOMAIN),
     ("estimated_drain_start_time_seconds", JSON, Double),
     ("resources", JSON, Resources),
@@ -178,8 +182,8 @@ const PREDICATE: Shape = Record(&[
 
 const SELECTOR: Shape =
     Record(&[("pseudoattribute_type", 1, Name(&constraint::PSEUDOATTRIBUTES)), ("attribute_name", 2, Text)]);
-const CONSTRAINT: Shape = Record(&[("selector", 1, SELECTOR), ("predicate", 2, PREDICATE)]);
-const GROUPS: Shape = Record(&[("groups", 1, List(&Record(&[("attribute_constraints", 1, List(&CONSTRAINT))])))]);
+pub const CONSTRAINT: Shape = Record(&[("selector", 1, SELECTOR), ("predicate", 2, PREDICATE)]);
+const GROUPS: Shape = Record(&[("groups", 1, List(&Record(&[("attribute_constraints", 1, Constraints)])))]);
 
 const MINIMUM: Shape = Record(&[("quantities", 1, List(&Record(&[("quantities", 1, Map(&SCALAR))])))]);
 

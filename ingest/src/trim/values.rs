@@ -5,17 +5,18 @@ use crate::decode::safe_task_labels;
 use crate::fault::Fault;
 use crate::records::resource::{Label, Labels};
 use crate::records::status::StatusRecord;
-use crate::secrets::{ReservationLabels, safe_label_value, safe_message, safe_web_address};
+use crate::secrets::{ReservationLabels, safe_attributes, safe_label_value, safe_message, safe_web_address};
 use crate::wire::json::{Str, parse};
 use crate::wire::protobuf::Message;
 use crate::wire::{Deferred, Encoding};
-use model::cluster::TaskState;
+use model::cluster::{StandIns, TaskState};
 use model::words::REDACTED;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 pub struct Values<'a> {
     pub labels: &'a mut ReservationLabels,
+    pub stand_ins: &'a StandIns,
     pub hides_messages: bool,
 }
 
@@ -42,6 +43,7 @@ impl Values<'_> {
             Cleaning::ReservationLabels => labels(value, |key, value| self.labels.safe_value(key, value).into())?,
             Cleaning::DiskLabels => labels(value, |key, value| safe_label_value(key, value).into())?,
             Cleaning::TaskLabels => label_list(safe_task_labels(value).unwrap_or_default()),
+            Cleaning::Attributes => return safe_attributes(self.stand_ins, value),
             Cleaning::Statuses => return self.statuses(value),
             Cleaning::WebAddress => safe_web_address(&text(value)?).unwrap_or_default().into(),
             Cleaning::Secret => REDACTED.into(),

@@ -3,8 +3,8 @@
 use crate::recordings::{files, folder, open};
 use crate::seeded;
 use model::cluster::{AgentSet, CPUS, Selector, Workload};
-use model::explain::{constraint_table, fixes, groups, outage};
-use model::gates::{Explanation, Request};
+use model::explain::{Departure, Running, constraint_table, fixes, groups, outage, without};
+use model::gates::{Analysis, Explanation, Request};
 use model::pace::at_once;
 use model::rollups::{Fill, FleetGroup, Path, fleet, ledger, portions};
 use model::snapshot::Snapshot;
@@ -34,9 +34,10 @@ fn use_fully((snapshot, workload): (Snapshot, Workload)) {
         assert!(Fill::of(&snapshot.cluster, snapshot.report.stranded.as_ref(), &agents, CPUS, |_| true).usable >= 0);
     }
     ledger(&snapshot.cluster).iter().for_each(|entry| drop(entry.say_takers(&snapshot.cluster)));
+    let after = Analysis::new(without(&snapshot.cluster, &all, Departure::Gone));
     drop((
         portions(&snapshot.cluster, Some(&workload), Path::default(), CPUS),
-        at_once(async |pace| outage(&snapshot.cluster, &workload, &all, pace).await),
+        at_once(async |pace| outage(&Running::new(&snapshot.cluster, &workload), &after, &all, pace).await),
     ));
 }
 

@@ -1,9 +1,11 @@
 use super::{
     agent::*, coverage::*, framework::*, ids::*, master::*, members::*, pools::*, quantities::*, resource::*, role::*,
+    stand_ins::*,
 };
 use crate::order::{Ordered, natural_key};
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Everything but tasks and executors, which are in the `Workload`. Repeated parts are stored once, in pools.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,6 +29,9 @@ pub struct Cluster {
     pub members: Lists<MembersId, Interval>,
     pub attributes: Lists<AttributesId, Attribute>,
     pub capabilities: Lists<CapabilitiesId, Sym>,
+    /// It holds the secrets themselves, so it never travels. It lets the replies be redacted to match this cluster.
+    #[serde(skip)]
+    pub stand_ins: Arc<StandIns>,
 }
 
 impl Cluster {

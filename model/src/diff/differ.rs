@@ -3,7 +3,7 @@
 use super::change::{Change, ChangeKind, Topic};
 use super::kinship::{are_unrelated, warnings};
 use super::pairing::{Named, Pairing};
-use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, Part, RoleId};
+use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, Part, RoleId, unnumbered};
 use crate::snapshot::Snapshot;
 use crate::words::{Members, Span, Text, Thing, text};
 use foldhash::HashMap;
@@ -83,7 +83,8 @@ impl<'a> Differ<'a> {
         about: &dyn Fn() -> (Text, Vec<Thing>),
         aspect: Aspect,
     ) -> Option<&mut Change> {
-        let (old, new) = aspect.old.zip(aspect.new).filter(|(old, new)| old != new)?;
+        let (old, new) =
+            aspect.old.zip(aspect.new).filter(|(old, new)| old != new && unnumbered(old) != unnumbered(new))?;
         let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
         let (subject, things) = about();
         let message = text![subject, ": ", aspect.name, " from ", or_none(old), " to ", or_none(new)];
@@ -102,7 +103,7 @@ impl<'a> Differ<'a> {
             Span::Framework(id) => self.frameworks.later(*id).map(Span::Framework),
             Span::Role(id) => self.roles.later(*id).map(Span::Role),
             Span::Count(words, members) => Some(Span::Count(words.clone(), self.later_members(members)?)),
-            Span::Plain(_) | Span::Code(_) | Span::Time(_) => Some(span.clone()),
+            Span::Plain(_) | Span::Code(_) | Span::Time(_) | Span::TaskMessage(_) => Some(span.clone()),
         }
     }
 

@@ -108,10 +108,9 @@ impl Differ<'_> {
     }
 
     fn compare_constraints(&mut self, framework: FrameworkId, before: Option<&Groups>, is: &Subscription) {
-        let Some((before, after)) = before.zip(is.constraints.as_ref()).filter(|(before, after)| before != after)
-        else {
-            return;
-        };
+        let said = |groups: &Groups| unnumbered(&readable(groups).plain(&self.new.cluster));
+        let differ = |&(before, after): &(&Groups, &Groups)| before != after && said(before) != said(after);
+        let Some((before, after)) = before.zip(is.constraints.as_ref()).filter(differ) else { return };
         let (new, role) = (&self.new.cluster, text![" for role ", is.role]);
         let (kind, what): (_, Text) = match (before.is_empty(), after.is_empty()) {
             (_, true) => (Removed, text![" has lost its constraints", role, ". They were ", readable(before)]),

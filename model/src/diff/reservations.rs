@@ -8,7 +8,7 @@ use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::rollups::{Balance, Entry, ledger_of};
-use crate::words::{REDACTED, Text, Thing, text};
+use crate::words::{Text, Thing, text};
 use itertools::{EitherOrBoth, Itertools};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -60,13 +60,9 @@ fn list(cluster: &Analysis, agent: Option<AgentId>) -> impl Iterator<Item = Desc
 }
 
 fn describe(cluster: &Analysis, entry: Entry) -> Described {
-    // The number of a secret's stand-in holds only within one snapshot.
-    let unnumbered = |label: String| match label.rsplit_once(" #") {
-        Some((stand_in, _)) if stand_in.contains(REDACTED) => stand_in.to_owned(),
-        _ => label,
-    };
     let principal = entry.principal(cluster).map(|principal| format!("principal {principal}"));
-    let marks = principal.into_iter().chain(entry.labels(cluster).into_iter().map(unnumbered)).join(", ");
+    let marks =
+        principal.into_iter().chain(entry.labels(cluster).into_iter().map(|label| unnumbered(&label))).join(", ");
     let marks = if marks.is_empty() { marks } else { format!(" ({marks})") };
     let origin = entry.reservation(cluster).origin.label();
     let total = Balance::of(cluster, [&entry]).total;

@@ -5,7 +5,7 @@ use super::quota_edit::{quota_calls, scalars_json};
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Request};
 use crate::requests::call;
-use crate::words::{Text, plural, text};
+use crate::words::{REDACTED_STEM, Text, plural, text};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -44,6 +44,12 @@ pub fn json_caveat(cluster: &Cluster, real: &Request) -> Option<String> {
             .then_some("the constraints that we cannot evaluate"),
         (framework.state == FrameworkState::Recovered)
             .then_some("its constraints, which are unknown until it subscribes"),
+        framework
+            .subscriptions
+            .iter()
+            .flat_map(|one| one.constraints.iter().flatten().flatten())
+            .any(|one| one.operand.contains(REDACTED_STEM))
+            .then_some("the real values of constraints on secret attributes"),
         (!cluster.knows(Part::OfferFilters)).then_some("its own minimum offer sizes, which this source does not show"),
         (!cluster.knows(Part::Suppression))
             .then_some("the roles that it has suppressed, which this source does not show"),

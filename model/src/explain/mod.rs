@@ -10,6 +10,7 @@ mod matrix;
 mod outage;
 mod quota_edit;
 mod repairs;
+mod replicas;
 mod size;
 mod what_if;
 
@@ -22,7 +23,12 @@ pub use funnel::*;
 pub use matrix::*;
 pub use outage::*;
 pub use quota_edit::{QuotaCalls, QuotaEdit, quota_calls};
+pub use replicas::{Name, Portion, Replicas};
 pub use size::Size;
+
+/// To be said beside every answer that Mesos has room.
+pub const OWN_RULES: &str =
+    "A scheduler's own placement rules are unknown, and may keep its tasks from the room that Mesos has.";
 pub use what_if::*;
 
 /// The limits of every explanation, to be said once.

@@ -1,7 +1,7 @@
-//! What each framework would lose if some agents went away, and whether its work would fit on the rest.
+//! What each framework would lose if some agents went away, and whether Mesos has room for its work on the rest.
 
-use super::departure::{Departure, without};
 use super::fit::usable_lots;
+use super::replicas::{Portion, Replicas};
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Lot, Request, Returned, Room, Step, Verdict};
 use crate::order::Ordered;
@@ -19,6 +19,12 @@ pub struct Outage {
     pub losses: Vec<Loss>,
     /// Places in [`Workload::tasks`].
     pub tasks: Vec<usize>,
+    /// The names of which there are several running tasks, all on these agents.
+    pub wiped_out: Vec<Portion>,
+    /// Volumes that are in use, by tasks that the source does not tell.
+    pub anonymous_volumes: Vec<LostVolume>,
+    /// The source cannot show volumes, and these agents could have some.
+    pub may_hide_volumes: bool,
     /// ACLs may hide more tasks.
     is_partial: bool,
 }
@@ -65,19 +71,36 @@ struct Unit {
     volumes: Vec<Sym>,
 }
 
-pub async fn outage(analysis: &Analysis, workload: &Workload, gone: &AgentSet, pace: &Pace) -> Outage {
-    let after = Analysis::new(without(analysis, gone, Departure::Gone));
-    outage_leaving(analysis, &after, workload, gone, pace).await
+/// The cluster before a loss, with its work.
+pub struct Running<'a> {
+    pub analysis: &'a Analysis,
+    pub workload: &'a Workload,
+    pub replicas: Replicas<'a>,
+}
+
+impl<'a> Running<'a> {
+    pub fn new(analysis: &'a Analysis, workload: &'a Workload) -> Self {
+        Self { analysis, workload, replicas: Replicas::of(workload) }
+    }
+}
+
+/// A volume is made of reserved disk, so a source without volumes still shows where there can be none.
+pub(crate) fn may_hide_volumes(analysis: &Analysis, agent: AgentId) -> bool {
+    let has_reserved_disk = || analysis.inventory().on(agent).iter().any(|lot| lot.name == DISK && lot.owner.is_some());
+    !analysis.knows(Part::Reservations) || (!analysis.knows(Part::ReservationDetail) && has_reserved_disk())
+}
+
+/// To be said of any plan that moves work.
+pub fn limits_of_moving_work(cluster: &Cluster) -> Vec<String> {
+    let why =
+        [Part::Reservations, Part::ReservationDetail].into_iter().find_map(|part| cluster.coverage.why_missing(part));
+    let volumes = why.map(|why| format!("This source cannot show volumes, which tie tasks to their hosts ({why})."));
+    [super::OWN_RULES.to_owned()].into_iter().chain(volumes).collect()
 }
 
 /// `after` is the cluster without those agents' work, and with whatever else is planned.
-pub async fn outage_leaving(
-    analysis: &Analysis,
-    after: &Analysis,
-    workload: &Workload,
-    gone: &AgentSet,
-    pace: &Pace,
-) -> Outage {
+pub async fn outage(before: &Running<'_>, after: &Analysis, gone: &AgentSet, pace: &Pace) -> Outage {
+    let Running { analysis, workload, .. } = *before;
     let is_lost = |placement: &Placement| placement.agent.is_some_and(|agent| gone.contains(agent));
     let tasks = workload.tasks.iter().positions(|task| is_lost(&task.placement)).collect_vec();
     let mut units: BTreeMap<(FrameworkId, Option<RoleId>), BTreeMap<Key, Unit>> = BTreeMap::new();
@@ -119,14 +142,33 @@ pub async fn outage_leaving(
     }
     losses.retain(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
     let lots = || gone.iter().flat_map(|agent| analysis.inventory().on(agent).iter().map(move |lot| (agent, lot)));
+    let volume = |(agent, lot): (AgentId, &Lot)| {
+        Some(LostVolume { agent, name: analysis.kinds[lot.kind].volume?, role: lot.owner })
+    };
+    // v0 shows that a volume is in use, but not by which task.
+    let claimed: HashSet<Sym> = losses.iter().flat_map(|loss| loss.volumes.iter().copied()).collect();
+    let in_use = lots().filter(|(_, lot)| lot.allocated > 0).filter_map(volume);
+    let anonymous_volumes = in_use.filter(|volume| !claimed.contains(&volume.name)).collect_vec();
+    let in_doubt: HashSet<AgentId> = gone
+        .iter()
+        .filter(|&agent| may_hide_volumes(analysis, agent))
+        .chain(anonymous_volumes.iter().map(|volume| volume.agent))
+        .collect();
+    let placements = tasks.iter().map(|&task| &workload.tasks[task].placement);
+    let doubted: HashSet<FrameworkId> = placements
+        .filter(|one| one.agent.is_some_and(|agent| in_doubt.contains(&agent)))
+        .map(|one| one.framework)
+        .collect();
+    losses.iter_mut().for_each(|loss| loss.is_sure &= !doubted.contains(&loss.framework));
     Outage {
+        wiped_out: before.replicas.portions(gone.iter(), |there, running| there == running && running > 1),
+        may_hide_volumes: gone
+            .iter()
+            .any(|agent| analysis.agents[agent].tasks != Some(0) && may_hide_volumes(analysis, agent)),
+        anonymous_volumes,
         capacity: lots().map(|(_, lot)| (lot.name, lot.total)).collect(),
         reserved: lots().filter(|(_, lot)| lot.owner.is_some()).map(|(_, lot)| (lot.name, lot.total)).collect(),
-        volumes: lots()
-            .filter_map(|(agent, lot)| {
-                Some(LostVolume { agent, name: analysis.kinds[lot.kind].volume?, role: lot.owner })
-            })
-            .collect(),
+        volumes: lots().filter_map(volume).collect(),
         losses: losses
             .into_iter()
             .ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks)))
@@ -287,7 +329,7 @@ impl Loss {
         match pinned.into_iter().chain(homeless).join("; ") {
             _ if self.tasks == 0 => "No task to move".to_owned(),
             _ if self.role.is_none() => "Unknown, because its role is unknown".to_owned(),
-            fine if fine.is_empty() => if self.is_sure { "Fits elsewhere" } else { "May fit elsewhere" }.to_owned(),
+            fine if fine.is_empty() => if self.is_sure { "Mesos has room" } else { "Mesos may have room" }.to_owned(),
             trouble => trouble,
         }
     }
@@ -304,28 +346,50 @@ impl Outage {
         self.losses.iter().filter(|loss| loss.agents.is_some_and(|(before, after)| before > 0 && after == 0))
     }
 
+    /// No doubt but a scheduler's own rules hangs over the room that was found.
+    pub fn is_sure(&self) -> bool {
+        !self.is_partial && self.losses.iter().all(|loss| loss.is_sure || loss.tasks == 0)
+    }
+
+    /// What harm there is beside a lack of room, and what the source cannot show. Each is a sentence.
+    pub fn cautions(&self) -> Vec<Text> {
+        let volumes = self.anonymous_volumes.len();
+        let cautions = [
+            (!self.wiped_out.is_empty()).then(|| {
+                text![Text::list(self.wiped_out.iter().map(Portion::say)).capitalized(), " would stop at once."]
+            }),
+            (volumes > 0).then(|| {
+                let hosts = Text::list(self.anonymous_volumes.iter().map(|volume| volume.agent).unique());
+                text![
+                    plural(volumes, "volume"),
+                    " on ",
+                    hosts,
+                    agree(volumes, " is", " are"),
+                    " in use, so some work there cannot move. This source does not show which."
+                ]
+            }),
+            self.may_hide_volumes
+                .then(|| "This source cannot show volumes, and a task may be tied to one there.".into()),
+        ];
+        cautions.into_iter().flatten().collect()
+    }
+
     pub fn headline(&self, agents: usize) -> Text {
-        let stuck = self.stuck();
-        let is_unknown = self.losses.iter().any(|loss| !loss.is_sure && loss.tasks > 0);
-        let volumes = if self.volumes.is_empty() {
-            String::new()
-        } else {
-            format!("; {} would go too", plural(self.volumes.len(), "volume"))
+        let volumes =
+            (!self.volumes.is_empty()).then(|| format!("; {} would go too", plural(self.volumes.len(), "volume")));
+        let ending = match (self.tasks.len(), self.stuck()) {
+            (0, _) => text![],
+            (_, stuck @ 1..) => text![", and ", count(stuck), " of them would have nowhere to go"],
+            _ if !self.anonymous_volumes.is_empty() => ", and some are tied to a volume there".into(),
+            _ if !self.wiped_out.is_empty() => {
+                text![", among them ", Text::list(self.wiped_out.iter().map(Portion::say))]
+            }
+            (tasks, _) if self.is_sure() => {
+                text![", and Mesos has room for ", agree(tasks, "it", "them"), " elsewhere"]
+            }
+            _ => ", for which Mesos may have room elsewhere".into(),
         };
-        let ending = match (self.tasks.len(), stuck) {
-            (0, _) => String::new(),
-            (_, 0) if is_unknown => ", which may fit elsewhere".to_owned(),
-            (tasks, 0) => format!(", and {} elsewhere", agree(tasks, "it fits", "all of them fit")),
-            _ => format!(", and {} of them would have nowhere to go", count(stuck)),
-        };
-        text![
-            "Losing ",
-            plural(agents, "agent"),
-            " would stop ",
-            if self.is_partial { "at least " } else { "" },
-            plural(self.tasks.len(), "task"),
-            ending,
-            volumes
-        ]
+        let stopped = text![if self.is_partial { "at least " } else { "" }, plural(self.tasks.len(), "task")];
+        text!["Losing ", plural(agents, "agent"), " would stop ", stopped, ending, volumes.unwrap_or_default()]
     }
 }

@@ -21,6 +21,8 @@ pub enum Continuity {
     Unrecorded,
     Unreadable,
     Restarted,
+    /// This machine's clock has been set, or the machine has slept.
+    ClockJumped,
 }
 
 impl Continuity {
@@ -31,6 +33,7 @@ impl Continuity {
             Self::Unrecorded => Some("the history could not be written"),
             Self::Unreadable => Some("the master could not be read"),
             Self::Restarted => Some("offerscope was not running"),
+            Self::ClockJumped => Some("this machine's clock jumped"),
         }
     }
 }
@@ -74,6 +77,7 @@ impl Chronicle {
     pub fn note(&mut self, snapshot: &Snapshot, time: Timestamp, continuity: Continuity) -> Entry {
         let last_read = self.last_read.replace(time);
         let gap = last_read.zip(continuity.why());
+        let misdated = if last_read > Some(time) { self.forget_after(time) } else { Vec::new() };
         if gap.is_some() || last_read.is_none() {
             (self.observed_since, self.last_failure) = (time, None);
         }
@@ -87,14 +91,22 @@ impl Chronicle {
         let outdated = self.recent.partition_point(|one| one.event.time < time - 2 * JUST_BEFORE_MS);
         self.recent.drain(..outdated.max(self.recent.len().saturating_sub(MOST_RECENT)));
 
-        let (begun, ended) = self.follow_findings(snapshot, time);
+        let (begun, mut ended) = self.follow_findings(snapshot, time);
         events.extend(ended.iter().map(|one| finding_event(time, "Cleared: ", "findings have cleared", one)));
         events.extend(begun.iter().map(|one| match one.is_onset_seen {
             true => finding_event(time, "New: ", "findings are new", one),
             false => finding_event(time, "Already there: ", "findings were already there", one),
         }));
+        ended.extend(misdated);
         let sample = Sample::of(snapshot, self.count_failures(snapshot));
         Entry { time, gap_since: gap.map(|(since, _)| since), events, begun, ended, sample }
+    }
+
+    /// The clock has gone back. Ends the findings that would begin in the future, so that they begin again now.
+    fn forget_after(&mut self, time: Timestamp) -> Vec<Lifetime> {
+        self.recent.retain(|one| one.event.time <= time);
+        let ahead = self.lasting.extract_if(|_, (one, _)| one.reported > time);
+        ahead.map(|(_, (one, seen))| Lifetime { until: Some(seen), ..one }).collect()
     }
 
     fn follow_findings(&mut self, snapshot: &Snapshot, time: Timestamp) -> (Vec<Lifetime>, Vec<Lifetime>) {
@@ -137,9 +149,14 @@ impl Chronicle {
 }
 
 fn gap_event(since: Timestamp, time: Timestamp, why: &str) -> Event {
-    let message =
-        format!("Nothing was observed for {}, since {}, because {why}", duration(time - since), utc_exact(since));
-    Event::new(time, Topic::Gap, "gaps", message.into(), Vec::new())
+    let (length, since_when) = (duration(time - since), utc_exact(since));
+    let message = if time < since {
+        format!("This machine's clock went back by {length}, from {since_when}")
+    } else {
+        format!("Nothing was observed for {length}, since {since_when}, because {why}")
+    };
+    // Only gaps with one cause are alike.
+    Event::new(time, Topic::Gap, why, message.into(), Vec::new())
 }
 
 fn finding_event(time: Timestamp, lead: &str, tally: &str, lifetime: &Lifetime) -> Event {

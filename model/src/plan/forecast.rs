@@ -3,7 +3,7 @@
 use super::additions::add_like;
 use crate::cluster::*;
 use crate::diff::{ChangeKind, changed_findings};
-use crate::explain::{Departure, quota_calls, without};
+use crate::explain::{Departure, OWN_RULES, limits_of_moving_work, quota_calls, without};
 use crate::gates::{Analysis, Explanation, Request, Verdict, Yield, Yields};
 use crate::order::Ordered;
 use crate::pace::Pace;
@@ -160,7 +160,12 @@ fn warnings(cluster: &Cluster, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
         plan.add.filter(|_| names_hosts).map(|_| "Some constraints test the hostname. The new hosts are judged under made-up names.".into()),
         (!unsure.is_empty()).then(|| text!["Some verdicts are uncertain for ", Text::list(unsure), ". Those agents are counted."]),
     ];
-    warnings.into_iter().flatten().chain(cluster.coverage.assumptions().into_iter().map(Text::from)).collect()
+    let limits = if plan.lose.is_empty() { vec![OWN_RULES.to_owned()] } else { limits_of_moving_work(cluster) };
+    warnings
+        .into_iter()
+        .flatten()
+        .chain(limits.into_iter().chain(cluster.coverage.assumptions()).map(Text::from))
+        .collect()
 }
 
 impl Forecast {
@@ -173,9 +178,8 @@ impl Forecast {
             (1.., ..) => text!["This would leave ", Text::list(left_out), " with no offer that could start a task"],
             (_, 1.., _) => text![
                 plural(losers.len(), "framework"),
-                " could be offered less, but ",
-                agree(losers.len(), "it", "each"),
-                " could still start tasks"
+                " could be offered less, but Mesos would still have some room for ",
+                agree(losers.len(), "it", "each")
             ],
             (.., 1..) => text![plural(gainers.len(), "framework"), " could be offered more, and none less"],
             _ => "No framework could be offered more or less than now".into(),

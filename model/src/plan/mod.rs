@@ -1,6 +1,7 @@
 //! Changes to the whole cluster, tried on a copy of it: quota, hosts lost or added, and maintenance.
 
 mod additions;
+mod allowance;
 mod forecast;
 mod resilience;
 mod rolling;

@@ -1,7 +1,7 @@
 //! Whether the cluster can lose any one zone, rack or other group.
 
 use crate::cluster::*;
-use crate::explain::outage;
+use crate::explain::{Departure, Running, outage, without};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
@@ -30,12 +30,21 @@ pub struct GroupLoss {
     pub homeless: usize,
     /// Those that could be offered no agent any more.
     pub cut_off: Vec<FrameworkId>,
+    /// It holds every task of a name that has several, or a volume that is in use by an unknown task.
+    harms_otherwise: bool,
+    cautions: Vec<Text>,
+    /// As far as Mesos's own rules go.
     pub is_sure: bool,
 }
 
 impl GroupLoss {
     pub fn is_survived(&self) -> bool {
-        self.pinned + self.homeless + self.cut_off.len() == 0
+        self.pinned + self.homeless + self.cut_off.len() == 0 && !self.harms_otherwise
+    }
+
+    /// Harm is certain. That work which has room would really start again is not, as that is up to its scheduler.
+    pub fn is_certain(&self) -> bool {
+        !self.is_survived() || (self.tasks == 0 && self.is_sure)
     }
 
     pub fn outlook(&self) -> Text {
@@ -46,12 +55,14 @@ impl GroupLoss {
             }),
             (!self.cut_off.is_empty()).then(|| text![Text::list(self.cut_off.clone()), " could be offered no agent."]),
         ];
-        match () {
-            () if !self.is_survived() => Text::join(troubles.into_iter().flatten(), " "),
-            () if self.tasks == 0 => "No task runs there.".into(),
-            () if self.is_sure => "Its work fits elsewhere.".into(),
-            () => "Its work may fit elsewhere.".into(),
-        }
+        let room = match () {
+            () if !self.is_survived() => None,
+            () if self.tasks == 0 && self.is_sure => Some("No task runs there."),
+            () if self.tasks == 0 => Some("No task that you may see runs there."),
+            () if self.is_sure => Some("Mesos has room for its work elsewhere."),
+            () => Some("Mesos may have room for its work elsewhere."),
+        };
+        Text::join(troubles.into_iter().flatten().chain(room.map(Text::from)).chain(self.cautions.clone()), " ")
     }
 }
 
@@ -59,13 +70,13 @@ pub async fn resilience(analysis: &Analysis, workload: &Workload, by: Selector, 
     let named = fleet(analysis, &by).into_iter().filter_map(|group| Some((group.value?, group.agents)));
     let mut all = named.ordered_by_key(|(_, agents)| std::cmp::Reverse(agents.len())).collect_vec();
     let untried = all.split_off(all.len().min(MOST_GROUPS)).len();
-    let (number, mut groups) = (all.len() as f64, Vec::new());
+    let (number, running, mut groups) = (all.len() as f64, Running::new(analysis, workload), Vec::new());
     for ((value, agents), done) in all.into_iter().zip(0..) {
         let mut gone = AgentSet::none(analysis.everyone());
         agents.iter().for_each(|&agent| gone.insert(agent));
+        let after = Analysis::new(without(analysis, &gone, Departure::Gone));
         let lost =
-            outage(analysis, workload, &gone, &pace.stage(f64::from(done) / number..f64::from(done + 1) / number))
-                .await;
+            outage(&running, &after, &gone, &pace.stage(f64::from(done) / number..f64::from(done + 1) / number)).await;
         groups.push(GroupLoss {
             value,
             agents: agents.len(),
@@ -73,12 +84,14 @@ pub async fn resilience(analysis: &Analysis, workload: &Workload, by: Selector, 
             pinned: lost.losses.iter().map(|loss| loss.pinned).sum(),
             homeless: lost.losses.iter().map(|loss| loss.homeless).sum(),
             cut_off: lost.cut_off().map(|loss| loss.framework).unique().collect(),
-            is_sure: !analysis.coverage.partial_view && lost.losses.iter().all(|loss| loss.is_sure || loss.tasks == 0),
+            harms_otherwise: !lost.wiped_out.is_empty() || !lost.anonymous_volumes.is_empty(),
+            cautions: lost.cautions(),
+            is_sure: lost.is_sure(),
         });
     }
     let groups = groups
         .into_iter()
-        .ordered_by_key(|one| std::cmp::Reverse((one.homeless + one.pinned, one.cut_off.len())))
+        .ordered_by_key(|one| std::cmp::Reverse((one.homeless + one.pinned, one.cut_off.len(), one.harms_otherwise)))
         .collect();
     Resilience { by, groups, untried }
 }
@@ -87,13 +100,13 @@ impl Resilience {
     pub fn headline(&self) -> String {
         let (noun, all) = (self.by.noun(), self.groups.len());
         let harmful = self.groups.iter().filter(|group| !group.is_survived()).map(|group| &*group.value).collect_vec();
-        let can = if self.groups.iter().all(|group| group.is_sure) { "can" } else { "may be able to" };
+        let has = if self.groups.iter().all(|group| group.is_sure) { "has" } else { "may have" };
         match (all, &harmful[..]) {
             (0, _) => format!("No agent has a {noun}"),
             (_, []) if self.untried > 0 => {
-                format!("The cluster {can} lose any one of the {} largest groups by {noun}", count(all))
+                format!("Mesos {has} room to lose any one of the {} largest groups by {noun}", count(all))
             }
-            (_, []) => format!("The cluster {can} lose any one {noun}"),
+            (_, []) => format!("Mesos {has} room to lose any one {noun}"),
             (_, [only]) => format!("The cluster cannot lose {noun} {only} without harm"),
             (_, several) => format!(
                 "The cluster cannot lose every {noun} safely: {} of the {} would do harm if lost",

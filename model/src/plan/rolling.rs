@@ -1,7 +1,8 @@
 //! Maintenance in batches, each of which can be drained while the rest of the cluster takes its work.
 
+use super::allowance::{Allowance, is_too_many};
 use crate::cluster::*;
-use crate::explain::{Departure, Outage, outage_leaving, without};
+use crate::explain::{Departure, Outage, Portion, Running, limits_of_moving_work, may_hide_volumes, outage, without};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
@@ -37,15 +38,15 @@ pub struct Blocked {
 }
 
 struct Planner<'a> {
-    analysis: &'a Analysis,
-    workload: &'a Workload,
+    running: &'a Running<'a>,
     pace: Pace,
     trials: usize,
 }
 
 /// The search is greedy, so fewer batches may be possible.
 pub async fn rolling(analysis: &Analysis, workload: &Workload, hosts: &AgentSet, pace: &Pace) -> Rolling {
-    let mut planner = Planner { analysis, workload, pace: pace.clone(), trials: 0 };
+    let running = Running::new(analysis, workload);
+    let mut planner = Planner { running: &running, pace: pace.clone(), trials: 0 };
     let (mut blocked, mut left, mut batches) = (Vec::new(), Vec::new(), Vec::new());
     // Those with most work come first, as they are the hardest to find company for.
     for agent in hosts.iter().ordered_by_key(|&agent| -analysis.amount(analysis.agents[agent].allocated, CPUS)) {
@@ -66,17 +67,17 @@ pub async fn rolling(analysis: &Analysis, workload: &Workload, hosts: &AgentSet,
         agent,
         why: "The search ended before it came to this host. Plan fewer at a time.".into(),
     }));
-    let warnings = warnings(analysis, &batches);
+    let warnings = warnings(&running, &batches);
     Rolling { batches, blocked: blocked.into_iter().ordered_by_key(|one| one.agent).collect(), warnings }
 }
 
 impl Planner<'_> {
     async fn harm(&mut self, agents: &[AgentId]) -> Option<Text> {
-        let mut drained = AgentSet::none(self.analysis.everyone());
+        let mut drained = AgentSet::none(self.running.analysis.everyone());
         agents.iter().for_each(|&agent| drained.insert(agent));
         self.trials += 1;
-        let after = Analysis::new(without(self.analysis, &drained, Departure::Drained));
-        harm(&outage_leaving(self.analysis, &after, self.workload, &drained, &self.pace).await)
+        let after = Analysis::new(without(self.running.analysis, &drained, Departure::Drained));
+        harm(&outage(self.running, &after, &drained, &self.pace).await)
     }
 
     /// Takes the batch out of `left`, or else its first host if that is blocked.
@@ -84,21 +85,27 @@ impl Planner<'_> {
         if let Some(why) = self.harm(&left[..1]).await {
             return Err(Blocked { agent: left.remove(0), why });
         }
-        let (mut fits, mut fails, mut length) = (1, left.len() + 1, left.len());
+        let mut allowance = Allowance::new(&self.running.replicas);
+        if !allowance.take(left[0]) {
+            return Ok(vec![left.remove(0)]);
+        }
+        // Any part of these stops few enough tasks of each name, so only room is left to try.
+        let mut company =
+            left[..1].iter().chain(left[1..].iter().filter(|&&agent| allowance.take(agent))).copied().collect_vec();
+        let (mut fits, mut fails, mut length) = (1, company.len() + 1, company.len());
         while length > fits {
-            *if self.harm(&left[..length]).await.is_none() { &mut fits } else { &mut fails } = length;
+            *if self.harm(&company[..length]).await.is_none() { &mut fits } else { &mut fails } = length;
             length = fits.midpoint(fails);
         }
-        let mut agents = left.drain(..fits).collect_vec();
-        for place in (0..left.len()).rev().take(MOST_EXTRAS) {
-            agents.push(left[place]);
-            if self.harm(&agents).await.is_none() {
-                left.remove(place);
-            } else {
-                agents.pop();
+        for extra in company.split_off(fits).into_iter().rev().take(MOST_EXTRAS) {
+            company.push(extra);
+            if self.harm(&company).await.is_some() {
+                company.pop();
             }
         }
-        Ok(agents.into_iter().ordered().collect())
+        company.sort_unstable();
+        left.retain(|agent| company.binary_search(agent).is_err());
+        Ok(company)
     }
 }
 
@@ -114,7 +121,10 @@ fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
         AgentState::Active if !volumes.is_empty() => {
             Some(text![agree(volumes.len(), "Volume ", "Volumes "), Text::list(volumes.clone()), agree(volumes.len(), " is", " are"), " in use, so the work there cannot move."])
         }
-        AgentState::Active if agent.window.is_some() => {
+        AgentState::Active if agent.tasks != Some(0) && may_hide_volumes(analysis, id) => {
+    Some("This source cannot show volumes, and a task there may be tied to one. Plan from the master itself.".into())
+}
+AgentState::Active if agent.window.is_some() => {
             Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
         }
         AgentState::Active => None,
@@ -149,17 +159,18 @@ fn batch(cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
     Batch { drain: requests("DRAIN_AGENT"), reactivate: requests("REACTIVATE_AGENT"), tasks, agents }
 }
 
-fn warnings(cluster: &Cluster, batches: &[Batch]) -> Vec<Text> {
-    let warnings = [
-        (batches.len() > 1).then_some("Each batch is judged against where the work runs now. Work moves as you go, so plan again before each batch."),
+fn warnings(Running { analysis: cluster, replicas, .. }: &Running, batches: &[Batch]) -> Vec<Text> {
+    let alone = batches.iter().filter_map(|batch| {
+        let &[agent] = &batch.agents[..] else { return None };
+        let too_many = Text::list(replicas.portions([agent].into_iter(), is_too_many).iter().map(Portion::say));
+        (!too_many.is_empty()).then(|| text![agent, " runs ", too_many, ", which is more than a quarter, so it goes alone. Move some of them first, if their service needs them."])
+    });
+    let general = [
+        (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch."),
         cluster.policy.guarantee_is_limit.then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
     ];
-    warnings
-        .into_iter()
-        .flatten()
-        .map(Text::from)
-        .chain(cluster.coverage.assumptions().into_iter().map(Text::from))
-        .collect()
+    let limits = limits_of_moving_work(cluster).into_iter().chain(cluster.coverage.assumptions());
+    alone.chain(general.into_iter().flatten().map(Text::from)).chain(limits.map(Text::from)).collect()
 }
 
 impl Rolling {
@@ -168,8 +179,11 @@ impl Rolling {
         let batches = format!("{} {}", self.batches.len(), agree(self.batches.len(), "batch", "batches"));
         match (hosts, self.blocked.len()) {
             (0, _) => "None of these hosts can be drained without harm".to_owned(),
-            (_, 0) => format!("{} can be drained in {batches}", plural(hosts, "host")),
-            (_, blocked) => format!("{} can be drained in {batches}, and {blocked} cannot", plural(hosts, "host")),
+            (_, 0) => format!("Mesos has room to drain {} in {batches}", plural(hosts, "host")),
+            (_, blocked) => format!(
+                "Mesos has room to drain {} in {batches}, and {blocked} cannot be drained",
+                plural(hosts, "host")
+            ),
         }
     }
 }

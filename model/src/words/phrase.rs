@@ -58,11 +58,13 @@ impl Thing {
 pub struct Phrase(pub Vec<Word>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Word {
     Plain(String),
     Code(String),
     Thing(Thing),
+    /// As [`Span::TaskMessage`].
+    TaskMessage(String),
 }
 
 impl Phrase {
@@ -70,12 +72,17 @@ impl Phrase {
         let word = |span: &Span| match span {
             Span::Plain(words) | Span::Count(words, _) => Word::Plain(words.clone()),
             Span::Code(code) => Word::Code(code.clone()),
+            Span::TaskMessage(message) => Word::TaskMessage(message.clone()),
             Span::Agent(id) => Word::Thing(Thing::agent(cluster, *id)),
             Span::Framework(id) => Word::Thing(Thing::framework(cluster, *id)),
             Span::Role(id) => Word::Thing(Thing::role(cluster, *id)),
             Span::Time(time) => Word::Plain(utc(*time)),
         };
         Self(spans.iter().map(word).collect())
+    }
+
+    pub fn forget_task_messages(&mut self) {
+        self.0.retain(|word| !matches!(word, Word::TaskMessage(_)));
     }
 }
 
@@ -87,8 +94,9 @@ impl From<String> for Phrase {
 
 impl fmt::Display for Phrase {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(
-            |(Word::Plain(words) | Word::Code(words) | Word::Thing(Thing { name: words, .. }))| out.write_str(words),
-        )
+        self.0.iter().try_for_each(|word| match word {
+            Word::Plain(words) | Word::Code(words) | Word::TaskMessage(words) => out.write_str(words),
+            Word::Thing(thing) => out.write_str(&thing.name),
+        })
     }
 }

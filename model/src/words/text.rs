@@ -14,6 +14,8 @@ pub enum Span {
     Framework(FrameworkId),
     Role(RoleId),
     Time(Timestamp),
+    /// What a task said as it ended, with the punctuation that leads to it. The sentence reads well without it.
+    TaskMessage(String),
     /// Such as "14 more", with the things that it counts.
     Count(String, Members),
 }
@@ -121,7 +123,9 @@ impl Text {
         let mut line = String::new();
         for span in &self.0 {
             match span {
-                Span::Plain(words) | Span::Code(words) | Span::Count(words, _) => line.push_str(words),
+                Span::Plain(words) | Span::Code(words) | Span::TaskMessage(words) | Span::Count(words, _) => {
+                    line.push_str(words)
+                }
                 Span::Agent(agent) => line.push_str(cluster.hostname(*agent)),
                 Span::Framework(framework) => line.push_str(&cluster.frameworks[*framework].label),
                 Span::Role(role) => line.push_str(&cluster.roles[*role].name),

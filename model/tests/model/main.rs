@@ -2,13 +2,16 @@
 #![allow(clippy::unwrap_used)]
 
 mod gates;
+mod moving_work;
 mod pacing;
 mod partial;
 mod recordings;
 mod regexes;
 mod searching;
+mod secrets;
 mod showcase;
 mod sums;
+mod tiny;
 mod watching;
 mod what_if;
 

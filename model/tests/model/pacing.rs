@@ -1,10 +1,10 @@
 //! Long work stops often, tells how far it is, and ends as it would have in one go.
 
+use crate::moving_work::lose;
 use crate::recordings::load;
 use crate::seeded;
 use offerscope_model::cluster::AgentSet;
 use offerscope_model::diff::diff;
-use offerscope_model::explain::outage;
 use offerscope_model::order::paced_places;
 use offerscope_model::pace::{Job, Pace, at_once};
 use proptest::prelude::*;
@@ -27,7 +27,7 @@ fn step_by_step<T>(work: impl AsyncFnOnce(&Pace) -> T + 'static) -> (T, usize) {
 fn an_outage_stops_for_each_framework_role() {
     let (snapshot, workload) = load("showcase");
     let (roles, gone) = (snapshot.report.reach.len(), AgentSet::all(snapshot.cluster.everyone()));
-    let (outage, stops) = step_by_step(async move |pace| outage(&snapshot.cluster, &workload, &gone, pace).await);
+    let (outage, stops) = step_by_step(async move |pace| lose(&snapshot.cluster, &workload, &gone, pace).await);
     assert_eq!(outage.tasks.len(), 22);
     assert!(stops >= roles);
 }

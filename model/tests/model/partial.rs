@@ -1,9 +1,10 @@
 //! What a source cannot tell is not claimed.
 
+use crate::moving_work::lose;
 use crate::recordings::{folder, load, open};
 use offerscope_model::cluster::{AgentSet, Part};
 use offerscope_model::diff::diff;
-use offerscope_model::explain::{json_caveat, outage};
+use offerscope_model::explain::json_caveat;
 use offerscope_model::gates::Request;
 use offerscope_model::pace::at_once;
 use offerscope_model::snapshot::Snapshot;
@@ -28,7 +29,7 @@ fn an_outage_under_acls_is_a_lower_bound() {
     let says_at_least = |login: &str| {
         let (snapshot, workload) = load(&format!("secured/{login}"));
         let outage = at_once(async |pace| {
-            outage(&snapshot.cluster, &workload, &AgentSet::all(snapshot.cluster.everyone()), pace).await
+            lose(&snapshot.cluster, &workload, &AgentSet::all(snapshot.cluster.everyone()), pace).await
         });
         outage.headline(snapshot.cluster.agents.len()).plain(&snapshot.cluster).contains("at least")
     };

@@ -1,8 +1,8 @@
 //! Answers that were worked out on the live showcase with curl and real offers.
 
+use crate::moving_work::lose;
 use crate::recordings::load;
 use offerscope_model::cluster::{AgentSet, CPUS, DISK, MEM, Quantities, to_units};
-use offerscope_model::explain::outage;
 use offerscope_model::pace::at_once;
 use offerscope_model::rollups::{Balance, Holder, Path, ledger, portions};
 use offerscope_model::search::{AgentFilter, Narrowing, Target, choose_agents, search};
@@ -51,7 +51,7 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
     let (snapshot, workload) = load("showcase");
     let (gone, faults) = choose_agents(&snapshot, "window:1, web-5 nowhere-9");
     assert_eq!((&*hosts(&snapshot, &gone), faults.len()), ("web-2 web-5", 1));
-    let outage = at_once(async |pace| outage(&snapshot.cluster, &workload, &gone, pace).await);
+    let outage = at_once(async |pace| lose(&snapshot.cluster, &workload, &gone, pace).await);
     assert_eq!((three(&outage.capacity), outage.tasks.len()), ([32.0, 131_072.0, 1_000_000.0], 4));
     let prod = outage.losses.iter().find(|loss| loss.role == snapshot.cluster.role_named("web/prod")).unwrap();
     assert_eq!((prod.agents, &snapshot.cluster.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
@@ -62,7 +62,7 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
 fn a_task_on_a_volume_cannot_move() {
     let (snapshot, workload) = load("showcase");
     let outage =
-        at_once(async |pace| outage(&snapshot.cluster, &workload, &choose_agents(&snapshot, "db-2").0, pace).await);
+        at_once(async |pace| lose(&snapshot.cluster, &workload, &choose_agents(&snapshot, "db-2").0, pace).await);
     let hdfs = outage.losses.iter().find(|loss| snapshot.cluster.frameworks[loss.framework].name == "hdfs").unwrap();
     assert_eq!((hdfs.pinned, &snapshot.cluster.texts[hdfs.volumes[0]]), (1, "hdfs-data-2"));
 }

@@ -1,7 +1,7 @@
 //! The one definition of the command line, from which help, completions and the man page are made.
 
 use crate::options::{Access, AgentOptions, HistoryOptions, Listening, MasterOptions, duration};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use model::moment::TypedTime;
 use model::plan::MOST_ADDED;
@@ -64,7 +64,7 @@ pub enum Command {
         after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com"
     )]
     Explain(Explain),
-    /// Say where a task of some size fits, and how many copies quota allows
+    /// Say where Mesos has room for a task of some size, and how many copies quota allows
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
     Fit(Fit),
     /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
@@ -86,8 +86,10 @@ pub enum Command {
     /// Say what changed between two sources
     #[command(after_help = "Example:\n  offerscope diff yesterday.tar.gz master-1:5050")]
     Diff(Diff),
-    /// List the events in a history that serve --history has recorded
-    #[command(after_help = "Example:\n  offerscope history /var/lib/offerscope --since 2h")]
+    /// List the events in a history that serve --history has recorded, or back it up
+    #[command(
+        after_help = "Examples:\n  offerscope history /var/lib/offerscope --since 2h\n  offerscope history /var/lib/offerscope --backup /backups/monday"
+    )]
     History(History),
     /// Print a shell's completion script
     #[command(
@@ -344,6 +346,12 @@ pub struct History {
     /// Only events up to this time
     #[arg(long, value_name = "TIME")]
     pub until: Option<TypedTime>,
+    /// Instead, copy the history to this folder. A server can go on recording meanwhile
+    #[arg(long, value_name = "NEW_DIR", conflicts_with_all = ["since", "until", "json"])]
+    pub backup: Option<PathBuf>,
+    /// Do not show what tasks said as they ended
+    #[arg(long, value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_HIDE_TASK_MESSAGES")]
+    pub hide_task_messages: bool,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

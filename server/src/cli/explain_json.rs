@@ -1,12 +1,12 @@
 //! `explain --json`, written agent by agent: a large cluster's is gigabytes long.
 
-use super::terminal::json_amounts;
+use super::terminal::{json_amounts, json_output};
 use model::cluster::{AgentId, FrameworkId, OfferCounts, RoleId, Timestamp};
 use model::flow::{Age, Flow, answer};
 use model::gates::{Analysis, Explanation, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 #[derive(Serialize)]
 struct AgentJson<'a> {
@@ -37,7 +37,7 @@ pub fn write(
     explanations: impl Iterator<Item = Explanation>,
     only: Option<AgentId>,
 ) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = json_output();
     let separator = |index: usize| if index == 0 { "\n" } else { ",\n" };
     let assumptions = json!(analysis.coverage.assumptions());
     write!(out, r#"{{"assumptions":{assumptions},"flow_note":{},"explanations":["#, json!(limit_of_flow))?;

@@ -64,7 +64,7 @@ fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {
     fit.notes.iter().try_for_each(|note| screen.line(note.plain(cluster)))?;
     if let Some(size) = &fit.largest {
         screen.line(format!(
-            "The largest size that does fit is {} ({}).",
+            "The largest size that Mesos has room for is {} ({}).",
             cluster.say_all(size),
             cluster.syntax(size.iter())
         ))?;

@@ -2,12 +2,13 @@ use super::args;
 use super::terminal::{DIM, Screen, note, print_json, styled};
 use crate::mesos::wall_clock;
 use crate::source::Recorded;
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use itertools::Itertools;
 use model::cluster::Timestamp;
 use model::history::{Event, Span};
 use model::words::{Sort, rfc3339_exact, utc_exact};
 use serde_json::{Value, json};
+use std::path::Path;
 
 pub fn run(args: &args::History) -> anyhow::Result<()> {
     let history = Recorded::at_path(&args.folder).with_context(|| {
@@ -16,6 +17,13 @@ pub fn run(args: &args::History) -> anyhow::Result<()> {
             args.folder.display()
         )
     })?;
+    if let Some(folder) = &args.backup {
+        ensure!(
+            !args.hide_task_messages,
+            "a backup is a whole copy, so --hide-task-messages cannot apply. Leave it out"
+        );
+        return back_up(&history, folder);
+    }
     let now = wall_clock().unwrap_or_default();
     let span = Span {
         from: args.since.map_or(Timestamp::MIN, |time| time.resolve(now)),
@@ -27,7 +35,7 @@ pub fn run(args: &args::History) -> anyhow::Result<()> {
         utc_exact(span.from),
         utc_exact(span.to)
     );
-    let (recorded, events) = history.with_store(|store| match store.recorded() {
+    let (recorded, events) = history.with_store(args.hide_task_messages, |store| match store.recorded() {
         Err(store::Error::Empty) => Ok((None, Vec::new())),
         recorded => Ok((Some(recorded?), store.events(span)?)),
     })?;
@@ -50,6 +58,22 @@ pub fn run(args: &args::History) -> anyhow::Result<()> {
     note(&recorded.map_or("The history has no read yet.".to_owned(), |span| {
         format!("The history runs from {} to {}.", utc_exact(span.from), utc_exact(span.to))
     }));
+    Ok(())
+}
+
+fn back_up(history: &Recorded, folder: &Path) -> anyhow::Result<()> {
+    let (from, to) = (history.folder.display(), folder.display());
+    ensure!(
+        Recorded::at_path(folder).is_none(),
+        "{to} already has a history, which is left as it is. Name a new folder"
+    );
+    ensure!(!folder.is_file(), "{to} is a file. Name a new folder");
+    history.with_store(false, |store| store.recorded())?;
+    store::back_up(&history.file, folder).map_err(|error| match error {
+        store::Error::Full => anyhow!("the disk of {to} has no room for the backup. Free some space, or name another"),
+        error => anyhow!("no backup was made in {to}: the history in {from}, or its copy, {error}"),
+    })?;
+    note(&format!("Copied the history in {from} to {to}."));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use crate::mesos::Need;
 use anyhow::{bail, ensure};
 use itertools::Itertools;
 use model::cluster::{AgentId, AgentSet, CPUS, Cluster, MEM, Part, Quota, Selector, Workload};
-use model::explain::{Outage, QuotaEdit, outage_leaving};
+use model::explain::{Outage, QuotaEdit, Running, limits_of_moving_work, outage};
 use model::gates::Yield;
 use model::pace::at_once;
 use model::plan::{Effect, FindingChange, Forecast, Plan, finding_changes, forecast, resilience, rolling};
@@ -72,11 +72,13 @@ fn plain(cluster: &Cluster, texts: &[Text]) -> Vec<String> {
 
 fn change(snapshot: &Snapshot, workload: &Workload, plan: &Plan, as_json: bool) -> anyhow::Result<()> {
     let cluster = &snapshot.cluster;
-    let forecast = at_once(async |pace| forecast(cluster, plan, pace).await);
+    let mut forecast = at_once(async |pace| forecast(cluster, plan, pace).await);
     let findings = at_once(async |pace| finding_changes(cluster, &forecast.after, pace).await);
     let loses_work = !plan.lose.is_empty() && cluster.knows(Part::Tasks);
-    let outage = loses_work
-        .then(|| at_once(async |pace| outage_leaving(cluster, &forecast.after, workload, &plan.lose, pace).await));
+    let outage = loses_work.then(|| {
+        at_once(async |pace| outage(&Running::new(cluster, workload), &forecast.after, &plan.lose, pace).await)
+    });
+    forecast.warnings.splice(..0, outage.iter().flat_map(Outage::cautions));
     if as_json {
         return print_json(&change_json(cluster, &forecast, &findings, outage.as_ref()));
     }
@@ -196,13 +198,12 @@ fn lose_any(
     let by = [Selector::Zone, Selector::Region].into_iter().find(is_own).unwrap_or_else(|| Selector::parse(group));
     let result = at_once(async |pace| resilience(cluster, workload, by, pace).await);
     ensure!(!result.groups.is_empty(), "{}. The agents' attributes are: {}", result.headline(), names.join(", "));
+    let warnings = [limits_of_moving_work(cluster), cluster.coverage.assumptions()].concat();
     if as_json {
         let groups = result.groups.iter().map(|one| {
-            json!({"name": one.value, "agents": one.agents, "tasks": one.tasks, "survived": one.is_survived(), "message": one.outlook().plain(cluster)})
+            json!({"name": one.value, "agents": one.agents, "tasks": one.tasks, "survived": one.is_survived(), "certain": one.is_certain(), "message": one.outlook().plain(cluster)})
         });
-        return print_json(
-            &json!({"groups": groups.collect_vec(), "untried": result.untried, "warnings": cluster.coverage.assumptions()}),
-        );
+        return print_json(&json!({"groups": groups.collect_vec(), "untried": result.untried, "warnings": warnings}));
     }
     let mut screen = Screen::new();
     screen.line(styled(BOLD, result.headline()))?;
@@ -215,6 +216,6 @@ fn lose_any(
             one.outlook().plain(cluster).into(),
         ])?;
     }
-    section(&mut screen, "WARNINGS", cluster.coverage.assumptions().iter().map(|warning| styled(WARN, warning)))?;
+    section(&mut screen, "WARNINGS", warnings.iter().map(|warning| styled(WARN, warning)))?;
     screen.finish()
 }

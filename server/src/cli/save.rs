@@ -31,8 +31,9 @@ pub fn export(args: &Save) -> anyhow::Result<()> {
     let mut source = from.name();
     let timeline = match &from {
         Source::History(history) if !args.anonymize => {
+            // An export is handed on, so it has no task's message.
             let end = reading.replies.read_at.unwrap_or_default();
-            Some(history.with_store(|store| store.timeline(None, Some(TypedTime::At(end)), None, end))?)
+            Some(history.with_store(true, |store| store.timeline(None, Some(TypedTime::At(end)), None, end))?)
         }
         _ => None,
     };

@@ -4,7 +4,7 @@ use super::args::{Demo, Serve};
 use super::terminal::{load, note};
 use crate::agents::Agents;
 use crate::auth::Auth;
-use crate::feed::{DataSource, History, Live, Prepared, Recording, Saved};
+use crate::feed::{DataSource, Folder, History, Live, Prepared, Recording, Saved};
 use crate::mesos::{Connection, Login, Need};
 use crate::options::{Access, AuthMode, HistoryOptions, Listening};
 use crate::source::{self, Source};
@@ -13,7 +13,7 @@ use ingest::decode::decode;
 use model::moment::Moment;
 use model::status::Origin;
 use std::sync::Arc;
-use store::{Limits, Store};
+use store::{Limits, Lowering, Store};
 
 pub fn serve(args: Serve) -> anyhow::Result<()> {
     check_exposure(&args.listening, &args.access)?;
@@ -45,7 +45,7 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
             service,
             args.interval,
             (args.max_kept as usize) << 20,
-            recording(args.recording)?,
+            recording(args.recording, options.hide_task_messages)?,
         ))
     } else {
         ensure!(!is_recording, "--history records a live master. To look at a history, give its folder as SOURCE");
@@ -55,7 +55,7 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         );
         let (reading, decoded) = load(&source, options, Need::Everything)?;
         let history = match &source {
-            Source::History(recorded) => Some(History::read_only(recorded.with_store(Ok)?)),
+            Source::History(recorded) => Some(History::read_only(recorded.with_store(options.hide_task_messages, Ok)?)),
             _ => None,
         };
         DataSource::Saved(Saved { history, ..Saved::file(source.name(), Prepared::new(reading, decoded, None)) })
@@ -84,11 +84,12 @@ pub fn demo(args: Demo) -> anyhow::Result<()> {
     crate::web::run(args.listening, Auth::new(access)?, data, None)
 }
 
-fn recording(options: HistoryOptions) -> anyhow::Result<Option<Recording>> {
-    let Some(folder) = &options.history else { return Ok(None) };
+fn recording(options: HistoryOptions, hides_task_messages: bool) -> anyhow::Result<Option<Recording>> {
+    let Some(path) = options.history else { return Ok(None) };
     let limits =
         Limits { keep_ms: options.history_keep.as_millis() as i64, max_bytes: u64::from(options.history_max) << 20 };
-    let (history, watch) = History::in_folder(folder, limits)?;
+    let lowering = if options.history_trim { Lowering::Trims } else { Lowering::Waits };
+    let (history, watch) = History::in_folder(&Folder { path, limits, lowering, hides_task_messages })?;
     let readers = options.history_readers.iter().map(|name| name.trim().to_owned()).collect();
     Ok(Some(Recording { history, watch, readers }))
 }

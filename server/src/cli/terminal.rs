@@ -3,7 +3,7 @@
 use super::args::Input;
 use crate::mesos::{Need, Reading};
 use crate::options::MasterOptions;
-use crate::printable::printable;
+use crate::printable::{PrintableJson, printable};
 use crate::source::Source;
 use anstyle::{AnsiColor, Style};
 use anyhow::bail;
@@ -97,8 +97,13 @@ pub fn note(message: &str) {
     let _ = writeln!(anstream::stderr(), "{WARN}note:{WARN:#} {}", printable(message));
 }
 
+/// Standard output, for JSON.
+pub fn json_output() -> impl Write {
+    PrintableJson(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = json_output();
     serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
     writeln!(out)?;
     Ok(out.flush()?)

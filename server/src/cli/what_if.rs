@@ -6,6 +6,7 @@ use itertools::Itertools;
 use logic::routing::Query;
 use model::explain::{Edit, as_mesos_json, cause, edit_warnings, headline, json_caveat};
 use model::gates::{Analysis, Explanation, Request};
+use model::requests::in_ascii;
 use model::words::text;
 use serde_json::json;
 
@@ -37,7 +38,7 @@ pub fn run(analysis: &Analysis, real: Request, query: &str, as_json: bool) -> an
     for call in calls {
         screen.line("")?;
         screen.line(styled(DIM, call.title))?;
-        screen.line(call.json.to_string())?;
+        screen.line(in_ascii(&call.json))?;
     }
     screen.finish()
 }

@@ -31,7 +31,11 @@ impl DataSource {
         };
         let history = self.history(login);
         view.status.has_history = history.is_some();
-        view.status.history_fault = history.and_then(|history| history.fault());
+        view.status.history_notice = history.and_then(|history| history.notice.clone());
+        if let Self::Live(live) = self {
+            view.status.history_fault = live.history_fault(login);
+            view.status.is_outside_history_readers = live.withholds_recording(login);
+        }
         view
     }
 
@@ -44,8 +48,9 @@ impl DataSource {
 
     /// `latest` is the status of the same identity's latest read. It blocks.
     pub fn past(&self, login: Option<&Credentials>, time: TypedTime, latest: Status) -> View {
-        let Status { origin, source, has_history, other_moments, .. } = latest;
-        let status = Status { origin, source, has_history, other_moments, ..Status::default() };
+        let Status { origin, source, has_history, is_outside_history_readers, other_moments, .. } = latest;
+        let status =
+            Status { origin, source, has_history, is_outside_history_readers, other_moments, ..Status::default() };
         let history =
             self.history(login).ok_or_else(|| "this source is a single snapshot, and has no history".to_owned());
         match history.and_then(|history| history.moment(time)) {

@@ -1,6 +1,7 @@
 //! One history: the reads that go into it, and the moments that are opened from it.
 
 use super::prepared::Prepared;
+use super::retention::{say_spared, say_thinned};
 use crate::lock::lock;
 use crate::mesos::wall_clock;
 use crate::printable::printable;
@@ -10,12 +11,13 @@ use model::history::{Continuity, Inquiry, Outcome};
 use model::moment::TypedTime;
 use model::snapshot::Watch;
 use model::status::Neighbours;
+use model::words::utc_exact;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
-use store::{Error, Limits, Recorder, Store};
+use store::{Error, Limits, Lowering, Opened, Recorder, Store, Thinned};
 use tokio::sync::Notify;
 
 const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 };
@@ -23,14 +25,26 @@ const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 
 const SHARE: u32 = 10;
 /// Enough for a page that compares two moments.
 const MOST_OPEN: usize = 2;
+/// By this much the clock may gain on the time that has really passed between two reads, before that is a jump.
+const DRIFT_MS: i64 = 60_000;
 
 /// Recording waits for nobody and nobody waits for it, so it has a thread of its own.
 static THREAD: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).panic_handler(drop).build().ok());
 
+/// Where and how `--history` is to record.
+pub struct Folder {
+    pub path: PathBuf,
+    pub limits: Limits,
+    pub lowering: Lowering,
+    pub hides_task_messages: bool,
+}
+
 pub struct History {
     /// As the subject of a sentence.
     name: String,
+    /// That it is not under the limits that were asked for.
+    pub notice: Option<String>,
     is_on_disk: bool,
     /// Until it has a first read, one in memory has neither.
     store: Mutex<Option<Store>>,
@@ -50,37 +64,49 @@ struct Inbox {
     continuity: Option<Continuity>,
     rest_until: Option<Instant>,
     has_recorded: bool,
+    /// When the last read was made, by this machine's clock and by one that is never set.
+    last_read: Option<(Timestamp, Instant)>,
     fault: Option<String>,
     /// Why the folder that was asked for is not used at all.
     lasting_fault: Option<String>,
 }
 
 impl History {
-    fn new(name: String, store: Option<Store>, recorder: Option<Recorder>) -> Arc<Self> {
-        Arc::new(Self {
+    fn new(name: String, store: Option<Store>, recorder: Option<Recorder>) -> Self {
+        Self {
             name,
+            notice: None,
+
             is_on_disk: store.is_some(),
             store: store.into(),
             recorder: recorder.into(),
             inbox: Mutex::default(),
             open: Mutex::default(),
             refused: Notify::new(),
-        })
+        }
     }
 
     pub fn in_memory() -> Arc<Self> {
-        Self::new("the history".to_owned(), None, None)
+        Arc::new(Self::new("the history".to_owned(), None, None))
     }
 
     pub fn read_only(store: Store) -> Arc<Self> {
-        Self::new("the history".to_owned(), Some(store), None)
+        Arc::new(Self::new("the history".to_owned(), Some(store), None))
     }
 
     /// With a full disk or a damaged file the dashboard goes on, and says so.
-    pub fn in_folder(folder: &Path, limits: Limits) -> anyhow::Result<(Arc<Self>, Watch)> {
-        let name = format!("the history in {}", folder.display());
-        match Recorder::in_folder(folder, limits) {
-            Ok((recorder, watch)) => Ok((Self::new(name, Some(recorder.store()), Some(recorder)), watch)),
+    pub fn in_folder(folder: &Folder) -> anyhow::Result<(Arc<Self>, Watch)> {
+        let name = format!("the history in {}", folder.path.display());
+        match Recorder::in_folder(&folder.path, folder.limits, folder.lowering, wall_clock().unwrap_or_default()) {
+            Ok(Opened { recorder, watch, spared, trimmed }) => {
+                let notice = spared.map(|spared| say_spared(folder.limits, &spared));
+                notice.iter().for_each(|notice| tracing::warn!("{notice}"));
+                if let Some(gone) = say_thinned(trimmed) {
+                    tracing::warn!("--history-trim has deleted {gone} from {}", printable(&name));
+                }
+                let store = recorder.store().hiding_task_messages(folder.hides_task_messages);
+                Ok((Arc::new(Self { notice, ..Self::new(name, Some(store), Some(recorder)) }), watch))
+            }
             Err(error @ (Error::Damaged(_) | Error::Full)) => {
                 let fault = format!("{name} {error}. Until offerscope is restarted, reads are kept in memory only");
                 tracing::error!("{}", printable(&fault));
@@ -110,6 +136,18 @@ impl History {
 
     pub(super) fn note_read(self: &Arc<Self>, prepared: Arc<Prepared>) {
         let mut inbox = lock(&self.inbox);
+        let read = prepared.snapshot.read_at.zip(prepared.reading.at);
+        if let Some(((was, then), (is, now))) = std::mem::replace(&mut inbox.last_read, read).zip(read)
+            && is - was - now.duration_since(then).as_millis() as i64 > DRIFT_MS
+        {
+            inbox.continuity = Some(Continuity::ClockJumped);
+            if self.is_on_disk {
+                tracing::warn!(
+                    "this machine's clock has jumped ahead to {}. Nothing is deleted for that",
+                    utc_exact(is)
+                );
+            }
+        }
         let is_resting = inbox.rest_until.is_some_and(|until| Instant::now() < until);
         if let Some(thread) = THREAD.as_ref().filter(|_| !is_resting)
             && inbox.waiting.replace(prepared).is_none()
@@ -134,18 +172,21 @@ impl History {
             (None, _) if inbox.fault.is_some() => tracing::info!("{} is being recorded again", printable(&self.name)),
             _ => {}
         }
+        if let Some(gone) = outcome.as_ref().ok().filter(|_| self.is_on_disk).copied().and_then(say_thinned) {
+            tracing::info!("{} has lost {gone}, to stay within its limits", printable(&self.name));
+        }
         inbox.has_recorded |= outcome.is_ok();
         inbox.rest_until = (!self.is_on_disk).then(|| began + began.elapsed() * SHARE);
         inbox.fault = fault;
     }
 
-    fn record(&self, prepared: &Prepared, continuity: Continuity) -> Result<(), Error> {
+    fn record(&self, prepared: &Prepared, continuity: Continuity) -> Result<Thinned, Error> {
         let mut recorder = lock(&self.recorder);
         let record =
             |recorder: &mut Recorder| recorder.record(&prepared.reading.replies, &prepared.snapshot, continuity);
         match recorder.as_mut().map(record) {
             // What is only in memory gives way.
-            Some(Err(Error::OtherCluster | Error::ClockBehind { .. })) if !self.is_on_disk => {}
+            Some(Err(Error::OtherCluster)) if !self.is_on_disk => {}
             Some(outcome) => return outcome,
             None => {}
         }

@@ -84,6 +84,11 @@ impl Feed {
         self.state.borrow().latest.clone()
     }
 
+    /// Why its latest read failed.
+    pub(super) fn fault(&self) -> Option<ReadError> {
+        self.state.borrow().fault.clone()
+    }
+
     pub(super) fn is_shut_out(&self) -> bool {
         self.state.borrow().is_shut_out
     }

@@ -52,6 +52,22 @@ impl Live {
         self.feed(login.filter(|login| !is_listed(login))).history.clone()
     }
 
+    /// Why reads are not being recorded. Everyone is told that `--history` fails, and those who may see it are told why.
+    pub fn history_fault(&self, login: Option<&Credentials>) -> Option<String> {
+        let (own, recorded) = (self.history(login), &self.shared.history);
+        let unread = || Some(format!("nothing is being recorded, because {}", self.shared.fault()?));
+        match self.recording_for.as_ref().and_then(|_| recorded.fault().or_else(unread)) {
+            Some(fault) if Arc::ptr_eq(&own, recorded) => Some(fault),
+            Some(_) => Some("the server's own history is not being recorded. Its log says why".to_owned()),
+            None => own.fault(),
+        }
+    }
+
+    /// There is a recording, and this person is not among its readers.
+    pub fn withholds_recording(&self, login: Option<&Credentials>) -> bool {
+        self.recording_for.is_some() && !Arc::ptr_eq(&self.history(login), &self.shared.history)
+    }
+
     /// Reads whenever a read is due, if there is a recording. It ends only with why that is refused.
     pub async fn keep_recording(&self) -> String {
         let read = async {

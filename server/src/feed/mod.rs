@@ -9,10 +9,11 @@ mod master;
 mod on_demand;
 mod prepared;
 mod queue;
+mod retention;
 mod view;
 
 pub use data_source::{DataSource, Saved};
-pub use history::History;
+pub use history::{Folder, History};
 pub use live::{Live, Recording};
 pub use prepared::{Prepared, Proxied, gzip};
 pub use queue::rest_after;

@@ -118,7 +118,7 @@ impl Source {
                 return Ok((reading, decoded));
             }
             Self::Files(paths) => Reading::from(files::open(paths, progress)?),
-            Self::History(history) => history.read()?,
+            Self::History(history) => history.read(options.hide_task_messages)?,
             Self::Stdin => files::open_stdin()?.into(),
         };
         (reading.replies.running_tasks, reading.replies.hides_messages) = (running_tasks, options.hide_task_messages);

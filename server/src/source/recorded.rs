@@ -20,16 +20,20 @@ impl Recorded {
         Some(Self { file: Store::file_at(path)?, folder: path.to_owned(), at: None })
     }
 
-    pub fn with_store<T>(&self, work: impl FnOnce(Store) -> Result<T, store::Error>) -> anyhow::Result<T> {
+    pub fn with_store<T>(
+        &self,
+        hides_task_messages: bool,
+        work: impl FnOnce(Store) -> Result<T, store::Error>,
+    ) -> anyhow::Result<T> {
         Store::open(&self.file)
-            .and_then(work)
+            .and_then(|store| work(store.hiding_task_messages(hides_task_messages)))
             .map_err(|error| anyhow!("the history in {} {error}", self.folder.display()))
     }
 
-    pub fn read(&self) -> anyhow::Result<Reading> {
+    pub fn read(&self, hides_task_messages: bool) -> anyhow::Result<Reading> {
         let now = wall_clock().unwrap_or_default();
         let asked = self.at.map(|time| time.resolve(now));
-        let stored = self.with_store(|store| store.moment(asked.unwrap_or(Timestamp::MAX)))?;
+        let stored = self.with_store(hides_task_messages, |store| store.moment(asked.unwrap_or(Timestamp::MAX)))?;
         let distance = match asked {
             Some(asked) if asked - stored.time < 1000 => "as asked for".to_owned(),
             Some(asked) => format!("{} before the time asked for", duration(asked - stored.time)),

@@ -19,16 +19,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::task::spawn_blocking;
 
 /// After this a first read answers with its progress, and the tab asks again.
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// After this a snapshot that waits for its turn to be read is answered with 202, and the tab asks again.
 const SAVE_WAIT: Duration = Duration::from_secs(45);
 pub(super) const BYTES: &str = "application/octet-stream";
-
-/// Saving unpacks the whole state, so it is done for one caller at a time.
-static SAVING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 #[derive(Deserialize)]
 pub struct Options {
@@ -76,7 +72,7 @@ pub async fn tasks(
 ) -> Result<Response, Rejection> {
     let prepared = prepared(&site, &identity, &options).await?;
     let about = [("etag", prepared.etag.clone()), ("offerscope-build", site.pages.build.clone())];
-    let bytes = spawn_blocking(move || prepared.tasks_gzip()).await?;
+    let bytes = site.workers.run(move || prepared.tasks_gzip()).await?;
     Ok((about, gzipped(&headers, BYTES, bytes)).into_response())
 }
 
@@ -101,8 +97,7 @@ pub async fn snapshot(
     }
     let privacy = if options.anonymize.is_some() { Privacy::Anonymous } else { Privacy::WithoutSecrets };
     let name = snapshot_file_name(&held.snapshot.cluster, reading.replies.read_at, privacy == Privacy::Anonymous);
-    let turn = SAVING.lock().await;
-    let archive = spawn_blocking(move || archive(reading, privacy).inspect(|_| drop(turn))).await??;
+    let archive = site.saver.run(move || archive(reading, privacy)).await??;
     let headers = [
         (header::CONTENT_TYPE, "application/gzip".to_owned()),
         (header::CONTENT_DISPOSITION, format!(r#"attachment; filename="{name}""#)),
@@ -147,8 +142,8 @@ async fn view(site: &Arc<Site>, identity: &Identity, options: &Options) -> Resul
         Moment::Latest => latest(FIRST_WAIT).await,
         Moment::Failover => site.data.other_moment(options.at).ok_or(Rejection::NoSuchRoute),
         Moment::Past(time) => {
-            let (status, site, login) = (latest(Duration::ZERO).await?.status, site.clone(), identity.login.clone());
-            Ok(spawn_blocking(move || site.data.past(login.as_ref(), time, status)).await?)
+            let (status, own, login) = (latest(Duration::ZERO).await?.status, site.clone(), identity.login.clone());
+            Ok(site.opener.run(move || own.data.past(login.as_ref(), time, status)).await?)
         }
     }
 }

@@ -1,6 +1,7 @@
 use super::router::router;
 use super::site::Site;
-use crate::agents::{Agents, Sampler};
+use super::stalls::ImpatientAcceptor;
+use crate::agents::Agents;
 use crate::auth::Auth;
 use crate::feed::DataSource;
 use crate::options::{AuthMode, Listening};
@@ -8,7 +9,7 @@ use crate::pages::Pages;
 use crate::printable::printable;
 use anyhow::{Context, anyhow};
 use axum_server::Handle;
-use axum_server::accept::NoDelayAcceptor;
+
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use hyper_util::rt::TokioTimer;
 use std::io::{ErrorKind, IsTerminal};
@@ -24,7 +25,7 @@ const PROBE_WAIT: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
 pub fn run(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>) -> anyhow::Result<()> {
-    let site = Arc::new(Site { pages: Pages::load()?, listening, auth, data, agents, sampler: Sampler::default() });
+    let site = Arc::new(Site::new(listening, auth, data, agents, Pages::load()?));
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
         tokio::select! {
@@ -67,8 +68,8 @@ async fn serve(site: Arc<Site>) -> anyhow::Result<()> {
     });
     let service = router(site).into_make_service_with_connect_info::<SocketAddr>();
     Ok(match tls {
-        Some(tls) => server.acceptor(RustlsAcceptor::new(tls).acceptor(NoDelayAcceptor)).serve(service).await,
-        None => server.acceptor(NoDelayAcceptor).serve(service).await,
+        Some(tls) => server.acceptor(RustlsAcceptor::new(tls).acceptor(ImpatientAcceptor)).serve(service).await,
+        None => server.acceptor(ImpatientAcceptor).serve(service).await,
     }?)
 }
 

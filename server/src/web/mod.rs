@@ -14,7 +14,9 @@ mod reply;
 mod router;
 mod shell;
 mod site;
+mod stalls;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use listen::run;

@@ -71,7 +71,7 @@ async fn answer(site: &Site, identity: &Identity, request: Request) -> Result<Pr
         _ => current(site, identity).await?,
     };
     let Some(feed) = feed.filter(|_| !prepared.can_answer(endpoint)) else {
-        return Ok(tokio::task::spawn_blocking(move || prepared.proxied(endpoint)).await?);
+        return Ok(site.workers.run(move || prepared.proxied(endpoint)).await?);
     };
     // It goes on if the caller gives up, so that the next try finds it done.
     let read = tokio::spawn(feed.on_demand.clone().proxied(request, prepared));

@@ -3,6 +3,7 @@
 use super::api::{BYTES, Options, prepared};
 use super::rejection::Rejection;
 use super::site::{Shared, Site};
+use super::stalls::LONGEST_STALL;
 use crate::agents::{AgentError, Agents, Caller};
 use crate::auth::Identity;
 use crate::feed::{Patience, Prepared};
@@ -43,7 +44,7 @@ pub async fn history(
     // The master may no longer take this login.
     site.view(&identity, Patience::ForFirst(Duration::ZERO)).await.ok_or(Rejection::SignIn)?;
     let outcome = match site.data.history(identity.login.as_ref()) {
-        Some(history) => tokio::task::spawn_blocking(move || history.answer(&inquiry)).await?,
+        Some(history) => site.workers.run(move || history.answer(&inquiry)).await?,
         None => Outcome::Refused("this source is a single snapshot, and has no history".to_owned()),
     };
     let headers = [("content-type", BYTES.to_owned()), ("offerscope-build", site.pages.build.clone())];
@@ -75,7 +76,7 @@ pub async fn download(
     let open = async { anyhow::Ok(desk.agents()?.download(desk.caller(), &desk.sandbox(task).await?, &file).await?) };
     let response = open.await.map_err(|why| Rejection::NoFile(why.to_string()))?;
     let chunks = futures_util::stream::try_unfold(response, async |mut response| {
-        reqwest::Result::Ok(response.chunk().await?.map(|chunk| (chunk, response)))
+        anyhow::Ok(tokio::time::timeout(LONGEST_STALL, response.chunk()).await??.map(|chunk| (chunk, response)))
     });
     let name = utf8_percent_encode(file.rsplit('/').next().unwrap_or_default(), NON_ALPHANUMERIC);
     let headers = [
@@ -132,7 +133,7 @@ impl<'a> Desk<'a> {
     /// For whatever goes through every task.
     async fn work<T: Send + 'static>(&self, work: impl FnOnce(&Prepared) -> T + Send + 'static) -> anyhow::Result<T> {
         let prepared = self.prepared.clone();
-        Ok(tokio::task::spawn_blocking(move || work(&prepared)).await?)
+        Ok(self.site.workers.run(move || work(&prepared)).await?)
     }
 
     fn agents(&self) -> anyhow::Result<&Agents> {

@@ -1,3 +1,4 @@
+use super::workers::Workers;
 use crate::agents::{Agents, Sampler};
 use crate::auth::{Auth, Identity};
 use crate::feed::{DataSource, Patience, View};
@@ -14,11 +15,21 @@ pub struct Site {
     pub agents: Option<Agents>,
     pub sampler: Sampler,
     pub pages: Pages,
+    /// For what goes through every task, or through a history.
+    pub workers: Workers,
+    /// Opening a past moment, and saving one, each unpack the whole state. They have queues of their own.
+    pub opener: Workers,
+    pub saver: Workers,
 }
 
 pub type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
+    pub fn new(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>, pages: Pages) -> Self {
+        let [workers, opener, saver] = [4, 1, 1].map(Workers::new);
+        Self { listening, auth, data, agents, sampler: Sampler::default(), pages, workers, opener, saver }
+    }
+
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.listening.base_path)
     }

@@ -31,14 +31,7 @@ fn dashboard(flags: &[&str]) -> Router {
     let decoded = ingest::decode::decode(&replies).unwrap();
     let prepared = Prepared::new(replies.into(), decoded, None);
     let data = DataSource::Saved(Saved::file("showcase".to_owned(), prepared));
-    let site = Site {
-        listening,
-        auth: Auth::new(access).unwrap(),
-        data,
-        agents: None,
-        sampler: Default::default(),
-        pages: Pages::blank(),
-    };
+    let site = Site::new(listening, Auth::new(access).unwrap(), data, None, Pages::blank());
     router(Arc::new(site)).layer(MockConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))))
 }
 

@@ -6,7 +6,7 @@ use ingest::decode::decode;
 use ingest::{Body, Endpoint, Replies};
 use model::history::Continuity;
 use model::snapshot::Watch;
-use offerscope_store::{Limits, Recorder};
+use offerscope_store::{Limits, Lowering, Recorder};
 use serde_json::json;
 use serde_json::value::RawValue;
 use std::collections::{HashMap, VecDeque};
@@ -126,8 +126,7 @@ fn main() -> Outcome<()> {
     for endpoint in SMALL_REPLIES {
         replies.bodies.insert(endpoint, Body::Json(Arc::new(read(recording, endpoint)?)));
     }
-    let limits = Limits { keep_ms: 30 * 86_400_000, max_bytes: 2048 << 20 };
-    let (mut recorder, _) = Recorder::in_folder(Path::new(&folder), limits)?;
+    let mut recorder = Recorder::in_folder(Path::new(&folder), Limits::DEFAULT, Lowering::Waits, 0)?.recorder;
     let start = UNIX_EPOCH.elapsed()?.as_millis() as i64 - minutes * 60_000;
     for minute in 0..minutes {
         let time = start + minute * 60_000;

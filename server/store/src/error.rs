@@ -1,4 +1,3 @@
-use crate::schema::FORMAT;
 use model::cluster::Timestamp;
 use model::words::{count, utc_exact};
 use rusqlite::ErrorCode;
@@ -7,8 +6,8 @@ use std::io;
 /// Each reads as the end of a sentence about the history.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("has format {0}, and this offerscope reads up to format {FORMAT}. Upgrade offerscope to open it")]
-    Newer(i64),
+    #[error("has format {found}, and this offerscope reads up to format {known}. Upgrade offerscope to open it")]
+    Newer { found: i64, known: i64 },
     #[error("is being recorded by another offerscope. Stop that one, or give this one a folder of its own")]
     Taken,
     #[error(
@@ -19,7 +18,10 @@ pub enum Error {
         "is damaged ({0}). It has been left as it is. Restore it from a backup, or move it away to start a new one"
     )]
     Damaged(String),
-    #[error("cannot be written, because the disk is full. Free some space, or lower --history-max")]
+    #[error(
+        "cannot be written, because the disk is full. Free some space, or restart with a lower --history-max and \
+         --history-trim"
+    )]
     Full,
     #[error(
         "keeps charts and events but no pages, because one moment takes {} MiB, which is over half of its size. \
@@ -27,7 +29,11 @@ pub enum Error {
         count(bytes.div_ceil(1 << 20))
     )]
     TooSmall { bytes: u64 },
-    #[error("ends at {}, which this machine's clock has yet to reach. Check the clock", utc_exact(*last))]
+    #[error(
+        "ends at {}, which this machine's clock has yet to reach. Check the clock. If it is right, recording resumes \
+         by itself",
+        utc_exact(*last)
+    )]
     ClockBehind { last: Timestamp },
     #[error("has no read yet")]
     Empty,

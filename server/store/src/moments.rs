@@ -2,7 +2,7 @@
 
 use crate::delta::{Delta, Outline, Reader, Writer};
 use crate::error::Error;
-use crate::thinning::Limits;
+use crate::limits::{Limits, Remembered};
 use ingest::manifest::{self, Manifest};
 use ingest::trim::{Reply, Trimmer};
 use ingest::{Body, Endpoint, Replies};
@@ -25,6 +25,7 @@ pub struct Stored {
 /// A base, and the moments that have been written after it.
 pub struct Chain {
     base: Timestamp,
+    last: Timestamp,
     trimmer: Trimmer,
     outline: Outline,
     length: u32,
@@ -37,7 +38,7 @@ pub struct Chain {
 impl Chain {
     pub fn starting_at(base: Timestamp) -> Self {
         let (trimmer, outline) = Default::default();
-        Self { base, trimmer, outline, length: 0, base_bytes: 0, bytes: 0, stored_bytes: 0 }
+        Self { base, last: base, trimmer, outline, length: 0, base_bytes: 0, bytes: 0, stored_bytes: 0 }
     }
 
     pub fn base(&self) -> Timestamp {
@@ -48,6 +49,7 @@ impl Chain {
         self.length <= MOST_AFTER_BASE
             && self.bytes <= 3 * self.base_bytes
             && self.stored_bytes <= limits.max_bytes / SHARE
+            && time > self.last
             && time.abs_diff(self.base) <= limits.keep_ms.unsigned_abs() / SHARE
     }
 
@@ -66,7 +68,7 @@ impl Chain {
         if self.length == 0 {
             self.base_bytes = delta.new_bytes;
         }
-        self.length += 1;
+        (self.last, self.length) = (time, self.length + 1);
         self.bytes += delta.new_bytes;
         self.stored_bytes += (delta.layout.len() + delta.text.len()) as u64;
         Ok(delta)
@@ -85,21 +87,29 @@ pub fn first(connection: &Connection) -> Result<Option<Timestamp>, Error> {
 /// The last read at or before a time.
 pub fn find(connection: &Connection, asked: Timestamp) -> Result<(Timestamp, Neighbours), Error> {
     let one = |query, time| connection.query_row(query, [time], |row| row.get::<_, Option<Timestamp>>(0));
-    let Some(time) = one("SELECT max(time) FROM moments WHERE time <= ?", asked)? else {
+    // A read that a wrong clock dated ahead of the last one is found only by its own time.
+    let end = Remembered::load(connection)?.map_or(Timestamp::MAX, |remembered| remembered.last_read);
+    let up_to = if asked == Timestamp::MAX { end } else { asked };
+    let Some(time) = one("SELECT max(time) FROM moments WHERE time <= ?", up_to)? else {
         return Err(first(connection)?.map_or(Error::Empty, |first| Error::TooEarly { asked, first }));
     };
     let previous = one("SELECT max(time) FROM moments WHERE time < ?", time)?;
-    Ok((time, Neighbours { previous, next: one("SELECT min(time) FROM moments WHERE time > ?", time)? }))
+    let next = one("SELECT min(time) FROM moments WHERE time > ?", time)?.filter(|&next| next <= end || time > end);
+    Ok((time, Neighbours { previous, next }))
 }
 
 /// A moment's layout and text.
 type Packed = (Vec<u8>, Vec<u8>);
 
+pub fn base_of(connection: &Connection, time: Timestamp) -> Result<Option<Timestamp>, Error> {
+    Ok(connection.query_row("SELECT base FROM moments WHERE time = ?", [time], |row| row.get(0)).optional()?)
+}
+
 /// From the moment's base up to it.
 pub fn chain_up_to(connection: &Connection, time: Timestamp) -> Result<Vec<Packed>, Error> {
-    let base: Option<Timestamp> =
-        connection.query_row("SELECT base FROM moments WHERE time = ?", [time], |row| row.get(0)).optional()?;
-    let mut query = connection.prepare("SELECT layout, text FROM moments WHERE time BETWEEN ? AND ? ORDER BY time")?;
+    let base = base_of(connection, time)?;
+    let mut query =
+        connection.prepare("SELECT layout, text FROM moments WHERE base = ? AND time <= ? ORDER BY time")?;
     Ok(query.query_map((base, time), |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 

@@ -1,12 +1,14 @@
 //! Writes one read after another, each in one transaction.
 
+use crate::clock::{Clock, MOST_DOUBTED_READS};
 use crate::error::Error;
 use crate::events;
+use crate::limits::{Holdings, Limits, Remembered};
 use crate::moments::{self, Chain};
 use crate::samples::{self, Figures, PAUSE_FOR_EACH_MS};
-use crate::store::{FILE_NAME, Store};
+use crate::store::{FILE_NAME, Store, private_file};
 use crate::things::{self, Present};
-use crate::thinning::{self, Limits};
+use crate::thinning::{self, Thinned};
 use ingest::Replies;
 use ingest::decode::decode;
 use model::cluster::Timestamp;
@@ -15,8 +17,7 @@ use model::snapshot::{Snapshot, Watch};
 use model::words::Sort;
 use rusqlite::Connection;
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
@@ -29,8 +30,33 @@ pub struct Recorder {
     _lock: Option<File>,
 }
 
+/// What becomes of a limit that would delete more than the store's earlier one does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lowering {
+    Waits,
+    Trims,
+}
+
+pub struct Opened {
+    pub recorder: Recorder,
+    /// What the last recorded read had left of it.
+    pub watch: Watch,
+    /// If a limit that was asked for is not in force.
+    pub spared: Option<Spared>,
+    pub trimmed: Thinned,
+}
+
+/// What the limits that were asked for would have deleted.
+pub struct Spared {
+    pub in_force: Limits,
+    pub too_old: Thinned,
+    /// The size of the store.
+    pub bytes: u64,
+}
+
 #[derive(Default)]
 struct Progress {
+    clock: Clock,
     chronicle: Chronicle,
     present: Present,
     chain: Option<Chain>,
@@ -47,54 +73,76 @@ impl Recorder {
         Ok(Self { store, limits, progress: Some(Progress::default()), _lock: None })
     }
 
-    /// Also gives what the last recorded read had left of its watch.
-    pub fn in_folder(folder: &Path, limits: Limits) -> Result<(Self, Watch), Error> {
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    pub fn in_folder(folder: &Path, asked: Limits, lowering: Lowering, now: Timestamp) -> Result<Opened, Error> {
+        let path = private_file(folder, FILE_NAME)?;
         let lock = File::open(folder)?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::Taken,
             TryLockError::Error(error) => error.into(),
         })?;
-        // A folder that has other things in it, or another owner, is not ours to close. The file always is.
-        if fs::read_dir(folder)?.next().is_none() {
-            let _ = lock.set_permissions(Permissions::from_mode(0o700));
-        }
-        let path = folder.join(FILE_NAME);
-        OpenOptions::new()
-            .create(true)
-            .append(true)
-            .mode(0o600)
-            .open(&path)?
-            .set_permissions(Permissions::from_mode(0o600))?;
         let store = Store::open(&path)?;
         store.create_tables()?;
         let (progress, watch) = Progress::load(&store, Continuity::Restarted)?;
-        Ok((Self { store, limits, progress: Some(progress), _lock: Some(lock) }, watch))
+        let mut recorder = Self { store, limits: asked, progress: Some(progress), _lock: Some(lock) };
+        let (spared, trimmed) = recorder.settle_limits(lowering, now)?;
+        Ok(Opened { recorder, watch, spared, trimmed })
+    }
+
+    fn settle_limits(&mut self, lowering: Lowering, now: Timestamp) -> Result<(Option<Spared>, Thinned), Error> {
+        let (recorded, bytes, remembered) = self.store.transact(|connection| {
+            Ok((samples::recorded(connection)?, thinning::size(connection)?, Remembered::load(connection)?))
+        })?;
+        let Some(Span { from, to }) = recorded else { return Ok(Default::default()) };
+        let (asked, holdings) = (self.limits, Holdings { first_read: from, last_read: to, bytes });
+        let earlier = remembered.map_or_else(|| Limits::keeping_all(holdings), |one| one.limits);
+        let in_force = asked.unless_deleting(earlier, holdings, now);
+        if in_force == asked {
+            return Ok(Default::default());
+        }
+        if lowering == Lowering::Trims {
+            let cutoff = remembered.map_or(to, |one| one.aged_to).saturating_sub(asked.keep_ms);
+            let last_base = self.store.transact(|connection| moments::base_of(connection, to))?.unwrap_or(to);
+            return Ok((None, thinning::thin(&self.store, asked, Some(cutoff), last_base)?));
+        }
+        self.limits = in_force;
+        let cutoff = now.max(to).saturating_sub(asked.keep_ms);
+        let too_old = self.store.transact(|connection| Thinned::before(connection, cutoff))?;
+        Ok((Some(Spared { in_force, too_old, bytes }), Thinned::default()))
     }
 
     pub fn store(&self) -> Store {
         self.store.clone()
     }
 
-    /// `snapshot` must have been made from `replies`.
-    pub fn record(&mut self, replies: &Replies, snapshot: &Snapshot, continuity: Continuity) -> Result<(), Error> {
-        let Some(time) = replies.read_at else { return Ok(()) };
+    /// `snapshot` must have been made from `replies`. Tells what has gone to keep the history within its limits.
+    pub fn record(&mut self, replies: &Replies, snapshot: &Snapshot, continuity: Continuity) -> Result<Thinned, Error> {
+        let Some(time) = replies.read_at else { return Ok(Thinned::default()) };
         let progress = match &mut self.progress {
             Some(progress) => progress,
             none => none.insert(Progress::load(&self.store, Continuity::Unrecorded)?.0),
         };
-        let continuity = progress.break_since.map_or(continuity, |earlier| earlier.max(continuity));
+        let mut continuity = progress.break_since.map_or(continuity, |earlier| earlier.max(continuity));
         progress.break_since = Some(continuity.max(Continuity::Unrecorded));
         if let Some(last) = progress.chronicle.last_read().filter(|&last| last >= time) {
-            return Err(Error::ClockBehind { last });
+            let later_reads =
+                self.store.transact(|connection| samples::count_from(connection, time, MOST_DOUBTED_READS))?;
+            if last == time || !progress.clock.outvotes(later_reads) {
+                return Err(Error::ClockBehind { last });
+            }
+            continuity = Continuity::ClockJumped;
+        }
+        // A wrong clock may have given an earlier read this very time.
+        if self.store.transact(|connection| samples::first_from(connection, time))? == Some(time) {
+            progress.break_since = Some(continuity).filter(|&one| one != Continuity::Unbroken);
+            return Ok(Thinned::default());
         }
         match self.store.transact(|connection| things::is_of(connection, &snapshot.cluster))? {
             Some(true) => progress.break_since = None,
             Some(false) => return Err(Error::OtherCluster),
-            None => return Ok(()),
+            None => return Ok(Thinned::default()),
         }
         let written = progress.write(&self.store, self.limits, time, (replies, snapshot), continuity);
-        self.progress.take_if(|_| !matches!(written, Ok(()) | Err(Error::TooSmall { .. })));
+        self.progress.take_if(|_| !matches!(written, Ok(_) | Err(Error::TooSmall { .. })));
         written
     }
 }
@@ -105,10 +153,15 @@ impl Progress {
             Err(Error::Empty) => return Ok(Default::default()),
             recorded => recorded?.to,
         };
-        let (present, lasting, figures) = store.transact(|connection| {
+        let (present, lasting, figures, remembered) = store.transact(|connection| {
             let now = Span { from: Timestamp::MAX, to: Timestamp::MAX };
-            let lasting = events::lifetimes(connection, now, "", i32::MAX as usize)?;
-            Ok((Present::load(connection)?, lasting, samples::at(connection, None, last)?))
+            let lasting = store.chronology(connection).lifetimes(now, "", i32::MAX as usize)?;
+            Ok((
+                Present::load(connection)?,
+                lasting,
+                samples::at(connection, None, last)?,
+                Remembered::load(connection)?,
+            ))
         })?;
         let failures = Series { of: None, values: vec![figures.at(0)] }.of_measure(Measure::Failures)[0];
         let (mut snapshot, mut watch) = (None, Watch::default());
@@ -122,7 +175,8 @@ impl Progress {
             Err(error) => return Err(error),
         }
         let chronicle = Chronicle::resumed(last, snapshot, lasting, failures.unwrap_or(0));
-        Ok((Self { chronicle, present, break_since: Some(cause), ..Self::default() }, watch))
+        let clock = Clock::aged_to(remembered.map_or(last, |one| one.aged_to));
+        Ok((Self { clock, chronicle, present, break_since: Some(cause), ..Self::default() }, watch))
     }
 
     fn write(
@@ -132,8 +186,9 @@ impl Progress {
         time: Timestamp,
         (replies, snapshot): (&Replies, &Snapshot),
         continuity: Continuity,
-    ) -> Result<(), Error> {
+    ) -> Result<Thinned, Error> {
         let last_read = self.chronicle.last_read();
+        let aged_to = self.clock.advance(last_read, time);
         let entry = self.chronicle.note(snapshot, time, continuity);
         let chain = self.chain.take().filter(|chain| chain.has_room(time, limits));
         let mut chain = chain.unwrap_or_else(|| Chain::starting_at(time));
@@ -147,17 +202,18 @@ impl Progress {
             if fits {
                 moments::insert(connection, time, chain.base(), &delta)?;
             }
-            // Looking for what has expired goes through some whole tables.
-            if time - self.expired >= (limits.keep_ms / 32).min(600_000) {
-                thinning::expire(connection, time - limits.keep_ms)?;
-                self.expired = time;
-            }
-            thinning::shrink(connection, limits.max_bytes, if fits { chain.base() } else { time })?;
-            store.bytes.store(thinning::size(connection)? as usize, Ordering::Relaxed);
-            Ok(())
+            Remembered { limits, last_read: time, aged_to }.save(connection)
         })?;
+        // Looking for what has expired goes through some whole tables.
+        let is_due = aged_to.abs_diff(self.expired) >= (limits.keep_ms / 32).min(600_000).unsigned_abs();
+        if is_due {
+            self.expired = aged_to;
+        }
+        let cutoff = is_due.then(|| aged_to.saturating_sub(limits.keep_ms));
+        let thinned = thinning::thin(store, limits, cutoff, if fits { chain.base() } else { time })?;
+        store.bytes.store(store.transact(|connection| thinning::size(connection))? as usize, Ordering::Relaxed);
         self.chain = fits.then_some(chain);
-        if fits { Ok(()) } else { Err(Error::TooSmall { bytes }) }
+        if fits { Ok(thinned) } else { Err(Error::TooSmall { bytes }) }
     }
 
     fn write_sample(

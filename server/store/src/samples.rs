@@ -1,6 +1,7 @@
 //! The figures behind the charts: one row for the cluster at each read, and one for all things of each sort.
 
 use crate::error::Error;
+use crate::limits::Remembered;
 use crate::packing::{pack, unpack};
 use itertools::Itertools;
 use model::cluster::Timestamp;
@@ -82,8 +83,15 @@ pub fn last_up_to(connection: &Connection, time: Timestamp) -> Result<Option<Tim
     one_time(connection, "SELECT max(time) FROM samples WHERE sort = 'cluster' AND time <= ?", time)
 }
 
-/// From the first read to the last.
+/// The reads at or after a time, counted up to `most`.
+pub fn count_from(connection: &Connection, time: Timestamp, most: u32) -> Result<u32, Error> {
+    let query = "SELECT count(*) FROM (SELECT 1 FROM samples WHERE sort = 'cluster' AND time >= ? LIMIT ?)";
+    Ok(connection.query_row(query, (time, most), |row| row.get(0))?)
+}
+
+/// From the first read to the one that was written last. Any that a wrong clock dated later than that lie outside.
 pub fn recorded(connection: &Connection) -> Result<Option<Span>, Error> {
-    let ends = first_from(connection, Timestamp::MIN)?.zip(last_up_to(connection, Timestamp::MAX)?);
+    let end = Remembered::load(connection)?.map_or(Timestamp::MAX, |remembered| remembered.last_read);
+    let ends = first_from(connection, Timestamp::MIN)?.zip(last_up_to(connection, end)?);
     Ok(ends.map(|(from, to)| Span { from, to }))
 }

@@ -1,34 +1,79 @@
 //! Keeps a history within its limits. Old moments thin out first, and charts and events last longest.
 
 use crate::error::Error;
+use crate::limits::Limits;
+use crate::store::Store;
 use model::cluster::Timestamp;
 use rusqlite::Connection;
 
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub keep_ms: i64,
-    pub max_bytes: u64,
+/// How many of each have been deleted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Thinned {
+    pub moments: u64,
+    pub events: u64,
+    /// The reads that charts are drawn from.
+    pub samples: u64,
 }
 
-/// Deletes all that is older than a time.
-pub fn expire(connection: &Connection, cutoff: Timestamp) -> Result<(), Error> {
+impl Thinned {
+    /// All that a cutoff would delete.
+    pub(crate) fn before(connection: &Connection, cutoff: Timestamp) -> Result<Self, Error> {
+        let count = |rows: &str| number(connection, &format!("SELECT count(*) FROM {rows} < {cutoff}"));
+        Ok(Self {
+            moments: count("moments WHERE base")?,
+            events: count("events WHERE time")?,
+            samples: count("samples WHERE sort = 'cluster' AND time")?,
+        })
+    }
+}
+
+/// Deletes what is older than the cutoff, if there is one, and what does not fit. The chain of `current_base` is spared
+/// the second.
+pub fn thin(
+    store: &Store,
+    limits: Limits,
+    cutoff: Option<Timestamp>,
+    current_base: Timestamp,
+) -> Result<Thinned, Error> {
+    let is_over = |bytes: u64| store.transact(|connection| Ok(size(connection)? > bytes));
+    if cutoff.is_none() && !is_over(limits.high_water())? {
+        return Ok(Thinned::default());
+    }
+    let count_all = || store.transact(|connection| Thinned::before(connection, Timestamp::MAX));
+    let before = count_all()?;
+    if let Some(cutoff) = cutoff {
+        store.transact_to_free(|connection| expire(connection, cutoff))?;
+    }
+    let mut goes_on = is_over(limits.high_water())?;
+    while goes_on {
+        goes_on = store.transact_to_free(|connection| shrink(connection, limits.max_bytes, current_base))?
+            && is_over(limits.low_water())?;
+    }
+    let after = count_all()?;
+    Ok(Thinned {
+        moments: before.moments.saturating_sub(after.moments),
+        events: before.events.saturating_sub(after.events),
+        samples: before.samples.saturating_sub(after.samples),
+    })
+}
+
+fn expire(connection: &Connection, cutoff: Timestamp) -> Result<(), Error> {
     connection.execute("DELETE FROM moments WHERE base < ?", [cutoff])?;
     let samples = "DELETE FROM samples WHERE sort IN ('cluster', 'role', 'framework', 'agent') AND time < ?";
     connection.execute(samples, [cutoff])?;
     connection.execute("DELETE FROM gaps WHERE until < ?", [cutoff])?;
-    connection.execute("DELETE FROM things WHERE last_seen < ?", [cutoff])?;
     expire_events(connection, cutoff).map(drop)
 }
 
+/// With the things that had gone by then.
 fn expire_events(connection: &Connection, cutoff: Timestamp) -> Result<usize, Error> {
+    let things = connection.execute("DELETE FROM things WHERE last_seen < ?", [cutoff])?;
     let findings = connection.execute("DELETE FROM findings WHERE until < ?", [cutoff])?;
-    let first_kept = "coalesce((SELECT number FROM events WHERE time >= ?1 ORDER BY number LIMIT 1), 1 << 62)";
-    let events = connection.execute(&format!("DELETE FROM events WHERE number < {first_kept}"), [cutoff])?;
+    let events = connection.execute("DELETE FROM events WHERE time < ?", [cutoff])?;
     if events > 0 {
-        connection
-            .execute("DELETE FROM mentions WHERE event < coalesce((SELECT min(number) FROM events), 1 << 62)", [])?;
+        connection.execute("DELETE FROM mentions WHERE event NOT IN (SELECT number FROM events)", [])?;
     }
-    Ok(findings + events)
+    Ok(things + findings + events)
 }
 
 fn number(connection: &Connection, query: &str) -> Result<u64, Error> {
@@ -40,32 +85,22 @@ pub fn size(connection: &Connection) -> Result<u64, Error> {
     number(connection, used)
 }
 
-/// The moments from `current_base` on are spared. It goes well below the limit, so that it is seldom needed.
-pub fn shrink(connection: &Connection, max_bytes: u64, current_base: Timestamp) -> Result<(), Error> {
-    // The journal takes room too, while a read is written.
-    if size(connection)? <= max_bytes / 10 * 9 {
-        return Ok(());
-    }
-    while let Some(size) = Some(size(connection)?).filter(|&size| size > max_bytes / 10 * 8) {
-        let bytes_of = |condition| {
-            number(connection, &format!("SELECT sum(length(layout) + length(text)) FROM moments WHERE {condition}"))
-        };
-        let (all_moments, bases) = (bytes_of("true")?, bytes_of("time = base")?);
-        let has_freed = (size.saturating_sub(all_moments) > max_bytes / 2 && thin_the_rest(connection)?)
-            || (bases > max_bytes / 4 && thin_bases(connection, current_base)?)
-            || thin_chains(connection, current_base)?
-            || thin_bases(connection, current_base)?
-            || thin_the_rest(connection)?;
-        if !has_freed {
-            break;
-        }
-    }
-    Ok(())
+/// One step. Tells whether it has freed anything.
+fn shrink(connection: &Connection, max_bytes: u64, current_base: Timestamp) -> Result<bool, Error> {
+    let bytes_of = |condition| {
+        number(connection, &format!("SELECT sum(length(layout) + length(text)) FROM moments WHERE {condition}"))
+    };
+    let (all_moments, bases) = (bytes_of("true")?, bytes_of("time = base")?);
+    Ok((size(connection)?.saturating_sub(all_moments) > max_bytes / 2 && thin_the_rest(connection)?)
+        || (bases > max_bytes / 4 && thin_bases(connection, current_base)?)
+        || thin_chains(connection, current_base)?
+        || thin_bases(connection, current_base)?
+        || thin_the_rest(connection)?)
 }
 
 /// Leaves only their bases of the oldest tenth of the moments that have one.
 fn thin_chains(connection: &Connection, current_base: Timestamp) -> Result<bool, Error> {
-    let query = "DELETE FROM moments WHERE time > base AND base < ?1 AND base <= (
+    let query = "DELETE FROM moments WHERE time > base AND base != ?1 AND base <= (
         SELECT base FROM moments WHERE time > base ORDER BY time LIMIT 1
         OFFSET (SELECT count(*) / 10 FROM moments WHERE time > base))";
     Ok(connection.execute(query, [current_base])? > 0)
@@ -76,7 +111,7 @@ fn thin_bases(connection: &Connection, current_base: Timestamp) -> Result<bool, 
     let query = "DELETE FROM moments WHERE base IN (
         SELECT base FROM (
             SELECT base, row_number() OVER (ORDER BY base) AS place, count(*) OVER () AS bases
-            FROM moments WHERE time = base AND base < ?)
+            FROM moments WHERE time = base AND base != ?)
         WHERE bases = 1 OR (place % 2 = 0 AND place <= bases / 2 + 1))";
     Ok(connection.execute(query, [current_base])? > 0)
 }
@@ -102,9 +137,7 @@ fn thin_samples(connection: &Connection) -> Result<bool, Error> {
 
 /// Drops the oldest quarter, and the things that had gone by then.
 fn thin_events(connection: &Connection) -> Result<bool, Error> {
-    let query =
-        "SELECT max(time) FROM (SELECT time FROM events ORDER BY number LIMIT (SELECT count(*) / 4 FROM events))";
+    let query = "SELECT max(time) FROM (SELECT time FROM events ORDER BY time LIMIT (SELECT count(*) / 4 FROM events))";
     let cutoff = number(connection, query)?.cast_signed().saturating_add(1);
-    let things = connection.execute("DELETE FROM things WHERE last_seen < ?", [cutoff])?;
-    Ok(things + expire_events(connection, cutoff)? > 0)
+    Ok(expire_events(connection, cutoff)? > 0)
 }

@@ -1,8 +1,9 @@
 //! Reads a timeline. Its cost follows the number of steps drawn, and not the length of the range.
 
 use crate::error::Error;
+use crate::events::{self, Chronology};
 use crate::samples::{self, Figures};
-use crate::{events, moments, things};
+use crate::{moments, things};
 use itertools::Itertools;
 use model::cluster::{CPUS, Timestamp};
 use model::diff::Topic;
@@ -19,8 +20,8 @@ const MOST_FINDINGS: usize = 300;
 /// A page links only the first few of the things that an event or a finding touches.
 const MOST_THINGS: usize = 3;
 
-pub fn read(connection: &Connection, recorded: Span, range: Span, of: Option<&Thing>) -> Result<Timeline, Error> {
-    let step = range.length() / STEPS + 1;
+pub fn read(chronology: Chronology, recorded: Span, range: Span, of: Option<&Thing>) -> Result<Timeline, Error> {
+    let (connection, step) = (chronology.connection, range.length() / STEPS + 1);
     let in_steps = firsts(range, step, |time| samples::first_from(connection, time))?;
     let [before, last] = [range.from, range.to].map(|time| samples::last_up_to(connection, time));
     let mut timeline = Timeline {
@@ -32,8 +33,8 @@ pub fn read(connection: &Connection, recorded: Span, range: Span, of: Option<&Th
         ..Timeline::default()
     };
     match of {
-        Some(thing) => add_one_thing(connection, &mut timeline, thing)?,
-        None => add_cluster(connection, &mut timeline, step)?,
+        Some(thing) => add_one_thing(chronology, &mut timeline, thing)?,
+        None => add_cluster(chronology, &mut timeline, step)?,
     }
     timeline.events.sort_by_key(|event| Reverse(event.time));
     timeline.events.iter_mut().for_each(|event| event.things.truncate(MOST_THINGS));
@@ -56,8 +57,8 @@ fn firsts(
     Ok(times)
 }
 
-fn add_cluster(connection: &Connection, timeline: &mut Timeline, step: i64) -> Result<(), Error> {
-    let range = timeline.range;
+fn add_cluster(chronology: Chronology, timeline: &mut Timeline, step: i64) -> Result<(), Error> {
+    let (connection, range) = (chronology.connection, timeline.range);
     timeline.series = series(connection, &timeline.times, None, vec![(None, vec![0])])?;
     for (sort, more) in [(Sort::Role, &mut timeline.more_roles), (Sort::Framework, &mut timeline.more_frameworks)] {
         let mut numbers = ranked(connection, &timeline.times, sort)?;
@@ -69,31 +70,32 @@ fn add_cluster(connection: &Connection, timeline: &mut Timeline, step: i64) -> R
         timeline.series.extend(series(connection, &timeline.times, Some(sort), chosen)?);
     }
     for topic in Topic::ALL {
-        let latest = events::latest(connection, topic, range, MOST_OF_A_TOPIC + 1)?;
+        let latest = chronology.latest(topic, range, MOST_OF_A_TOPIC + 1)?;
         timeline.has_more_events |= latest.len() > MOST_OF_A_TOPIC;
         timeline.events.extend(latest.into_iter().take(MOST_OF_A_TOPIC));
         let marks = firsts(range, step, |time| events::first_from(connection, topic, time))?;
         timeline.marks.extend(marks.into_iter().map(|time| (topic, time)));
     }
-    timeline.findings = events::lifetimes(connection, range, "", MOST_FINDINGS + 1)?;
+    timeline.findings = chronology.lifetimes(range, "", MOST_FINDINGS + 1)?;
     timeline.has_more_findings = timeline.findings.len() > MOST_FINDINGS;
     timeline.findings.truncate(MOST_FINDINGS);
     Ok(())
 }
 
-fn add_one_thing(connection: &Connection, timeline: &mut Timeline, thing: &Thing) -> Result<(), Error> {
+fn add_one_thing(chronology: Chronology, timeline: &mut Timeline, thing: &Thing) -> Result<(), Error> {
+    let connection = chronology.connection;
     let (range, mut numbers) = (timeline.range, things::numbers_like(connection, thing)?);
     numbers.truncate(MOST_SERIES);
     let mut about: Vec<Event> = Vec::new();
     for &number in &numbers {
-        about.extend(events::latest_about(connection, number, range, MOST_OF_A_TOPIC + 1)?);
+        about.extend(chronology.latest_about(number, range, MOST_OF_A_TOPIC + 1)?);
     }
     timeline.has_more_events = about.len() > MOST_OF_A_TOPIC;
     timeline.events = about.into_iter().unique_by(|event| (event.time, event.message.to_string())).collect();
     timeline.marks = timeline.events.iter().map(|event| (event.topic, event.time)).collect();
     timeline.series = series(connection, &timeline.times, Some(thing.sort), vec![(Some(thing.clone()), numbers)])?;
     let quoted_name = serde_json::Value::from(&*thing.name).to_string();
-    timeline.findings = events::lifetimes(connection, range, &quoted_name, MOST_FINDINGS)?;
+    timeline.findings = chronology.lifetimes(range, &quoted_name, MOST_FINDINGS)?;
     timeline.findings.retain(|finding| finding.things.iter().any(|one| one.is_like(thing)));
     Ok(())
 }

@@ -109,7 +109,7 @@ test("job 8: does 8 CPU and 32 GiB fit in analytics?", async ({ page }) => {
   await reach(page, menu(page, "Will it fit"));
   await field(page, "Size of one task").fill("cpus:8;mem:32768");
   await field(page, "Role").fill("analytics");
-  const places = table(page, "Where it fits");
+  const places = table(page, "Where Mesos has room");
   const needs = async () =>
     (await readColumns(places, "Agent", "Copies", "Needs the capability")).filter((row) => row[2]);
   await expect

@@ -81,9 +81,9 @@ test.describe("job 10: web-2 has maintenance and web-5 is drained", () => {
       "web/prod",
       "5 → 4",
       "east-c",
-      expect.stringMatching(/fits elsewhere/i),
+      expect.stringMatching(/Mesos has room/),
     ]);
-    await expect(headline(page)).toContainText(/fits? elsewhere/);
+    await expect(headline(page)).toContainText(/Mesos has room for them elsewhere/);
   });
 
   test("what holds the drain up", async ({ page }) => {

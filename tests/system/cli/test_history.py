@@ -1,6 +1,9 @@
 """A history of real Mesos: what it lists, and what each past moment gives."""
 
+import base64
+import gzip
 import json
+import re
 import shutil
 import sqlite3
 import stat
@@ -13,6 +16,7 @@ from recorded import SHOWCASE, TESTS, unpacked
 from calls import constraint, constraints, launch, quota, scalars
 from harness import Server, until
 from lab import Cluster, Framework
+from routes import WHOLE_TIMELINE
 
 AGENTS = [
     {"hostname": f"node-{n}", "attributes": f"rack:r{n}", "resources": "cpus:4;mem:4096;disk:1000"} for n in (1, 2)
@@ -138,8 +142,8 @@ def test_a_history_of_format_1_opens_whole(cli, released):
 
 def test_a_newer_format_is_refused(cli, released):
     with closing(sqlite3.connect(released / "history.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    assert "has format 2" in cli.error("history", released)
+        database.execute("PRAGMA user_version = 3")
+    assert "has format 3" in cli.error("history", released)
     assert "Upgrade offerscope" in cli.error("summary", released)
 
 
@@ -153,3 +157,32 @@ def test_a_time_that_gives_no_read_is_explained(cli, released, time, words):
 def test_at_needs_a_history(cli):
     assert "--at needs a history" in cli.error("summary", SHOWCASE, "--at", "15m")
     assert "there is no history" in cli.error("history", SHOWCASE)
+
+
+def test_a_backup_is_a_history_and_overwrites_none(cli, released, tmp_path):
+    assert cli.text("history", released, "--backup", tmp_path / "copy") == ""
+    renamed = (tmp_path / "copy/history.sqlite").rename(tmp_path / "copy/monday.db")
+    assert cli.json("history", renamed) == cli.json("history", renamed.parent) == cli.json("history", released)
+    assert "already has a history" in cli.error("history", renamed, "--backup", released)
+
+
+def exported_data(page: str) -> bytes:
+    """The parts of an export that are packed, unpacked."""
+    return b"".join(gzip.decompress(base64.b64decode(part)) for part in re.findall(r"H4sI[A-Za-z0-9+/=]+", page))
+
+
+def test_task_messages_leave_a_history_only_when_they_may(cli, serve):
+    folder, message = TESTS / "fixtures/history-1-messages", "ledger is locked"
+    for command in ["history", "check"]:
+        assert message in cli.text(command, folder)
+        hidden = cli.text(command, folder, "--hide-task-messages")
+        assert "billing failed" in hidden
+        assert message not in hidden
+    exported = exported_data(cli.text("export", folder, "-o", "-"))
+    assert b"billing failed" in exported
+    assert message.encode() not in exported
+    assert b"hunter2" not in exported
+    for flags in [[], ["--hide-task-messages"]]:
+        server = serve(folder, *flags)
+        replies = [server.get(path).everything for path in [WHOLE_TIMELINE, "/api/cluster?at=0s"]]
+        assert [("billing failed" in text, message in text) for text in replies] == [(True, not flags)] * 2

@@ -2,20 +2,17 @@
 
 import json
 import random
-import sqlite3
 import subprocess
 import time
-from contextlib import closing
 
 import pytest
 
 from harness import clean_environment, until
 from lab import LATEST
-from routes import loaded
+from routes import WHOLE_TIMELINE, loaded, moments
 from scene import small
 
 pytestmark = pytest.mark.lab
-WHOLE_TIMELINE = "/api/history?question=00000000"
 PAST = [f"/api/{route}at=0s" for route in ["cluster?", "tasks?", "snapshot?"]]
 
 
@@ -38,11 +35,6 @@ def run(binary):
 @pytest.fixture
 def record(serve, cluster, tmp_path):
     return lambda *args: serve(cluster.url, "--history", tmp_path, "--interval", "10ms", *args)
-
-
-def moments(folder) -> list[int]:
-    with closing(sqlite3.connect(folder / "history.sqlite", timeout=30)) as database:
-        return [time for (time,) in database.execute("SELECT time FROM moments ORDER BY time")]
 
 
 def test_no_kill_loses_a_read_that_was_written(record, run, tmp_path):

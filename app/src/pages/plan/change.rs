@@ -18,7 +18,7 @@ use logic::look::Tone;
 use logic::sentence;
 use logic::sentence::{Sentence, badge, prose, recalled};
 use model::cluster::{PORTS, Part};
-use model::explain::outage_leaving;
+use model::explain::{Running, outage};
 use model::pace::Job;
 use model::plan::{FindingChange, Forecast, Plan, finding_changes, forecast};
 use model::snapshot::Snapshot;
@@ -49,9 +49,8 @@ pub fn Change(draft: Derived<Draft>) -> impl IntoView {
                 if plan.lose.is_empty() || !cluster.knows(Part::Tasks) { None } else { Some(draft.tasks.clone()?) };
             let (forecast, mut cost) = (Arc::new(forecast(&cluster, &plan, &pace.stage(0.0..0.4)).await), None);
             if let Some(tasks) = tasks {
-                let outage = Arc::new(
-                    outage_leaving(&cluster, &forecast.after, &tasks, &plan.lose, &pace.stage(0.4..1.0)).await,
-                );
+                let running = Running::new(&cluster, &tasks);
+                let outage = Arc::new(outage(&running, &forecast.after, &plan.lose, &pace.stage(0.4..1.0)).await);
                 cost = Some(Cost { outage, gone: plan.lose.clone(), tasks });
             }
             Some(Outcome { plan, forecast, cost })
@@ -79,7 +78,8 @@ pub fn Change(draft: Derived<Draft>) -> impl IntoView {
 #[component]
 fn Results(outcome: Derived<Outcome>) -> impl IntoView {
     let warnings = outcome.show(|snapshot, one| {
-        one.forecast.warnings.iter().map(|warning| prose(snapshot, warning.clone())).collect_vec()
+        let cautions = one.cost.iter().flat_map(|cost| cost.outage.cautions());
+        cautions.chain(one.forecast.warnings.clone()).map(|warning| prose(snapshot, warning)).collect_vec()
     });
     let requests = outcome.show(|_, outcome| outcome.forecast.requests.join("\n"));
     let none = move || {

@@ -5,23 +5,27 @@ use crate::components::controls::GroupSelect;
 use crate::components::coverage::AssumedParts;
 use crate::components::flow::Found;
 use crate::components::layout::{Answer, Heading, Wrapped};
+use crate::components::prose::Bullets;
 use crate::components::table::DataTable;
-use crate::data::Derived;
+use crate::data::{Derived, show};
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
 use logic::links::filtered;
 use logic::look::Tone;
 use logic::routing::params::{Outage, PlanMode};
 use logic::routing::{Destination, Page};
+use logic::sentence::Sentence;
 use logic::table::{Cell, Table};
 use model::cluster::Selector;
+use model::explain::limits_of_moving_work;
 use model::pace::Job;
 use model::plan::{GroupLoss, Resilience, resilience};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
 use std::sync::Arc;
 
-const HARM: &str = "A loss does harm if a task would have nowhere to go, or a framework could be offered no agent.";
+const HARM: &str = "A loss does harm if a task would have nowhere to go, if all of several tasks of one name would stop, \
+    or if a framework could be offered no agent.";
 
 #[component]
 pub fn AnyGroup(draft: Derived<Draft>) -> impl IntoView {
@@ -36,6 +40,7 @@ pub fn AnyGroup(draft: Derived<Draft>) -> impl IntoView {
     view! {
         <Found value=result fallback=question let:result><Heading answer=result.show(|_, result| Answer::new(result.headline(), HARM)) /></Found>
         <AssumedParts />
+        <Bullets lines=show(|snapshot| limits_of_moving_work(&snapshot.cluster).into_iter().map(Sentence::from).collect::<Vec<_>>()) />
         <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { roll: false, any: Some(any) })) /></Wrapped>
         <Found value=result let:result>
             <DataTable label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
@@ -54,7 +59,7 @@ fn table(snapshot: &Snapshot, result: &Resilience) -> Table {
         })
         .number("tasks", "Tasks", 5, move |_, (term, group)| Cell::count_of(Some(group.tasks), plan(term)))
         .name("harm", "Harm", 6, |_, (_, group)| match group.is_survived() {
-            true => Cell::badge(Tone::Good, "none found"),
+            true => Cell::badge(if group.is_certain() { Tone::Good } else { Tone::Plain }, "none found"),
             false => Cell::badge(Tone::Bad, "yes"),
         })
         .text("outlook", "If it goes", 36, |snapshot, (_, group)| Cell::prose(snapshot, group.outlook()))

@@ -98,13 +98,7 @@ fn losses(snapshot: &Snapshot, outage: &Outage) -> Table {
 }
 
 fn tone(loss: &Loss) -> Tone {
-    if loss.pinned + loss.homeless > 0 {
-        Tone::Bad
-    } else if loss.tasks > 0 && loss.is_sure {
-        Tone::Good
-    } else {
-        Tone::Plain
-    }
+    if loss.pinned + loss.homeless > 0 { Tone::Bad } else { Tone::Plain }
 }
 
 fn volumes(snapshot: &Snapshot, outage: &Outage) -> Table {

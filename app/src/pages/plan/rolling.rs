@@ -19,8 +19,8 @@ use model::text;
 use model::words::{Text, plural};
 use std::sync::Arc;
 
-const INVITATION: &str =
-    "Name the hosts. They are put in as few batches as we can find, so that the work of each batch fits on the rest.";
+const INVITATION: &str = "Name the hosts. They are put in as few batches as we can find, so that Mesos has room for each \
+    batch's work on the rest, and no batch stops more than a quarter of the tasks of one name.";
 
 #[derive(Clone, PartialEq)]
 struct Step {

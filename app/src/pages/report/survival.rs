@@ -10,6 +10,7 @@ use logic::routing::Page;
 use logic::routing::params::PlanMode;
 use logic::sentence;
 use logic::sentence::{link, prose};
+use model::explain::limits_of_moving_work;
 use model::pace::Job;
 use model::plan::{GroupLoss, resilience};
 use model::rollups::usual_grouping;
@@ -38,8 +39,10 @@ pub fn Survival() -> impl IntoView {
                     };
                     result.groups.iter().take(MOST_GROUPS).map(line).collect_vec()
                 }) />
-                <Footnote text=result.show(|_, result| sentence![
-                    "This places the tasks that run there on the other agents, under Mesos's own rules. A framework may have further rules that Mesos does not see. ",
+                <Footnote text=result.show(|snapshot, result| sentence![
+                    "This places the tasks that run there on the other agents, under Mesos's own rules. ",
+                    limits_of_moving_work(&snapshot.cluster).join(" "),
+                    " ",
                     link(Page::Plan.with(PlanMode { roll: false, any: Some(result.by.to_string()) }), "See the details")
                 ]) />
             </Card>

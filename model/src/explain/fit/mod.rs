@@ -161,16 +161,19 @@ impl Fit {
             }
             0 => "It fits on no agent".to_owned(),
             copies if self.places.iter().all(|place| place.takes_whole_disk) => {
-                format!("It fits only by taking a whole disk: {}, on {agents}", plural(copies, "copy"))
+                format!("Mesos has room only on whole disks: {}, on {agents}", plural(copies, "copy"))
             }
             copies if self.places.iter().all(|place| place.needs != Capabilities::default()) => {
-                format!("It fits only for a framework with a capability: {}, on {agents}", plural(copies, "copy"))
+                format!(
+                    "Mesos has room only for a framework with a capability: {}, on {agents}",
+                    plural(copies, "copy")
+                )
             }
-            1 if self.places.len() > 1 => format!("It fits once, on any of {agents}"),
+            1 if self.places.len() > 1 => format!("Mesos has room for one copy, on any of {agents}"),
             copies if copies < self.capacity => {
-                format!("It fits: quota allows {}, on any of {agents}", plural(copies, "copy"))
+                format!("Mesos has room for the {} that quota allows, on any of {agents}", plural(copies, "copy"))
             }
-            copies => format!("It fits: {} {} on {agents}", count(copies), if copies == 1 { "copy" } else { "copies" }),
+            copies => format!("Mesos has room for {} on {agents}", plural(copies, "copy")),
         }
     }
 
@@ -233,6 +236,7 @@ impl Fit {
         } else {
             notes.extend(scheduled.into_iter().filter_map(|agent| analysis.say_maintenance(agent)));
         }
+        notes.extend((*instances > 0).then(|| super::OWN_RULES.into()));
     }
 }
 

@@ -74,15 +74,14 @@ pub(super) fn say_span(facts: &Facts, failures: &[&TaskRecord]) -> String {
 }
 
 /// ": Command exited with status 1", from the latest of them.
-pub(super) fn say_cause(failures: &[&TaskRecord]) -> String {
-    let latest = failures.iter().max_by_key(|task| task.ended());
-    let said = latest
-        .and_then(|task| task.details.message.as_deref().and_then(|message| message.lines().next()).or(task.reason()));
-    match said {
-        _ if is_mostly_out_of_memory(failures) => ": it ran out of memory, and was killed".to_owned(),
-        Some(said) => format!(": {}", said.trim_end_matches('.')),
-        None if latest.is_some_and(|task| task.healthy() == Some(false)) => ": it failed its health checks".to_owned(),
-        None => String::new(),
+pub(super) fn say_cause(failures: &[&TaskRecord]) -> Text {
+    let Some(latest) = failures.iter().max_by_key(|task| task.ended()) else { return text![] };
+    match (latest.details.message.as_deref().and_then(|message| message.lines().next()), latest.reason()) {
+        _ if is_mostly_out_of_memory(failures) => ": it ran out of memory, and was killed".into(),
+        (Some(message), _) => Span::TaskMessage(format!(": {}", message.trim_end_matches('.'))).into(),
+        (_, Some(reason)) => text![": ", reason],
+        _ if latest.healthy() == Some(false) => ": it failed its health checks".into(),
+        _ => text![],
     }
 }
 

@@ -1,59 +1,11 @@
-//! A history gives back what was recorded, within its limits, and tells of damage.
-
-#![allow(clippy::unwrap_used)]
-
-#[path = "../../../model/tests/model/recordings.rs"]
-#[allow(dead_code)]
-mod recordings;
-
-use ingest::decode::decode;
-use ingest::files::Opener;
-use ingest::{Body, Endpoint, Replies};
-use model::cluster::Timestamp;
+use crate::*;
 use model::diff::Topic;
-use model::history::{Continuity, Inquiry, Outcome, Span};
-use model::snapshot::{Snapshot, Watch};
-use offerscope_store::{Error, Limits, Recorder, Store};
+use model::history::{Inquiry, Outcome};
+use offerscope_store::Lowering;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use std::sync::Arc;
-
-const START: Timestamp = 1_800_000_000_000;
-const MINUTE: i64 = 60_000;
-const AMPLE: Limits = Limits { keep_ms: 1_000_000 * MINUTE, max_bytes: 1 << 30 };
-const EVER: Span = Span { from: 0, to: Timestamp::MAX };
-const RELEASED: &[u8] = include_bytes!("../../../tests/fixtures/history-1/history.sqlite");
-
-fn replies(recording: &str) -> Replies {
-    let mut opener = Opener::default();
-    for (name, bytes) in recordings::files(&recordings::folder(recording)) {
-        opener.add(&name, bytes).unwrap();
-    }
-    opener.finish().unwrap()
-}
-
-fn edited(replies: &Replies, from: &str, to: &str) -> Replies {
-    let edit = |body: &Body| Body::Json(Arc::new(body.text(u64::MAX).unwrap().replace(from, to)));
-    Replies {
-        bodies: replies.bodies.iter().map(|(&endpoint, body)| (endpoint, edit(body))).collect(),
-        ..replies.clone()
-    }
-}
-
-fn record(recorder: &mut Recorder, replies: &Replies, minute: i64, watch: &mut Watch) -> Snapshot {
-    let time = Some(START + minute * MINUTE);
-    let mut replies = Replies { read_at: time, metrics_read_at: time, ..replies.clone() };
-    let (snapshot, _) = decode(&replies).unwrap().into_snapshot(Some(watch));
-    replies.remember(watch);
-    recorder.record(&replies, &snapshot, Continuity::Unbroken).unwrap();
-    snapshot
-}
-
-fn recall(store: &Store, minute: i64) -> Snapshot {
-    decode(&store.moment(START + minute * MINUTE + 1).unwrap().replies).unwrap().into_snapshot(None).0
-}
 
 #[test]
 fn every_recording_comes_back_as_it_was_judged() {
@@ -125,7 +77,7 @@ fn a_change_is_the_cause_only_if_undoing_it_clears_the_finding() {
 fn old_moments_go_first_and_the_file_stays_within_its_size() {
     let (folder, small, mut watch) = (tempfile::tempdir().unwrap(), replies("rule-owed"), Watch::default());
     let limits = Limits { max_bytes: 400_000, ..AMPLE };
-    let (mut recorder, _) = Recorder::in_folder(folder.path(), limits).unwrap();
+    let mut recorder = Recorder::in_folder(folder.path(), limits, Lowering::Waits, START).unwrap().recorder;
     for minute in 0..400 {
         let weight = if minute == 0 { "2.0" } else { "1.0" };
         let changed = edited(&small, r#""weight":1.0"#, &format!(r#""weight":{weight}"#));
