@@ -54,16 +54,28 @@ pub fn suppressed_role(rest: &str) -> Option<&str> {
     rest.strip_prefix("roles/")?.strip_suffix("/suppressed")
 }
 
-/// The counter in the rest of a framework's key, if that is one of its offers'.
-pub fn offer_counter(rest: &str) -> Option<&str> {
-    rest.strip_prefix("offers/").filter(|name| ["sent", "accepted", "declined", "rescinded"].contains(name))
+/// Whether the rest of a framework's key names a counter that the decoder reads.
+pub fn is_counter(rest: &str) -> bool {
+    ["offers/sent", "offers/accepted", "offers/declined", "offers/rescinded", "calls/accept", "operations"]
+        .contains(&rest)
+}
+
+/// The reason, if the key counts tasks that the master has rejected.
+pub fn rejected_tasks(key: &str) -> Option<&str> {
+    key.strip_prefix("master/task_error/source_master/reason_")
+}
+
+/// The type, if the key counts operations that the master has rejected.
+pub fn rejected_operations(key: &str) -> Option<&str> {
+    key.strip_prefix("master/operations/")?.strip_suffix("/error")
 }
 
 /// Whether the decoder takes a figure from this key.
 pub fn is_used(key: &str) -> bool {
     match Subject::of(key) {
         Subject::Role { suffix, .. } => suffix == "/active",
-        Subject::Framework { rest, .. } => offer_counter(rest).or(suppressed_role(rest)).is_some(),
+        Subject::Framework { rest, .. } => is_counter(rest) || suppressed_role(rest).is_some(),
+        _ if rejected_tasks(key).or(rejected_operations(key)).is_some() => true,
         _ => ["master/elected", "master/uptime_secs", "master/slaves_unreachable", ALLOCATION_RUNS].contains(&key),
     }
 }

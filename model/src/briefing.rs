@@ -9,9 +9,10 @@ const MOST_ACTIONS: usize = 3;
 
 /// What the cluster has, and what runs on it.
 pub fn inventory(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
-    let totals = [CPUS, MEM, GPUS].into_iter().filter_map(|name| Some((name, report.capacity.get(&name)?.total())));
+    let totals =
+        [CPUS, MEM, GPUS].into_iter().filter_map(|name| Some((name, report.capacity.firm.get(&name)?.total())));
     let totals = cluster.say_each(totals.filter(|&(_, total)| total > 0));
-    let machines = (!report.capacity.is_empty())
+    let machines = (!report.capacity.firm.is_empty())
         .then(|| format!(" This cluster has {} with {totals}.", plural(cluster.registered_agents(), "agent")));
     let number = cluster.live_frameworks().count();
     let programs = cluster.knows(Part::Frameworks).then(|| match cluster.task_count() {
@@ -34,14 +35,14 @@ pub fn inventory(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
 
 /// How the CPU divides into allocated, usable and stranded.
 pub fn division(Snapshot { cluster, report, .. }: &Snapshot) -> Option<String> {
-    let cpus = report.steady_capacity.get(&CPUS)?;
+    let cpus = report.steady_capacity.firm.get(&CPUS)?;
     let say = |amount| cluster.say(CPUS, amount);
     let allocated = format!("{} ({}) are allocated", say(cpus.allocated), percent(cpus.allocated, cpus.total()));
     Some(match report.stranded.as_ref().map(|stranded| stranded.total().get(CPUS)) {
         None | Some(0) => format!("{allocated} and {} are idle.", say(cpus.idle())),
         Some(stranded) => format!(
             "{allocated} and {} are idle and usable. Another {} look idle, but are stranded: nobody can be offered them.",
-            say((cpus.idle() - stranded).max(0)),
+            say((cpus.unoffered() - stranded).max(0)),
             say(stranded)
         ),
     })
@@ -49,7 +50,7 @@ pub fn division(Snapshot { cluster, report, .. }: &Snapshot) -> Option<String> {
 
 /// The number of average hosts that have as much of a resource as is stranded. `None` where that is unknown.
 pub fn stranded_hosts(Snapshot { cluster, report, .. }: &Snapshot, name: NameId) -> Option<f64> {
-    let (stranded, total) = (report.stranded.as_ref()?.total().get(name), report.capacity.get(&name)?.total());
+    let (stranded, total) = (report.stranded.as_ref()?.total().get(name), report.capacity.firm.get(&name)?.total());
     Some(fraction(stranded, total) * cluster.registered_agents() as f64)
 }
 

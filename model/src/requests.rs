@@ -3,6 +3,9 @@
 use crate::cluster::{AgentId, Cluster};
 use serde_json::{Value, json};
 
+/// The first version of Mesos with `MARK_AGENT_GONE`.
+pub const MARK_GONE_SINCE: (u32, u32) = (1, 5);
+
 /// A call of this type, with its body under the type's own name.
 pub fn call(kind: &str, body: Value) -> Value {
     json!({"type": kind, kind.to_lowercase(): body})
@@ -27,5 +30,5 @@ pub fn curl(cluster: &Cluster, call: &Value) -> String {
     let is_plain =
         |url: &&str| url.starts_with("http") && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_[]".contains(c));
     let master = cluster.master.url.as_deref().filter(is_plain).unwrap_or("http://MASTER:5050");
-    format!("curl -fsS -L -X POST '{master}/api/v1' -H 'Content-Type: application/json' -d '{body}'")
+    format!("curl --fail-with-body -sS -L -X POST '{master}/api/v1' -H 'Content-Type: application/json' -d '{body}'")
 }

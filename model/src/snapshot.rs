@@ -4,16 +4,16 @@ use crate::cluster::{
     AgentId, CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload,
 };
 use crate::findings::{
-    AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, STARVED, Settling, findings,
+    AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
 };
 use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
 use crate::order::Ordered;
-use crate::rollups::{Reach, RoleTree, Split, Stranded, capacity, capacity_counting, outlooks, role_tree, stranded};
+use crate::rollups::{Capacity, Fill, Reach, RoleTree, Stranded, outlooks, role_tree, stranded};
 use crate::tasks::{Endings, StuckLog, TaskTally, tally};
 use crate::wire::{from_bytes, to_bytes};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 /// Cheap to clone.
@@ -28,9 +28,9 @@ pub struct Snapshot {
 /// What takes every framework against every agent to work out, and so is worked out once.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
-    pub capacity: BTreeMap<NameId, Split>,
-    /// The same, with offers that merely pass through counted as idle.
-    pub steady_capacity: BTreeMap<NameId, Split>,
+    pub capacity: Capacity,
+    /// The same, with offers that merely pass through counted as free.
+    pub steady_capacity: Capacity,
     /// `None` where frameworks that we cannot see might use what looks stranded.
     pub stranded: Option<Stranded>,
     /// For each framework role, in the order of the frameworks.
@@ -64,10 +64,11 @@ impl Snapshot {
         let analysis = Analysis::new(cluster);
         let outlooks = outlooks(&analysis);
         let flow = Flow::new(&analysis, &outlooks, clocks, log);
-        let capacity = capacity(&analysis, analysis.agents.indices());
+        let capacity = Capacity::of(&analysis, analysis.agents.indices());
         let steady_capacity =
-            capacity_counting(&analysis, analysis.agents.indices(), |agent| flow.shows_offers_on(agent));
-        let total: Quantities = capacity.iter().map(|(&name, split)| (name, split.total())).collect();
+            Capacity::counting_offers(&analysis, analysis.agents.indices(), |agent| flow.has_held_offers_on(agent));
+        // The allocator's shares are of all resources, revocable ones too.
+        let total: Quantities = capacity.rows().map(|row| (row.name, row.split.total())).collect();
         let sees_demand = analysis.knows(Part::Agents)
             && analysis.knows(Part::Subscriptions)
             && !analysis.coverage.partial_view
@@ -111,9 +112,14 @@ impl Snapshot {
             ..reach.partition_point(|one| one.framework <= framework)]
     }
 
+    pub fn fill(&self, agents: &[AgentId], name: NameId) -> Fill {
+        let Report { stranded, flow, .. } = &*self.report;
+        Fill::of(&self.cluster, stranded.as_ref(), agents, name, |agent| flow.has_held_offers_on(agent))
+    }
+
     /// The resources that any agent has. Without agents, the usual ones.
     pub fn resource_names(&self) -> Vec<NameId> {
-        let names: Vec<NameId> = self.report.capacity.keys().copied().collect();
+        let names: Vec<NameId> = self.report.capacity.firm.keys().copied().collect();
         if names.is_empty() { vec![CPUS, MEM, DISK] } else { names }
     }
 
@@ -125,7 +131,9 @@ impl Snapshot {
     /// The kinds of finding that the source shows too little for, or has not been watched long enough for.
     pub fn unjudged(&self) -> Vec<&'static str> {
         let lacks_a_count = |kind: &Kind| {
-            kind.name == AGENTS_LOST.name && self.cluster.master.unreachable_agents.is_none() && !self.has_found(kind)
+            let master = &self.cluster.master;
+            (kind.name == AGENTS_LOST.name && master.unreachable_agents.is_none() && !self.has_found(kind))
+                || (kind.name == REJECTED.name && master.rejections.is_none())
         };
         let unjudged = KINDS
             .iter()

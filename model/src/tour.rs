@@ -95,7 +95,7 @@ pub fn itinerary(Material { snapshot, timeline, after_failover }: Material) -> V
     let of_kind = |kind: &str| snapshot.report.findings.iter().find(|one| one.kind == kind && !one.is_symptom);
     let key = |finding: &Finding| finding.key.clone();
     let withheld = of_kind("no_offers");
-    let has_users = !largest_users(&snapshot.cluster, &snapshot.report.capacity).is_empty();
+    let has_users = !largest_users(&snapshot.cluster, &snapshot.report.capacity.firm).is_empty();
     let mut subjects = vec![Subject::Capacity];
     subjects.extend(withheld.map(key).map(Subject::Withheld));
     subjects.extend(withheld.filter(|one| best_fix(snapshot, one).is_some()).map(key).map(Subject::Fix));
@@ -147,9 +147,9 @@ fn told(finding: &Finding) -> Text {
 }
 
 fn users(Snapshot { cluster, report, .. }: &Snapshot) -> Option<Text> {
-    let users = largest_users(cluster, &report.capacity);
+    let users = largest_users(cluster, &report.capacity.firm);
     let largest = users.first()?;
-    let share = percent(largest.allocated.get(largest.dominant), report.capacity.get(&largest.dominant)?.total());
+    let share = percent(largest.allocated.get(largest.dominant), report.capacity.firm.get(&largest.dominant)?.total());
     Some(text![
         "Frameworks work in roles, which are like teams. The largest user is ",
         largest.framework,

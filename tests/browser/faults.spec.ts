@@ -124,3 +124,13 @@ test("a crash leaves a message, not a dead page", async ({ page, guard }) => {
   await menu(page, "Agents").click();
   await expect(page.getByRole("alert")).toContainText("offerscope stopped because of an internal error");
 });
+
+test("tasks that cannot be fetched are not taken for none", async ({ guard, page }) => {
+  guard.expect(/status of 500/);
+  await page.route(/\/api\/(tasks|answer)/, (route) => route.fulfill({ status: 500 }));
+  await page.goto("/frameworks/marathon");
+  await expect(page.getByRole("main")).toContainText("the tasks could not be fetched");
+  await page.unrouteAll();
+  await page.route(/\/api\/answer/, (route) => route.fulfill({ status: 500 }));
+  await expect(page.getByRole("main")).toContainText("Recent failures are unknown");
+});

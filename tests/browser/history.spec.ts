@@ -108,3 +108,25 @@ test("an export of a history has its timeline", async ({ page }, about) => {
   await visit(page, `${pathToFileURL(file).href}#/timeline`);
   await expect(card(page, "Findings")).toContainText("nightly-report");
 });
+
+test("a click on the very start of a finding's bar opens a moment that has the finding", async ({ page }) => {
+  await visit(page, "/timeline");
+  const bar = card(page, "Findings").locator("[data-kind=offers_held] .bg-stranded").first();
+  await bar.click({ position: { x: 1, y: 3 }, force: true });
+  await expect(card(page, "Past moment")).toBeVisible();
+  await menu(page, "Findings").click();
+  await expect(finding(page, /nightly-report/)).toBeVisible();
+});
+
+test("the charts stay while the server is down", async ({ guard, live, page }) => {
+  guard.expect(/ERR_/);
+  await visit(page, `${live.url}/timeline`);
+  const cpu = page.getByRole("slider", { name: "CPU" });
+  await expect(cpu).toBeVisible();
+  const failures = { count: 0 };
+  page.on("requestfailed", (request) => (failures.count += Number(request.url().includes("history"))));
+  await page.route("**/api/**", (route) => route.abort());
+  await expect.poll(() => failures.count, { timeout: 20_000 }).toBeGreaterThan(1);
+  await expect(notice(page, /last good data/)).toBeVisible();
+  await expect(cpu).toBeVisible();
+});

@@ -81,3 +81,15 @@ test("the editor hints at @ZONE, and undoes a removal", async ({ page }) => {
   await page.getByText("Show it as the JSON that Mesos takes").click();
   await expect(notice(page, "left out of this JSON")).toBeVisible();
 });
+
+test("another role shows its own quota, and a misspelt one is pointed out", async ({ page }) => {
+  await visit(page, "/plan?quota=ci&guarantee=cpus:1&limit=none");
+  await field(page, "Quota of role").fill("batch");
+  await expect(field(page, "Limit")).toHaveValue(/cpus:10/);
+  await expect(page.getByRole("main")).toContainText(/batch goes from .* to 1 CPU, and its limit stays 10 CPU/);
+
+  await field(page, "Limit").fill("None");
+  await expect(card(page, "Before you carry it out")).toContainText("This takes from role batch its limit of 10 CPU");
+  await field(page, "Quota of role").fill("bacth");
+  await expect(page.getByRole("main")).toContainText(/batch.*This plan is for a new role/);
+});

@@ -86,3 +86,18 @@ test("a task that fills its memory comes first in what its role really uses", as
   expect(parseFloat(memory)).toBeGreaterThan(100);
   await expect(card(page, "Really used")).toContainText("The master lists no executor here");
 });
+
+test("tasks of one id in two frameworks each show their own log", async ({ mesos, page, serve }) => {
+  await mesos.run("worker red 7000");
+  await mesos.run("worker blue 3");
+  await visit(page, `${(await serve(mesos.url, ...OFTEN, ...AGENTS)).url}/tasks/worker-0?framework=red`);
+  await expect(page.getByRole("log")).toContainText("line 7000 of the log");
+  const firstDownload = await link(page, "Download").getAttribute("href");
+  await page.evaluate(() => {
+    history.pushState(null, "", "/tasks/worker-0?framework=blue");
+    dispatchEvent(new PopStateEvent("popstate"));
+  });
+  await expect(page.getByRole("log")).toContainText("line 1 of the log");
+  await expect(page.getByRole("log")).not.toContainText("line 7000");
+  await expect(link(page, "Download")).not.toHaveAttribute("href", firstDownload ?? "");
+});

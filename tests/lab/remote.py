@@ -4,6 +4,7 @@
 leak NAME HOST      A framework reserves a volume on HOST, and is torn down.
 launch NAME COUNT   A framework runs COUNT tasks, named job-1 and so on.
 chatter NAME LINES  A framework runs a task of its own name, which writes that many lines and goes on writing.
+worker NAME LINES   The same, but the task's id is always worker-0.
 burn NAME MB        The same with a task of 64 MB that fills so many, and keeps a core busy.
 kill NAME TASK      It kills one of them.
 call NAME CALL      It makes that call, such as TEARDOWN.
@@ -35,15 +36,21 @@ def run(cluster: Cluster, name: str, count: str) -> None:
     framework.rest()
 
 
-def run_one(cluster: Cluster, name: str, **labels: str) -> None:
+def run_one(cluster: Cluster, name: str, task_id: str | None = None, **labels: str) -> None:
     framework = frameworks[name] = Framework(cluster, name, [name])
-    task = launch(name, scalars(name, cpus=0.5, mem=64), task_id={"value": f"{name}.1"}, labels=labelled(**labels))
+    task = launch(
+        name, scalars(name, cpus=0.5, mem=64), task_id={"value": task_id or f"{name}.1"}, labels=labelled(**labels)
+    )
     framework.accept("node-2.example.com", name, task)
     framework.rest()
 
 
 def chatter(cluster: Cluster, name: str, lines: str) -> None:
     run_one(cluster, name, logs=lines, DB_PASSWORD="hunter2")
+
+
+def worker(cluster: Cluster, name: str, lines: str) -> None:
+    run_one(cluster, name, "worker-0", logs=lines)
 
 
 def burn(cluster: Cluster, name: str, megabytes: str) -> None:
@@ -70,6 +77,7 @@ COMMANDS = {
     "leak": leak,
     "launch": run,
     "chatter": chatter,
+    "worker": worker,
     "burn": burn,
     "kill": kill,
     "call": call,

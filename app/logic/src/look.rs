@@ -31,7 +31,7 @@ impl From<&Standing> for Tone {
         match standing {
             Standing::Untold | Standing::Served | Standing::Refusing => Self::Good,
             Standing::Declined { .. } => Self::Info,
-            Standing::Holding | Standing::Blocked { .. } | Standing::Starved { .. } | Standing::Waiting => Self::Warn,
+            _ => Self::Warn,
         }
     }
 }

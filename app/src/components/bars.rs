@@ -61,7 +61,7 @@ pub fn Legend(#[prop(into)] paints: Signal<Vec<Paint>>) -> impl IntoView {
 pub fn FillLegend() -> impl IntoView {
     let paints = show(|snapshot| {
         // Offers come and go in a cluster that is watched, and the legend holds still.
-        let has_offers = snapshot.report.capacity.values().any(|split| split.offered > 0);
+        let has_offers = snapshot.report.steady_capacity.firm.values().any(|split| split.offered > 0);
         let offered = (has_offers || snapshot.report.flow.watched_since.is_some()).then_some(Paint::Offered);
         let idle: &[_] =
             if snapshot.report.stranded.is_some() { &[Paint::Usable, Paint::Stranded] } else { &[Paint::Idle] };

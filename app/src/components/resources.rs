@@ -66,5 +66,5 @@ fn figures(Snapshot { cluster, report, .. }: &Snapshot) -> Vec<Figures> {
                 .join(" · "),
         }
     };
-    report.steady_capacity.iter().filter(|(name, _)| **name != PORTS).take(MOST_CARDS).map(card).collect()
+    report.steady_capacity.firm.iter().filter(|(name, _)| **name != PORTS).take(MOST_CARDS).map(card).collect()
 }

@@ -1,8 +1,9 @@
 //! Lists of tasks, live or ended.
 
+use super::layout::Notice;
 use super::prose::Footnote;
 use super::table::DataTable;
-use crate::data::{derive, use_answer};
+use crate::data::{derive, show, use_own_answer};
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::routing::Page;
@@ -10,7 +11,7 @@ use logic::routing::params::Tasks;
 use logic::sentence::{Sentence, link};
 use logic::table::{Cell, Table};
 use logic::{links, sentence};
-use model::cluster::{CPUS, MEM, TaskState};
+use model::cluster::{CPUS, MEM, Part, TaskState};
 use model::snapshot::Snapshot;
 use model::tasks::{KEPT_BY_MESOS, Named, Question, Reply, StateFilter, TaskFilter, TaskRow};
 use model::words::plural;
@@ -25,15 +26,21 @@ pub fn question_for(Tasks { state, name, framework, role, agent }: Tasks, words:
 #[component]
 pub fn RecentFailures(#[prop(into)] owner: Signal<Tasks>) -> impl IntoView {
     let all = move || Tasks { state: Some(StateFilter::EndedBadly), ..owner.get() };
-    let reply = use_answer(move || Some(question_for(all(), String::new())), None);
+    let reply = use_own_answer(move || question_for(all(), String::new()), None);
+    let knows_tasks = show(|snapshot| snapshot.cluster.knows(Part::Tasks));
+    let refusal = move || match &*reply.read() {
+        Some(Reply::Refused(why)) if knows_tasks.get() => model::words::sentence(why).into(),
+        _ => Sentence::default(),
+    };
     let failures = Memo::new(move |_| match &*reply.read() {
-        Some((_, Reply::List(list))) => (list.rows.iter().take(MOST_FAILURES).cloned().collect(), list.row_count),
+        Some(Reply::List(list)) => (list.rows.iter().take(MOST_FAILURES).cloned().collect(), list.row_count),
         _ => (Vec::new(), 0),
     });
     let rest = move || {
         sentence![link(Page::Tasks.with(all()), plural(failures.read().1, "task")), " ended badly. ", KEPT_BY_MESOS]
     };
     view! {
+        <Notice tone=Tone::Warn lead="Recent failures are unknown." text=refusal />
         <DataTable label="Recent failures" prefix="failures-" table=derive(move |snapshot| task_table(snapshot, failures.get().0)) only_with_rows=true>
             <Footnote text=rest />
         </DataTable>
@@ -81,7 +88,9 @@ pub fn task_table(snapshot: &Snapshot, rows: Vec<TaskRow>) -> Table {
         .name("framework", "Framework", 8, |_, task| Cell::sentence(framework_link(&task.framework)))
         .name("role", "Role", 8, |_, task| task.role.as_ref().map_or_else(Cell::unknown, Cell::plain))
         .optional()
-        .name("agent", "Agent", 7, |snapshot, task| agent_cell(snapshot, task.agent.as_ref()))
+        .name("agent", "Agent", 7, |snapshot, task| {
+            task.lost_agent_id.as_ref().map_or_else(|| agent_cell(snapshot, task.agent.as_ref()), Cell::plain)
+        })
         .name("started", "Started", 7, |snapshot, task| Cell::time(snapshot, task.started, "unknown"))
         .name("ended", "Ended", 7, |snapshot, task| {
             Cell::time(snapshot, task.ended, if task.state.is_terminal() { "unknown" } else { "" })

@@ -6,7 +6,7 @@ use super::layout::{Card, Loading};
 use super::prose::{Empty, Footnote};
 use super::table::DataTable;
 use super::tasks::{agent_cell, agent_link, framework_link};
-use crate::data::{derive, show, use_answer, use_data};
+use crate::data::{derive, show, use_data, use_own_answer};
 use leptos::prelude::*;
 use logic::look::{Bar, Paint, Tone};
 use logic::sentence::{Sentence, badge, code, link};
@@ -51,14 +51,12 @@ pub fn Usage(#[prop(into)] place: Signal<UsagePlace>) -> impl IntoView {
 
 #[component]
 pub fn Measured(#[prop(into)] place: Signal<UsagePlace>, with_table: bool) -> impl IntoView {
-    let reply = use_answer(move || Some(Question::Usage(place.get())), Some(EVERY));
+    let reply = use_own_answer(move || Question::Usage(place.get()), Some(EVERY));
     let report =
-        Memo::new(
-            move |_| if let Some((_, Reply::Usage(report))) = reply.get() { report } else { UsageReport::default() },
-        );
+        Memo::new(move |_| if let Some(Reply::Usage(report)) = reply.get() { report } else { UsageReport::default() });
     let note = show(move |snapshot| match &*reply.read() {
-        Some((_, Reply::Usage(report))) => coverage(snapshot, report),
-        Some((_, Reply::Refused(why))) => sentence(why).into(),
+        Some(Reply::Usage(report)) => coverage(snapshot, report),
+        Some(Reply::Refused(why)) => sentence(why).into(),
         _ => Sentence::default(),
     });
     view! {

@@ -19,7 +19,7 @@ const MOST_USERS: usize = 6;
 
 #[component]
 pub fn LargestUsers() -> impl IntoView {
-    let users = derive(|snapshot| largest_users(&snapshot.cluster, &snapshot.report.capacity));
+    let users = derive(|snapshot| largest_users(&snapshot.cluster, &snapshot.report.capacity.firm));
     let rows =
         users.show(|snapshot, users| users.iter().take(MOST_USERS).map(|user| row(snapshot, user)).collect_vec());
     let note = users.show(|_, users| {
@@ -40,7 +40,7 @@ pub fn LargestUsers() -> impl IntoView {
 
 fn row(snapshot: &Snapshot, User { framework, allocated, dominant }: &User) -> BarRow {
     let (cluster, held) = (&snapshot.cluster, allocated.get(*dominant));
-    let total = snapshot.report.capacity.get(dominant).map_or(0, Split::total);
+    let total = snapshot.report.capacity.firm.get(dominant).map_or(0, Split::total);
     BarRow {
         key: cluster.frameworks[*framework].id.clone(),
         name: prose(snapshot, *framework),

@@ -12,6 +12,6 @@ mod store;
 pub use derived::{Bound, Derived};
 pub use jobs::{Jobs, Progress, use_jobs};
 pub use polling::Polling;
-pub use questions::{Asker, use_answer, use_history};
+pub use questions::{Asker, use_answer, use_history, use_own_answer};
 pub use shown::{derive, provide_snapshot, show, use_snapshot, use_tasks, use_unjudged};
 pub use store::{Data, FileActivity, use_data};

@@ -204,8 +204,14 @@ impl Polling {
             None => (cluster_in(&reply, &status).await?, reply.etag()),
         };
         if let Some(tasks) = tasks {
-            if tasks.etag() != etag {
-                self.state.write_value().is_due = tasks.is_new();
+            if !tasks.is_new() && !tasks.is_pending() {
+                return Err(ServerFault::Reported(format!(
+                    "the tasks could not be fetched, because {}",
+                    tasks.refusal()
+                )));
+            }
+            if tasks.is_pending() || tasks.etag() != etag {
+                self.state.write_value().is_due = true;
                 return Ok(());
             }
             contents.tasks = Some(Arc::new(Workload::from_bytes(&tasks.body().await?).ok_or(ServerFault::Damaged)?));

@@ -38,6 +38,13 @@ pub enum ServerFault {
     Reported(String),
 }
 
+impl ServerFault {
+    /// Then every request fails, and a banner says that the page shows the last good data.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Silent | Self::Refuses(502..=504))
+    }
+}
+
 pub struct Reply(Response);
 
 pub async fn fetch(what: Fetch, moment: Moment, known_etag: Option<&str>) -> Result<Reply, ServerFault> {
@@ -75,8 +82,12 @@ impl Reply {
         self.0.binary().await.map_err(|_| ServerFault::BrokeOff)
     }
 
+    pub fn refusal(&self) -> ServerFault {
+        ServerFault::Refuses(self.0.status())
+    }
+
     pub async fn body_if_new(&self) -> Result<Vec<u8>, ServerFault> {
-        if self.is_new() { self.body().await } else { Err(ServerFault::Refuses(self.0.status())) }
+        if self.is_new() { self.body().await } else { Err(self.refusal()) }
     }
 
     pub fn status(&self) -> Result<Status, ServerFault> {

@@ -176,12 +176,13 @@ fn answer(snapshot: &Snapshot, question: &Question) -> Answer {
         Question { framework: Ok(framework), role: Ok(role), size: Ok(Some(size)), fit: Some(fit) } => {
             let whose = framework.map(|id| text![", for ", id]).unwrap_or_default();
             let task = text!["One task is ", snapshot.cluster.say_all(&size.amounts), " in role ", role.text(), whose];
-            Answer::new(fit.headline(), prose(snapshot, text![task, ". Outstanding offers count as free."]))
+            let sources = fit.sources().map(|sources| format!(" {sources}")).unwrap_or_default();
+            Answer::new(fit.headline(), prose(snapshot, text![task, ". Outstanding offers count as free.", sources]))
         }
         Question { framework: Err(error), .. } => Answer::new("Will it fit?", error.to_string()),
         _ => Answer::new(
             "Will it fit?",
-            "Give the size of one task, such as cpus:8;mem:32GiB, and a role or a framework.",
+            "Give the size of one task, such as cpus:8;mem:32GiB, and a role or a framework. For port 80, add ports:[80].",
         ),
     }
 }

@@ -29,6 +29,9 @@ const NO_HISTORY: &str = "This source is a single snapshot. A server remembers w
 const IN_MEMORY: &str = " The server keeps this history in memory, and only while someone is looking. Start it with \
     --history DIR to record all the time.";
 
+const NOT_A_READER: &str = " You see only what the server has kept in memory while you were looking. Its recorded history \
+    is for those named in --history-readers.";
+
 #[component]
 pub fn TimelinePage() -> impl IntoView {
     let (data, range) = (use_data(), use_params::<Range>());
@@ -76,7 +79,7 @@ fn Story(timeline: Memo<Recalled>, range: Memo<Range>) -> impl IntoView {
     let no_findings =
         move || Sentence::from(timeline.read().findings.is_empty().then_some("No finding was recorded in this range."));
     view! {
-        <Heading answer=move || answer(&timeline.read(), data.origin.get())>
+        <Heading answer=move || answer(&timeline.read(), data.origin.get(), data.status.read().is_outside_history_readers)>
             <Present value=changes let:to><Link class="button" to>"Compare start and end"</Link></Present>
         </Heading>
         <Wrapped><Chips chips=move || ranges(&range.read()) /></Wrapped>
@@ -171,7 +174,7 @@ fn ranges(asked: &Range) -> Vec<Chip> {
     all.into_iter().map(chip).chain(zoomed).collect()
 }
 
-fn answer(timeline: &Timeline, origin: Origin) -> Answer {
+fn answer(timeline: &Timeline, origin: Origin, is_outside_readers: bool) -> Answer {
     let Timeline { range, recorded, .. } = *timeline;
     let unobserved: i64 = timeline.gaps.iter().map(|gap| gap.overlap(range)).sum();
     let begun = timeline.findings.iter().filter(|one| one.is_onset_seen && one.since >= range.from).count();
@@ -184,6 +187,10 @@ fn answer(timeline: &Timeline, origin: Origin) -> Answer {
     };
     let gaps =
         if unobserved > 0 { format!(" Of that, {} was not observed.", duration(unobserved)) } else { String::new() };
-    let keeping = if origin == Origin::Live && !timeline.is_on_disk { IN_MEMORY } else { "" };
+    let keeping = match () {
+        () if origin != Origin::Live || timeline.is_on_disk => "",
+        () if is_outside_readers => NOT_A_READER,
+        () => IN_MEMORY,
+    };
     Answer::new(title, format!("This is from {} to {}.{gaps}{keeping}", utc_exact(range.from), utc_exact(range.to)))
 }

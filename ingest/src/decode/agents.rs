@@ -94,6 +94,7 @@ impl Reader {
             zone: sym(domain.and_then(|domain| domain.zone.as_deref())),
             id: builder.sym(id),
             hostname: builder.sym(filled(&info.hostname).unwrap_or(id)),
+            lacks_hostname: info.hostname.as_ref().is_some_and(|hostname| hostname.is_empty()),
             attributes,
             capabilities: capabilities.transpose()?,
             total,

@@ -1,11 +1,11 @@
 //! The allocator's debug endpoint, set against our own evaluation of the constraints.
 
 use super::gaps::Reader;
-use super::master::version_number;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use foldhash::HashMap;
+use model::cluster::version_number;
 use model::cluster::{AgentId, AgentSet, AgentState, Cluster, FrameworkId, Part, Reported, Subscription};
 use model::constraints::Evaluator;
 use model::memo::Memo;

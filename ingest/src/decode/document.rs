@@ -24,6 +24,7 @@ pub struct Document<'a> {
     get_state: Option<Box<Document<'a>>>,
     #[serde(rename = "get_agents")]
     _get_agents: Option<Box<Document<'a>>>,
+    id: Option<Str<'a>>,
     version: Option<Str<'a>>,
     cluster: Option<Str<'a>>,
     pid: Option<Str<'a>>,
@@ -38,6 +39,7 @@ pub struct Document<'a> {
 /// What a v0 state says of the master itself.
 #[derive(Default)]
 pub struct Header {
+    pub id: Option<String>,
     pub version: Option<String>,
     pub cluster: Option<String>,
     pub address: Option<String>,
@@ -66,6 +68,7 @@ impl<'a> Document<'a> {
         let owned = |text: &Option<Str>| filled(text).map(str::to_owned);
         let region = self.domain.as_ref().and_then(|domain| owned(&domain.fault_domain.region));
         Header {
+            id: owned(&self.id),
             version: owned(&self.version),
             cluster: owned(&self.cluster),
             address: filled(&self.pid).and_then(|pid| Some(pid.split_once('@')?.1.to_owned())),

@@ -6,7 +6,7 @@ use crate::replies::Replies;
 use model::cluster::{Coverage, Gap, Part};
 use model::words::count;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_WARNINGS: usize = 20;
 
@@ -15,6 +15,8 @@ pub struct Reader<'r> {
     pub coverage: Coverage,
     unlisted_warnings: usize,
     unusable: BTreeMap<Endpoint, Fault>,
+    /// The sorts of record, such as "agent", of which any was left out.
+    spoilt: BTreeSet<String>,
 }
 
 /// The records of one list, and why the first few were left out.
@@ -43,8 +45,13 @@ impl Tally {
 
 impl<'r> Reader<'r> {
     pub fn new(replies: &'r Replies) -> Self {
-        let mut reader =
-            Self { replies, coverage: Coverage::default(), unlisted_warnings: 0, unusable: BTreeMap::new() };
+        let mut reader = Self {
+            replies,
+            coverage: Coverage::default(),
+            unlisted_warnings: 0,
+            unusable: BTreeMap::new(),
+            spoilt: BTreeSet::new(),
+        };
         replies.warnings.iter().for_each(|warning| reader.warn(warning.clone()));
         reader
     }
@@ -77,10 +84,21 @@ impl<'r> Reader<'r> {
     }
 
     pub fn warn_of(&mut self, what: &str, Tally { records, faults, unlisted }: Tally) {
+        self.spoilt.extend((!faults.is_empty()).then(|| what.to_owned()));
         for (place, fault) in faults {
             self.warn(format!("Left out {what} {place} of {records}, which {fault}."));
         }
         self.unlisted_warnings += unlisted;
+    }
+
+    /// For a list that has come out empty. If that is because its records are unreadable, its parts are unknown.
+    pub fn doubt_if_spoilt(&mut self, what: &str, parts: &[Part]) -> bool {
+        let is_spoilt = self.spoilt.contains(what);
+        parts
+            .iter()
+            .filter(|_| is_spoilt)
+            .for_each(|&part| self.lacks(part, format!("no record of any {what} could be read")));
+        is_spoilt
     }
 
     pub fn lacks(&mut self, part: Part, why: impl Into<String>) {

@@ -21,6 +21,7 @@ pub struct GetMaster<'a> {
 pub struct MasterInfo<'a> {
     #[serde(borrow)]
     pub version: Option<Str<'a>>,
+    id: Option<Str<'a>>,
     domain: Option<Domain<'a>>,
     hostname: Option<Str<'a>>,
     port: Option<Number>,
@@ -53,17 +54,13 @@ pub fn has_acls(flags: &[(String, String)]) -> bool {
     flags.iter().any(|(name, value)| name == "acls" || (name == "authorizers" && value != "local"))
 }
 
-pub fn version_number(version: &str) -> Option<(u32, u32)> {
-    let mut parts = version.split(['.', '-']).map(str::parse);
-    Some((parts.next()?.ok()?, parts.next()?.ok()?))
-}
-
 pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
     let identity = builder.first_of(&[Endpoint::GetMaster], |_, _, text| {
         let reply: GetMaster = at(text, &["get_master"])?;
         let info = reply.master_info.ok_or("names no master")?;
         header.version = filled(&info.version).map(str::to_owned).or(header.version.take());
         header.address = info.addresses().into_iter().next();
+        header.id = filled(&info.id).map(str::to_owned).or(header.id.take());
         header.region = Some(info.domain.and_then(|domain| filled(&domain.fault_domain.region).map(str::to_owned)));
         header.started = Number::time(reply.start_time).or(header.started);
         header.elected = Number::time(reply.elected_time).or(header.elected);
@@ -108,7 +105,7 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
     let master = &mut builder.cluster.master;
     master.cluster_name = flag("cluster").map(str::to_owned).or(header.cluster);
     master.url = url.or(header.address.map(|address| format!("http://{address}")));
-    (master.version, master.region) = (version, region.flatten());
+    (master.id, master.version, master.region) = (header.id, version, region.flatten());
     (master.elected, master.unreachable_agents) = (header.elected, header.unreachable);
     Timing {
         started: header.started,
@@ -135,6 +132,8 @@ fn apply_flags<'a>(builder: &mut Builder, flag: &dyn Fn(&str) -> Option<&'a str>
         .unwrap_or(policy.max_regex_size);
     policy.allocation_interval_ms =
         flag("allocation_interval").and_then(duration_ms).unwrap_or(policy.allocation_interval_ms);
+    policy.offer_timeout_ms = flag("offer_timeout").and_then(duration_ms);
+    policy.allowed_roles = flag("roles").map(|roles| roles.split(',').map(str::to_owned).collect());
     policy.random_order = ["role_sorter", "user_sorter"].into_iter().any(|name| flag(name) == Some("random"));
     let unshared = flag("fair_sharing_excluded_resource_names").unwrap_or_default().split([',', '{', '}', ' ']);
     policy.unshared_names = unshared.filter(|name| !name.is_empty()).map(str::to_owned).collect();

@@ -3,10 +3,10 @@
 use super::builder::Builder;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::metric_keys::{ALLOCATION_RUNS, HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, offer_counter, suppressed_role};
+use crate::metric_keys::*;
 use crate::replies::Hidden;
 use crate::wire::json::{Number, Pairs, parse};
-use model::cluster::{CPUS, Counted, DISK, GPUS, MEM, OfferCounts, Part, Quantities, to_milli};
+use model::cluster::{CPUS, Counted, DISK, Framework, GPUS, MEM, Part, Quantities, Rejections, to_milli};
 
 #[derive(Default)]
 pub struct Metrics {
@@ -26,6 +26,7 @@ pub fn read(builder: &mut Builder) -> Metrics {
         for (key, value) in &values.0 {
             note(builder, &mut metrics, key, value.unwrap_or_default());
         }
+        builder.cluster.master.rejections = Some(rejections(&values));
         count_unlisted(builder, |key| Some(values.get(key).copied()??.0));
         Ok(metrics)
     });
@@ -66,12 +67,22 @@ fn count_unlisted(builder: &mut Builder, metric: impl Fn(&str) -> Option<f64>) {
     };
 }
 
-fn note_offers(counts: &mut OfferCounts, counter: &str, value: u64) {
-    match counter {
-        "sent" => counts.sent = value,
-        "accepted" => counts.accepted = value,
-        "declined" => counts.declined = value,
-        _ => counts.rescinded = value,
+fn rejections(values: &Pairs<Option<Number>>) -> Rejections {
+    let counted = |name: fn(&str) -> Option<&str>| {
+        let counts = values.0.iter().filter_map(|(key, value)| Some((name(key)?.to_owned(), (*value)?.0 as u64)));
+        counts.filter(|&(_, count)| count > 0).collect()
+    };
+    Rejections { tasks: counted(rejected_tasks), operations: counted(rejected_operations) }
+}
+
+fn counter<'a>(framework: &'a mut Framework, name: &str) -> &'a mut u64 {
+    match name {
+        "calls/accept" => &mut framework.call_counts.accepts,
+        "operations" => &mut framework.call_counts.operations,
+        "offers/sent" => &mut framework.offer_counts.get_or_insert_default().sent,
+        "offers/accepted" => &mut framework.offer_counts.get_or_insert_default().accepted,
+        "offers/declined" => &mut framework.offer_counts.get_or_insert_default().declined,
+        _ => &mut framework.offer_counts.get_or_insert_default().rescinded,
     }
 }
 
@@ -95,9 +106,8 @@ fn note(builder: &mut Builder, metrics: &mut Metrics, key: &str, value: Number) 
                 metrics.hidden.names |= has_list || lists_frameworks.contains(&true);
                 return;
             };
-            if let Some(counter) = offer_counter(rest) {
-                let counts = builder.cluster.frameworks[framework].offer_counts.get_or_insert_default();
-                return note_offers(counts, counter, value.0 as u64);
+            if is_counter(rest) {
+                return *counter(&mut builder.cluster.frameworks[framework], rest) = value.0 as u64;
             }
             let Some(&role) = suppressed_role(rest).and_then(|role| builder.roles.get(role)) else { return };
             let subscriptions = builder.cluster.frameworks[framework].subscriptions.iter_mut();

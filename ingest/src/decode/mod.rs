@@ -71,7 +71,9 @@ pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
     partial_view::detect(&mut builder, &metrics);
     let clocks = timing::clocks(replies, &timing, &metrics);
     timing::judge_pause(&mut builder, &timing, &metrics, clocks);
+    tasks::settle_losses(&mut builder, clocks.counts_are_old);
     let (mut cluster, workload, mut reader) = builder.finish();
+    cluster.learn_appetites(&workload);
     allocator::read(&mut cluster, &mut reader);
     let watch = replies.watch.as_deref().and_then(|watch| {
         let unreadable = |_| reader.warn("Left out what earlier reads had shown, which cannot be read.".to_owned());

@@ -145,7 +145,8 @@ impl Builder<'_> {
             kind.traits.indivisible =
                 matches!(form, "MOUNT" | "BLOCK") || (form == "RAW" && source.get("id").is_some());
             let json = self.sym(&safe_labels(source.clone()).to_string());
-            kind.source = Some(Box::new(DiskSource { form: self.sym(form), json }));
+            kind.source =
+                Some(Box::new(DiskSource { form: self.sym(form), json, is_bare: matches!(form, "RAW" | "BLOCK") }));
         }
         let (persistence, mount) = (disk.persistence?, disk.volume.unwrap_or_default());
         kind.volume = Some(self.sym(&persistence.id));

@@ -77,6 +77,12 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
             builder.reader.lacks(Part::Frameworks, "the source has no /master/state or GET_STATE");
         }
     }
+    if builder.cluster.agents.is_empty() {
+        builder.reader.doubt_if_spoilt("agent", &[Part::Agents]);
+    }
+    if builder.cluster.frameworks.is_empty() {
+        builder.reader.doubt_if_spoilt("framework", &[Part::Frameworks, Part::Subscriptions, Part::Tasks]);
+    }
     let are_tasks_apart = sources.tasks != sources.frameworks;
     match (v0(sources.tasks), sources.tasks) {
         (Some(state), _) => tasks::read_v0(builder, state, are_tasks_apart),

@@ -25,7 +25,7 @@ pub fn is_unhealthy(task: &WorkRecord) -> bool {
     }
 }
 
-/// With its last message as it was sent but for its secrets. The caller drops that unless the task ended badly.
+/// With the message of the status that ended it, but for its secrets. The caller drops that unless it ended badly.
 pub fn details(task: &WorkRecord) -> TaskDetails {
     let statuses = task.statuses.and_then(|all| all.each::<StatusRecord>().ok()).unwrap_or_default();
     let statuses = statuses.into_iter().flatten().collect_vec();
@@ -36,13 +36,14 @@ pub fn details(task: &WorkRecord) -> TaskDetails {
         // v0 calls agents by their old name.
         reason: filled(&status.reason).map(|reason| reason.replace("SLAVE", "AGENT")),
     };
+    let ending = statuses.last().filter(|last| status(last).state.is_terminal());
     let mut details = TaskDetails {
         agent_id: task.agent_id.as_deref().unwrap_or_default().to_owned(),
         role: filled(&task.role).map(str::to_owned),
         executor: filled(&task.executor_id).map(str::to_owned),
         is_in_pod: statuses.iter().any(StatusRecord::is_nested),
         statuses: statuses.iter().map(status).collect(),
-        message: statuses.last().and_then(|last| filled(&last.message)).map(safe_message),
+        message: ending.and_then(|last| filled(&last.message)).map(safe_message),
         limits: task.limits.and_then(limits).unwrap_or_default(),
         labels: Some(task.labels.and_then(labels).unwrap_or_default()),
         ..TaskDetails::default()

@@ -46,6 +46,7 @@ pub struct Entry {
     pub name: Sym,
     pub state: TaskState,
     pub holds_resources: bool,
+    pub is_unacknowledged: bool,
     pub framework: u32,
     pub agent: u32,
     pub role: u32,
@@ -84,15 +85,15 @@ impl List {
         // Only the tasks that hold resources are worth a warning.
         let counted = if shelf == Shelf::Active { self.tally.count(record) } else { record.ok().map(|task| (0, task)) };
         let Some((place, task)) = counted else { return };
-        let state = match shelf {
-            // To a framework that knows nothing of partitions, Mesos calls it lost.
-            Shelf::Unreachable => TaskState::Unreachable,
-            _ => task.state.as_deref().and_then(TaskState::named).unwrap_or_default(),
-        };
+        let state = task.state.as_deref().and_then(TaskState::named).unwrap_or_default();
         let is_wanted = state != TaskState::Running || shelf != Shelf::Active || self.wants_running(&task);
         let details = is_wanted.then(|| Box::new(details(&task)));
+        let may_return = shelf == Shelf::Unreachable && !details.as_deref().is_some_and(was_marked_gone);
+        // To a framework that knows nothing of partitions, Mesos calls it lost.
+        let state = if may_return && state != TaskState::GoneByOperator { TaskState::Unreachable } else { state };
         let entry = self.entry(place, &task, shelf == Shelf::Active && state.is_live());
-        self.entries.push(Entry { state, details, ..entry });
+        let is_unacknowledged = shelf == Shelf::Active && state.is_terminal();
+        self.entries.push(Entry { state, details, is_unacknowledged, ..entry });
     }
 
     fn wants_running(&mut self, task: &WorkRecord) -> bool {
@@ -121,6 +122,7 @@ impl List {
             name: self.own.push(work.name.as_deref().unwrap_or_default()),
             state: TaskState::Unknown,
             holds_resources,
+            is_unacknowledged: false,
             framework: share(work.framework_id.as_deref()),
             agent: share(work.agent_id.as_deref()),
             role: share(work.role.as_deref()),
@@ -137,4 +139,8 @@ impl List {
     pub fn resources(&self, entry: &Entry) -> Option<Deferred<'_>> {
         Some(Deferred { bytes: &self.resource_lists[entry.resources? as usize], encoding: self.encoding })
     }
+}
+
+fn was_marked_gone(task: &TaskDetails) -> bool {
+    task.statuses.last().is_some_and(|last| last.reason.as_deref() == Some("REASON_AGENT_REMOVED_BY_OPERATOR"))
 }

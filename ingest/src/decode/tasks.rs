@@ -79,6 +79,21 @@ fn read(builder: &mut Builder, mut lists: Vec<(Option<FrameworkId>, List, List)>
         reader.each("executor", builder, *parent, executors, Reader::executor);
         reader.each("task", builder, *parent, tasks, Reader::task);
     }
+    if builder.workload.tasks.is_empty() && builder.reader.doubt_if_spoilt("task", &[Part::Tasks]) {
+        builder.cluster.agents.iter_mut().for_each(|agent| agent.tasks = None);
+        builder.cluster.frameworks.iter_mut().for_each(|framework| framework.tasks = None);
+    }
+}
+
+/// v0 gives no reason for a loss. With no agent unreachable, the task's agent has been marked gone.
+pub fn settle_losses(builder: &mut Builder, counts_are_old: bool) {
+    let is_called_lost = |task: &&mut TaskRecord| {
+        task.state == TaskState::Unreachable
+            && task.details.statuses.last().is_some_and(|last| last.state == TaskState::Lost)
+    };
+    if builder.cluster.master.unreachable_agents == Some(0) && !counts_are_old {
+        builder.workload.records.iter_mut().filter(is_called_lost).for_each(|task| task.state = TaskState::Lost);
+    }
 }
 
 type Keep<'a> = fn(&mut Reader<'a>, &mut Builder, &'a List, &Entry, Placement) -> Result<(), Fault>;
@@ -109,6 +124,7 @@ impl<'a> Reader<'a> {
                 tally.refuse(entry.place, fault);
             }
         }
+
         builder.reader.warn_of(what, tally);
     }
 
@@ -173,6 +189,7 @@ fn store_record(builder: &mut Builder, list: &List, entry: &Entry, framework: Fr
         framework,
         agent: builder.agents.get(list.shared(entry.agent)).copied(),
         is_unlisted: !entry.holds_resources,
+        is_unacknowledged: entry.is_unacknowledged,
         details: details.clone(),
     };
     if !record.has_ended_badly() || builder.reader.replies.hides_messages {

@@ -1,12 +1,13 @@
 //! What a client must know of a master before it chooses its reads.
 
 use super::document::{Document, flag_texts};
-use super::master::{GetMaster, MasterInfo, has_acls, version_number};
+use super::master::{GetMaster, MasterInfo, has_acls};
 use crate::endpoint::Endpoint;
 use crate::records::agent::AgentRecord;
 use crate::records::resource::ResourceRecord;
 use crate::replies::Replies;
 use crate::wire::json::{Pairs, Raw, Str, at, filled, parse};
+use model::cluster::version_number;
 use std::borrow::Cow;
 
 /// Where the replies do not tell, each is as is safest for a reader.

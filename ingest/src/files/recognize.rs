@@ -4,7 +4,7 @@ use super::clean::after_record_length;
 use super::convert;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::wire::json::{Pairs, Raw, Str, parse};
+use crate::wire::json::{Number, Pairs, Raw, Str, parse};
 
 const MAX_DOCUMENTS: usize = 64;
 /// No master has these.
@@ -107,7 +107,13 @@ fn kind_of(name: &str, document: &Pairs<Raw>) -> Result<Kind, Fault> {
         () if has("infos") || has("configs") => Endpoint::Quota,
         () if has("windows") => Endpoint::MaintenanceSchedule,
         () if has("draining_machines") || has("down_machines") => Endpoint::MaintenanceStatus,
-        () if document.0.iter().any(|(key, _)| key.starts_with("master/")) => Endpoint::Metrics,
+        () if document
+            .0
+            .iter()
+            .any(|(key, value)| key.starts_with("master/") && parse::<Number>(value.get()).is_ok()) =>
+        {
+            Endpoint::Metrics
+        }
         () if has("version") && has("build_date") => Endpoint::Version,
         () if has("format") => return Ok(Kind::Manifest),
         () if document.0.is_empty() => return Ok(by_name(name)),

@@ -5,7 +5,7 @@ use super::numbers::regex_of;
 use super::rewrite::{Action, Policy, rewrite};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::metric_keys::{ALLOCATION_RUNS, HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, offer_counter, suppressed_role};
+use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, is_counter, is_used, suppressed_role};
 use crate::records::constraint::ConstraintRecord;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
@@ -219,26 +219,19 @@ impl<'a> Anonymizer<'a> {
     }
 
     fn metric(&mut self, key: &str) -> Option<String> {
-        let general = [
-            "master/elected",
-            "master/uptime_secs",
-            "master/slaves_unreachable",
-            ALLOCATION_RUNS,
-            HIDDEN_NAMES,
-            HIDDEN_GUARANTEES,
-        ];
         match Subject::of(key) {
             Subject::Role { prefix, role, suffix: "/active" } => {
                 Some(format!("{prefix}{}/active", self.aliases.of(Family::Role, role)))
             }
             Subject::Framework { id, rest } => {
-                let rest = match offer_counter(rest) {
-                    Some(_) => rest.to_owned(),
-                    None => format!("roles/{}/suppressed", self.aliases.of(Family::Role, suppressed_role(rest)?)),
+                let rest = match is_counter(rest) {
+                    true => rest.to_owned(),
+                    false => format!("roles/{}/suppressed", self.aliases.of(Family::Role, suppressed_role(rest)?)),
                 };
                 Some(format!("master/frameworks/framework/{}/{rest}", self.aliases.of(Family::Id, id)))
             }
-            _ => general.contains(&key).then(|| key.to_owned()),
+            Subject::Nobody if is_used(key) || [HIDDEN_NAMES, HIDDEN_GUARANTEES].contains(&key) => Some(key.to_owned()),
+            _ => None,
         }
     }
 }

@@ -19,6 +19,8 @@ const PROGRAMS: [(&str, &[&str]); 14] = [
     ("htpasswd", &["-b", "-bc", "-cb", "-nb", "-nbB", "-Bb", "-bB"]),
     ("rabbitmqctl", &["add_user", "change_password"]),
 ];
+/// They take `NAME/PASSWORD` as a plain argument.
+const ORACLE_PROGRAMS: &str = "sqlplus sqlldr expdp impdp rman";
 const USER_OPTIONS: &str = "-u -n --user --username --proxy-user";
 
 /// An option and the place of its value, which may be attached to it.
@@ -58,7 +60,15 @@ pub fn start_of_password(text: &str) -> Option<usize> {
                 .split_once([':', '%'])
                 .is_some_and(|(name, rest)| !is_number(name) && !rest.is_empty() && !rest.starts_with('/'))
         };
+        // Short options may be run together, as in `-sSu`.
+        let ends_in_user = word.strip_prefix('-').is_some_and(|letters| {
+            letters.len() <= 6 && letters.ends_with('u') && letters.chars().all(char::is_alphabetic)
+        });
         let user = ["-u", "-U", "--user", "--proxy-user", "-a"].iter().find_map(value_of);
+        let user = ends_in_user.then_some((start + word.len(), next)).or(user);
+        if (program == "vault" && next == "login") || (is_among(program, ORACLE_PROGRAMS) && !next.is_empty()) {
+            return Some(start + word.len());
+        }
         has_user |= is_among(word, USER_OPTIONS);
         let is_mapping = |(_, value): &(usize, &str)| value.contains(':') && value.split(':').all(is_number);
         let found = (options.iter().find_map(value_of).filter(|found| !is_mapping(found)))

@@ -2,7 +2,9 @@
 
 use super::commands::{start_of_password, start_of_piped};
 use super::names::{Secrecy, looks_secret, names_an_identifier, secrecy};
-use super::shapes::{is_bare_secret, looks_random, start_of_login, start_of_marked, start_of_webhook};
+use super::shapes::{
+    is_bare_secret, looks_random, start_of_escaped_login, start_of_login, start_of_marked, start_of_webhook,
+};
 use super::urls::{with_url_credentials_as, without_url_credentials};
 use super::words::{is_among, is_in_name, runs};
 use base64::Engine;
@@ -52,7 +54,7 @@ pub(super) fn start_of_secret(key: Option<&str>, value: &str) -> Option<usize> {
     // Most values are short names, in which nothing can hide.
     let is_short_name = value.len() < 8 || (value.len() < SHORTEST_ENCODED && value.chars().all(is_in_name));
     match key {
-        Some(key) if looks_secret(key) && !is_among(value, SWITCHES) => Some(0),
+        Some(key) if looks_secret(key) && !is_among(value, SWITCHES) && !is_plain_place(key, value) => Some(0),
         _ if is_short_name && value.chars().all(is_in_name) => None,
         Some(key) if names_an_identifier(key) => {
             Text { text: value, encodings: 0, may_be_random: true }.start_of_secret()
@@ -60,6 +62,13 @@ pub(super) fn start_of_secret(key: Option<&str>, value: &str) -> Option<usize> {
         Some(_) if is_bare_secret(value.trim()) => Some(0),
         _ => Text { text: value, encodings: 0, may_be_random: false }.start_of_secret(),
     }
+}
+
+/// The shell's working folder, or a web address with nothing after its host.
+fn is_plain_place(key: &str, value: &str) -> bool {
+    let host = value.strip_prefix("https://").or(value.strip_prefix("http://")).map(|rest| rest.trim_end_matches('/'));
+    (["PWD", "OLDPWD"].contains(&key) && value.starts_with('/'))
+        || host.is_some_and(|host| host.split(':').all(|part| part.chars().all(is_in_name)))
 }
 
 #[derive(Clone, Copy)]
@@ -73,8 +82,15 @@ struct Text<'a> {
 
 impl Text<'_> {
     fn start_of_secret(self) -> Option<usize> {
-        let signs =
-            [start_of_named, start_of_password, start_of_piped, start_of_login, start_of_webhook, start_of_marked];
+        let signs = [
+            start_of_named,
+            start_of_password,
+            start_of_piped,
+            start_of_login,
+            start_of_escaped_login,
+            start_of_webhook,
+            start_of_marked,
+        ];
         signs.into_iter().filter_map(|sign| sign(self.text)).chain(self.start_of_encoded_or_random()).min()
     }
 
@@ -152,7 +168,8 @@ fn has_value(before: &str, name: &str, secrecy: Secrecy, rest: &str) -> bool {
         let is_numbered = tag.starts_with(|first: char| first.is_ascii_digit());
         tag == "latest"
             || (is_numbered
-                && (tag.contains('.') || (secrecy != Secrecy::Sure && tag.len() <= 5 && name.contains(['.', '-']))))
+                && (tag.contains('.')
+                    || (secrecy != Secrecy::Sure && tag.len() <= 5 && (name == "auth" || name.contains(['.', '-'])))))
     };
     let is_switch = |value: &str| {
         is_among(
@@ -162,6 +179,13 @@ fn has_value(before: &str, name: &str, secrecy: Secrecy, rest: &str) -> bool {
     };
     let is_assigned = match after_quotes.chars().next() {
         Some('=') => !is_switch(&after_quotes[1..]),
+        Some(':')
+            if after_quotes
+                .strip_prefix(": ")
+                .is_some_and(|rest| is_among(first_word(rest), PROSE) && rest.contains(' ')) =>
+        {
+            false
+        }
         Some(':') => !is_in_path && !is_port_or_tag(&after_quotes[1..]) && !is_switch(&after_quotes[1..]),
         Some('>') => before.ends_with('<'),
         Some('%') => ["%3D", "%3d", "%3A", "%3a", "%22"].iter().any(|sign| rest.starts_with(sign)),

@@ -66,7 +66,14 @@ pub fn is_bare_secret(value: &str) -> bool {
         [char::is_uppercase, char::is_lowercase, char::is_numeric, |letter| "!#$%&*^@~".contains(letter)];
     let is_structured = value.contains(|letter: char| letter.is_whitespace() || "/{\"(".contains(letter));
     let is_address = value.rsplit_once('@').is_some_and(|(_, host)| host.contains('.') && host.chars().all(is_in_name));
+    // As in `name:password`, or a line of `.pgpass`.
+    let ends_in_password = value.rsplit_once(':').is_some_and(|(_, last)| {
+        last.len() >= 8
+            && last.chars().all(char::is_alphanumeric)
+            && classes[..3].iter().all(|&class| last.contains(class))
+    });
     (value.len() >= 32 && is_hex(value))
+        || (ends_in_password && !is_structured)
         || ((8..=64).contains(&value.len())
             && !is_structured
             && !is_address
@@ -96,6 +103,12 @@ pub fn start_of_login(text: &str) -> Option<usize> {
         };
         Some(start + sign? + 1)
     })
+}
+
+/// A URL with a login, within the query of another.
+pub fn start_of_escaped_login(text: &str) -> Option<usize> {
+    let start = text.find("%3A%2F%2F").or_else(|| text.find("%3a%2f%2f"))?;
+    text[start..].split([' ', '&']).next()?.contains("%40").then_some(start)
 }
 
 /// Whoever has the address of a webhook may post to it, so the path is the secret.

@@ -12,7 +12,8 @@ pub(super) fn with_url_credentials_as<'t>(text: &'t str, stand_in: &str) -> Cow<
         return Cow::Borrowed(text);
     }
     let clean = |word: &str| {
-        let (scheme, rest) = word.split_once("://")?;
+        let (scheme, rest) =
+            word.split_once("://").filter(|(_, rest)| !(rest.starts_with("git@") && rest.matches('@').count() == 1))?;
         Some(format!("{scheme}://{stand_in}{}", &rest[end_of_credentials(rest)?..]))
     };
     text.split_inclusive(char::is_whitespace).map(|word| clean(word).unwrap_or_else(|| word.to_owned())).collect()

@@ -283,6 +283,7 @@ const OPERATION: Shape = Record(&[
 ]);
 
 const MASTER_INFO: Shape = Record(&[
+    ("id", JSON, Text),
     ("version", JSON, Text),
     ("domain", JSON, DOMAIN),
     ("hostname", JSON, Text),
@@ -342,6 +343,7 @@ pub const REPLY: &[Field] = &[
     ("flags", JSON, Flags),
     ("version", JSON, Text),
     ("build_date", JSON, Text),
+    ("id", JSON, Text),
     ("cluster", JSON, Text),
     ("pid", JSON, Text),
     ("leader", JSON, Text),
@@ -352,7 +354,7 @@ pub const REPLY: &[Field] = &[
 ];
 
 /// The master's flags that the decoder reads. Of `acls` it reads only that it is there.
-pub const FLAGS: [&str; 19] = [
+pub const FLAGS: [&str; 21] = [
     "offer_constraints_re2_max_program_size",
     "acls",
     "allocation_interval",
@@ -369,7 +371,9 @@ pub const FLAGS: [&str; 19] = [
     "max_executors_per_agent",
     "max_executors_per_slave",
     "min_allocatable_resources",
+    "offer_timeout",
     "role_sorter",
+    "roles",
     "user_sorter",
     "whitelist",
 ];

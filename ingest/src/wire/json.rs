@@ -2,9 +2,11 @@
 
 use crate::fault::Fault;
 use model::cluster::Timestamp;
+use serde::de::value::MapDeserializer;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -18,7 +20,13 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
 
 /// A list's records, of which one that is bad spoils no other.
 pub fn parse_each<'a, T: Deserialize<'a>>(records: &[Raw<'a>]) -> impl Iterator<Item = Result<T, Fault>> {
-    records.iter().map(|record| parse(record.get()))
+    records.iter().map(|record| parse(record.get()).or_else(|fault| without_repeats(record.get()).ok_or(fault)))
+}
+
+/// Mesos 0.27 writes some keys twice.
+fn without_repeats<'a, T: Deserialize<'a>>(record: &'a str) -> Option<T> {
+    let members: BTreeMap<String, Raw> = serde_json::from_str(record).ok()?;
+    T::deserialize(MapDeserializer::<_, serde_json::Error>::new(members.into_iter())).ok()
 }
 
 /// A string, bare as in v0, or wrapped as in v1: `{"value":…}`, `{"type":…}` or `{"name":…}`.

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Agent {
     pub id: Sym,
+    /// Its id if it has none.
     pub hostname: Sym,
+    pub lacks_hostname: bool,
     /// `ip:port`, from its pid.
     pub address: Option<Sym>,
     /// The rest of its pid, such as `slave(1)`.

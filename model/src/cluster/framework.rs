@@ -1,4 +1,4 @@
-use super::{AgentId, BagId, FrameworkId, Groups, Minimum, Quantities, RoleId, Timestamp};
+use super::{AgentId, Appetite, BagId, FrameworkId, Groups, Minimum, Quantities, RoleId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Framework {
     pub offered: Quantities,
     /// Since it registered with this leader, in all of its roles.
     pub offer_counts: Option<OfferCounts>,
+    /// Over the same time.
+    pub call_counts: CallCounts,
+    pub appetite: Appetite,
     pub inverse_offers: Option<u32>,
     pub tasks: Option<u32>,
     pub registered: Option<Timestamp>,
@@ -176,6 +179,15 @@ impl OfferCounts {
     pub fn answered(self) -> u64 {
         self.accepted.saturating_add(self.declined)
     }
+}
+
+/// What a scheduler has asked of the master. Both are zero where the master does not count them.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct CallCounts {
+    /// Also those that came too late, or that the master rejected.
+    pub accepts: u64,
+    /// The launches and other operations in them that the master carried out.
+    pub operations: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

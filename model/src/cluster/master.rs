@@ -1,8 +1,11 @@
 use super::{CPUS, MEM, Minimum, ONE, Quantities, Timestamp};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Master {
+    /// It begins the id of each framework that first registered with this leader.
+    pub id: Option<String>,
     pub cluster_name: Option<String>,
     pub version: Option<String>,
     /// Where an operator reaches it.
@@ -13,6 +16,29 @@ pub struct Master {
     /// Such as `.example.com`, if every hostname ends in it.
     pub shared_domain: String,
     pub counted: Counted,
+    /// Since it was elected. `None` without its metrics.
+    pub rejections: Option<Rejections>,
+}
+
+impl Master {
+    /// False if its version is unknown.
+    pub fn is_older_than(&self, version: (u32, u32)) -> bool {
+        self.version.as_deref().and_then(version_number).is_some_and(|own| own < version)
+    }
+}
+
+pub fn version_number(version: &str) -> Option<(u32, u32)> {
+    let mut parts = version.split(['.', '-']).map(str::parse);
+    Some((parts.next()?.ok()?, parts.next()?.ok()?))
+}
+
+/// The master keeps no record of what it rejects, only these counts.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Rejections {
+    /// By reason, such as `task_invalid`.
+    pub tasks: BTreeMap<String, u64>,
+    /// By type, such as `reserve`.
+    pub operations: BTreeMap<String, u64>,
 }
 
 /// Figures from a source that has no list of the things themselves, such as the master's metrics alone.
@@ -33,6 +59,9 @@ pub struct Policy {
     pub custom_allocator: Option<String>,
     pub pause: Pause,
     pub allocation_interval_ms: i64,
+    pub offer_timeout_ms: Option<i64>,
+    /// From `--roles`. The master then refuses any other role but `*`.
+    pub allowed_roles: Option<Vec<String>>,
     pub max_executors: Option<u32>,
     /// Of the program that RE2 makes of a constraint's regex.
     pub max_regex_size: u32,
@@ -64,6 +93,8 @@ impl Default for Policy {
             custom_allocator: None,
             pause: Pause::No,
             allocation_interval_ms: 1000,
+            offer_timeout_ms: None,
+            allowed_roles: None,
             max_executors: None,
             max_regex_size: 100,
             unshared_names: Vec::new(),

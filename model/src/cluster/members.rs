@@ -38,7 +38,7 @@ pub(crate) fn intersection(left: &[Interval], right: &[Interval]) -> Vec<Interva
 pub fn parse_ranges(text: &str) -> Option<Vec<Interval>> {
     let inner = text.trim().strip_prefix('[')?.strip_suffix(']')?;
     let ranges = inner.split(',').filter(|range| !range.trim().is_empty()).map(|range| {
-        let (first, last) = range.split_once('-')?;
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
         Some((first.trim().parse().ok()?, last.trim().parse().ok()?)).filter(|(first, last)| first <= last)
     });
     ranges.collect::<Option<_>>().map(coalesce)

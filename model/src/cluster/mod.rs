@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_set;
+mod appetite;
 mod clocks;
 mod constraint;
 mod coverage;
@@ -20,6 +21,7 @@ mod workload;
 
 pub use agent::*;
 pub use agent_set::*;
+pub use appetite::*;
 pub use clocks::Clocks;
 pub use constraint::*;
 pub use coverage::*;

@@ -71,6 +71,8 @@ pub struct DiskSource {
     pub form: Sym,
     /// Mesos's own JSON, which a request must repeat to name the disk.
     pub json: Sym,
+    /// A `RAW` or `BLOCK` disk, which has no file system.
+    pub is_bare: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -46,9 +46,12 @@ impl Cluster {
 
     /// The top-level roles, which are the only ones that can have quota.
     pub fn quota_roles(&self) -> Vec<RoleId> {
-        let top =
-            self.roles.indices().filter(|&role| self.roles[role].parent.is_none() && self.roles[role].name != "*");
+        let top = self.roles.indices().filter(|&role| self.takes_quota_on(&self.roles[role].name));
         top.ordered_by_key(|&role| &self.roles[role].name).collect()
+    }
+
+    pub(crate) fn takes_quota_on(&self, role: &str) -> bool {
+        !role.contains('/') && (role != "*" || !(self.policy.guarantee_is_limit || self.master.is_older_than((1, 10))))
     }
 
     pub fn hostname(&self, agent: AgentId) -> &str {
@@ -102,6 +105,10 @@ impl Cluster {
         self.agents.iter().filter(|agent| agent.state != AgentState::Recovered).count()
     }
 
+    pub fn agents_in(&self, state: AgentState) -> impl Iterator<Item = AgentId> {
+        self.agents.indices().filter(move |&agent| self.agents[agent].state == state)
+    }
+
     pub fn live_frameworks(&self) -> impl Iterator<Item = (FrameworkId, &Framework)> {
         self.frameworks.iter_enumerated().filter(|(_, framework)| framework.state != FrameworkState::Completed)
     }
@@ -116,21 +123,30 @@ impl Cluster {
         if self.knows(Part::Frameworks) || self.knows(Part::Tasks) { counts.sum() } else { self.master.counted.tasks }
     }
 
-    /// The scalar resources of all agents, by name. Revocable ones stand apart, under v0's name for them.
+    /// The scalar resources of all agents, by name. Revocable ones stand apart.
     pub fn scalar_totals(&self) -> Vec<(String, Milli)> {
-        let resources = self.agents.iter().flat_map(|agent| &self.bags[agent.total]);
-        let scalars = resources.map(|one| (&self.kinds[one.kind], one.amount)).filter(|(kind, _)| kind.traits.scalar);
-        let sum = |revocable: bool| -> Quantities {
-            scalars
-                .clone()
-                .filter(|(kind, _)| kind.traits.revocable == revocable)
-                .map(|(kind, amount)| (kind.name, amount))
-                .collect()
-        };
-        let (firm, revocable) = (sum(false), sum(true));
+        self.named_totals(self.agents.indices(), |kind| kind.traits.scalar)
+    }
+
+    pub fn named_totals(
+        &self,
+        agents: impl Iterator<Item = AgentId>,
+        counts: fn(&Kind) -> bool,
+    ) -> Vec<(String, Milli)> {
+        let (mut firm, mut revocable) = (Quantities::default(), Quantities::default());
+        for one in
+            agents.flat_map(|agent| &self.bags[self.agents[agent].total]).filter(|one| counts(&self.kinds[one.kind]))
+        {
+            let kind = &self.kinds[one.kind];
+            if kind.traits.revocable { &mut revocable } else { &mut firm }.add(kind.name, one.amount);
+        }
         let firm = firm.iter().map(|(name, amount)| (self.resource_name(name).to_owned(), amount));
-        firm.chain(revocable.iter().map(|(name, amount)| (format!("{}_revocable", self.resource_name(name)), amount)))
-            .collect()
+        firm.chain(revocable.iter().map(|(name, amount)| (self.revocable_name(name), amount))).collect()
+    }
+
+    /// As v0 has it.
+    pub fn revocable_name(&self, name: NameId) -> String {
+        format!("{}_revocable", self.resource_name(name))
     }
 
     pub fn role_named(&self, name: &str) -> Option<RoleId> {
@@ -161,6 +177,13 @@ impl Cluster {
 
     pub fn sum(&self, bag: BagId) -> Quantities {
         sum_of(&self.kinds, &self.bags[bag])
+    }
+
+    /// One name's part of [`Self::sum`], without what is revocable.
+    pub fn firm_amount(&self, bag: BagId, name: NameId) -> Milli {
+        let is_firm = |kind: &Kind| kind.name == name && !kind.traits.revocable;
+        let firm = counted_once(&self.kinds, &self.bags[bag]).filter(|one| is_firm(&self.kinds[one.kind]));
+        firm.fold(0, |sum, one| sum.saturating_add(one.amount))
     }
 
     /// One name's part of [`Self::sum`].

@@ -107,6 +107,8 @@ pub struct TaskRecord {
     pub agent: Option<AgentId>,
     /// The workload does not list it, as it holds nothing or the master has yet to authorize it.
     pub is_unlisted: bool,
+    /// It has ended, and the master keeps it as active until its scheduler acknowledges that.
+    pub is_unacknowledged: bool,
     pub details: TaskDetails,
 }
 
@@ -151,7 +153,12 @@ impl TaskRecord {
     }
 
     pub fn reason(&self) -> Option<&str> {
-        self.details.statuses.last()?.reason.as_deref()
+        self.details.statuses.last().filter(|_| !self.is_ahead_of_statuses())?.reason.as_deref()
+    }
+
+    /// An agent sends the next status only once the last is acknowledged, but tells the master of the end at once.
+    pub fn is_ahead_of_statuses(&self) -> bool {
+        self.state.is_terminal() && self.details.statuses.last().is_some_and(|last| !last.state.is_terminal())
     }
 
     pub fn healthy(&self) -> Option<bool> {

@@ -27,7 +27,7 @@ pub fn actual(cluster: &Cluster, agent: AgentId, selector: &Selector) -> Text {
     said
 }
 
-/// Why these agents, which all fail the constraint in one way, fail it. `partly` is the regex made lax at both ends.
+/// Why these agents, which all fail the constraint, fail it. `partly` is the regex made lax at both ends.
 pub(crate) fn failure(
     cluster: &Cluster,
     constraint: &Constraint,
@@ -41,7 +41,12 @@ pub(crate) fn failure(
         let kind = if matches!(constraint.selector, Selector::Attribute(_)) { " attribute" } else { "" };
         return text!["has no ", noun(), kind];
     }
-    let is = text![noun(), " is ", Text::either(values.iter().map(Text::code))];
+    let absent = agents.iter().any(|&agent| value_of(cluster, agent, &constraint.selector).is_none());
+    let is = text![
+        noun(),
+        " is ",
+        Text::either(absent.then(|| "absent".into()).into_iter().chain(values.iter().map(Text::code)))
+    ];
     let operand = Text::code(if constraint.operand.is_empty() { "\"\"" } else { &constraint.operand });
     match constraint.predicate {
         Predicate::Equals => text![is, ", not ", operand],

@@ -15,7 +15,7 @@ pub struct Change {
     pub undo: Option<Undo>,
 }
 
-/// The last three come only from a history.
+/// `Offers` and `Gap` come only from a history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Topic {

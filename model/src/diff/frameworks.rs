@@ -16,11 +16,24 @@ impl Differ<'_> {
         for id in self.frameworks.removed.clone() {
             let message = match self.torn_down.get(&*old.frameworks[id].id) {
                 Some(&later) => text![later, " has been removed"],
+                // A new leader knows only the frameworks that have subscribed or run something.
+                None if self.has_failed_over() => text![&*old.frameworks[id].label, " is not known to the new leader"],
                 None => text![&*old.frameworks[id].label, " is no longer registered"],
             };
             self.note((Topic::Frameworks, Removed), "frameworks have gone", with_roles(old, id), message);
         }
         for id in self.frameworks.added.clone() {
+            // It may also have registered with an earlier leader between the two moments.
+            if !self.are_unrelated && !self.has_failed_over() && is_from_earlier_leader(new, id) {
+                let message = text![id, " is back after the failover"];
+                self.note(
+                    (Topic::Frameworks, Added),
+                    "frameworks are back after the failover",
+                    with_roles(new, id),
+                    message,
+                );
+                continue;
+            }
             let message = text![id, " has registered"];
             self.note((Topic::Frameworks, Added), "frameworks have registered", with_roles(new, id), message);
             new.frameworks[id]
@@ -126,6 +139,14 @@ impl Differ<'_> {
         let tally = "framework roles have other constraints";
         self.note((Topic::Constraints, kind), tally, things, text![framework, what]).undo = Some(undo);
     }
+}
+
+/// A framework's id is that of the master which first registered it, and a number.
+fn is_from_earlier_leader(cluster: &Cluster, id: FrameworkId) -> bool {
+    let maker = cluster.frameworks[id].id.rsplit_once('-').map(|(maker, _)| maker);
+    let is_master_id = |id: &&str| id.len() == 36 && id.split('-').count() == 5;
+    let ids = maker.filter(is_master_id).zip(cluster.master.id.as_deref().filter(is_master_id));
+    ids.is_some_and(|(maker, leader)| maker != leader)
 }
 
 fn with_roles(cluster: &Cluster, id: FrameworkId) -> Vec<Thing> {

@@ -6,6 +6,7 @@ mod differ;
 mod findings;
 mod frameworks;
 mod kinship;
+mod leader;
 mod pairing;
 mod quota;
 mod reservations;
@@ -36,7 +37,7 @@ pub struct Diff {
 pub async fn diff(old: &Snapshot, new: &Snapshot, pace: &Pace) -> Diff {
     let mut differ = Differ::new(old, new);
     compare_facts(&mut differ, &pace.stage(0.0..0.5)).await;
-    differ.compare_task_counts();
+    differ.compare_live_tasks();
     // A verdict that rests on an assumption on one side only may differ for that reason alone.
     let assumed = [old, new].into_iter().flat_map(|one| one.cluster.coverage.assumed_parts());
     let lopsided = assumed.filter(|&part| old.cluster.knows(part) != new.cluster.knows(part));
@@ -47,7 +48,8 @@ pub async fn diff(old: &Snapshot, new: &Snapshot, pace: &Pace) -> Diff {
     }
     differ.compare_findings(compares_verdicts);
     let warnings = differ.warnings();
-    let changes = differ.changes.into_iter().ordered_by_key(|change| change.topic).collect();
+    let changes =
+        differ.changes.into_iter().ordered_by_key(|change| (change.topic != Topic::Leader, change.topic)).collect();
     Diff { changes, not_compared: differ.not_compared, warnings }
 }
 
@@ -71,6 +73,7 @@ fn may_differ(differ: &Differ) -> bool {
 
 async fn compare_facts(differ: &mut Differ<'_>, pace: &Pace) {
     let may_differ = may_differ(differ);
+    differ.compare_leaders();
     if differ.can_compare(&[Part::Agents]) && may_differ {
         differ.compare_agents(&pace.stage(0.0..0.6)).await;
     }

@@ -1,11 +1,11 @@
-//! Tasks that were killed or went wrong, and how many each framework runs.
+//! Tasks that were killed or went wrong, and what each framework runs.
 
-use super::change::ChangeKind::Removed;
+use super::change::ChangeKind::{Added, Changed, Removed};
 use super::change::Topic;
 use super::differ::{Aspect, Differ};
-use crate::cluster::{FrameworkId, TaskState};
+use crate::cluster::*;
 use crate::tasks::Ending;
-use crate::words::{Text, Thing, count, plural, text};
+use crate::words::{Text, Thing, count, exact, plural, text};
 use foldhash::HashSet;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -17,9 +17,13 @@ impl Differ<'_> {
         }
         let (old, new) = (&self.old.report.endings, &self.new.report.endings);
         // A scheduler may use a task's id again.
-        let known: HashSet<_> = old.latest.iter().map(|one| (&one.id, one.time)).collect();
-        let is_news =
-            |one: &&Ending| !known.contains(&(&one.id, one.time)) && (old.cut_at.is_none() || one.time > old.cut_at);
+        let framework = |one: &Ending| self.frameworks.later(one.framework);
+        let known: HashSet<_> = old.latest.iter().map(|one| (framework(one), &one.id, one.state, one.time)).collect();
+        // An ending is first seen without its time, if its scheduler is slow to acknowledge.
+        let is_known = |one: &Ending| {
+            [one.time, None].iter().any(|&time| known.contains(&(Some(one.framework), &one.id, one.state, time)))
+        };
+        let is_news = |one: &&Ending| !is_known(one) && (old.cut_at.is_none() || one.time > old.cut_at);
         let news = new.latest.iter().filter(is_news).collect_vec();
         let at_least = if new.cut_at.is_some() && news.len() == new.latest.len() { "at least " } else { "" };
         let mut alike: BTreeMap<(FrameworkId, TaskState), Vec<&Ending>> = BTreeMap::new();
@@ -28,7 +32,11 @@ impl Differ<'_> {
         for ((framework, state), tasks) in alike {
             let agents = tasks.iter().filter_map(|task| task.agent).unique().collect_vec();
             let names = Text::list(tasks.iter().map(|task| &task.name).unique().map(Text::code));
-            let verb = if tasks.len() == 1 { state.as_verb() } else { state.as_verb().replace("was ", "were ") };
+            let verb = if tasks.len() == 1 {
+                state.as_verb()
+            } else {
+                state.as_verb().replace("was ", "were ").replace("is ", "are ")
+            };
             let places = if agents.is_empty() { text![] } else { text![", on ", Text::list(agents.iter().copied())] };
             let number = plural(tasks.len(), "task");
             let message = text![at_least, number, " of ", framework, " ", verb, ": ", names, places].capitalized();
@@ -38,14 +46,71 @@ impl Differ<'_> {
         }
     }
 
-    pub(super) fn compare_task_counts(&mut self) {
+    pub(super) fn compare_live_tasks(&mut self) {
         let (old, new) = (&self.old.cluster, &self.new.cluster);
         for (before, after) in self.frameworks.pairs.clone() {
-            let (was, is) = (old.frameworks[before].tasks.map(count), new.frameworks[after].tasks.map(count));
-            let aspect = Aspect { name: "live tasks", tally: "frameworks run more or fewer tasks", old: was, new: is };
-            self.note_aspect(Topic::Tasks, &|| (after.into(), vec![Thing::framework(new, after)]), aspect);
+            let (was, is) = (&old.frameworks[before], &new.frameworks[after]);
+            let about = || (after.into(), vec![Thing::framework(new, after)]);
+            let counts = Aspect {
+                name: "live tasks",
+                tally: "frameworks run more or fewer tasks",
+                old: was.tasks.map(count),
+                new: is.tasks.map(count),
+            };
+            let sizes = Aspect {
+                name: "allocation",
+                tally: "frameworks hold more or less",
+                old: allocation(old, was),
+                new: allocation(new, is),
+            };
+            let is_noted = self.note_aspect(Topic::Tasks, &about, counts).is_some()
+                | self.note_aspect(Topic::Tasks, &about, sizes).is_some();
+            let has_other_ids = self.old.report.endings.live[before] != self.new.report.endings.live[after];
+            if !is_noted && has_other_ids && was.id == is.id && self.both_know(Part::Tasks) {
+                let message = text![after, " has replaced tasks with others of the same size"];
+                self.note((Topic::Tasks, Changed), "frameworks have replaced tasks", about().1, message);
+            }
+        }
+        for id in self.frameworks.added.clone() {
+            if let Some(work) = work(new, id) {
+                self.note(
+                    (Topic::Tasks, Added),
+                    "new frameworks run tasks",
+                    vec![Thing::framework(new, id)],
+                    text![id, " runs ", work],
+                );
+            }
+        }
+        for id in self.frameworks.removed.clone() {
+            if let Some(work) = work(old, id) {
+                let message = text![&*old.frameworks[id].label, " ran ", work, ", which the master no longer lists"];
+                self.note(
+                    (Topic::Tasks, Removed),
+                    "frameworks have gone with their tasks",
+                    vec![Thing::framework(old, id)],
+                    message,
+                );
+            }
         }
     }
+}
+
+/// Sources differ in which other resources they give.
+fn allocation(cluster: &Cluster, framework: &Framework) -> Option<String> {
+    let amounts = framework.allocated().only(|name| [CPUS, MEM, DISK, GPUS].contains(&name));
+    let exactly = amounts.iter().map(|(name, amount)| format!("{} {}", exact(name, amount), cluster.noun_of(name)));
+    cluster.knows(Part::Frameworks).then(|| exactly.collect_vec().into_iter().join(", "))
+}
+
+/// "3 tasks with 6 CPU", if it has any.
+fn work(cluster: &Cluster, id: FrameworkId) -> Option<String> {
+    let framework = &cluster.frameworks[id];
+    let tasks = framework.tasks.filter(|&tasks| tasks > 0)?;
+    Some(format!(
+        "{} with {}",
+        plural(tasks, "task"),
+        cluster.say_all(&framework.allocated().only(|name| name != PORTS))
+    ))
 }
 
 fn tally(state: TaskState) -> &'static str {

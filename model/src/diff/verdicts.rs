@@ -35,12 +35,17 @@ impl Differ<'_> {
                 if gained.is_empty() && lost.is_empty() {
                     continue;
                 }
-                let totals = format!(" (from {} to {})", count(was.open().count()), count(is.open().count()));
+                let (from, to) = (was.open().count(), is.open().count());
+                // Totals would puzzle where other changes have a part in them.
+                let totals = |adds_up: bool| {
+                    if adds_up { format!(" (from {} to {})", count(from), count(to)) } else { String::new() }
+                };
+                let (after_gain, after_loss) = (totals(from + gained.count() == to), totals(to + lost.count() == from));
                 let who = text![after, " in role ", role];
                 let things = || vec![Thing::framework(&new.cluster, after), Thing::role(&new.cluster, role)];
                 if !gained.is_empty() {
                     let (agents, causes) = (plural(gained.count(), "agent"), self.carried(causes(&was, gained)));
-                    let message = text![who.clone(), " has gained ", agents, &*totals, ". Withheld before: ", causes];
+                    let message = text![who.clone(), " has gained ", agents, after_gain, ". Withheld before: ", causes];
                     self.note(
                         (Topic::Verdicts, ChangeKind::Added),
                         "framework roles have gained agents",
@@ -50,7 +55,7 @@ impl Differ<'_> {
                 }
                 if !lost.is_empty() {
                     let (agents, causes) = (plural(lost.count(), "agent"), causes(&is, lost));
-                    let message = text![who, " has lost ", agents, totals, ". Withheld now: ", causes];
+                    let message = text![who, " has lost ", agents, after_loss, ". Withheld now: ", causes];
                     self.note(
                         (Topic::Verdicts, ChangeKind::Removed),
                         "framework roles have lost agents",

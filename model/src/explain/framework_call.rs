@@ -9,7 +9,7 @@ use crate::words::{REDACTED_STEM, Text, plural, text};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-const UPDATE: &str = "The scheduler's call to /api/v1/scheduler. Add the framework's labels and any login in its webui_url, which are left out";
+const UPDATE: &str = "The scheduler's call to /api/v1/scheduler, which needs the Mesos-Stream-Id header of its subscription. Add the framework's labels and any login in its webui_url, which are left out";
 const OPERATOR: &str = "The operator's call to /api/v1";
 
 #[derive(Clone, PartialEq)]

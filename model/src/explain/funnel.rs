@@ -1,6 +1,7 @@
 //! The answer in a sentence, and where the agents drop out.
 
-use crate::cluster::AgentSet;
+use super::useless::{Scarcity, Useless, useless};
+use crate::cluster::{AgentSet, Constraint};
 use crate::gates::{Effect, Explanation, Step, Verdict, Wording, attribute_constraints};
 use crate::order::Ordered;
 use crate::words::{Text, agree, count, plural, text};
@@ -45,6 +46,28 @@ pub fn headline(explanation: &Explanation) -> Text {
 
 /// Why, in a sentence or two.
 pub fn cause(explanation: &Explanation) -> Text {
+    cause_given(explanation, useless(explanation))
+}
+
+pub(crate) fn cause_given(explanation: &Explanation, useless: Option<Useless>) -> Text {
+    let Some(useless) = useless.filter(|useless| useless.is_certain()) else {
+        let rules = withholding(explanation);
+        return if explanation.withheld.is_empty() && !explanation.case.scope.is_empty() {
+            Text::sentences(["No rule of the allocator withholds an agent.".into(), rules])
+        } else {
+            rules
+        };
+    };
+    let by_quota = (useless.scarcity != Scarcity::InUse).then(|| text![useless.reason(explanation).capitalized(), "."]);
+    Text::sentences([
+        by_quota.unwrap_or_default(),
+        useless.extent(&explanation.case.cluster).into(),
+        withholding(explanation),
+    ])
+}
+
+/// What keeps agents from it, or may. It is empty if nothing does.
+pub(crate) fn withholding(explanation: &Explanation) -> Text {
     let all = explanation.case.scope.len();
     if all == 0 {
         return "No agent is registered.".into();
@@ -59,24 +82,35 @@ pub fn cause(explanation: &Explanation) -> Text {
             .max_by_key(|(freed, _)| *freed)
             .map(|(_, hit)| hit)
     });
-    let mut said = match decisive.filter(|_| is_starved) {
+    let withheld = match decisive.filter(|_| is_starved) {
         Some(hit) if matches!(hit.gate.reason, Wording::Blanket(_)) => {
             text![explanation.message(hit, &[]).capitalized(), "."]
         }
         Some(hit) if hit.gate.name == attribute_constraints::GATE.name => {
-            "Its own constraints exclude every one.".into()
+            text!["Its own constraints exclude every one.", unmet_constraints(explanation)]
         }
         _ => tally(explanation),
     };
-    for hit in explanation.hits.iter().filter(|hit| hit.gate.effect == Effect::Doubts) {
+    let doubts = explanation.hits.iter().filter(|hit| hit.gate.effect == Effect::Doubts).map(|hit| {
         let agents = hit.agents.count();
         let verdict = if hit.gate.name == crate::gates::on_offer::GATE.name { "" } else { "uncertain " };
-        said.push(format!(" {} {} {verdict}{}.", count(agents), agree(agents, "is", "are"), hit.gate.tally));
+        format!("{} {} {verdict}{}.", count(agents), agree(agents, "is", "are"), hit.gate.tally).into()
+    });
+    Text::sentences([withheld].into_iter().chain(doubts))
+}
+
+/// Names the constraints that no agent passes, or else says that it takes several to exclude them all.
+fn unmet_constraints(explanation: &Explanation) -> Text {
+    const MOST_NAMED: usize = 3;
+    let (case, cluster) = (&explanation.case, &explanation.case.cluster);
+    let groups = case.request.constraints.as_deref().unwrap_or_default();
+    let is_unmet = |one: &&Constraint| cluster.evaluator().passing(cluster, one, case.scope.clone()).is_empty();
+    let unmet = groups.iter().flatten().unique().filter(is_unmet).take(MOST_NAMED).map(Text::code).collect_vec();
+    match groups {
+        _ if !unmet.is_empty() => text![" No agent passes ", Text::either(unmet), "."],
+        [only] if only.len() > 1 => text![" No agent passes all of ", Text::list(only.iter().map(Text::code)), "."],
+        _ => text![],
     }
-    if let Some(flaw) = common_flaw(explanation) {
-        said.push(format!(" No offer could start a task: they would hold {flaw}."));
-    }
-    said
 }
 
 fn tally(explanation: &Explanation) -> Text {
@@ -94,14 +128,7 @@ fn tally(explanation: &Explanation) -> Text {
         }
     }
     match parts.into_iter().ordered_by_key(|(agents, _)| std::cmp::Reverse(*agents)).map(|(_, said)| said).join(", ") {
-        none if none.is_empty() => "No rule of the allocator withholds an agent.".into(),
+        none if none.is_empty() => text![],
         parts => text!["Withheld: ", parts, "."],
     }
-}
-
-/// What the offers lack, if there are some and none could start a task.
-pub(crate) fn common_flaw(explanation: &Explanation) -> Option<&'static str> {
-    let flaws: Option<Vec<_>> = explanation.open().iter().map(|agent| explanation.flaw(agent)).collect();
-    let flaws = flaws.filter(|flaws| !flaws.is_empty())?;
-    Some(flaws.into_iter().all_equal_value().unwrap_or("no CPU or no memory"))
 }

@@ -12,6 +12,7 @@ mod quota_edit;
 mod repairs;
 mod replicas;
 mod size;
+mod useless;
 mod what_if;
 
 pub use constraint_table::*;
@@ -22,9 +23,11 @@ pub use framework_call::{Call, as_mesos_json, edit_warnings, json_caveat};
 pub use funnel::*;
 pub use matrix::*;
 pub use outage::*;
-pub use quota_edit::{QuotaCalls, QuotaEdit, quota_calls};
+pub use quota_edit::{QuotaCalls, QuotaEdit, quota_calls, say_bounds, say_quota_change};
 pub use replicas::{Name, Portion, Replicas};
 pub use size::Size;
+pub use useless::{Scarcity, Useless};
+pub(crate) use useless::{common_flaw, useless};
 
 /// To be said beside every answer that Mesos has room.
 pub const OWN_RULES: &str =

@@ -1,6 +1,6 @@
 //! A role's quota as someone has typed it, and the calls that would set it.
 
-use super::size::parse_scalars;
+use super::size::{is_blank, parse_scalars};
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::requests::call;
@@ -23,7 +23,7 @@ pub struct ParsedQuota {
 
 pub struct QuotaCalls {
     pub calls: Vec<Value>,
-    /// Why they are forced, as sentences.
+    /// Why they are forced, what they wipe, and why Mesos will refuse them, as sentences.
     pub warnings: Vec<String>,
 }
 
@@ -39,10 +39,12 @@ impl QuotaEdit {
         known.unwrap_or_else(|| Self { role: name.to_owned(), ..Self::default() })
     }
 
-    /// For another role. What has been typed stays, and a field that has not been touched shows that role's own.
+    /// For another role. An amount that has been typed stays. A blank does not, as it would wipe that role's bound.
     pub fn moved_to(&self, cluster: &Cluster, name: &str) -> Self {
         let (old, new) = (Self::current(cluster, &self.role), Self::current(cluster, name));
-        let kept = |typed: &String, old: String, new: String| if *typed == old { new } else { typed.clone() };
+        let kept = |typed: &String, old: String, new: String| {
+            if *typed == old || is_blank(typed) { new } else { typed.clone() }
+        };
         Self {
             role: new.role,
             guarantee: kept(&self.guarantee, old.guarantee, new.guarantee),
@@ -50,9 +52,13 @@ impl QuotaEdit {
         }
     }
 
-    pub fn role_fault(&self) -> Option<String> {
-        let not_top = (self.role.contains('/') || self.role == "*")
-            .then_some("Mesos takes quota only on a top-level role other than *");
+    pub fn role_fault(&self, cluster: &Cluster) -> Option<String> {
+        let why = if self.role == "*" {
+            "Mesos takes quota on * only from 1.10"
+        } else {
+            "Mesos takes quota only on a top-level role"
+        };
+        let not_top = (!cluster.takes_quota_on(&self.role)).then_some(why);
         role_name_fault(&self.role).or(not_top).map(crate::words::sentence)
     }
 
@@ -75,6 +81,24 @@ impl QuotaEdit {
     }
 }
 
+/// "The limit of web goes from 10 CPU to none. Its guarantee stays 4 CPU."
+pub fn say_quota_change(cluster: &Cluster, role: &str, new: &Quota) -> String {
+    let old = cluster.role_named(role).map(|role| cluster.roles[role].quota.clone()).unwrap_or_default();
+    let [old, new] = [&old, new].map(|quota| say_bounds(cluster, quota));
+    let change = |at: usize| {
+        if old[at] == new[at] { format!("stays {}", old[at]) } else { format!("goes from {} to {}", old[at], new[at]) }
+    };
+    let limit =
+        if cluster.policy.guarantee_is_limit { String::new() } else { format!(", and its limit {}", change(1)) };
+    format!("The guarantee of {role} {}{limit}.", change(0))
+}
+
+/// The guarantee and the limit.
+pub fn say_bounds(cluster: &Cluster, quota: &Quota) -> [String; 2] {
+    [quota.guarantee.iter().collect_vec(), quota.limit.iter().collect_vec()]
+        .map(|amounts| if amounts.is_empty() { "none".to_owned() } else { cluster.say_each(amounts.into_iter()) })
+}
+
 pub(super) fn scalars_json(cluster: &Cluster, amounts: impl Iterator<Item = (NameId, Milli)>) -> Value {
     amounts.map(|(name, amount)| (cluster.resource_name(name), json!({"value": to_units(amount)}))).collect()
 }
@@ -83,8 +107,16 @@ pub fn quota_calls(analysis: &Analysis, role_name: &str, quota: &Quota) -> Quota
     let role = analysis.role_named(role_name);
     let reasons = [overcommitment(analysis, role, quota), role.and_then(|role| excess_use(analysis, role, quota))];
     let forced = |reason| format!("{reason}. Mesos refuses that without \"force\", which this request sets.");
-    let warnings = reasons.into_iter().flatten().map(forced).collect_vec();
+    let mut warnings = reasons.into_iter().flatten().map(forced).collect_vec();
     let force = !warnings.is_empty();
+    warnings.extend(role.and_then(|role| dropped_bounds(analysis, role, quota)));
+    let is_allowed = role_name == "*"
+        || analysis.policy.allowed_roles.as_ref().is_none_or(|roles| roles.iter().any(|one| one == role_name));
+    warnings.extend(
+        (!is_allowed).then(|| {
+            format!("Role {role_name} is not in the master's --roles, so Mesos will refuse this with HTTP 400.")
+        }),
+    );
     if !analysis.policy.guarantee_is_limit {
         let (guarantees, limits) =
             (scalars_json(analysis, quota.guarantee.iter()), scalars_json(analysis, quota.limit.iter()));
@@ -103,6 +135,22 @@ pub fn quota_calls(analysis: &Analysis, role_name: &str, quota: &Quota) -> Quota
         .then(|| call("REMOVE_QUOTA", json!({"role": role_name})));
     let set = quota.is_set().then(|| call("SET_QUOTA", json!({"quota_request": request})));
     QuotaCalls { calls: remove.into_iter().chain(set).collect(), warnings }
+}
+
+/// Mesos replaces a quota whole.
+fn dropped_bounds(cluster: &Cluster, role: RoleId, new: &Quota) -> Option<String> {
+    let Role { name, quota: old, .. } = &cluster.roles[role];
+    let guarantees = old.guarantee.iter().filter(|&(name, _)| new.guarantee.get(name) == 0).collect_vec();
+    let limits = old
+        .limit
+        .iter()
+        .filter(|&(name, _)| new.limit.get(name).is_none() && !cluster.policy.guarantee_is_limit)
+        .collect_vec();
+    let dropped = [("guarantee", guarantees), ("limit", limits)].into_iter().filter(|(_, amounts)| !amounts.is_empty());
+    let dropped = dropped
+        .map(|(bound, amounts)| format!("its {bound} of {}", cluster.say_each(amounts.into_iter())))
+        .join(", and ");
+    (!dropped.is_empty()).then(|| format!("This takes from role {name} {dropped}."))
 }
 
 fn overcommitment(cluster: &Cluster, role: Option<RoleId>, quota: &Quota) -> Option<String> {

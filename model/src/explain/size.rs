@@ -4,6 +4,7 @@ use crate::cluster::*;
 use crate::words::near_misses;
 
 const EXAMPLE: &str = "Write it as cpus:8;mem:32GiB. Without a unit, mem and disk are in MB";
+const PORTS_EXAMPLE: &str = "Write ports:2 for any two, or ports:[80] for port 80";
 /// What people call Mesos's resources.
 const SYNONYMS: [(&str, &[&str]); 4] = [
     ("cpus", &["cpu", "core", "cores", "vcpu", "vcpus"]),
@@ -58,9 +59,17 @@ impl Size {
     }
 }
 
+pub(super) fn is_blank(text: &str) -> bool {
+    ["", "none"].iter().any(|blank| text.trim().eq_ignore_ascii_case(blank))
+}
+
 /// Scalars only, zeros included, as quota has them.
 pub(crate) fn parse_scalars(cluster: &Cluster, text: &str) -> Result<Limits, String> {
+    let text = if is_blank(text) { "" } else { text };
     let amounts = entries(text)?.into_iter().map(|(name, value)| match known_name(cluster, name) {
+        Ok(id) if cluster.names[id].shape != Shape::Scalar => {
+            Err(format!("Mesos takes quota only of scalar resources, so leave out {name}."))
+        }
         Ok(id) => Ok((id, number(name, value)?)),
         Err(Unknown::Slip(message)) => Err(message),
         Err(Unknown::Absent) => Err(format!("No agent has a resource called {name}.")),
@@ -116,6 +125,7 @@ fn number(name: &str, value: &str) -> Result<Milli, String> {
             Err(format!("{name} is under Mesos's smallest amount, 0.001."))
         }
         Ok(number) if (0.0..1e15).contains(&number) => Ok(to_milli(number)),
+        _ if name == "ports" => Err(format!("\"{value}\" is not an amount of ports. {PORTS_EXAMPLE}.")),
         _ => Err(format!("\"{value}\" is not an amount of {name}. {EXAMPLE}.")),
     }
 }

@@ -74,8 +74,11 @@ impl Edit {
         }
         request.quota = self.quota.as_ref().and_then(|edit| {
             let role = analysis.role_named(&edit.role).ok_or_else(|| format!("There is no role {}.", edit.role));
-            let role =
-                edit.role_fault().map_or(role, Err).map_err(|fault| errors.push((Field::Guarantee, fault))).ok()?;
+            let role = edit
+                .role_fault(analysis)
+                .map_or(role, Err)
+                .map_err(|fault| errors.push((Field::Guarantee, fault)))
+                .ok()?;
             let parsed = edit.parse(analysis);
             errors.extend(parsed.guarantee_error.map(|error| (Field::Guarantee, error)));
             errors.extend(parsed.limit_error.map(|error| (Field::Limit, error)));

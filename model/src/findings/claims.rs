@@ -2,6 +2,7 @@
 
 use super::finding::Finding;
 use super::phrases::evidence;
+use super::signs::{Owners, Sign};
 use crate::cluster::*;
 use crate::gates::Analysis;
 use crate::order::Ordered;
@@ -21,6 +22,8 @@ pub struct Claim {
     pub makers: Arc<[FrameworkId]>,
     /// Some framework could be offered it, be it asleep or away now.
     pub has_taker: bool,
+    /// Only looked for if it has no taker.
+    pub sign: Option<Sign>,
     /// Those of its idle parts.
     traits: Vec<Traits>,
 }
@@ -39,6 +42,7 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
     }
     let by_principal: HashMap<_, Arc<[FrameworkId]>> =
         by_principal.into_iter().map(|(key, ids)| (key, ids.into())).collect();
+    let owners = Owners::of(analysis);
     let claim = |entry: Entry| {
         let is_dynamic = entry.reservation(analysis).origin == Origin::Dynamic;
         let lots = entry
@@ -73,10 +77,14 @@ pub fn claims(analysis: &Analysis, outlooks: &[Outlook]) -> Vec<Claim> {
             volumes,
             makers,
             entry,
+            sign: None,
         };
         let mut candidates = in_role.get(&claim.entry.role).into_iter().flatten();
         claim.has_taker |=
             candidates.any(|outlook| outlook.eligible.contains(claim.entry.agent) && claim.suits(outlook));
+        if !claim.has_taker {
+            claim.sign = owners.sign(&claim.entry, claim.removed_maker(analysis).is_some());
+        }
         Some(claim)
     };
     let joined = analysis.roles.iter_enumerated().filter(|(_, role)| role.has_unread_framework);

@@ -1,5 +1,6 @@
 use super::blocked::Blocked;
 use super::claims::Claim;
+use super::rises::Rises;
 use crate::cluster::*;
 use crate::flow::Flow;
 use crate::gates::Analysis;
@@ -19,6 +20,7 @@ pub(crate) struct Facts<'a> {
     pub task_clock: Option<Timestamp>,
     pub failures: Failures<'a>,
     pub stuck: Vec<Stuck<'a>>,
+    pub rises: Rises,
 }
 
 impl Facts<'_> {

@@ -71,7 +71,8 @@ impl Severity {
 pub struct Finding {
     /// Filled from its [`Kind`].
     pub kind: String,
-    /// Names it in every snapshot for as long as it lasts. Filled from its kind and, unless set, its owners.
+    /// Names it in every snapshot for as long as it lasts, so it is made of Mesos's ids and never of its words.
+    /// Unless a kind sets it, it is its first framework and role.
     pub key: String,
     pub severity: Severity,
     pub message: Text,
@@ -114,13 +115,10 @@ impl Finding {
         }
         let framework = self.frameworks.first().map(|&id| &*cluster.frameworks[id].id);
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
-        // A leak quotes its volumes, and stays the same leak when it gains one.
-        let quoted = self.quoted().filter(|_| !self.has_releases());
-        let key = [kind.name].into_iter().chain(framework).chain(role).chain(quoted).join(" ");
-        Self { key, ..self }
+        Self { key: [kind.name].into_iter().chain(framework).chain(role).join(" "), ..self }
     }
 
-    /// Findings that share their owners differ in the codes that they quote: an attribute, or an operation.
+    /// The codes in its message, such as an attribute's name.
     pub(crate) fn quoted(&self) -> impl Iterator<Item = &str> {
         self.message.0.iter().filter_map(|span| if let Span::Code(code) = span { Some(&**code) } else { None })
     }
@@ -146,7 +144,7 @@ impl Finding {
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
         match &*self.kind {
             "crash_loop" => task,
-            "failing_agent" | "agents_lost" => agent,
+            "failing_agent" | "agents_lost" | "agents_not_back" => agent,
             "quota_limit" | "quota_unmet" | "unclaimed_reservation" => role,
             "odd_attribute" => self.quoted().next(),
             _ => framework.or(self.unlisted_frameworks.first().map(String::as_str)).or(role).or(agent),

@@ -9,7 +9,9 @@ mod groups;
 mod kinds;
 mod phrases;
 mod release;
+mod rises;
 mod settling;
+mod signs;
 
 pub use finding::{Finding, Kind, Severity};
 pub use groups::{grouped, leading_and_lesser};
@@ -18,7 +20,7 @@ pub use kinds::{
     agents_lost::KIND as AGENTS_LOST, declined_all::KIND as DECLINED_ALL, offers_held::KIND as OFFERS_HELD,
     starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK, unclaimed_reservation::KIND as UNCLAIMED_RESERVATION,
 };
-pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT};
+pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT, rejected::KIND as REJECTED};
 pub use release::{DATA_LOSS, OWNER_UNKNOWN, Release, releases};
 pub use settling::Settling;
 
@@ -39,15 +41,21 @@ pub(crate) fn findings(
     outlooks: &[Outlook],
     flow: &Flow,
     clocks: Clocks,
-    settling: Option<&mut Settling>,
+    mut settling: Option<&mut Settling>,
     stuck_log: Option<&mut StuckLog>,
 ) -> Vec<Finding> {
-    let (claims, blocked) = (claims::claims(cluster, outlooks), blocked::blocked(cluster, outlooks));
+    let (claims, blocked) = (claims::claims(cluster, outlooks), blocked::blocked(cluster, outlooks, flow));
+    let rises = settling
+        .as_deref_mut()
+        .zip(clocks.read_at)
+        .map(|(settling, now)| settling.rises(cluster, now))
+        .unwrap_or_default();
     let statuses = workload.records.iter().flat_map(|task| &task.details.statuses);
     let task_clock = clocks.master_now.or_else(|| statuses.filter_map(|status| status.time).max());
     let failures = Failures::of(cluster, workload, task_clock);
     let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
-    let facts = Facts { cluster, workload, outlooks, claims, blocked, flow, clocks, task_clock, failures, stuck };
+    let facts =
+        Facts { cluster, workload, outlooks, claims, blocked, flow, clocks, task_clock, failures, stuck, rises };
     let mut all = Vec::new();
     for (kind, find) in KINDS.iter().zip(kinds::FINDERS).filter(|(kind, _)| kind.can_be_judged(cluster)) {
         all.extend(find(&facts).into_iter().map(|finding| finding.finished(cluster, kind)));

@@ -3,6 +3,7 @@
 use super::carry::Carrier;
 use super::finding::{Finding, Kind, Onset};
 use super::kinds::KINDS;
+use super::rises::Rises;
 use crate::cluster::Timestamp;
 use crate::flow::{LASTING_MS, LONGEST_GAP_MS};
 use crate::gates::Analysis;
@@ -25,6 +26,8 @@ pub struct Settling {
     #[serde(skip)]
     last_cluster: Option<Analysis>,
     tracks: BTreeMap<String, Track>,
+    #[serde(default)]
+    rises: Rises,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +43,14 @@ struct Track {
 }
 
 impl Settling {
+    pub(super) fn rises(&mut self, cluster: &Analysis, now: Timestamp) -> Rises {
+        if self.last_read.is_some_and(|then| now - then > LONGEST_GAP_MS) {
+            self.rises = Rises::default();
+        }
+        cluster.master.rejections.iter().for_each(|rejections| self.rises.note(rejections, now));
+        self.rises
+    }
+
     /// Takes what one read shows, and returns what is to be reported.
     pub(super) fn settle(&mut self, cluster: &Analysis, found: Vec<Finding>, now: Timestamp) -> Vec<Finding> {
         let gap = self.last_read.replace(now).map(|then| now - then).filter(|gap| (0..=LONGEST_GAP_MS).contains(gap));

@@ -1,11 +1,11 @@
 //! The one answer to "why does it get no offers?", from the gates and the flow together.
 
 use super::history::Figures;
-use super::holds::Hold;
+use super::ports::offers_with_the_ports;
 use super::report::Flow;
 use super::standing::Standing;
 use crate::cluster::*;
-use crate::explain::{cause, headline};
+use crate::explain::{Scarcity, cause, headline, useless, withholding};
 use crate::gates::{Explanation, Verdict};
 use crate::words::{Members, Span, Text, agree, count, duration, plural, text};
 use itertools::Itertools;
@@ -23,7 +23,7 @@ pub struct Answer {
 impl Answer {
     /// All that follows the title.
     pub fn below(&self) -> Text {
-        Text::join([&self.detail, &self.remedy, &self.gates].into_iter().filter(|one| !one.is_empty()).cloned(), " ")
+        Text::sentences([&self.detail, &self.remedy, &self.gates].map(Text::clone))
     }
 }
 
@@ -53,12 +53,15 @@ pub fn answer(flow: &Flow, explanation: &Explanation, now: Option<Timestamp>) ->
         Standing::Served => Answer { detail: subject.served(), ..by_gates },
         Standing::Refusing => said(
             text![framework, " got ", subject.refusals(), " and declined them all"],
-            text!["If it has work waiting, the cause is in its scheduler."],
+            subject.whose_refusal(),
             subject.filters_unless_watched(),
         ),
+        Standing::Limited | Standing::Full => subject.of_no_use().unwrap_or(by_gates),
+        Standing::Portless => subject.portless(),
+        Standing::TimedOut => Answer { gates: by_gates.gates, ..subject.timed_out() },
         Standing::Holding => {
             let Some(hold) = flow.hold_of(framework) else { return by_gates };
-            said(flow.say_hold(cluster, hold, now), hold.say_harm(), hold.remedy())
+            said(flow.say_hold(cluster, hold, now), hold.say_harm(), hold.remedy(cluster))
         }
         Standing::Blocked { holders, agents } => {
             let holds = holders.iter().filter_map(|&holder| flow.hold_of(holder)).take(3);
@@ -66,7 +69,11 @@ pub fn answer(flow: &Flow, explanation: &Explanation, now: Option<Timestamp>) ->
             said(
                 text![framework, " goes without, as ", who, keep, subject.some_agents(*agents), " from it"],
                 Text::join(holds.map(|hold| text![flow.say_hold(cluster, hold, now), "."]), " "),
-                holders.first().and_then(|&holder| flow.hold_of(holder)).map(Hold::remedy).unwrap_or_default(),
+                holders
+                    .first()
+                    .and_then(|&holder| flow.hold_of(holder))
+                    .map(|hold| hold.remedy(cluster))
+                    .unwrap_or_default(),
             )
         }
         &Standing::Declined { is_sure } => {
@@ -166,6 +173,91 @@ impl Subject<'_> {
         }
     }
 
+    /// If not, some of its filters were left by an `ACCEPT`.
+    fn has_declined_each(&self) -> bool {
+        let totals = self.cluster.frameworks[self.framework].offer_counts;
+        totals.is_none_or(|totals| totals.accepted == 0 || totals.declined >= self.open as u64)
+    }
+
+    /// Offers that quota cuts may be too small for the task that waits.
+    fn whose_refusal(&self) -> Text {
+        let (room, largest) = (self.explanation.case.room(), &self.explanation.case.cluster.inventory().largest);
+        let caps =
+            ESSENTIALS.into_iter().map(|name| (name, room.cap(name))).filter(|&(name, cap)| cap < largest.get(name));
+        match caps.collect_vec() {
+            none if none.is_empty() => "If it has work waiting, the cause is in its scheduler.".into(),
+            caps => text![
+                "Quota leaves an offer at most ",
+                self.cluster.say_each(caps.into_iter()),
+                " unreserved. If it has work waiting that needs more, that is the cause. Otherwise its scheduler can say why."
+            ],
+        }
+    }
+
+    fn of_no_use(&self) -> Option<Answer> {
+        let useless = useless(self.explanation)?;
+        let reason =
+            (useless.scarcity != Scarcity::InUse).then(|| text![useless.reason(self.explanation).capitalized(), "."]);
+        Some(Answer {
+            title: text![self.framework, " gets ", useless.outcome(), ", as ", useless.blame(self.explanation)],
+            detail: Text::sentences([reason.unwrap_or_default(), useless.extent(self.cluster).into()]),
+            remedy: useless.remedy().into(),
+            gates: withholding(self.explanation),
+        })
+    }
+
+    fn portless(&self) -> Answer {
+        let holders = offers_with_the_ports(&self.explanation.case.cluster).map(|(id, _)| id);
+        let holders = holders.filter(|&id| id != self.framework).dedup().collect_vec();
+        let now = (!holders.is_empty()).then(|| text![" The ports are on offer to ", Text::list(holders), " now."]);
+        Answer {
+            title: text![
+                "Most offers to ",
+                self.framework,
+                " have no ports, as offers to the roles with quota hold them all"
+            ],
+            detail: text![
+                "It declined ",
+                self.refusals(),
+                ", and that is the cause if its tasks need a port. Quota cuts the CPU and memory of an offer, but not its ports.",
+                now.unwrap_or_default()
+            ],
+            remedy: text![
+                "Have the schedulers in those roles answer sooner, or suppress offers while they are idle. Or reserve ports for role ",
+                self.role,
+                "."
+            ],
+            gates: withholding(self.explanation),
+        }
+    }
+
+    fn timed_out(&self) -> Answer {
+        let (flag, (counts, when)) = (Text::code("--offer_timeout"), self.counts());
+        let timeout = duration(self.cluster.policy.offer_timeout_ms.unwrap_or(0));
+        Answer {
+            title: text![
+                "The master takes back the offers of ",
+                self.framework,
+                " after its ",
+                flag.clone(),
+                " of ",
+                timeout,
+                ", before the scheduler answers"
+            ],
+            detail: text![
+                "It took back ",
+                count(counts.rescinded),
+                " of ",
+                plural(counts.sent.max(counts.rescinded), "offer"),
+                " ",
+                when,
+                ". A launch on such an offer fails."
+            ],
+            remedy: text!["Raise ", flag, " on the master, or have the scheduler answer sooner."],
+            gates: text![],
+        }
+    }
+
     fn declined(&self, is_sure: bool, has_lasted: bool) -> (Text, Text) {
         let (agents, filters) = (self.some_agents(self.open), say_filters(self.cluster, self.role).unwrap_or_default());
         if !is_sure {
@@ -175,7 +267,8 @@ impl Subject<'_> {
                 plural(self.open, "agent"),
                 ", which is the likely cause. How long they last is not known."
             ];
-            return (text![self.framework, " probably gets no offers now, having declined ", agents], detail);
+            let how = if self.has_declined_each() { "having declined " } else { "as its launches left filters on " };
+            return (text![self.framework, " probably gets no offers now, ", how, agents], detail);
         }
         let title = if has_lasted { self.no_offer() } else { text![self.framework, " gets no offers"] };
         if self.shares_its_role() {
@@ -186,7 +279,8 @@ impl Subject<'_> {
             ];
             return (title, detail);
         }
-        (title, text!["It declined ", agents, ", and Mesos is honouring that."])
+        let how = if self.has_declined_each() { "It declined " } else { "It turned down what its launches left of " };
+        (title, text![how, agents, ", and Mesos is honouring that."])
     }
 
     fn starved(&self, ahead: &[FrameworkId], number: usize) -> Text {

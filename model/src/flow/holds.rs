@@ -4,7 +4,7 @@ use super::history::Age;
 use super::log::{SHORTEST_LASTING_MS, Sightings, registered_ms};
 use crate::cluster::*;
 use crate::order::Ordered;
-use crate::words::{Scale, Text, agree, plural, text};
+use crate::words::{Scale, Text, agree, duration, plural, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -84,9 +84,13 @@ impl Hold {
         }
     }
 
-    pub(crate) fn remedy(&self) -> Text {
-        let timeout = text![", or set ", Text::code("--offer_timeout"), " on the master"];
-        let otherwise = if self.lets_offers_lapse { text![", and restart it if it hangs"] } else { timeout };
+    pub(crate) fn remedy(&self, cluster: &Cluster) -> Text {
+        let flag = Text::code("--offer_timeout");
+        let otherwise = match cluster.policy.offer_timeout_ms {
+            _ if self.lets_offers_lapse => text![", and restart it if it hangs"],
+            Some(timeout) => text![", or lower the master's ", flag, ", which is ", duration(timeout)],
+            None => text![", or set ", flag, " on the master"],
+        };
         text!["Have the scheduler of ", self.framework, " decline what it does not use", otherwise, "."]
     }
 

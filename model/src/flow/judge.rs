@@ -6,6 +6,7 @@ use super::log::{Sightings, Wait};
 use super::standing::Standing;
 use super::turns::Turns;
 use crate::cluster::*;
+use crate::explain::Scarcity;
 use crate::gates::{Analysis, Verdict, on_offer};
 use crate::rollups::Outlook;
 use crate::words::MOST_LINKED;
@@ -17,6 +18,9 @@ use std::sync::OnceLock;
 const MOST: f64 = 0.75;
 /// Fewer declines are no sign that a scheduler takes nothing.
 const FEWEST_REFUSALS: u64 = 2;
+
+/// Ports that others hold on this part of its agents are missing from most of its offers.
+const MOSTLY: f64 = 0.5;
 
 pub(super) struct Judge<'a> {
     cluster: &'a Analysis,
@@ -63,6 +67,23 @@ impl Evidence<'_> {
         self.has_declined_for_long() || (self.is_alone && self.filters >= Some(self.outlook.eligible.count()))
     }
 
+    /// An `ACCEPT` leaves a filter as well, on what it did not use.
+    fn has_filters_from_declines_alone(&self) -> bool {
+        let accepted = self.totals.map_or(0, |totals| totals.accepted) as usize;
+        let by_declines = self.filters.map(|filters| filters.saturating_sub(accepted));
+        self.has_declined_for_long() || (self.is_alone && by_declines >= Some(self.outlook.eligible.count()))
+    }
+
+    /// Those in the last minutes, or else since it registered.
+    fn counts(&self) -> OfferCounts {
+        self.figures
+            .recent
+            .map(|(counts, _)| counts)
+            .filter(|counts| counts.sent > 0)
+            .or(self.totals)
+            .unwrap_or_default()
+    }
+
     fn has_had_recent_offer(&self, lasting_ms: i64) -> bool {
         self.figures.since_last_offer.is_some_and(|age| !age.is_at_least && age.ms < lasting_ms)
     }
@@ -79,23 +100,59 @@ impl<'a> Judge<'a> {
         Self { cluster, outlooks, seen, held: held.collect(), members, turns: OnceLock::new() }
     }
 
-    pub fn standing(&self, outlook: &Outlook, wait: Option<Wait>) -> Standing {
-        let reach = &outlook.reach;
-        if !reach.asking || reach.surely_open() == 0 {
+    /// For the outlook at that place.
+    pub fn standing(&self, place: usize) -> Standing {
+        let outlook = &self.outlooks[place];
+        if !outlook.reach.asking || outlook.reach.surely_open() == 0 {
             return Standing::Untold;
         }
-        if self.held.iter().any(|&(holder, _)| holder == reach.framework) {
+        let evidence = self.evidence(outlook, self.seen.waits[place]);
+        if self.times_out(&evidence) {
+            return Standing::TimedOut;
+        }
+        if self.held.iter().any(|&(holder, _)| holder == outlook.reach.framework) {
             return Standing::Holding;
         }
-        let evidence = self.evidence(outlook, wait);
-        if let Some(blocked) = self.blocked(&evidence) {
+        let by_offers = self.by_offers(&evidence);
+        // A scheduler is to blame only for turning down something useful.
+        let declines = matches!(by_offers, Standing::Refusing | Standing::Declined { .. });
+        match outlook.useless {
+            Some(useless) if useless.scarcity == Scarcity::InUse => {
+                if declines {
+                    Standing::Full
+                } else {
+                    by_offers
+                }
+            }
+            Some(useless) if declines || (useless.is_certain() && useless.is_total()) => Standing::Limited,
+            _ if by_offers == Standing::Refusing && self.seen.portless[place] >= MOSTLY => Standing::Portless,
+            _ => by_offers,
+        }
+    }
+
+    /// The master also takes offers back when quota changes or an agent leaves, so it must have had time to answer.
+    fn times_out(&self, evidence: &Evidence) -> bool {
+        let id = evidence.outlook.reach.framework;
+        let (sighting, counts, totals) =
+            (&self.seen.frameworks[id], evidence.counts(), evidence.totals.unwrap_or_default());
+        let late_accepts = self.cluster.frameworks[id].call_counts.accepts.saturating_sub(totals.accepted);
+        let gets_nothing_through = totals.answered() == 0 || (counts.accepted == 0 && late_accepts >= FEWEST_REFUSALS);
+        self.cluster.policy.offer_timeout_ms.is_some_and(|timeout| {
+            let has_had_time = sighting.registered_ms.is_none_or(|ms| ms >= timeout);
+            has_had_time
+                && (sighting.lets_offers_lapse || (gets_nothing_through && counts.rescinded >= FEWEST_REFUSALS))
+        })
+    }
+
+    fn by_offers(&self, evidence: &Evidence) -> Standing {
+        if let Some(blocked) = self.blocked(evidence) {
             blocked
         } else if evidence.has_waited {
-            self.why_it_waits(&evidence)
+            self.why_it_waits(evidence)
         } else if evidence.has_had_recent_offer(self.seen.lasting_ms) && !evidence.has_declined_for_long() {
             by_answers(evidence.figures.recent.map(|(counts, _)| counts).unwrap_or_default())
         } else {
-            self.at_a_glance(&evidence)
+            self.at_a_glance(evidence)
         }
     }
 
@@ -117,7 +174,7 @@ impl<'a> Judge<'a> {
     }
 
     fn blocked(&self, evidence: &Evidence) -> Option<Standing> {
-        if self.held.is_empty() || evidence.has_surely_declined() {
+        if self.held.is_empty() || evidence.has_filters_from_declines_alone() {
             return None;
         }
         let (holders, agents) = self.held_from(evidence.outlook);

@@ -1,7 +1,9 @@
 //! What is remembered of offers from one read to the next, under Mesos's ids.
 
 use super::history::History;
+use super::ports::portless_parts;
 use crate::cluster::*;
+use crate::gates::Analysis;
 use crate::rollups::Outlook;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
@@ -60,6 +62,24 @@ struct Entry {
     /// When it was last seen to answer an offer, and to have one taken back.
     last_answer: Option<Timestamp>,
     last_rescinded: Option<Timestamp>,
+    /// The part of its agents whose ports others held.
+    #[serde(default)]
+    portless: Mean,
+}
+
+/// Over the last dozen readings or so.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Mean {
+    readings: u32,
+    value: f64,
+}
+
+impl Mean {
+    fn note(&mut self, reading: f64) {
+        self.readings = (self.readings + 1).min(12);
+        // Rounded down, it comes to rest at zero.
+        self.value = ((self.value + (reading - self.value) / f64::from(self.readings)) * 100.0).floor() / 100.0;
+    }
 }
 
 /// The reads in a row in which a framework role could be offered an agent, and had no offer.
@@ -84,6 +104,7 @@ pub(super) struct Sightings {
     pub frameworks: IndexVec<FrameworkId, Sighting>,
     /// For each outlook.
     pub waits: Vec<Option<Wait>>,
+    pub portless: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -110,7 +131,7 @@ impl OfferLog {
         Self { lasting_ms, span: None, elected: None, runs: Runs::default(), frameworks: BTreeMap::new() }
     }
 
-    fn note(&mut self, cluster: &Cluster, outlooks: &[Outlook], clocks: Clocks, now: Timestamp) -> Sightings {
+    fn note(&mut self, cluster: &Analysis, outlooks: &[Outlook], clocks: Clocks, now: Timestamp) -> Sightings {
         let span = self.span.filter(|(_, last)| (0..=LONGEST_GAP_MS).contains(&(now - last)));
         let is_repeat = span.is_some_and(|(_, last)| last == now);
         let since = span.map_or(now, |(first, _)| first);
@@ -139,6 +160,14 @@ impl OfferLog {
             .iter()
             .map(|outlook| entries[outlook.reach.framework].note_waiting(cluster, outlook, now, is_repeat))
             .collect();
+        let portless = outlooks.iter().zip(portless_parts(cluster, outlooks)).map(|(outlook, part)| {
+            let mean = &mut entries[outlook.reach.framework].portless;
+            if !is_repeat {
+                mean.note(part);
+            }
+            mean.value
+        });
+        let portless = portless.collect();
         let frameworks = entries
             .iter()
             .zip(&cluster.frameworks)
@@ -154,13 +183,14 @@ impl OfferLog {
             lasting_ms: self.lasting_ms,
             frameworks,
             waits,
+            portless,
         }
     }
 }
 
 impl Sightings {
     /// Without a log there is only this one moment.
-    pub fn of(cluster: &Cluster, outlooks: &[Outlook], clocks: Clocks, log: Option<&mut OfferLog>) -> Self {
+    pub fn of(cluster: &Analysis, outlooks: &[Outlook], clocks: Clocks, log: Option<&mut OfferLog>) -> Self {
         if let Some((log, now)) = log.zip(clocks.read_at) {
             return log.note(cluster, outlooks, clocks, now);
         }
@@ -179,6 +209,7 @@ impl Sightings {
             lasting_ms: LASTING_MS,
             frameworks: cluster.frameworks.iter().map(sighting).collect(),
             waits: vec![None; outlooks.len()],
+            portless: portless_parts(cluster, outlooks),
         }
     }
 }

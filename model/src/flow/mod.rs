@@ -9,6 +9,7 @@ mod history;
 mod holds;
 mod judge;
 mod log;
+mod ports;
 mod report;
 mod standing;
 mod turns;

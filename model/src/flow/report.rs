@@ -44,8 +44,7 @@ impl Flow {
         let mut holds = holds(cluster, &seen);
         let judge = Judge::new(cluster, outlooks, &seen, &holds);
         let mut standings = Vec::new();
-        let judged: Vec<_> =
-            outlooks.par_iter().zip(&seen.waits).map(|(one, &wait)| judge.standing(one, wait)).collect();
+        let judged: Vec<_> = (0..outlooks.len()).into_par_iter().map(|place| judge.standing(place)).collect();
         for (outlook, standing) in outlooks.iter().zip(judged) {
             let framework = outlook.reach.framework;
             if let Standing::Blocked { holders, .. } = &standing {
@@ -55,6 +54,11 @@ impl Flow {
                 }
             }
             standings.push((framework, outlook.reach.role, standing));
+        }
+        // One that keeps others waiting is a hoarder first, though its offers time out.
+        let hurts = |id| holds.iter().any(|hold| hold.framework == id && !hold.others_without.is_empty());
+        for (_, _, standing) in standings.iter_mut().filter(|(id, _, one)| *one == Standing::TimedOut && hurts(*id)) {
+            *standing = Standing::Holding;
         }
         let held_agents = holds.iter().flat_map(|hold| hold.offers(cluster)).map(|offer| offer.agent);
         Self {
@@ -105,8 +109,8 @@ impl Flow {
         hold.say(cluster, self.age_of(hold, now))
     }
 
-    /// For a picture that is to hold still. While a cluster is watched, offers that pass through are left out.
-    pub fn shows_offers_on(&self, agent: AgentId) -> bool {
-        self.watched_since.is_none() || self.held_agents.binary_search(&agent).is_ok()
+    /// Any other offer is taken to be passing through, and leaves its resources usable.
+    pub fn has_held_offers_on(&self, agent: AgentId) -> bool {
+        self.held_agents.binary_search(&agent).is_ok()
     }
 }

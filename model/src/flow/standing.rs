@@ -1,6 +1,6 @@
 use crate::cluster::FrameworkId;
 use crate::gates::Verdict;
-use crate::words::{Text, text};
+use crate::words::{Text, plural, text};
 use serde::{Deserialize, Serialize};
 
 /// How a framework fares for offers in one role.
@@ -13,6 +13,14 @@ pub enum Standing {
     Served,
     /// It gets offers, and declines them all.
     Refusing,
+    /// A limit or a guarantee leaves its offers too little to start a task.
+    Limited,
+    /// It declines its offers, and its agents have too little free to start a task.
+    Full,
+    /// It declines its offers, which mostly come without ports.
+    Portless,
+    /// The master takes its offers back before it answers.
+    TimedOut,
     /// It does not answer its offers.
     Holding,
     /// Its role's decline filters keep its agents from it. One moment can show only that this is likely.
@@ -32,7 +40,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// It gets no new offers, though the gates leave it agents.
+    /// It gets no new offers that it can use, though the gates leave it agents.
     pub fn goes_without(&self) -> bool {
         !matches!(self, Self::Untold | Self::Served | Self::Refusing)
     }
@@ -41,6 +49,10 @@ impl Standing {
     pub fn label(&self) -> Option<&'static str> {
         Some(match self {
             Self::Untold | Self::Served | Self::Refusing => return None,
+            Self::Limited => "Cut by quota",
+            Self::Full => "Agents are full",
+            Self::Portless => "Gets no ports",
+            Self::TimedOut => "Offers time out",
             Self::Holding => "Holds offers",
             Self::Declined { is_sure: true } => "Declined all",
             Self::Declined { is_sure: false } => "Has declined",
@@ -50,13 +62,22 @@ impl Standing {
         })
     }
 
-    /// Adds to the gates' reasons for one agent what keeps an offer of it from coming.
-    pub fn qualify(&self, verdict: Verdict, why: Text) -> Text {
+    /// Adds to the gates' reasons for one agent what keeps such an offer from coming. `filters` are those of its role.
+    pub fn qualify(&self, verdict: Verdict, why: Text, filters: Option<u32>) -> Text {
         match self {
             _ if verdict == Verdict::Withheld => why,
             Self::Declined { is_sure: true } => text![why, ". But it has declined, and gets no offers"],
             Self::Starved { .. } => text![why, ". But others come first, and it gets no turn"],
-            _ => why,
+            Self::Portless => text![why, ". But offers to roles with quota mostly hold its ports"],
+            _ => match filters.filter(|&filters| filters > 0 && verdict == Verdict::Offerable) {
+                Some(filters) => text![
+                    why,
+                    ". Its role has ",
+                    plural(filters, "decline filter"),
+                    " in force, the likely cause if no offer comes"
+                ],
+                None => why,
+            },
         }
     }
 
@@ -66,6 +87,10 @@ impl Standing {
             Self::Untold => return None,
             Self::Served => "served",
             Self::Refusing => "refusing",
+            Self::Limited => "limited",
+            Self::Full => "agents_full",
+            Self::Portless => "without_ports",
+            Self::TimedOut => "timed_out",
             Self::Holding => "holding",
             Self::Declined { is_sure: true } => "declined_all",
             Self::Declined { is_sure: false } => "probably_declined_all",

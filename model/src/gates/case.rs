@@ -2,7 +2,7 @@ use super::offer::{DiskOrder, Parts};
 use super::shortfalls::Shortfalls;
 use super::terms::Terms;
 use super::{Analysis, Request, Returned, Room};
-use crate::cluster::{Agent, AgentId, AgentSet, Capability, Constraint, Quantities};
+use crate::cluster::{Agent, AgentId, AgentSet, Appetite, Capability, Constraint, Milli, Quantities};
 use crate::constraints::Pattern;
 use crate::memo::Memo;
 use std::ops::Range;
@@ -45,6 +45,31 @@ impl Case {
 
     pub fn lacks(&self, capability: Capability) -> bool {
         !self.request.capabilities.has(capability)
+    }
+
+    pub fn appetite(&self) -> Option<&Appetite> {
+        self.request.framework.map(|id| &self.cluster.frameworks[id].appetite)
+    }
+
+    /// Of CPU and of memory, for one task.
+    pub fn least_on(&self, agent: AgentId) -> [Milli; 2] {
+        self.appetite().map_or([1, 1], |appetite| appetite.least_on(agent))
+    }
+
+    /// The agents with a reservation that the role reaches, or with revocable resources that the framework takes.
+    pub fn with_unrationed(&self) -> AgentSet {
+        let inventory = self.cluster.inventory();
+        let mut agents = if self.lacks(Capability::Revocable) {
+            self.none()
+        } else {
+            self.agents_with("with revocable lots", |agent, _| {
+                inventory.on(agent).iter().any(|lot| lot.traits.revocable)
+            })
+        };
+        let owners = self.terms.reserver.into_iter().flat_map(|role| self.cluster.lineage(role));
+        let reserved = owners.flat_map(|role| &inventory.reserved_on[role]);
+        reserved.filter(|agent| self.scope.contains(&agent.index())).for_each(|&agent| agents.insert(agent));
+        agents
     }
 
     /// With every offer returned.

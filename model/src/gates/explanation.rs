@@ -169,10 +169,11 @@ impl Explanation {
         self.case.offer(agent)
     }
 
-    /// What such an offer lacks that every task needs.
+    /// What such an offer holds, if it has none of something that the framework's tasks need.
     pub fn flaw(&self, agent: AgentId) -> Option<&'static str> {
-        let offer = self.offer(agent);
+        let (offer, [cpus, mem]) = (self.offer(agent), self.case.least_on(agent));
         match (offer.get(CPUS) > 0, offer.get(MEM) > 0) {
+            (has_cpus, has_mem) if (has_cpus || cpus == 0) && (has_mem || mem == 0) => None,
             (true, true) => None,
             (false, true) => Some("memory but no CPU"),
             (true, false) => Some("CPU but no memory"),

@@ -20,13 +20,13 @@ pub struct Lot {
 
 impl Lot {
     /// Neither allocated nor on offer.
-    pub fn idle(&self) -> Milli {
+    pub fn untouched(&self) -> Milli {
         self.total - self.allocated - self.offered
     }
 
     /// What the allocator could offer with `returned` of the present offers back. A shared volume is always there.
     pub fn available(&self, returned: Milli) -> Milli {
-        if self.traits.shared { self.total } else { self.idle() + returned.min(self.offered) }
+        if self.traits.shared { self.total } else { self.untouched() + returned.min(self.offered) }
     }
 
     /// Only these are cut by quota.

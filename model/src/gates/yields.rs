@@ -1,6 +1,5 @@
 //! How much a framework role could really start tasks on.
 
-use super::case::Case;
 use super::offer::DiskOrder;
 use super::{Explanation, Room};
 use crate::cluster::*;
@@ -9,7 +8,7 @@ use foldhash::HashMap;
 /// More would seldom be used again.
 const MOST_KEPT: usize = 16;
 
-/// Of the agents whose offer would hold both CPU and memory.
+/// Of the agents whose offer would hold the CPU and memory that the framework's tasks cannot do without.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Yield {
     pub agents: usize,
@@ -39,14 +38,14 @@ impl Yields {
             self.0.entry((shared_room.clone(), terms.capabilities)).or_insert_with(|| vec![None; inventory.classes()]);
         let cpus_and_mem = |offer: Quantities| [CPUS, MEM].map(|name| offer.get(name));
         let (mut sum, mut unrationed) = (Yield::default(), Quantities::default());
-        let (open, special) = (explanation.open(), with_unrationed(case));
+        let (open, special) = (explanation.open(), case.with_unrationed());
         for agent in open.clone().without(&special).iter() {
             let offer = || cpus_and_mem(case.parts(agent).offer(&cluster.policy, &shared_room, DiskOrder::Best));
             let [cpus, mem] = *by_class[inventory.class(agent)].get_or_insert_with(offer);
-            sum.add_if_useful([cpus.min(caps[0]), mem.min(caps[1])]);
+            sum.add_if_useful([cpus.min(caps[0]), mem.min(caps[1])], case.least_on(agent));
         }
         for agent in open.and(&special).iter() {
-            if sum.add_if_useful(cpus_and_mem(case.offer(agent))) {
+            if sum.add_if_useful(cpus_and_mem(case.offer(agent)), case.least_on(agent)) {
                 let usable = inventory.on(agent).iter().filter(|lot| {
                     !lot.is_rationed()
                         && terms.reaches(cluster, lot)
@@ -62,8 +61,8 @@ impl Yields {
 }
 
 impl Yield {
-    fn add_if_useful(&mut self, [cpus, mem]: [Milli; 2]) -> bool {
-        let is_useful = cpus != 0 && mem != 0;
+    fn add_if_useful(&mut self, [cpus, mem]: [Milli; 2], least: [Milli; 2]) -> bool {
+        let is_useful = (cpus != 0 || least[0] == 0) && (mem != 0 || least[1] == 0);
         if is_useful {
             self.agents += 1;
             self.cpus = self.cpus.saturating_add(cpus);
@@ -71,18 +70,4 @@ impl Yield {
         }
         is_useful
     }
-}
-
-/// The agents with a reservation that the role reaches, or with revocable resources that the framework takes.
-fn with_unrationed(case: &Case) -> AgentSet {
-    let inventory = case.cluster.inventory();
-    let mut agents = if case.lacks(Capability::Revocable) {
-        case.none()
-    } else {
-        case.agents_with("with revocable lots", |agent, _| inventory.on(agent).iter().any(|lot| lot.traits.revocable))
-    };
-    let owners = case.terms.reserver.into_iter().flat_map(|role| case.cluster.lineage(role));
-    let reserved = owners.flat_map(|role| &inventory.reserved_on[role]);
-    reserved.filter(|agent| case.scope.contains(&agent.index())).for_each(|&agent| agents.insert(agent));
-    agents
 }

@@ -50,8 +50,7 @@ pub(super) fn between(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Ha
     let groups = by_tally.into_iter().map(|(_, changes)| changes.collect_vec());
     let of_changes =
         few.into_iter().map(|change| vec![change]).chain(groups).filter_map(|all| joined(&new.cluster, all, time));
-    let others = failover(old, new, time).into_iter().chain(holds(old, new, time));
-    others.map(|event| Happening { event, undos: Vec::new() }).chain(of_changes).collect()
+    holds(old, new, time).into_iter().map(|event| Happening { event, undos: Vec::new() }).chain(of_changes).collect()
 }
 
 fn joined(cluster: &Cluster, changes: Vec<Change>, time: Timestamp) -> Option<Happening> {
@@ -65,17 +64,6 @@ fn joined(cluster: &Cluster, changes: Vec<Change>, time: Timestamp) -> Option<Ha
     let things = changes.iter().flat_map(|change| &change.things).unique().cloned().collect();
     let event = Event::new(time, first.topic, first.tally, Phrase::of(cluster, &message), things);
     Some(Happening { event, undos: changes.into_iter().filter_map(|change| change.undo).collect() })
-}
-
-fn failover(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Option<Event> {
-    let (was, is) = (&old.cluster.master, &new.cluster.master);
-    was.elected.zip(is.elected).filter(|(before, after)| before != after)?;
-    let leader = is.url.as_ref().map(|url| format!(", at {url}")).unwrap_or_default();
-    let version =
-        is.version.as_ref().filter(|_| was.version != is.version).map(|version| format!(". It runs Mesos {version}"));
-    let message =
-        format!("The master failed over, and a new leader was elected{leader}{}", version.unwrap_or_default());
-    Some(Event::new(time, Topic::Leader, "failovers", message.into(), Vec::new()))
 }
 
 /// Frameworks that have begun or ceased to sit on offers.

@@ -1,10 +1,12 @@
 //! When each finding began and ended, and what changed just before.
 
+use super::Span;
 use super::events::{Event, Happening};
 use crate::cluster::Timestamp;
 use crate::diff::{Topic, undone};
 use crate::findings::{Finding, Severity};
 use crate::snapshot::Snapshot;
+use crate::words::duration;
 use crate::words::{Phrase, Thing};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,24 @@ pub struct Lifetime {
     pub things: Vec<Thing>,
     /// A cause first, and then the latest first.
     pub just_before: Vec<Lead>,
+}
+
+impl Lifetime {
+    /// The moment to open for a time on its bar, which begins before a read reported it. `slack` is a near miss.
+    pub fn moment_for(&self, time: Timestamp, slack: i64) -> Option<Timestamp> {
+        (self.since - slack..=self.reported).contains(&time).then_some(self.reported)
+    }
+
+    /// How long it stood, if it has ended. Where either end was not observed, that is only the least.
+    pub fn say_length(&self, gaps: &[Span]) -> Option<String> {
+        let until = self.until?;
+        let is_end_seen = !gaps.iter().any(|gap| (gap.from..gap.to).contains(&until));
+        Some(format!(
+            "{}{}",
+            if self.is_onset_seen && is_end_seen { "" } else { "at least " },
+            duration(until - self.since)
+        ))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -100,7 +100,7 @@ fn of_cluster(
     measure: Measure,
 ) -> Option<i64> {
     let fill = |name| {
-        let split = snapshot.report.steady_capacity.get(&name).copied().unwrap_or_default();
+        let split = snapshot.report.steady_capacity.firm.get(&name).copied().unwrap_or_default();
         Fill::of_split(&split, stranded.map_or(0, |all| all.get(name)))
     };
     match measure {

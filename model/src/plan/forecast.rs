@@ -3,13 +3,13 @@
 use super::additions::add_like;
 use crate::cluster::*;
 use crate::diff::{ChangeKind, changed_findings};
-use crate::explain::{Departure, OWN_RULES, limits_of_moving_work, quota_calls, without};
+use crate::explain::{Departure, OWN_RULES, Outage, limits_of_moving_work, quota_calls, say_quota_change, without};
 use crate::gates::{Analysis, Explanation, Request, Verdict, Yield, Yields};
 use crate::order::Ordered;
 use crate::pace::Pace;
-use crate::requests::{about_agent, curl};
+use crate::requests::{MARK_GONE_SINCE, about_agent, curl};
 use crate::snapshot::Snapshot;
-use crate::words::{Phrase, Text, agree, plural, text};
+use crate::words::{Phrase, Text, agree, count, plural, text};
 use itertools::Itertools;
 
 pub const MOST_ADDED: usize = 50_000;
@@ -28,6 +28,8 @@ pub struct Forecast {
     pub after: Analysis,
     /// Those that lose most first.
     pub effects: Vec<Effect>,
+    /// The old quota beside the new, as a sentence.
+    pub quota_change: Option<String>,
     pub warnings: Vec<Text>,
     /// Shell commands, in order.
     pub requests: Vec<String>,
@@ -100,9 +102,10 @@ pub async fn forecast(before: &Analysis, plan: &Plan, pace: &Pace) -> Forecast {
     let effects = effects(before, &after, pace).await;
     let quota = plan.quota.as_ref().map(|(role, quota)| quota_calls(before, role, quota));
     let (quota_calls, forced) = quota.map(|quota| (quota.calls, quota.warnings)).unwrap_or_default();
-    let calls =
-        quota_calls.into_iter().chain(plan.lose.iter().map(|agent| about_agent(before, "MARK_AGENT_GONE", agent)));
+    let gone = plan.lose.iter().filter(|_| !before.master.is_older_than(MARK_GONE_SINCE));
+    let calls = quota_calls.into_iter().chain(gone.map(|agent| about_agent(before, "MARK_AGENT_GONE", agent)));
     Forecast {
+        quota_change: plan.quota.as_ref().map(|(role, quota)| say_quota_change(before, role, quota)),
         warnings: forced.into_iter().map(Text::from).chain(warnings(before, plan, &effects)).collect(),
         requests: calls.map(|call| curl(before, &call)).collect(),
         effects,
@@ -140,7 +143,30 @@ pub async fn finding_changes(before: &Cluster, after: &Cluster, pace: &Pace) -> 
         .collect()
 }
 
-fn warnings(cluster: &Cluster, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
+const GONE_FOR_GOOD: &str = "MARK_AGENT_GONE cannot be undone: it ends the agent's tasks, and gives up its reservations and \
+    volumes. For a host that will come back, plan rolling maintenance instead.";
+const NO_MARKING: &str =
+    "This master cannot mark an agent as gone, which came with Mesos 1.5, so there is no request for that.";
+
+/// A limit stops no task, so the harm comes later.
+fn no_restarts(cluster: &Analysis, (name, quota): &(String, Quota)) -> Option<Text> {
+    let role = cluster.role_named(name)?;
+    let consumed = &cluster.accounts().consumed[role];
+    let excess: Quantities = quota
+        .limit
+        .iter()
+        .map(|(name, limit)| (name, consumed.get(name) - limit))
+        .filter(|&(_, over)| over > 0)
+        .collect();
+    (!excess.is_empty()).then(|| {
+        text![
+            "The running tasks of ", role, " would stay, but one that stops could not start again outside the role's reservations until the role has shed ",
+            cluster.say_all(&excess), "."
+        ]
+    })
+}
+
+fn warnings(cluster: &Analysis, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
     let left_out = effects
         .iter()
         .filter(|effect| effect.is_left_out())
@@ -153,12 +179,14 @@ fn warnings(cluster: &Cluster, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
     let unsure = effects.iter().filter(|effect| !effect.is_sure).map(|effect| effect.framework).unique().collect_vec();
     let warnings = [
         (!left_out.is_empty()).then(|| text![Text::list(left_out), " would get no offer that could start a task."]),
-        (!plan.lose.is_empty()).then(|| {
-            "MARK_AGENT_GONE cannot be undone: it ends the agent's tasks, and gives up its reservations and volumes. For a host that \
-             will come back, plan rolling maintenance instead.".into()
-        }),
-        plan.add.filter(|_| names_hosts).map(|_| "Some constraints test the hostname. The new hosts are judged under made-up names.".into()),
-        (!unsure.is_empty()).then(|| text!["Some verdicts are uncertain for ", Text::list(unsure), ". Those agents are counted."]),
+        plan.quota.as_ref().and_then(|quota| no_restarts(cluster, quota)),
+        (!plan.lose.is_empty())
+            .then(|| if cluster.master.is_older_than(MARK_GONE_SINCE) { NO_MARKING } else { GONE_FOR_GOOD }.into()),
+        plan.add
+            .filter(|_| names_hosts)
+            .map(|_| "Some constraints test the hostname. The new hosts are judged under made-up names.".into()),
+        (!unsure.is_empty())
+            .then(|| text!["Some verdicts are uncertain for ", Text::list(unsure), ". Those agents are counted."]),
     ];
     let limits = if plan.lose.is_empty() { vec![OWN_RULES.to_owned()] } else { limits_of_moving_work(cluster) };
     warnings
@@ -169,11 +197,25 @@ fn warnings(cluster: &Cluster, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
 }
 
 impl Forecast {
+    /// What matters most, and what matters next. Lost work comes first, unless a quota shuts someone out.
+    pub fn headlines(&self, plan: &Plan, outage: Option<&Outage>) -> (Text, Option<Text>) {
+        let is_shut_out = plan.quota.is_some() && self.effects.iter().any(Effect::is_left_out);
+        match outage.map(|outage| outage.headline(plan.lose.count())) {
+            Some(loss) if !is_shut_out => (loss, Some(self.headline())),
+            loss => (self.headline(), loss),
+        }
+    }
+
     pub fn headline(&self) -> Text {
         let those = |test: fn(&Effect) -> bool| {
             self.effects.iter().filter(|one| test(one)).map(|one| one.framework).unique().collect_vec()
         };
         let (left_out, losers, gainers) = (those(Effect::is_left_out), those(Effect::loses), those(Effect::gains));
+        let squeezed = self.effects.iter().find(|one| one.after.agents * 2 < one.before.agents);
+        if let Some(&Effect { framework, before, after, .. }) = squeezed.filter(|_| left_out.is_empty()) {
+            let agents = format!("{} of the {} where it can now", count(after.agents), plural(before.agents, "agent"));
+            return text![framework, " could start a task on only ", agents];
+        }
         match (left_out.len(), losers.len(), gainers.len()) {
             (1.., ..) => text!["This would leave ", Text::list(left_out), " with no offer that could start a task"],
             (_, 1.., _) => text![

@@ -109,7 +109,7 @@ impl Resilience {
             (_, []) => format!("Mesos {has} room to lose any one {noun}"),
             (_, [only]) => format!("The cluster cannot lose {noun} {only} without harm"),
             (_, several) => format!(
-                "The cluster cannot lose every {noun} safely: {} of the {} would do harm if lost",
+                "The cluster cannot lose just any {noun}: {} of the {} would do harm if lost",
                 count(several.len()),
                 count(all)
             ),

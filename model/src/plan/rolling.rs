@@ -127,10 +127,18 @@ fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
 AgentState::Active if agent.window.is_some() => {
             Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
         }
-        AgentState::Active => None,
+        AgentState::Active if !analysis.policy.guarantee_is_limit && lacks_draining(analysis, id) => {
+    Some("It lacks the AGENT_DRAINING capability, so Mesos refuses to drain it. Upgrade the agent first.".into())
+}
+AgentState::Active => None,
         // Reactivating it afterwards would undo what someone else has done.
-        state => Some(format!("It is not active, but {}.", state.label().to_lowercase()).into()),
+        AgentState::Drained => Some("It is already drained.".into()),
+state => Some(format!("It is not active, but {}.", state.label().to_lowercase()).into()),
     }
+}
+
+fn lacks_draining(cluster: &Cluster, agent: AgentId) -> bool {
+    cluster.capabilities_of(agent).is_some_and(|mut all| !all.contains(&"AGENT_DRAINING"))
 }
 
 fn harm(outage: &Outage) -> Option<Text> {
@@ -166,7 +174,7 @@ fn warnings(Running { analysis: cluster, replicas, .. }: &Running, batches: &[Ba
         (!too_many.is_empty()).then(|| text![agent, " runs ", too_many, ", which is more than a quarter, so it goes alone. Move some of them first, if their service needs them."])
     });
     let general = [
-        (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch."),
+        (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch, with only the hosts that are still to do."),
         cluster.policy.guarantee_is_limit.then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
     ];
     let limits = limits_of_moving_work(cluster).into_iter().chain(cluster.coverage.assumptions());

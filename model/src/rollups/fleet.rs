@@ -10,8 +10,9 @@ use itertools::Itertools;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Fill {
     pub allocated: Milli,
+    /// In offers that their frameworks sit on.
     pub offered: Milli,
-    /// All that is idle, where stranded capacity is unknown.
+    /// With what is stranded, where that is unknown.
     pub usable: Milli,
     pub stranded: Milli,
 }
@@ -28,9 +29,10 @@ impl Fill {
         let mut fill = Self::default();
         for &id in agents {
             let agent = &cluster.agents[id];
-            let total = cluster.amount(agent.total, name);
-            let allocated = cluster.amount(agent.allocated, name).min(total);
-            let offered = if shows_offers(id) { cluster.amount(agent.offered, name).min(total - allocated) } else { 0 };
+            let total = cluster.firm_amount(agent.total, name);
+            let allocated = cluster.firm_amount(agent.allocated, name).min(total);
+            let offered =
+                if shows_offers(id) { cluster.firm_amount(agent.offered, name).min(total - allocated) } else { 0 };
             let lost = stranded.into_iter().flat_map(|stranded| stranded.on(id)).map(|(_, amounts)| amounts.get(name));
             let lost = lost.fold(0, Milli::saturating_add).min(total - allocated - offered);
             fill.allocated = fill.allocated.saturating_add(allocated);
@@ -42,15 +44,16 @@ impl Fill {
     }
 
     pub fn of_split(split: &Split, stranded: Milli) -> Self {
-        Self { allocated: split.allocated, offered: split.offered, usable: split.idle() - stranded, stranded }
+        Self { allocated: split.allocated, offered: split.offered, usable: split.unoffered() - stranded, stranded }
     }
 
+    /// All that is not allocated.
     pub fn idle(&self) -> Milli {
-        self.usable.saturating_add(self.stranded)
+        self.usable.saturating_add(self.stranded).saturating_add(self.offered)
     }
 
     pub fn total(&self) -> Milli {
-        self.idle().saturating_add(self.allocated).saturating_add(self.offered)
+        self.idle().saturating_add(self.allocated)
     }
 }
 

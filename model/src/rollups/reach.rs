@@ -1,7 +1,7 @@
 //! Every framework role against every agent, counted.
 
 use crate::cluster::{AgentSet, FrameworkId, RoleId};
-use crate::explain::{cause, common_flaw};
+use crate::explain::{Useless, cause_given, useless};
 use crate::gates::{Analysis, Explanation, Request, Step, Verdict};
 use crate::words::Text;
 use rayon::prelude::*;
@@ -46,8 +46,7 @@ pub(crate) struct Outlook {
     pub surely_open: AgentSet,
     pub eligible: AgentSet,
     pub open_when_awake: AgentSet,
-    /// What its offers lack, if none of them could start a task.
-    pub flaw: Option<&'static str>,
+    pub useless: Option<Useless>,
 }
 
 impl Outlook {
@@ -60,6 +59,7 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
     let outlook = |(framework, role)| {
         let explanation = Explanation::new(analysis, Request::of(analysis, framework, role));
         let count = |verdict| explanation.with_verdict(verdict).count();
+        let useless = useless(&explanation);
         let reach = Reach {
             framework,
             role,
@@ -68,13 +68,12 @@ pub(crate) fn outlooks(analysis: &Analysis) -> Vec<Outlook> {
             on_offer: count(Verdict::OnOffer),
             uncertain: count(Verdict::Uncertain),
             excluded_by_constraints: explanation.failing(Step::Constraints).count(),
-            cause: cause(&explanation),
+            cause: cause_given(&explanation, useless),
             fingerprint: explanation.withheld.fingerprint(),
         };
         let (eligible, open_when_awake) = (explanation.eligible(), explanation.open_when_awake());
         let surely_open = explanation.open().without(&explanation.with_verdict(Verdict::Uncertain));
-        let flaw = common_flaw(&explanation);
-        Outlook { reach, flaw, request: explanation.case.request, surely_open, eligible, open_when_awake }
+        Outlook { reach, useless, request: explanation.case.request, surely_open, eligible, open_when_awake }
     };
     let roles: Vec<_> =
         analysis.subscriptions().map(|(framework, subscription)| (framework, subscription.role)).collect();

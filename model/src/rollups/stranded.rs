@@ -123,7 +123,7 @@ pub(crate) fn stranded(analysis: &Analysis, outlooks: &[Outlook]) -> Stranded {
     let mut parts: Vec<StrandedPart> = Vec::new();
     for agent in analysis.agents.indices() {
         let first = parts.len();
-        for lot in analysis.inventory().on(agent).iter().filter(|lot| lot.idle() > 0) {
+        for lot in analysis.inventory().on(agent).iter().filter(|lot| lot.untouched() > 0 && !lot.traits.revocable) {
             let takers =
                 takers.entry((lot.owner, lot.traits, lot.name)).or_insert_with(|| takers_of(analysis, &demands, lot));
             if takers.open.contains(agent) {
@@ -131,10 +131,12 @@ pub(crate) fn stranded(analysis: &Analysis, outlooks: &[Outlook]) -> Stranded {
             }
             let cause = if demands.is_empty() { Cause::NoFramework } else { cause_of(analysis, agent, lot, takers) };
             match parts[first..].iter_mut().find(|part| part.cause == cause) {
-                Some(part) => part.amounts.add(lot.name, lot.idle()),
-                None => {
-                    parts.push(StrandedPart { agent, cause, amounts: [(lot.name, lot.idle())].into_iter().collect() })
-                }
+                Some(part) => part.amounts.add(lot.name, lot.untouched()),
+                None => parts.push(StrandedPart {
+                    agent,
+                    cause,
+                    amounts: [(lot.name, lot.untouched())].into_iter().collect(),
+                }),
             }
         }
     }

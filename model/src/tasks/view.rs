@@ -33,11 +33,15 @@ pub struct TaskRow {
     pub healthy: Option<bool>,
     pub framework: Named,
     pub agent: Option<Named>,
+    /// Of its agent, if the master no longer lists that.
+    pub lost_agent_id: Option<String>,
     pub role: Option<String>,
     pub started: Option<Timestamp>,
     pub ended: Option<Timestamp>,
     pub reason: Option<String>,
     pub message: Option<String>,
+    /// It has ended, and its last status has yet to come.
+    pub is_ahead_of_statuses: bool,
     pub cpus: Milli,
     pub mem: Milli,
 }
@@ -69,7 +73,9 @@ impl TaskRow {
     /// Why it ended badly, as far as Mesos says.
     pub fn why(&self) -> Option<String> {
         let reason = || self.reason.as_deref().filter(|_| self.has_ended_badly).map(say_reason);
-        self.message.clone().or_else(reason)
+        let untold = "not known yet, as its scheduler has not acknowledged an earlier status";
+        let untold = || (self.has_ended_badly && self.is_ahead_of_statuses).then(|| untold.to_owned());
+        self.message.clone().or_else(reason).or_else(untold)
     }
 }
 
@@ -128,6 +134,12 @@ impl<'a> TaskView<'a> {
             healthy: self.record.and_then(TaskRecord::healthy),
             framework: Named::framework(cluster, self.framework),
             agent: self.agent.map(|agent| Named::agent(cluster, agent)),
+            lost_agent_id: self
+                .record
+                .filter(|_| self.agent.is_none())
+                .map(|record| record.details.agent_id.clone())
+                .filter(|id| !id.is_empty()),
+            is_ahead_of_statuses: self.record.is_some_and(TaskRecord::is_ahead_of_statuses),
             role: self.role(cluster).map(str::to_owned),
             started: self.record.and_then(TaskRecord::started),
             ended: self.record.and_then(TaskRecord::ended),

@@ -105,6 +105,11 @@ impl Text {
         }
     }
 
+    /// One after the other. Any may be empty.
+    pub fn sentences(all: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(all.into_iter().filter(|one| !one.is_empty()), " ")
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

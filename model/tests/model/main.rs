@@ -1,6 +1,10 @@
 //! The model against recordings of real Mesos, and seeded properties of its parsers.
 #![allow(clippy::unwrap_used)]
 
+mod advice;
+mod all_clear;
+mod blame;
+mod changes;
 mod gates;
 mod moving_work;
 mod pacing;

@@ -74,6 +74,27 @@ fn reported_forms_are_hidden_in_labels_and_in_messages() {
     }
 }
 
+#[test]
+fn logins_in_other_dress_are_hidden_and_places_stay() {
+    let logins = [
+        "curl -sSu admin:Otter7lane http://x",
+        "bob:Otter7lane",
+        "db:5432:pay:bob:Otter7lane",
+        "sqlplus scott/Otter7lane",
+        "https://x/?next=postgres%3A%2F%2Fbob%3AOtter7lane%40db",
+        "vault login Otter7lane",
+    ];
+    assert_eq!(logins.map(|value| safe_label_value("note", value)), ["[redacted]"; 6]);
+    let places = [
+        ("auth_service_url", "https://auth.example.com"),
+        ("upstream", "auth:8080"),
+        ("PWD", "/opt/app"),
+        ("repo", "ssh://git@git.example.com/shop.git"),
+    ];
+    assert_eq!(places.map(|(key, value)| safe_label_value(key, value)), places.map(|(_, value)| value));
+    assert_eq!(safe_message("Invalid token: expired at 12:00"), "Invalid token: expired at 12:00");
+}
+
 const SECRET_ATTRIBUTES: &str = "
     agent a1 cpus:1;mem:64 db_password:hunter2-a note:plain
     agent a2 cpus:1;mem:64 db_password:hunter2-b note:bob:hunter2@zk-1:2181

@@ -14,11 +14,12 @@ fn the_parts_of_each_resource_make_its_total() {
         let (snapshot, _) = load(&name);
         let (agents, stranded) = (Vec::from_iter(snapshot.cluster.agents.indices()), snapshot.report.stranded.as_ref());
         let reserved = Balance::of(&snapshot.cluster, &ledger(&snapshot.cluster));
-        for (&resource, split) in &snapshot.report.capacity {
+        for (&resource, split) in &snapshot.report.capacity.firm {
+            let revocable = snapshot.report.capacity.revocable.get(&resource).map_or(0, |split| split.total());
             let total: i64 =
                 snapshot.cluster.agents.iter().map(|agent| snapshot.cluster.amount(agent.total, resource)).sum();
             let fill = Fill::of(&snapshot.cluster, stranded, &agents, resource, |_| true);
-            assert_eq!((split.total(), fill.total()), (total, total), "{name}");
+            assert_eq!((split.total() + revocable, fill.total() + revocable), (total, total), "{name}");
             assert_eq!(fill.stranded, stranded.map_or(0, |all| all.total().get(resource)), "{name}");
             if split.offered == 0 {
                 assert_eq!(reserved.idle.get(resource), split.reserved_idle, "{name}");
@@ -40,7 +41,7 @@ fn each_level_of_allocations_makes_the_one_above() {
         let (snapshot, workload) = load(&name);
         let all = check(&snapshot, &workload, Path::default(), &name);
         if !snapshot.cluster.coverage.partial_view {
-            assert_eq!(all.get(CPUS), snapshot.report.capacity[&CPUS].allocated, "{name}");
+            assert_eq!(all.get(CPUS), snapshot.report.capacity.firm[&CPUS].allocated, "{name}");
         }
     }
 }

@@ -80,7 +80,7 @@ fn a_pool_is_normal_until_it_has_held_on_for_long() {
     for seconds in [0, 20, 35] {
         let snapshot = watched.read(seconds);
         assert!(of_kind(&snapshot, "offers_held").is_empty() && snapshot.unjudged().contains(&"offers_held"));
-        assert_eq!(snapshot.report.steady_capacity.values().map(|split| split.offered).sum::<i64>(), 0);
+        assert_eq!(snapshot.report.steady_capacity.firm.values().map(|split| split.offered).sum::<i64>(), 0);
     }
     let snapshot = watched.read(240);
     let finding = of_kind(&snapshot, "offers_held")[1];

@@ -92,7 +92,9 @@ fn since(snapshot: &Snapshot, finding: &Finding) -> Option<Timestamp> {
 fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<String> {
     let releases = releases(&snapshot.cluster, finding).collect_vec();
     let mut lines = vec![finding.remedy.plain(&snapshot.cluster)];
-    lines.extend((finding.kind == UNCLAIMED_RESERVATION.name).then(|| OWNER_UNKNOWN.to_owned()));
+    lines.extend(
+        (finding.kind == UNCLAIMED_RESERVATION.name && finding.has_releases()).then(|| OWNER_UNKNOWN.to_owned()),
+    );
     lines.extend(releases.iter().any(|release| release.destroys_data).then(|| DATA_LOSS.to_owned()));
     lines.extend(
         releases

@@ -27,6 +27,12 @@ impl Seen {
         Self { flow: Flow::of(&analysis, clocks, log), analysis, now: clocks.read_at }
     }
 
+    fn why(&self, explanation: &Explanation, agent: AgentId, filters: Option<u32>) -> String {
+        self.standing(explanation)
+            .qualify(explanation.verdict(agent), explanation.why(&[agent]), filters)
+            .plain(&self.analysis)
+    }
+
     fn standing(&self, explanation: &Explanation) -> &Standing {
         let request = explanation.request();
         request.framework.zip(request.role.id).map_or(&Standing::Untold, |(id, role)| self.flow.standing(id, role))
@@ -136,9 +142,7 @@ fn on_one_agent(
             framework,
             role,
             verdict_cell(explanation.verdict(agent)),
-            seen.standing(&explanation)
-                .qualify(explanation.verdict(agent), explanation.why(&[agent]))
-                .plain(cluster)
+            seen.why(&explanation, agent, explanation.request().role.id.and_then(|role| cluster.roles[role].filters))
                 .into(),
         ])?;
     }
@@ -193,7 +197,7 @@ fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::
         screen.row([
             analysis.hostname(agent).into(),
             verdict_cell(explanation.verdict(agent)),
-            say(explanation.why(&[agent])).into(),
+            seen.why(explanation, agent, None).into(),
         ])?;
     }
     screen.line("")?;

@@ -48,6 +48,8 @@ fn json(cluster: &Cluster, fit: &Fit) -> Value {
     let needs = |place: &model::explain::Place| place.needs.iter().map(Capability::name).collect_vec();
     json!({
         "instances": fit.instances,
+    "from_reservations": json_amounts(cluster, &fit.from_reservations),
+    "from_unreserved": json_amounts(cluster, &fit.from_unreserved),
         "agents": fit.places.iter().map(|one| agent(one.agent, json!({"instances": one.instances, "needs": needs(one), "whole_disk": one.takes_whole_disk}))).collect_vec(),
         "near_misses": fit.near_misses.iter().map(|(id, short)| agent(*id, json!({"short": json_amounts(cluster, short)}))).collect_vec(),
         "closed": fit.closed.iter().map(|&(id, instances)| agent(id, json!({"instances": instances, "message": fit.why_closed(id).plain(cluster)}))).collect_vec(),
@@ -61,6 +63,7 @@ fn json(cluster: &Cluster, fit: &Fit) -> Value {
 fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {
     let mut screen = Screen::new();
     screen.line(styled(BOLD, fit.headline()))?;
+    fit.sources().into_iter().try_for_each(|sources| screen.line(sources))?;
     fit.notes.iter().try_for_each(|note| screen.line(note.plain(cluster)))?;
     if let Some(size) = &fit.largest {
         screen.line(format!(

@@ -1,13 +1,15 @@
 //! `agents`, `frameworks`, `roles` and `reservations`.
 
 use super::args::Report;
-use super::terminal::{Cell, DIM, Screen, json_amount, json_amounts, json_splits, note, print_json, require, styled};
+use super::terminal::{
+    Cell, DIM, Screen, json_amount, json_amounts, json_splits, json_totals, note, print_json, require, styled,
+};
 use crate::mesos::Need;
 use itertools::Itertools;
 use logic::routing::slug;
 use model::cluster::*;
 use model::gates::Analysis;
-use model::rollups::{Balance, Entry, OutlinedRole, capacity, ledger};
+use model::rollups::{Balance, Capacity, Entry, OutlinedRole, ledger};
 use model::words::{count, decimal, figure};
 use serde_json::{Value, json};
 
@@ -54,7 +56,7 @@ pub fn agents(args: &Report) -> anyhow::Result<()> {
         |id| cluster.noted_attributes(id).map(|(one, _)| (&cluster.texts[one.name], &cluster.texts[one.value.text]));
     let json = |id: AgentId| {
         let agent = &cluster.agents[id];
-        let mut object = json_splits(cluster, &capacity(cluster, [id].into_iter()));
+        let mut object = json_splits(cluster, &Capacity::of(cluster, [id].into_iter()));
         object.extend([
             ("id", json!(cluster.mesos_id(id))),
             ("hostname", json!(cluster.hostname(id))),
@@ -64,12 +66,12 @@ pub fn agents(args: &Report) -> anyhow::Result<()> {
             ("version", json!(text(agent.version))),
             ("attributes", attributes(id).unique_by(|&(name, _)| name).collect()),
             ("tasks", json!(agent.tasks)),
-            ("total", json_amounts(cluster, &cluster.sum(agent.total))),
+            ("total", json_totals(&cluster.named_totals([id].into_iter(), |_| true))),
         ]);
         object.into_iter().collect()
     };
     let row = |id: AgentId| {
-        let (agent, splits) = (&cluster.agents[id], capacity(cluster, [id].into_iter()));
+        let (agent, splits) = (&cluster.agents[id], Capacity::of(cluster, [id].into_iter()).firm);
         let idle = |name| {
             splits.get(&name).map_or("-".to_owned(), |split| {
                 format!("{} of {}", figure(name, split.idle()), figure(name, split.total()))
@@ -114,10 +116,23 @@ pub fn frameworks(args: &Report) -> anyhow::Result<()> {
             known(one.tasks),
             cpus,
             mem,
+            if one.offered.is_empty() {
+                "-".to_owned()
+            } else {
+                cluster.say_all(&one.offered.only(|name| name != PORTS))
+            },
         ]
     };
     let all = cluster.live_frameworks().map(|(_, one)| one);
-    show(args, cluster, "frameworks", all, json, ["FRAMEWORK", "STATE", "ROLES", "TASKS", "CPU", "MEMORY"], row)
+    show(
+        args,
+        cluster,
+        "frameworks",
+        all,
+        json,
+        ["FRAMEWORK", "STATE", "ROLES", "TASKS", "CPU", "MEMORY", "ON OFFER"],
+        row,
+    )
 }
 
 pub fn roles(args: &Report) -> anyhow::Result<()> {
@@ -147,17 +162,27 @@ pub fn roles(args: &Report) -> anyhow::Result<()> {
         let unknown = || "unknown".to_owned();
         let [cpus, mem] =
             [CPUS, MEM].map(|name| if usage.is_known { figure(name, usage.allocated.get(name)) } else { unknown() });
+        let share = |times: f64| {
+            usage.share.map_or_else(unknown, |share| format!("{}%", decimal(share.weighted * times * 100.0, 1)))
+        };
         let quota = tree.gauges(cluster, id).iter().map(|gauge| gauge.caption(cluster)).join("; ");
         [
             role.name.clone(),
             role.weight.map_or_else(unknown, |weight| decimal(weight, 2)),
-            usage.share.map_or_else(unknown, |share| format!("{}%", decimal(share.weighted * 100.0, 1))),
+            share(role.weight.unwrap_or(1.0)),
+            share(1.0),
             cpus,
             mem,
             if knows_quota { or_dash(quota) } else { unknown() },
         ]
     };
-    show(args, cluster, "roles", tree.outline.iter(), json, ["ROLE", "WEIGHT", "SHARE", "CPU", "MEMORY", "QUOTA"], row)
+    if !args.json && cluster.roles.iter().any(|role| role.weight.is_some_and(|weight| weight != 1.0)) {
+        note(
+            "A share is a role's part of the resource that it has most of. Divided by the weight, it orders offers, the lowest first. Weights take nothing back.",
+        );
+    }
+    let titles = ["ROLE", "WEIGHT", "SHARE", "SHARE/WEIGHT", "CPU", "MEMORY", "QUOTA"];
+    show(args, cluster, "roles", tree.outline.iter(), json, titles, row)
 }
 
 pub fn reservations(args: &Report) -> anyhow::Result<()> {

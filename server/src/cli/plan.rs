@@ -47,7 +47,7 @@ fn quota_of(cluster: &Cluster, role: &str, args: &args::Plan) -> anyhow::Result<
         limit: args.limit.clone().unwrap_or(now.limit),
     };
     let parsed = edit.parse(cluster);
-    match [edit.role_fault(), parsed.guarantee_error].into_iter().flatten().next().or(parsed.limit_error) {
+    match [edit.role_fault(cluster), parsed.guarantee_error].into_iter().flatten().next().or(parsed.limit_error) {
         // Someone who gives only a guarantee may not know of the limit that the role has.
         Some(error) if args.limit.is_none() && error.starts_with("The limit") => {
             bail!("{error} It is {}. Give a new one with --limit, or --limit '' for none.", edit.limit)
@@ -83,8 +83,10 @@ fn change(snapshot: &Snapshot, workload: &Workload, plan: &Plan, as_json: bool) 
         return print_json(&change_json(cluster, &forecast, &findings, outage.as_ref()));
     }
     let mut screen = Screen::new();
-    screen.line(styled(BOLD, forecast.headline().plain(cluster)))?;
-    outage.iter().try_for_each(|outage| screen.line(outage.headline(plan.lose.count()).plain(cluster) + "."))?;
+    let (title, second) = forecast.headlines(plan, outage.as_ref());
+    screen.line(styled(BOLD, title.plain(cluster)))?;
+    second.into_iter().try_for_each(|second| screen.line(second.plain(cluster) + "."))?;
+    forecast.quota_change.iter().try_for_each(|change| screen.line(change))?;
     screen.heading(["FRAMEWORK", "ROLE", "USEFUL AGENTS", "CPU IN REACH", "MEMORY IN REACH"])?;
     forecast.effects.iter().try_for_each(|effect| screen.row(effect_row(cluster, effect)))?;
     section(&mut screen, "FINDINGS", findings.iter().map(|one| one.message.to_string().into()))?;
@@ -142,7 +144,8 @@ fn change_json(cluster: &Cluster, forecast: &Forecast, findings: &[FindingChange
     json!({
         "effects": forecast.effects.iter().map(effect).collect_vec(),
         "findings": findings.iter().map(finding).collect_vec(),
-        "lost_work": outage.map(losses),
+        "quota_change": forecast.quota_change,
+    "lost_work": outage.map(losses),
         "warnings": plain(cluster, &forecast.warnings),
         "requests": forecast.requests,
     })

@@ -9,10 +9,10 @@ use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 use indicatif::ProgressBar;
 use ingest::decode::Decoded;
-use model::cluster::{Cluster, Milli, NameId, ONE, Part, Quantities, to_units};
-use model::rollups::Split;
+use model::cluster::{Cluster, Milli, ONE, Part, Quantities, to_units};
+use model::rollups::{Capacity, Split};
 use serde_json::Value;
-use std::collections::BTreeMap;
+
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 use tabwriter::TabWriter;
@@ -118,10 +118,14 @@ pub fn json_amounts(cluster: &Cluster, amounts: &Quantities) -> Value {
     amounts.iter().map(|(name, amount)| (cluster.resource_name(name), json_amount(amount))).collect()
 }
 
+pub fn json_totals(totals: &[(String, Milli)]) -> Value {
+    totals.iter().map(|(name, amount)| (name, json_amount(*amount))).collect()
+}
+
 /// The parts that add up to a total. Those that the source cannot tell apart are null.
-pub fn json_splits(cluster: &Cluster, splits: &BTreeMap<NameId, Split>) -> Vec<(&'static str, Value)> {
+pub fn json_splits(cluster: &Cluster, capacity: &Capacity) -> Vec<(&'static str, Value)> {
     let part = |amount: fn(&Split) -> Milli| -> Value {
-        splits.iter().map(|(&name, split)| (cluster.resource_name(name), json_amount(amount(split)))).collect()
+        capacity.rows().map(|row| (row.key(cluster), json_amount(amount(&row.split)))).collect()
     };
     // Where nothing is reserved, all that is idle is free.
     let is_told = cluster.knows_reservation_use() || (cluster.knows(Part::Reservations) && cluster.stacks.len() <= 1);

@@ -173,7 +173,7 @@ impl History {
             _ => {}
         }
         if let Some(gone) = outcome.as_ref().ok().filter(|_| self.is_on_disk).copied().and_then(say_thinned) {
-            tracing::info!("{} has lost {gone}, to stay within its limits", printable(&self.name));
+            tracing::info!("thinned {} by {gone}, to stay within its limits", printable(&self.name));
         }
         inbox.has_recorded |= outcome.is_ok();
         inbox.rest_until = (!self.is_on_disk).then(|| began + began.elapsed() * SHARE);

@@ -11,7 +11,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use logic::links;
-use model::cluster::{Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
+use model::cluster::{AgentState, Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{KINDS, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
@@ -92,6 +92,8 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this user", is_partial);
     let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
     gauge(registry, "agents", "Registered agents", agents);
+    let not_back = agents.map(|_| snapshot.cluster.agents_in(AgentState::Recovered).count() as f64);
+    gauge(registry, "agents_not_back", "Agents that have not registered again since a failover", not_back);
     let unreachable = snapshot.cluster.master.unreachable_agents.map(f64::from);
     gauge(registry, "unreachable_agents", "Agents that the master has marked as unreachable", unreachable);
 
@@ -109,7 +111,8 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     gauges(registry, "findings", "Findings, by kind and severity", findings);
 
     let resource = |name| ("resource", snapshot.cluster.resource_name(name));
-    let splits = report.capacity.iter().flat_map(|(&name, split)| {
+    let rows = report.capacity.rows().map(|row| (row.key(&snapshot.cluster), row.split)).collect_vec();
+    let splits = rows.iter().flat_map(|(key, split)| {
         let states = [
             ("allocated", split.allocated),
             ("offered", split.offered),
@@ -117,12 +120,12 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
             ("free", split.free),
         ];
         let known = states.into_iter().take(if snapshot.cluster.knows_reservation_use() { 4 } else { 2 });
-        known.map(move |(state, amount)| (vec![resource(name), ("state", state)], to_units(amount)))
+        known.map(move |(state, amount)| (vec![("resource", &**key), ("state", state)], to_units(amount)))
     });
     gauges(registry, "resources", "Resources in Mesos's units. The states add up to the total", splits);
     if let Some(stranded) = &report.stranded {
         let (total, causes) = (stranded.total(), stranded.by_cause());
-        let totals = report.capacity.keys().map(|&name| (vec![resource(name)], to_units(total.get(name))));
+        let totals = report.capacity.firm.keys().map(|&name| (vec![resource(name)], to_units(total.get(name))));
         let help = "Idle resources that no connected framework could be offered, in Mesos's units";
         gauges(registry, "stranded", help, totals);
         let by_cause = causes.iter().flat_map(|CauseTotal { cause, amounts, .. }| {

@@ -22,13 +22,19 @@ impl Clock {
         Self { aged_to: Some(time), ..Self::default() }
     }
 
-    /// Ages the history by the shorter of the last two steps, so that a jump counts for nothing. Gives its new age.
+    /// Ages the history by the shorter of the last two steps, so that a jump counts for nothing. Gives its new age,
+    /// which a clock that has gone back is behind.
     pub fn advance(&mut self, last_read: Option<Timestamp>, time: Timestamp) -> Timestamp {
         let step_ms = last_read.map_or(0, |last| time.saturating_sub(last).max(0));
         let sure_ms = std::mem::replace(&mut self.last_step_ms, step_ms).min(step_ms);
-        let aged_to = self.aged_to.map_or(time, |aged_to| aged_to.saturating_add(sure_ms.saturating_mul(CATCH_UP)));
+        let older =
+            |aged_to: Timestamp| aged_to.saturating_add(sure_ms.saturating_mul(CATCH_UP)).min(time).max(aged_to);
         self.doubted_reads = 0;
-        *self.aged_to.insert(aged_to.min(time))
+        *self.aged_to.insert(self.aged_to.map_or(time, older))
+    }
+
+    pub fn set_age(&mut self, time: Timestamp) {
+        self.aged_to = Some(time);
     }
 
     /// Either this read's time is wrong, or those of the recorded reads that it would come before. The majority wins.

@@ -3,6 +3,7 @@
 use crate::delta::{Delta, Outline, Reader, Writer};
 use crate::error::Error;
 use crate::limits::{Limits, Remembered};
+use ingest::decode::decode;
 use ingest::manifest::{self, Manifest};
 use ingest::trim::{Reply, Trimmer};
 use ingest::{Body, Endpoint, Replies};
@@ -111,6 +112,19 @@ pub fn chain_up_to(connection: &Connection, time: Timestamp) -> Result<Vec<Packe
     let mut query =
         connection.prepare("SELECT layout, text FROM moments WHERE base = ? AND time <= ? ORDER BY time")?;
     Ok(query.query_map((base, time), |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+/// Makes a chain of their own of the moments from `cutoff` on whose base is before it, so that they outlive that base.
+pub fn rebased(connection: &Connection, cutoff: Timestamp) -> Result<Vec<(Timestamp, Delta)>, Error> {
+    let mut query = connection.prepare("SELECT time FROM moments WHERE base < ?1 AND time >= ?1 ORDER BY time")?;
+    let times: Vec<Timestamp> = query.query_map([cutoff], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let mut chain = Chain::starting_at(times.first().copied().unwrap_or(cutoff));
+    let anew = |time| {
+        let Stored { replies, .. } = assemble(time, chain_up_to(connection, time)?)?;
+        let cluster = decode(&replies).map_err(Error::damaged)?.cluster;
+        Ok((time, chain.extend(time, &replies, &cluster)?))
+    };
+    times.into_iter().map(anew).collect()
 }
 
 pub fn assemble(time: Timestamp, chain: Vec<Packed>) -> Result<Stored, Error> {

@@ -21,6 +21,9 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
+/// After a longer stop, trimming counts back from the history's own age, as the clock may be wrong.
+const LONGEST_BELIEVED_STOP_MS: i64 = 86_400_000;
+
 pub struct Recorder {
     store: Store,
     limits: Limits,
@@ -99,10 +102,14 @@ impl Recorder {
         if in_force == asked {
             return Ok(Default::default());
         }
+        let is_plausible = (to..to.saturating_add(LONGEST_BELIEVED_STOP_MS)).contains(&now);
+        let cutoff = if is_plausible { now } else { remembered.map_or(to, |one| one.aged_to.min(to)) }
+            .saturating_sub(asked.keep_ms);
         if lowering == Lowering::Trims {
-            let cutoff = remembered.map_or(to, |one| one.aged_to).saturating_sub(asked.keep_ms);
+            let cut = thinning::cut_chain(&self.store, cutoff)?;
             let last_base = self.store.transact(|connection| moments::base_of(connection, to))?.unwrap_or(to);
-            return Ok((None, thinning::thin(&self.store, asked, Some(cutoff), last_base)?));
+            let rest = thinning::thin(&self.store, asked, Some(cutoff), last_base, None)?;
+            return Ok((None, Thinned { moments: rest.moments + cut, ..rest }));
         }
         self.limits = in_force;
         let cutoff = now.max(to).saturating_sub(asked.keep_ms);
@@ -188,7 +195,12 @@ impl Progress {
         continuity: Continuity,
     ) -> Result<Thinned, Error> {
         let last_read = self.chronicle.last_read();
-        let aged_to = self.clock.advance(last_read, time);
+        let mut aged_to = self.clock.advance(last_read, time);
+        // Until most reads agree with a clock that has gone back, the history keeps its age for when it is put right.
+        if aged_to > time && store.transact(|connection| samples::are_most_before(connection, time))? {
+            aged_to = time;
+            self.clock.set_age(time);
+        }
         let entry = self.chronicle.note(snapshot, time, continuity);
         let chain = self.chain.take().filter(|chain| chain.has_room(time, limits));
         let mut chain = chain.unwrap_or_else(|| Chain::starting_at(time));
@@ -209,8 +221,9 @@ impl Progress {
         if is_due {
             self.expired = aged_to;
         }
-        let cutoff = is_due.then(|| aged_to.saturating_sub(limits.keep_ms));
-        let thinned = thinning::thin(store, limits, cutoff, if fits { chain.base() } else { time })?;
+        let cutoff = is_due.then(|| aged_to.min(time).saturating_sub(limits.keep_ms));
+        let (base, now) = (if fits { chain.base() } else { time }, (aged_to <= time).then_some(time));
+        let thinned = thinning::thin(store, limits, cutoff, base, now)?;
         store.bytes.store(store.transact(|connection| thinning::size(connection))? as usize, Ordering::Relaxed);
         self.chain = fits.then_some(chain);
         if fits { Ok(thinned) } else { Err(Error::TooSmall { bytes }) }

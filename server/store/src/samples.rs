@@ -89,6 +89,11 @@ pub fn count_from(connection: &Connection, time: Timestamp, most: u32) -> Result
     Ok(connection.query_row(query, (time, most), |row| row.get(0))?)
 }
 
+pub fn are_most_before(connection: &Connection, time: Timestamp) -> Result<bool, Error> {
+    let query = "SELECT total(time <= ?1) > total(time > ?1) FROM samples WHERE sort = 'cluster'";
+    Ok(connection.query_row(query, [time], |row| row.get(0))?)
+}
+
 /// From the first read to the one that was written last. Any that a wrong clock dated later than that lie outside.
 pub fn recorded(connection: &Connection) -> Result<Option<Span>, Error> {
     let end = Remembered::load(connection)?.map_or(Timestamp::MAX, |remembered| remembered.last_read);

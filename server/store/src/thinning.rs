@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::moments;
 use crate::store::Store;
 use model::cluster::Timestamp;
 use rusqlite::Connection;
@@ -20,7 +21,7 @@ impl Thinned {
     pub(crate) fn before(connection: &Connection, cutoff: Timestamp) -> Result<Self, Error> {
         let count = |rows: &str| number(connection, &format!("SELECT count(*) FROM {rows} < {cutoff}"));
         Ok(Self {
-            moments: count("moments WHERE base")?,
+            moments: count("moments WHERE time")?,
             events: count("events WHERE time")?,
             samples: count("samples WHERE sort = 'cluster' AND time")?,
         })
@@ -28,12 +29,13 @@ impl Thinned {
 }
 
 /// Deletes what is older than the cutoff, if there is one, and what does not fit. The chain of `current_base` is spared
-/// the second.
+/// the second. If `now` is known, the moments that a wrong clock dated later are the first to make room.
 pub fn thin(
     store: &Store,
     limits: Limits,
     cutoff: Option<Timestamp>,
     current_base: Timestamp,
+    now: Option<Timestamp>,
 ) -> Result<Thinned, Error> {
     let is_over = |bytes: u64| store.transact(|connection| Ok(size(connection)? > bytes));
     if cutoff.is_none() && !is_over(limits.high_water())? {
@@ -43,6 +45,11 @@ pub fn thin(
     let before = count_all()?;
     if let Some(cutoff) = cutoff {
         store.transact_to_free(|connection| expire(connection, cutoff))?;
+    }
+    if let Some(now) = now
+        && is_over(limits.high_water())?
+    {
+        store.transact_to_free(|connection| Ok(connection.execute("DELETE FROM moments WHERE base > ?", [now])?))?;
     }
     let mut goes_on = is_over(limits.high_water())?;
     while goes_on {
@@ -54,6 +61,17 @@ pub fn thin(
         moments: before.moments.saturating_sub(after.moments),
         events: before.events.saturating_sub(after.events),
         samples: before.samples.saturating_sub(after.samples),
+    })
+}
+
+/// For a limit that has been lowered, when one chain may span all that is to be kept. Tells how many moments have gone.
+pub fn cut_chain(store: &Store, cutoff: Timestamp) -> Result<u64, Error> {
+    let kept = store.transact(|connection| moments::rebased(connection, cutoff))?;
+    let Some(&(base, _)) = kept.first() else { return Ok(0) };
+    store.transact_to_free(|connection| {
+        let deleted = connection.execute("DELETE FROM moments WHERE base < ?", [cutoff])?;
+        kept.iter().try_for_each(|(time, delta)| moments::insert(connection, *time, base, delta))?;
+        Ok(deleted.saturating_sub(kept.len()) as u64)
     })
 }
 

@@ -1,8 +1,9 @@
 """The recorder under a wrong clock, lower limits, a full disk and a service account that is refused."""
 
 import shutil
+import sqlite3
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -94,14 +95,29 @@ def fill(disk: Path) -> None:
             pass
 
 
+def long_history(binary, url: str, folder: Path) -> Path:
+    """A few reads, with their chart samples repeated back in time until the store has 1.5 MiB."""
+    with Server(binary, url, "--history", folder, "--interval", "100ms"):
+        until(lambda: moments(folder)[2:], "some reads")
+    file = folder / "history.sqlite"
+    with closing(sqlite3.connect(file, isolation_level=None)) as store:
+        store.execute("CREATE TEMP TABLE earlier AS SELECT * FROM samples")
+        store.execute("PRAGMA synchronous = OFF")
+        while file.stat().st_size < 3 << 19:
+            store.execute("UPDATE earlier SET time = time - 60000")
+            store.execute("INSERT INTO samples SELECT * FROM earlier")
+    return file
+
+
 def test_trimming_frees_a_full_disk(binary, master, small_disk, tmp_path, tmp_path_factory):
     (disk, holder), mesos = small_disk, master()
     inside = tmp_path_factory.mktemp("inside") / "offerscope"
     inside.write_text(f'#!/bin/sh\nexec nsenter --target {holder} --user --mount --preserve-credentials {binary} "$@"')
     inside.chmod(0o700)
     flags, file = [mesos.url, "--history", tmp_path, "--interval", "10ms"], disk / "history.sqlite"
+    shutil.copy(long_history(binary, mesos.url, inside.parent / "history"), file)
     with Server(inside, *flags) as server:
-        until(lambda: file.stat().st_size > 1 << 20, "a history of 1 MiB")
+        until(lambda: server.metrics()["history_up"] == 1, "recording")
         fill(disk)
         until(lambda: server.metrics()["history_up"] == 0, "the disk to be full")
         assert "--history-trim" in loaded(server).about

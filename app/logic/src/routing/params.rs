@@ -4,6 +4,7 @@
 use super::parameter::{Parameter, Params, params};
 use super::query::{Changes, Query};
 use super::selections::{AgentSelection, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
+use model::cluster::Cluster;
 use model::cluster::Timestamp;
 use model::diff::Topic;
 use model::explain::{Edit, QuotaEdit};
@@ -201,6 +202,13 @@ impl PlannedQuota {
 
     pub fn of(QuotaEdit { role, guarantee, limit }: QuotaEdit) -> Self {
         Self { quota: role, guarantee: Self::typed(guarantee), limit: Self::typed(limit) }
+    }
+
+    /// For another role, with only the amounts that were typed for the last.
+    pub fn moved(cluster: &Cluster, shown: &QuotaEdit, role: String) -> Self {
+        let (moved, own) = (shown.moved_to(cluster, role.trim()), QuotaEdit::current(cluster, role.trim()));
+        let typed = |text: String, own: String| Some(text).filter(|text| *text != own);
+        Self { quota: role, guarantee: typed(moved.guarantee, own.guarantee), limit: typed(moved.limit, own.limit) }
     }
 
     /// Over the role's quota as it is now.

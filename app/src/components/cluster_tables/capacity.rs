@@ -5,15 +5,14 @@ use leptos::prelude::*;
 use logic::look::{Bar, Paint};
 use logic::table::{Cell, Table, title_with_unit};
 use model::cluster::{Cluster, Milli, NameId};
-use model::rollups::Split;
+use model::rollups::{Capacity, CapacityRow, Split};
 use model::snapshot::Snapshot;
-use std::collections::BTreeMap;
 
 /// Every resource, in four parts that add up to its total.
 #[component]
-pub fn CapacityTable(splits: Derived<BTreeMap<NameId, Split>>) -> impl IntoView {
+pub fn CapacityTable(capacity: Derived<Capacity>) -> impl IntoView {
     view! {
-        <DataTable label="Every resource" prefix="resources-" table=splits.map(|snapshot, splits| table(snapshot, splits))>
+        <DataTable label="Every resource" prefix="resources-" table=capacity.map(|snapshot, capacity| table(snapshot, capacity))>
             <Legend paints=vec![Paint::Allocated, Paint::Offered, Paint::ReservedIdle, Paint::Free] />
         </DataTable>
     }
@@ -21,29 +20,32 @@ pub fn CapacityTable(splits: Derived<BTreeMap<NameId, Split>>) -> impl IntoView 
 
 /// Heads a row of amounts. In a file it gives their unit, since each row has its own.
 pub fn resource_cell(cluster: &Cluster, name: NameId) -> Cell {
-    Cell::plain(cluster.title_of(name)).filed_as(title_with_unit(cluster.title_of(name), name))
+    titled(cluster.title_of(name), name)
 }
 
-fn table(snapshot: &Snapshot, splits: &BTreeMap<NameId, Split>) -> Table {
+fn titled(title: &str, name: NameId) -> Cell {
+    Cell::plain(title).filed_as(title_with_unit(title, name))
+}
+
+fn table(snapshot: &Snapshot, capacity: &Capacity) -> Table {
     let part = |amount: fn(&Split) -> Milli| {
-        move |_: &Snapshot, (name, split): &(NameId, Split)| Cell::amount(*name, Some(amount(split)))
+        move |_: &Snapshot, row: &CapacityRow| Cell::amount(row.name, Some(amount(&row.split)))
     };
     let knows_use = snapshot.cluster.knows_reservation_use();
-    let rows: Vec<_> = splits.clone().into_iter().collect();
-    Table::of(snapshot, rows, |snapshot, &(name, _)| snapshot.cluster.resource_name(name).to_owned())
-        .name("resource", "Resource", 6, |snapshot, &(name, split)| {
+    Table::of(snapshot, capacity.rows().collect::<Vec<_>>(), |snapshot, row| row.key(&snapshot.cluster))
+        .name("resource", "Resource", 6, |snapshot, row @ &CapacityRow { name, split, .. }| {
             let parts = [
                 (Paint::Allocated, split.allocated),
                 (Paint::Offered, split.offered),
                 (Paint::ReservedIdle, split.reserved_idle),
                 (Paint::Free, split.free),
             ];
-            resource_cell(&snapshot.cluster, name).with_bar(Bar::new(parts, split.total()))
+            titled(&row.title(&snapshot.cluster), name).with_bar(Bar::new(parts, split.total()))
         })
         .number("allocated", "Allocated", 5, part(|split| split.allocated))
         .number("on_offer", "On offer", 5, part(|split| split.offered))
-        .number("reserved_idle", "Reserved, idle", 5, move |_, (name, split)| {
-            Cell::amount(*name, knows_use.then_some(split.reserved_idle))
+        .number("reserved_idle", "Reserved, idle", 5, move |_, row| {
+            Cell::amount(row.name, knows_use.then_some(row.split.reserved_idle))
         })
         .number("free", "Free", 5, part(|split| split.free))
         .only_if(knows_use)

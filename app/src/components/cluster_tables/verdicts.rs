@@ -30,8 +30,11 @@ pub fn candidates_table(snapshot: &Snapshot, agent: AgentId, role: Option<RoleId
             let cluster = &snapshot.cluster;
             let compared = Compared { agent: Some(agent_key(cluster, agent).to_owned()) };
             let comparison = links::exclusions(cluster, one.framework, one.role).with(compared);
-            let why =
-                snapshot.report.flow.standing(one.framework, one.role).qualify(one.verdict, one.why(cluster, agent));
+            let why = snapshot.report.flow.standing(one.framework, one.role).qualify(
+                one.verdict,
+                one.why(cluster, agent),
+                cluster.roles[one.role].filters,
+            );
             Cell::prose(snapshot, why).followed_by(sentence![". ", link(comparison, "Compare")])
         })
         .when_empty("No framework is subscribed here.")

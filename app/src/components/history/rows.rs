@@ -14,7 +14,7 @@ use model::cluster::Timestamp;
 use model::diff::Topic;
 use model::findings::Severity;
 use model::history::{Lifetime, Span};
-use model::words::{count, duration, plural};
+use model::words::{count, plural};
 
 const MOST_ROWS: usize = 25;
 
@@ -22,7 +22,10 @@ const MOST_ROWS: usize = 25;
 #[derive(Clone, PartialEq)]
 struct Row {
     latest: Lifetime,
+    /// With the latest.
+    all: Vec<Lifetime>,
     spans: Vec<Span>,
+    length: Option<String>,
 }
 
 #[component]
@@ -30,11 +33,20 @@ pub fn FindingBars(timeline: Memo<Recalled>) -> impl IntoView {
     let rows = Memo::new(move |_| {
         let timeline = timeline.read();
         let span = |one: &Lifetime| Span { from: one.since, to: one.until.unwrap_or(timeline.recorded.to) };
-        let spans = timeline.findings.iter().map(|one| (&one.key, span(one))).into_group_map();
+        let by_key = timeline.findings.iter().cloned().into_group_map_by(|one| one.key.clone());
         let latest = timeline.findings.iter().unique_by(|one| &one.key);
         // What began while we watched tells more than what was always there.
         let latest = latest.sorted_by_key(|one| (!one.is_onset_seen, std::cmp::Reverse(one.severity), one.since));
-        latest.map(|one| Row { latest: one.clone(), spans: spans[&one.key].clone() }).collect_vec()
+        let row = |one: &Lifetime| {
+            let all = by_key[&one.key].clone();
+            Row {
+                latest: one.clone(),
+                spans: all.iter().map(span).collect(),
+                all,
+                length: one.say_length(&timeline.gaps),
+            }
+        };
+        latest.map(row).collect_vec()
     });
     let more = move || {
         let (number, at_least) = (rows.read().len().saturating_sub(MOST_ROWS), timeline.read().has_more_findings);
@@ -55,11 +67,9 @@ pub fn FindingBars(timeline: Memo<Recalled>) -> impl IntoView {
 fn FindingBar(row: Memo<Row>) -> impl IntoView {
     let (scale, data) = (expect_context::<Scale>(), use_data());
     let when = move || {
-        let Row { latest, spans } = row.get();
+        let Row { latest, spans, length, .. } = row.get();
         let first = if latest.is_onset_seen { "From " } else { "Already at " };
-        let end = latest
-            .until
-            .map_or(", still there".to_owned(), |until| format!(", for {}", duration(until - latest.since)));
+        let end = length.map_or(", still there".to_owned(), |length| format!(", for {length}"));
         let times = (spans.len() > 1).then(|| format!(" ({})", plural(spans.len(), "time")));
         sentence![first, moment_link(data, latest.since, latest.reported), end, times]
     };
@@ -73,6 +83,7 @@ fn FindingBar(row: Memo<Row>) -> impl IntoView {
             <span class=format!("absolute inset-y-0 min-w-1 rounded-xs {colour}") style:left=scale.left(span.from) style:width=scale.width(span) />
         }
     };
+    let moment = move |(time, slack)| row.read().all.iter().find_map(|one| one.moment_for(time, slack)).unwrap_or(time);
     let cause = move || Onset::of(data, &row.read().latest).cause;
     view! {
         <div class="time-row border-t border-line pt-2.5" data-kind=part(row, |row| row.latest.kind.clone())>
@@ -80,7 +91,7 @@ fn FindingBar(row: Memo<Row>) -> impl IntoView {
                 <SeverityMark severity=part(row, |row| row.latest.severity) /> " " <Prose text=when />
             </p>
             <div class="grid min-w-0 grid-cols-1 gap-1">
-                <Track class="h-2.5">{move || row.get().spans.into_iter().map(bar).collect_view()}</Track>
+                <Track class="h-2.5" moment=Callback::new(moment)>{move || row.get().spans.into_iter().map(bar).collect_view()}</Track>
                 <p><Prose text=part(row, |row| recalled(&row.latest.message)) /></p>
                 <Footnote text=cause />
             </div>

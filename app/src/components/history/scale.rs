@@ -93,6 +93,9 @@ pub(super) fn Track(
     #[prop(optional, into)]
     label: Signal<Option<String>>,
     #[prop(optional, into)] value: Signal<String>,
+    /// The moment to open for a time, given how far a pointer may miss.
+    #[prop(optional)]
+    moment: Option<Callback<(Timestamp, i64), Timestamp>>,
     children: Children,
 ) -> impl IntoView {
     let (scale, data, router, area) = (expect_context::<Scale>(), use_data(), use_router(), NodeRef::<Div>::new());
@@ -103,6 +106,8 @@ pub(super) fn Track(
     };
     let open = move |time| {
         if untrack(|| data.can_travel()) {
+            let slack = (axis.read_untracked().range.length() as f64 * LEAST_DRAG) as i64;
+            let time = moment.map_or(time, |moment| untrack(|| moment.run((time, slack))));
             router.go(Destination::here(AtMoment { at: Moment::at(time) }));
         }
     };

@@ -22,7 +22,7 @@ use logic::routing::{Destination, Page};
 use logic::sentence;
 use logic::sentence::{Piece, Sentence, badge, link, muted, prose};
 use model::cluster::{AgentId, Cluster, Drain, Part, Selector, Sym};
-use model::rollups::{capacity, ledger_of};
+use model::rollups::{Capacity, ledger_of};
 use model::search::{GroupTerms, agent_key, find_agent};
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
@@ -57,7 +57,7 @@ fn AgentDetails(agent: Derived<AgentId>) -> impl IntoView {
         </Heading>
         <FindingsAbout owner=move || Findings { agent: Some(key.get()), ..Findings::default() } />
         <Columns>
-            <CapacityTable splits=agent.map(|snapshot, id| capacity(&snapshot.cluster, [**id].into_iter())) />
+            <CapacityTable capacity=agent.map(|snapshot, id| Capacity::of(&snapshot.cluster, [**id].into_iter())) />
             <Card title="About"><Facts facts=agent.show(|snapshot, id| about(snapshot, **id)) /></Card>
         </Columns>
         <RecentFailures owner=move || Tasks { agent: Some(key.get()), ..Tasks::default() } />

@@ -8,7 +8,7 @@ use logic::sentence::{Piece, Sentence};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, AgentState, NameId, PORTS, Part, Sym};
 use model::order::Ordered;
-use model::rollups::{Fill, ledger_of};
+use model::rollups::ledger_of;
 use model::search::AgentFilter;
 use model::snapshot::Snapshot;
 use model::words::{Text, exact, figure};
@@ -94,8 +94,8 @@ fn optional(snapshot: &Snapshot, text: Option<Sym>, none: &str) -> Cell {
     text.map_or_else(|| Cell::muted(none), |text| Cell::plain(&snapshot.cluster.texts[text]))
 }
 
-fn idle(Snapshot { cluster, report, .. }: &Snapshot, agent: AgentId, name: NameId) -> Cell {
-    let fill = Fill::of(cluster, report.stranded.as_ref(), &[agent], name, |_| true);
+fn idle(snapshot: &Snapshot, agent: AgentId, name: NameId) -> Cell {
+    let (cluster, fill) = (&snapshot.cluster, snapshot.fill(&[agent], name));
     if fill.total() == 0 {
         return if cluster.agents[agent].state == AgentState::Recovered {
             Cell::unknown()

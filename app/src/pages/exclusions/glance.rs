@@ -82,10 +82,13 @@ fn answer(snapshot: &Snapshot, role: Option<RoleId>) -> Answer {
     let starved = all.iter().filter(|one| one.is_starved()).map(|one| one.framework).dedup().collect_vec();
     let asking = all.iter().filter(|one| one.asking).count();
     let flow = &snapshot.report.flow;
-    let is_kept_out = |one: &&&Reach| {
-        matches!(flow.standing(one.framework, one.role), Standing::Blocked { .. } | Standing::Starved { .. })
+    let those = |test: fn(&Standing) -> bool| {
+        let matching = all.iter().filter(|one| test(flow.standing(one.framework, one.role)));
+        matching.map(|one| one.framework).dedup().collect_vec()
     };
-    let kept_out = all.iter().filter(is_kept_out).map(|one| one.framework).dedup().collect_vec();
+    let kept_out = those(|standing| matches!(standing, Standing::Blocked { .. } | Standing::Starved { .. }));
+    let limited = those(|standing| *standing == Standing::Limited);
+    let others = those(|standing| matches!(standing, Standing::Full | Standing::Portless | Standing::TimedOut));
     let title = if asking == 0 {
         "No framework is asking for offers".into()
     } else if !starved.is_empty() {
@@ -93,6 +96,14 @@ fn answer(snapshot: &Snapshot, role: Option<RoleId>) -> Answer {
     } else if !kept_out.is_empty() {
         let go = agree(kept_out.len(), " goes", " go");
         text![Text::list(kept_out), go, " without offers, as others are in the way"]
+    } else if !limited.is_empty() {
+        text!["A limit or a guarantee leaves ", Text::list(limited), " too little to start a task"]
+    } else if !others.is_empty() {
+        text![
+            Text::list(others.clone()),
+            agree(others.len(), " gets offers that it", " get offers that they"),
+            " cannot use"
+        ]
     } else if all.iter().any(|one| one.asking && one.surely_open() == 0) {
         "No framework is known to go without offers, but for some it is uncertain".into()
     } else {

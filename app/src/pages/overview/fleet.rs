@@ -17,7 +17,7 @@ use logic::routing::{Destination, Page, Route};
 use logic::sentence::{Sentence, link};
 use model::cluster::{AgentId, NameId, Selector};
 use model::order::Ordered;
-use model::rollups::{Fill, FleetGroup, fleet, usual_grouping};
+use model::rollups::{FleetGroup, fleet, usual_grouping};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
 use model::words::{count, percent, plural};
@@ -146,13 +146,8 @@ fn picture(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
     }
 }
 
-fn fill(snapshot: &Snapshot, agents: &[AgentId], name: NameId) -> Fill {
-    let report = &snapshot.report;
-    Fill::of(&snapshot.cluster, report.stranded.as_ref(), agents, name, |agent| report.flow.shows_offers_on(agent))
-}
-
 fn bar(snapshot: &Snapshot, group: &Group, name: NameId) -> BarRow {
-    let fill = fill(snapshot, &group.agents, name);
+    let fill = snapshot.fill(&group.agents, name);
     BarRow {
         key: group.list.address(),
         name: link(group.list.clone(), &group.title),
@@ -185,7 +180,7 @@ fn tiles_of_groups(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Pictu
 }
 
 fn tile(snapshot: &Snapshot, title: &str, to: Route, agents: &[AgentId], name: NameId) -> Tile {
-    let (cluster, fill) = (&snapshot.cluster, fill(snapshot, agents, name));
+    let (cluster, fill) = (&snapshot.cluster, snapshot.fill(agents, name));
     let usable = if snapshot.report.stranded.is_some() { "usable" } else { "idle" };
     let parts =
         [(fill.allocated, "allocated"), (fill.offered, "on offer"), (fill.usable, usable), (fill.stranded, "stranded")];

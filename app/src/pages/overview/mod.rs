@@ -38,7 +38,7 @@ pub fn OverviewPage() -> impl IntoView {
     view! {
         <Heading answer=show(answer) />
         <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
-        <When holds=show(|snapshot| !snapshot.report.capacity.is_empty()) fallback=without_resources>
+        <When holds=show(|snapshot| !snapshot.report.capacity.firm.is_empty()) fallback=without_resources>
             <ResourceCards />
             <Columns>
                 <Stack><Attention /> <When holds=is_calm><LargestUsers /></When></Stack>
@@ -46,7 +46,7 @@ pub fn OverviewPage() -> impl IntoView {
             </Columns>
             <Recent />
             <Columns><Stranded /> <Quota /></Columns>
-            <CapacityTable splits=derive(|snapshot| snapshot.report.steady_capacity.clone()) />
+            <CapacityTable capacity=derive(|snapshot| snapshot.report.steady_capacity.clone()) />
             <Footnote text=show(passing_offers) />
         </When>
     }
@@ -83,13 +83,19 @@ fn leader(snapshot: &Snapshot) -> Option<String> {
 }
 
 fn passing_offers(snapshot: &Snapshot) -> Sentence {
-    let said =
-        format!("On this page an offer counts as idle until its framework has held it for {}.", duration(LASTING_MS));
-    snapshot.report.flow.watched_since.map(|_| said).into()
+    match snapshot.report.flow.watched_since {
+        Some(_) => format!(
+            "On this page an offer counts as free until its framework has held it for {}.",
+            duration(LASTING_MS)
+        )
+        .into(),
+        None if snapshot.report.capacity == snapshot.report.steady_capacity => Sentence::default(),
+        None => "On this page an offer counts as free unless its framework is seen to sit on it.".into(),
+    }
 }
 
 fn headline(Snapshot { cluster, report, .. }: &Snapshot) -> String {
-    let Some((&name, split)) = report.capacity.first_key_value() else {
+    let Some((&name, split)) = report.capacity.firm.first_key_value() else {
         return if cluster.knows(Part::Agents) {
             "The cluster has no resources"
         } else {

@@ -37,7 +37,7 @@ fn total(snapshot: &Snapshot) -> Quantities {
 fn sum(snapshot: &Snapshot) -> Option<String> {
     let (cluster, total) = (&snapshot.cluster, total(snapshot));
     let (name, lost) = total.iter().next()?;
-    let idle = snapshot.report.capacity.get(&name)?.idle();
+    let idle = snapshot.report.capacity.firm.get(&name)?.idle();
     let share = format!("{} of the {} that is idle", percent(lost, idle), cluster.say(name, idle));
     Some(format!(
         "The total is {}, which includes {share}. No connected framework could be offered it.",

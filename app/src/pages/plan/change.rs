@@ -82,28 +82,26 @@ fn Results(outcome: Derived<Outcome>) -> impl IntoView {
         cautions.chain(one.forecast.warnings.clone()).map(|warning| prose(snapshot, warning)).collect_vec()
     });
     let requests = outcome.show(|_, outcome| outcome.forecast.requests.join("\n"));
-    let none = move || {
-        Sentence::from(
-            requests.read().is_empty().then_some("New hosts take no request. They register when their agents start."),
-        )
-    };
+    let none = outcome.show(|_, one| {
+        Sentence::from(one.plan.add.map(|_| "New hosts take no request. They register when their agents start."))
+    });
     view! {
-        <DataTable label="Effect on every framework" prefix="effects-"
-            table=outcome.map(|snapshot, outcome| effects_table(snapshot, outcome.forecast.effects.clone()))>
-            <Footnote text=Sentence::from(METHOD) />
-        </DataTable>
-        <FindingChanges outcome />
-        <Found value=outcome.filter_map(|_, outcome| outcome.cost.clone()) let:cost><Losses cost /></Found>
-        <Card title="Before you carry it out">
-            <Notice tone=Tone::Bad lead="Take care." text=outcome.show(|_, outcome| Sentence::from(
-                (!outcome.plan.lose.is_empty()).then_some("These requests remove agents for good.")
-            )) />
-            <Bullets lines=warnings />
-            <When holds=move || !requests.read().is_empty() fallback=move || view! { <Empty text=none /> }>
-                <Listing label="Copy" text=requests>"offerscope never sends these. Add your own credentials with curl's -u."</Listing>
-            </When>
-        </Card>
-    }
+    <DataTable label="Effect on every framework" prefix="effects-"
+                table=outcome.map(|snapshot, outcome| effects_table(snapshot, outcome.forecast.effects.clone()))>
+                <Footnote text=Sentence::from(METHOD) />
+            </DataTable>
+            <FindingChanges outcome />
+            <Found value=outcome.filter_map(|_, outcome| outcome.cost.clone()) let:cost><Losses cost /></Found>
+            <Card title="Before you carry it out">
+                <Notice tone=Tone::Bad lead="Take care." text=outcome.show(|_, outcome| Sentence::from(
+                    (!outcome.plan.lose.is_empty() && !outcome.forecast.requests.is_empty()).then_some("These requests remove agents for good.")
+                )) />
+                <Bullets lines=warnings />
+                <When holds=move || !requests.read().is_empty() fallback=move || view! { <Empty text=none /> }>
+                    <Listing label="Copy" text=requests>"offerscope never sends these. Add your own credentials with curl's -u."</Listing>
+                </When>
+            </Card>
+        }
 }
 
 #[component]
@@ -141,8 +139,12 @@ fn finding_change(change: &FindingChange) -> Sentence {
 
 fn answer(snapshot: &Snapshot, Outcome { plan, forecast, cost }: &Outcome) -> Answer {
     let cluster = &snapshot.cluster;
+    let quota = forecast.quota_change.as_ref().map(|change| format!("{change} ")).unwrap_or_default();
     let Some(Cost { outage, gone, .. }) = cost else {
-        return Answer::new(prose(snapshot, forecast.headline()), "This is a plan. Nothing is sent to the cluster.");
+        return Answer::new(
+            prose(snapshot, forecast.headline()),
+            quota + "This is a plan. Nothing is sent to the cluster.",
+        );
     };
     let reserved = if !cluster.knows(Part::Reservations) {
         "Their reservations are unknown.".to_owned()
@@ -152,10 +154,17 @@ fn answer(snapshot: &Snapshot, Outcome { plan, forecast, cost }: &Outcome) -> An
         format!("Of that, {} is reserved.", cluster.say_all(&outage.reserved))
     };
     let capacity = cluster.say_all(&outage.capacity.only(|name| name != PORTS));
-    let (mut title, mut second) = (outage.headline(gone.count()), forecast.headline());
-    if plan.quota.is_some() && forecast.effects.iter().any(model::plan::Effect::is_left_out) {
-        (title, second) = (second, title);
-    }
-    let below = text![second, ". Gone with ", Text::list(gone.iter()), ": ", capacity, ". ", reserved];
+    let (title, second) = forecast.headlines(plan, Some(outage));
+    let below = text![
+        second.unwrap_or_default(),
+        ". ",
+        quota,
+        "Gone with ",
+        Text::list(gone.iter()),
+        ": ",
+        capacity,
+        ". ",
+        reserved
+    ];
     Answer::new(prose(snapshot, title), prose(snapshot, below))
 }

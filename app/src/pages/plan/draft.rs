@@ -2,9 +2,9 @@
 
 use logic::routing::params::{Additions, Outage, PlannedQuota};
 use model::cluster::{Cluster, Part, Workload};
-use model::explain::QuotaEdit;
+use model::explain::{QuotaEdit, say_bounds};
 use model::plan::{MOST_ADDED, Plan};
-use model::search::{AgentFilter, choose_agents, find_agent};
+use model::search::{AgentFilter, choose_agents, find_agent, find_or_imagine_role};
 use model::snapshot::Snapshot;
 use model::words::count;
 use std::sync::Arc;
@@ -13,6 +13,8 @@ pub struct Draft {
     pub plan: Plan,
     /// What the fields of the quota show.
     pub quota: QuotaEdit,
+    /// Its quota as it is, or the role that was probably meant.
+    pub about_role: Option<String>,
     pub faults: Faults,
     pub tasks: Option<Arc<Workload>>,
 }
@@ -40,7 +42,13 @@ impl Draft {
             lose.add(&AgentFilter::new(snapshot, filter).all(snapshot));
         }
         let faults = Faults { hosts: (!unknown.is_empty()).then(|| unknown.join(" ")), ..Faults::default() };
-        let mut draft = Self { plan: Plan { lose, ..Plan::default() }, quota: QuotaEdit::default(), faults, tasks };
+        let mut draft = Self {
+            plan: Plan { lose, ..Plan::default() },
+            quota: QuotaEdit::default(),
+            about_role: None,
+            faults,
+            tasks,
+        };
         draft.take_quota(&snapshot.cluster, quota);
         draft.take_additions(&snapshot.cluster, additions);
         draft
@@ -53,11 +61,20 @@ impl Draft {
         self.faults.role = match () {
             () if self.quota.role.is_empty() => is_typed.then(|| "Name the role.".to_owned()),
             () if !cluster.knows(Part::Quota) => Some("This source does not show quota.".to_owned()),
-            () => self.quota.role_fault(),
+            () => self.quota.role_fault(cluster),
         };
+        let slip = find_or_imagine_role(cluster, &self.quota.role, false)
+            .err()
+            .filter(|_| !self.quota.role.is_empty() && self.faults.role.is_none());
         let parsed = self.quota.parse(cluster);
         let real =
             cluster.role_named(&self.quota.role).map(|role| cluster.roles[role].quota.clone()).unwrap_or_default();
+        let [guarantee, limit] = say_bounds(cluster, &real);
+        self.about_role = match slip {
+            Some(slip) => Some(format!("{slip}. This plan is for a new role.")),
+            None if self.quota.role.is_empty() || self.faults.role.is_some() => None,
+            None => Some(format!("The guarantee of {} is now {guarantee}, and its limit is {limit}.", self.quota.role)),
+        };
         (self.faults.guarantee, self.faults.limit) = (parsed.guarantee_error, parsed.limit_error);
         self.plan.quota =
             (self.faults.role.is_none() && parsed.quota != real).then(|| (self.quota.role.clone(), parsed.quota));

@@ -5,13 +5,14 @@ use crate::components::controls::TextField;
 use crate::components::flow::{When, part};
 use crate::components::layout::Wrapped;
 use crate::components::links::{Chip, Chips};
+use crate::components::prose::Footnote;
 use crate::data::{Derived, show};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::routing::Destination;
 use logic::routing::params::{Additions, Outage, PlannedQuota};
-use logic::sentence::prose;
+use logic::sentence::{Sentence, prose};
 use model::cluster::{AgentState, Selector};
 use model::order::{Ordered, natural_key};
 use model::search::{GroupTerms, state_term, toggle_term, window_term};
@@ -61,6 +62,9 @@ pub fn QuotaFields(draft: Derived<Draft>) -> impl IntoView {
     });
     let edit = draft.show(|_, draft| draft.quota.clone());
     let set = move |quota: PlannedQuota| router.amend(Destination::here(quota));
+    let switch = move |role: String| {
+        set(draft.peek(|snapshot, draft| PlannedQuota::moved(&snapshot.cluster, &draft.quota, role)))
+    };
 
     view! {
         <div class="grid gap-3 sm:grid-cols-[1fr_2fr_2fr]">
@@ -68,7 +72,7 @@ pub fn QuotaFields(draft: Derived<Draft>) -> impl IntoView {
                 "Quota of role"
                 <TextField label="Quota of role" suggestions=roles value=part(asked, |asked| asked.quota.clone())
                     error=draft.show(|_, draft| draft.faults.role.clone())
-                    on_input=move |quota| set(PlannedQuota { quota, ..asked.get_untracked() }) />
+                    on_input=switch />
             </label>
             <label class="labelled">
                 "Guarantee"
@@ -85,6 +89,7 @@ pub fn QuotaFields(draft: Derived<Draft>) -> impl IntoView {
                 </label>
             </When>
         </div>
+        <Footnote text=draft.show(|_, draft| Sentence::from(draft.about_role.clone())) />
     }
 }
 

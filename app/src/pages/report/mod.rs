@@ -33,7 +33,7 @@ const WORDS: &str = "Allocated resources are promised to running work, whether o
 #[component]
 pub fn ReportPage() -> impl IntoView {
     let data = use_data();
-    let has_resources = show(|snapshot| !snapshot.report.capacity.is_empty());
+    let has_resources = show(|snapshot| !snapshot.report.capacity.firm.is_empty());
     let knows_work = show(|snapshot| {
         [Part::Agents, Part::Tasks, Part::Subscriptions].iter().all(|&part| snapshot.cluster.knows(part))
     });
@@ -60,7 +60,7 @@ fn answer(snapshot: &Snapshot) -> Answer {
         .cluster_name
         .as_ref()
         .map_or("The cluster".to_owned(), |name| format!("Cluster {name}"));
-    let share = |name| snapshot.report.capacity.get(&name).map(|split| percent(split.allocated, split.total()));
+    let share = |name| snapshot.report.capacity.firm.get(&name).map(|split| percent(split.allocated, split.total()));
     let title = match share(CPUS).zip(share(MEM)) {
         Some((cpus, memory)) => format!("{name} has {cpus} of its CPU and {memory} of its memory allocated"),
         None => format!("{name}, as far as this source shows it"),

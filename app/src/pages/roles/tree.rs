@@ -95,13 +95,13 @@ fn table(snapshot: &Snapshot, rows: Arc<Vec<OutlinedRole>>, resource: Option<Nam
 pub fn gauge(snapshot: &Snapshot, role: RoleId, resource: Option<NameId>) -> Option<Gauge> {
     let (cluster, roles) = (&snapshot.cluster, &snapshot.report.roles);
     let pressing = || roles.gauges(cluster, role).first().map(|gauge| gauge.name);
-    let usual = || snapshot.report.capacity.keys().next().copied().unwrap_or(CPUS);
+    let usual = || snapshot.report.capacity.firm.keys().next().copied().unwrap_or(CPUS);
     roles.usage[role].is_known.then(|| roles.gauge(cluster, role, resource.or_else(pressing).unwrap_or_else(usual)))
 }
 
 pub fn quota_picture(snapshot: &Snapshot, gauge: Option<Gauge>) -> Cell {
     let Some(gauge) = gauge else { return Cell::default() };
-    let total = snapshot.report.capacity.get(&gauge.name).map_or(0, |split| split.total());
+    let total = snapshot.report.capacity.firm.get(&gauge.name).map_or(0, |split| split.total());
     Cell::default().with_bar(Bar::of_gauge(&gauge, total))
 }
 

@@ -1,13 +1,13 @@
 use super::sandbox::Sandbox;
 use crate::components::coverage::Needs;
-use crate::components::flow::{Present, When, part};
+use crate::components::flow::{Afresh, Present, When, part};
 use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Loading};
 use crate::components::links::Link;
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::components::tasks::{agent_link, framework_link, state_badge};
 use crate::components::usage::{IfAgentsAreAsked, Usage};
-use crate::data::{derive, show, use_answer};
+use crate::data::{derive, show, use_own_answer};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -32,10 +32,10 @@ fn Lookup(id: String) -> impl IntoView {
     let owner = use_params::<Owner>();
     let others = Signal::stored(Destination::from(links::filtered(Page::Tasks, &id)));
     let reply =
-        use_answer(move || Some(Question::Task(TaskKey { id: id.clone(), framework: owner.get().framework })), None);
-    let task = move || if let Some((_, Reply::Task(task))) = reply.get() { Some(*task) } else { None };
+        use_own_answer(move || Question::Task(TaskKey { id: id.clone(), framework: owner.get().framework }), None);
+    let task = move || if let Some(Reply::Task(task)) = reply.get() { Some(*task) } else { None };
     let missing = move || {
-        let Some((_, Reply::Refused(why))) = reply.get() else {
+        let Some(Reply::Refused(why)) = reply.get() else {
             return view! { <Loading what="Looking for the task…" /> }.into_any();
         };
         view! {
@@ -53,6 +53,8 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
     let key = Memo::new(move |_| {
         task.with(|task| TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) })
     });
+    // A task's id is its own only within its framework, and may be used again for another run.
+    let run = part(task, |task| format!("{:?}", (&task.framework_id, &task.row.id, task.earlier_runs)));
     let alike = part(task, |task| {
         let (name, framework) = (Some(task.row.name.clone()), Some(task.row.framework.key.clone()));
         Destination::from(Page::Tasks.with(Tasks { name, framework, ..Tasks::default() }))
@@ -70,7 +72,7 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
             </DataTable>
         </Columns>
         <When holds=part(task, |task| task.row.state.is_live())><Usage place /></When>
-        <IfAgentsAreAsked title="Logs and files"><Sandbox task=key /></IfAgentsAreAsked>
+        <IfAgentsAreAsked title="Logs and files"><Afresh on=run><Sandbox task=key /></Afresh></IfAgentsAreAsked>
     }
 }
 

@@ -13,7 +13,7 @@ use crate::order::Ordered;
 use crate::words::{Text, count, plural, text};
 use blockers::{Obstacle, blocker, gate_at, obstacle};
 use itertools::Itertools;
-use room::{Batch, Free, allowed, has_members, is_usable};
+use room::{Batch, Free, allowed, has_members, is_bare_disk, is_usable};
 use std::collections::BTreeMap;
 
 /// An agent misses narrowly if it has this share of everything that is asked.
@@ -25,6 +25,9 @@ pub struct Fit {
     pub instances: u64,
     /// What the agents would hold without quota.
     pub capacity: u64,
+    /// What all of the copies would take of scalar resources. Reservations are used first.
+    pub from_reservations: Quantities,
+    pub from_unreserved: Quantities,
     pub places: Vec<Place>,
     /// Nearest first.
     pub near_misses: Vec<(AgentId, Quantities)>,
@@ -71,7 +74,10 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
         .filter(|_| size.absent.is_empty())
         .for_each(|agent| survey.visit(&explanation, &room, agent, size));
 
-    let instances = allowed(survey.batches, &room);
+    let (instances, from_unreserved) = allowed(survey.batches, &room);
+    let scalars = size.amounts.only(|name| analysis.names[name].shape == Shape::Scalar);
+    let from_reservations =
+        &scalars.map(|_, amount| amount.saturating_mul(instances.try_into().unwrap_or(Milli::MAX))) - &from_unreserved;
     let absent = size.absent.first().map(|name| Blocker {
         cause: "too_large",
         resource: Some(name.clone()),
@@ -84,6 +90,8 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
     let mut fit = Fit {
         instances,
         capacity: survey.capacity,
+        from_reservations,
+        from_unreserved,
         places: survey.places,
         near_misses: near_misses.map(|(_, agent, short)| (agent, short)).collect(),
         closed: survey.closed,
@@ -108,7 +116,7 @@ impl Survey {
         let instances =
             free.copies(&size.amounts).min(if size.members.is_empty() { u64::MAX } else { has_named.into() });
         let batches = free.batches(&size.amounts, instances);
-        let is_affordable = allowed(batches.clone(), room) > 0;
+        let is_affordable = allowed(batches.clone(), room).0 > 0;
         let gate = gate_at(explanation, agent, is_affordable);
 
         let obstacle = match gate {
@@ -177,6 +185,21 @@ impl Fit {
         }
     }
 
+    /// As a sentence, if there is room for a copy.
+    pub fn sources(&self) -> Option<String> {
+        let say = |amounts| self.explanation.case.cluster.say_all(amounts);
+        Some(match (self.from_reservations.is_empty(), self.from_unreserved.is_empty()) {
+            (true, true) => return None,
+            (true, false) => "All of it would come from unreserved resources.".to_owned(),
+            (false, true) => "All of it would come from the role's reservations.".to_owned(),
+            (false, false) => format!(
+                "Of all that, {} would come from the role's reservations, and {} from unreserved resources.",
+                say(&self.from_reservations),
+                say(&self.from_unreserved)
+            ),
+        })
+    }
+
     pub fn why_closed(&self, agent: AgentId) -> Text {
         self.explanation.why(&[agent])
     }
@@ -199,6 +222,18 @@ impl Fit {
             ]);
         }
         notes.extend(size.absent.iter().map(|name| text!["No agent has a resource called ", Text::code(name), "."]));
+        let has_bare_disk =
+            |&agent: &AgentId| analysis.inventory().on(agent).iter().any(|lot| is_bare_disk(&analysis.kinds[lot.kind]));
+        if size.amounts.get(DISK) > 0 && analysis.kinds.iter().any(is_bare_disk) {
+            let agents = Text::list(analysis.agents.indices().filter(has_bare_disk));
+            notes.push(text![
+                "The RAW or BLOCK disks of ",
+                agents,
+                " do not count: no task can use one before a ",
+                Text::code("CREATE_DISK"),
+                "."
+            ]);
+        }
         notes.extend(explanation.hits.iter().filter(|hit| hit.gate.effect == Effect::Doubts).filter_map(|hit| {
             let affected = places.iter().filter(|place| hit.agents.contains(place.agent)).count();
             (affected > 0).then(|| text!["Uncertain for ", plural(affected, "agent"), ": ", hit.gate.brief, "."])

@@ -21,9 +21,13 @@ pub(super) struct Free {
     pub needs: Capabilities,
 }
 
-/// A volume holds someone's data and revocable resources can be taken back, so neither is room for a new task.
+/// A volume holds someone's data, revocable resources can be taken back, and a bare disk awaits `CREATE_DISK`.
 pub(super) fn is_room(kind: &Kind) -> bool {
-    kind.volume.is_none() && !kind.traits.revocable
+    kind.volume.is_none() && !kind.traits.revocable && !is_bare_disk(kind)
+}
+
+pub(super) fn is_bare_disk(kind: &Kind) -> bool {
+    kind.source.as_ref().is_some_and(|source| source.is_bare)
 }
 
 pub(super) fn is_usable(analysis: &Analysis, request: &Request, kind: &Kind) -> bool {
@@ -111,8 +115,8 @@ impl Free {
     }
 }
 
-/// Takes the cheapest copies first, until some cap is reached.
-pub(super) fn allowed(batches: Vec<Batch>, room: &Room) -> u64 {
+/// Takes the cheapest copies first, until some cap is reached. Gives them with what quota counts of them.
+pub(super) fn allowed(batches: Vec<Batch>, room: &Room) -> (u64, Quantities) {
     let weight =
         |cost: &Quantities| cost.iter().map(|(name, amount)| amount as f64 / room.cap(name).max(1) as f64).sum::<f64>();
     let (mut spent, mut total) = (Quantities::default(), 0u64);
@@ -122,5 +126,5 @@ pub(super) fn allowed(batches: Vec<Batch>, room: &Room) -> u64 {
         spent += &cost.map(|_, amount| amount.saturating_mul(taken as Milli));
         total = total.saturating_add(taken);
     }
-    total
+    (total, spent)
 }

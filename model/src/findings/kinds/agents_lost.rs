@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::requests::MARK_GONE_SINCE;
 
 pub const KIND: Kind = Kind {
     name: "agents_lost",
@@ -9,15 +10,68 @@ pub const KIND: Kind = Kind {
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    [unreachable(facts), disconnected(facts)].into_iter().flatten().collect()
+    let cluster = facts.cluster;
+    let (replaced, away): (Vec<_>, Vec<_>) =
+        cluster.agents_in(AgentState::Disconnected).partition(|&agent| successor(cluster, agent).is_some());
+    [unreachable(facts), disconnected(facts, away), stale(cluster, replaced)].into_iter().flatten().collect()
 }
 
-/// The master gives only their number.
+/// An active agent of the same hostname that has registered since. Agents are in the order of their hostnames.
+fn successor(cluster: &Cluster, old: AgentId) -> Option<AgentId> {
+    let was = &cluster.agents[old];
+    let is_namesake = |&id: &AgentId| cluster.agents[id].hostname == was.hostname;
+    let before = (0..old.index()).rev().map(AgentId::new).take_while(is_namesake);
+    let after = (old.index() + 1..cluster.agents.len()).map(AgentId::new).take_while(is_namesake);
+    before
+        .chain(after)
+        .find(|&id| cluster.agents[id].state == AgentState::Active && cluster.agents[id].registered > was.registered)
+}
+
+/// Mesos keeps the old record if the address or the port has changed.
+fn stale(cluster: &Cluster, agents: Vec<AgentId>) -> Option<Finding> {
+    let line = |&old: &AgentId| {
+        let ids = [old].into_iter().chain(successor(cluster, old)).map(|agent| Text::code(cluster.mesos_id(agent)));
+        text![old, " was ", Text::join(ids, ", and is now "), "."]
+    };
+    let amounts: Quantities =
+        agents.iter().flat_map(|&agent| cluster.sum(cluster.agents[agent].total).iter().collect_vec()).collect();
+    (!agents.is_empty()).then(|| Finding {
+        key: "stale".to_owned(),
+        severity: Severity::Warning,
+        message: text![places(&agents), agree(agents.len(), " is back under a new id, and its old record is stale", " are back under new ids, and their old records are stale")],
+        detail: text!["That is going by the hostname. The master still counts the old ", cluster.say_all(&amounts.only(|name| name != PORTS)), ", which nobody can use."],
+        evidence: evidence(&agents, line),
+        remedy: text!["Unless two agents share that host, nothing needs repair there. The master will give the old id up as unreachable.", mark_gone(cluster, "the old id")],
+        amounts,
+        agents,
+        ..Finding::default()
+    })
+}
+
+fn mark_gone(cluster: &Cluster, what: &str) -> Text {
+    if cluster.master.is_older_than(MARK_GONE_SINCE) {
+        text![]
+    } else {
+        text![" Mark ", what, " with ", Text::code("MARK_AGENT_GONE"), "."]
+    }
+}
+
+/// The master gives only their number, and each of their tasks gives an id.
 fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
     let number = cluster.master.unreachable_agents.filter(|&number| number > 0)? as usize;
     let tasks = workload.records.iter().filter(|task| task.state == TaskState::Unreachable).collect_vec();
     let them = agree(number, "it", "them");
     let left = cluster.registered_agents();
+    let ids = tasks.iter().map(|task| &task.details.agent_id).filter(|id| !id.is_empty()).unique().collect_vec();
+    let named = match ids.len() {
+        0 => text![format!(", and its replies do not name {them}. ")],
+        known => text![
+            ". The tasks were on ",
+            agree(known, "agent ", "agents "),
+            Text::list(ids.into_iter().map(Text::code)),
+            ". "
+        ],
+    };
     Some(Finding {
         key: "unreachable".to_owned(),
         severity: Severity::Warning,
@@ -28,18 +82,26 @@ fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
             with_tasks(tasks.len(), them)
         ],
         detail: text![
-            format!("The master has stopped waiting for {them}, and its replies do not name {them}. "),
+            format!("The master has stopped waiting for {them}"),
+            named,
             plural(left, "agent"),
             agree(left, " is", " are"),
             " still registered."
         ],
         evidence: evidence(&tasks, |task| {
-            text!["Task ", Text::code(&task.id), " of ", task.framework, " is unreachable."]
+            text![
+                "Task ",
+                Text::code(&task.id),
+                " of ",
+                task.framework,
+                " is unreachable, on ",
+                Text::code(&task.details.agent_id),
+                "."
+            ]
         }),
         remedy: text![
-            "Check the hosts and the network; the master's log names them. Mark those that will not return with ",
-            Text::code("MARK_AGENT_GONE"),
-            "."
+            "Check the hosts and the network; the master's log names them.",
+            mark_gone(cluster, "those that will not return")
         ],
         frameworks: tasks.iter().map(|task| task.framework).collect(),
         tasks: tasks.iter().map(|task| task.name.clone()).collect(),
@@ -47,9 +109,8 @@ fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
     })
 }
 
-fn disconnected(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
-    let is_disconnected = |agent: &AgentId| cluster.agents[*agent].state == AgentState::Disconnected;
-    let agents = cluster.agents.indices().filter(is_disconnected).collect_vec();
+fn disconnected(Facts { cluster, workload, .. }: &Facts, agents: Vec<AgentId>) -> Option<Finding> {
+    let is_disconnected = |agent: &AgentId| agents.binary_search(agent).is_ok();
     if agents.is_empty() {
         return None;
     }

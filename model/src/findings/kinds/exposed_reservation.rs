@@ -52,7 +52,9 @@ fn of_one_maker(
         text!["Mesos does not record who made a reservation. Its principal or its use points to ", maker(), "."];
     finding.evidence.insert(0, guess);
     let what = text![claims::contents(facts.cluster, claims), " on ", places(&finding.agents)];
+    let ids = makers.iter().map(|&id| &facts.cluster.frameworks[id].id);
     Finding {
+        key: ids.chain([&facts.cluster.roles[role].name]).join(" "),
         severity: Severity::Warning,
         message: text![
             Text::list(rivals.clone()),

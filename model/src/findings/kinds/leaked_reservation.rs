@@ -10,7 +10,7 @@ pub const KIND: Kind = Kind {
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let cluster = facts.cluster;
-    let unused = facts.claims.iter().filter(|claim| !claim.has_taker);
+    let unused = facts.claims.iter().filter(|claim| !claim.has_taker && claim.sign.is_none());
     let leaks =
         claims::alike(unused.filter_map(|claim| Some(((claim.removed_maker(cluster)?, claim.entry.role), claim))));
     let findings = leaks.into_iter().map(|((maker, role), claims)| {

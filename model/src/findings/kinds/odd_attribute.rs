@@ -118,5 +118,6 @@ fn worded(finding: Finding, name: &str, oddity: Oddity) -> Finding {
     let whose = Text::list(finding.frameworks.iter().copied().unique());
     let message =
         text!["Attribute ", Text::code(name), is, places(&finding.agents), ", which defeats a constraint of ", whose];
-    Finding { message, detail: detail.into(), remedy: remedy.into(), ..finding }
+    let key = format!("{name} {}", if oddity == Oddity::Repeated { "repeated" } else { "numeric" });
+    Finding { key, message, detail: detail.into(), remedy: remedy.into(), ..finding }
 }

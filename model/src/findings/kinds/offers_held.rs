@@ -22,7 +22,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             evidence: evidence(hold.offers(cluster), |offer| {
                 text!["Offer ", Text::code(&offer.id), " of ", offer.agent, "."]
             }),
-            remedy: hold.remedy(),
+            remedy: hold.remedy(cluster),
             roles: hold.offers(cluster).filter_map(|offer| offer.role).collect(),
             frameworks: [hold.framework].into_iter().chain(hold.others_without.iter().copied()).collect(),
             amounts: hold.amounts.clone(),

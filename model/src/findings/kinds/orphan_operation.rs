@@ -19,7 +19,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         } else {
             "Bring its framework back, or wait for the agent to finish it. Until then its resources are out of use."
         };
+        let agent = operation.agent.map(|agent| cluster.mesos_id(agent));
         Some(Finding {
+            key: [Some(&**id), agent, Some(&operation.action), operation.id.as_deref()].into_iter().flatten().join(" "),
             severity: if operation.is_terminal() { Severity::Info } else { Severity::Warning },
             message: text![
                 "The ",

@@ -14,7 +14,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let finding = |blocked: &Blocked| {
         let role = blocked.role;
         let frameworks = blocked.starved.iter().chain(&blocked.useless).copied().collect_vec();
-        let gets = if blocked.useless.is_empty() { " nothing" } else { " no offer that could start a task" };
+        let gets = match blocked.uselessness {
+            None => " nothing".to_owned(),
+            Some(useless) if useless.is_total() || frameworks.len() == 1 => format!(" {}", useless.outcome()),
+            Some(_) => " few offers or none that could start a task".to_owned(),
+        };
+        let extent = blocked
+            .uselessness
+            .filter(|useless| frameworks.len() == 1 && !(useless.is_total() && useless.is_certain()));
         let idle = facts
             .executors_without_tasks()
             .filter(|one| one.placement.role.role().is_some_and(|held| cluster.is_within(held, role)));
@@ -28,6 +35,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             )
         };
         Finding {
+            key: cluster.roles[role].name.clone(),
             severity: if blocked.starved.is_empty() { Severity::Warning } else { Severity::Error },
             message: text![
                 "Role ",
@@ -37,7 +45,12 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 agree(frameworks.len(), " gets", " get"),
                 gets
             ],
-            detail: text![blocked.why.clone().capitalized(), ".", idlers],
+            detail: text![
+                blocked.why.clone().capitalized(),
+                ".",
+                extent.map(|useless| format!(" {}", useless.extent(cluster))).unwrap_or_default(),
+                idlers
+            ],
             evidence: vec![text![
                 "It consumes ",
                 cluster.say_all(&cluster.accounts().consumed[role]),

@@ -15,6 +15,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         let own = facts.outlooks.iter().filter(|outlook| outlook.reach.role == role).collect_vec();
         let guarantee = cluster.say_all(&cluster.roles[role].quota.guarantee);
         let finding = Finding {
+            key: cluster.roles[role].name.clone(),
             severity: Severity::Warning,
             evidence: vec![text![
                 "It is guaranteed ",

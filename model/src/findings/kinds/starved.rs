@@ -31,7 +31,10 @@ pub(super) fn without_offers(facts: &Facts, outlook: &Outlook, severity: Severit
         severity,
         message: answer.title,
         detail: answer.detail,
-        evidence: vec![text!["It is connected, and has not suppressed role ", role, "."], answer.gates],
+        evidence: [text!["It is connected, and has not suppressed role ", role, "."], answer.gates]
+            .into_iter()
+            .filter(|line| !line.is_empty())
+            .collect(),
         remedy: answer.remedy,
         roles: vec![role],
         frameworks: vec![framework],

@@ -10,7 +10,79 @@ pub const KIND: Kind = Kind {
     onset: Onset::Fleeting,
 };
 
+/// A scheduler that is connected acknowledges a status well within this.
+const ACKNOWLEDGED_WITHIN_MS: i64 = 30_000;
+
+/// A drain ends only when the master has no task and no operation of the agent left.
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
+    [still_running(facts), unacknowledged(facts), operations(facts)].concat()
+}
+
+fn if_draining(cluster: &Cluster, agent: Option<AgentId>) -> Option<AgentId> {
+    agent.filter(|&agent| cluster.agents[agent].state == AgentState::Draining)
+}
+
+fn held_up(agents: Vec<AgentId>, by: Text) -> Finding {
+    let agents = agents.into_iter().ordered().dedup().collect_vec();
+    let message = text![places(&agents), agree(agents.len(), " is", " are"), " draining, and ", by];
+    Finding { severity: Severity::Warning, message, agents, ..Finding::default() }
+}
+
+fn unacknowledged(&Facts { cluster, workload, task_clock, .. }: &Facts) -> Vec<Finding> {
+    let is_away = |framework: FrameworkId| !cluster.frameworks[framework].state.is_connected();
+    let is_overdue =
+        |task: &TaskRecord| task.ended().zip(task_clock).is_none_or(|(end, now)| now - end > ACKNOWLEDGED_WITHIN_MS);
+    let waiting =
+        workload.records.iter().filter(|task| task.is_unacknowledged && if_draining(cluster, task.agent).is_some());
+    let by_framework =
+        waiting.filter(|task| is_away(task.framework) || is_overdue(task)).into_group_map_by(|task| task.framework);
+    let finding = |(framework, tasks): (FrameworkId, Vec<&TaskRecord>)| Finding {
+        key: format!("{} unacknowledged", cluster.frameworks[framework].id),
+        detail: text![
+            if is_away(framework) { "Its scheduler is away. " } else { "" },
+            "Until it acknowledges, the agent stays draining and cannot be reactivated."
+        ],
+        evidence: evidence(&tasks, |task| {
+            text![Text::code(&task.id), " ", task.state.as_verb(), ", and the master still lists it as active."]
+        }),
+        remedy: text![
+            if is_away(framework) { "Bring the scheduler of " } else { "Repair the scheduler of " },
+            framework,
+            if is_away(framework) { " back." } else { "." },
+            " The master also lets go once the framework is removed, which kills all of its tasks."
+        ],
+        frameworks: vec![framework],
+        tasks: tasks.iter().map(|task| task.name.clone()).collect(),
+        ..held_up(
+            tasks.iter().filter_map(|task| task.agent).collect(),
+            text![framework, " has not acknowledged the end of ", plural(tasks.len(), "task")],
+        )
+    };
+    by_framework.into_iter().ordered_by_key(|&(framework, _)| framework).map(finding).collect()
+}
+
+fn operations(&Facts { cluster, .. }: &Facts) -> Vec<Finding> {
+    let all = cluster.operations.iter().filter_map(|one| Some((if_draining(cluster, one.agent)?, one))).collect_vec();
+    let authors =
+        all.iter().filter_map(|(_, one)| if let Author::Framework(id) = one.author { Some(id) } else { None });
+    let finding = Finding {
+        key: "operations".to_owned(),
+        detail: "Until each has ended and has been acknowledged, the agent stays draining and cannot be reactivated."
+            .into(),
+        evidence: evidence(&all, |&(agent, one)| text!["A ", &*one.action, " on ", agent, " is ", &*one.state, "."]),
+        remedy:
+            "For one that is pending, check the agent's resource provider. One that has ended waits for its scheduler."
+                .into(),
+        frameworks: authors.collect(),
+        ..held_up(
+            all.iter().map(|&(agent, _)| agent).collect(),
+            text!["the master still holds ", plural(all.len(), "operation"), " there"],
+        )
+    };
+    Vec::from_iter((!all.is_empty()).then_some(finding))
+}
+
+fn still_running(facts: &Facts) -> Vec<Finding> {
     let (cluster, workload) = (facts.cluster, facts.workload);
     // A drain that is still within its grace period is going as planned.
     let is_stuck = |agent: &Agent| {
@@ -50,25 +122,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         let deadlines =
             agents.iter().filter(|&&agent| drain(agent).is_some_and(|drain| drain.grace_ms.is_some())).count();
         Finding {
-            severity: Severity::Warning,
-            message: text![
-                places(&agents),
-                agree(agents.len(), " is", " are"),
-                " draining, and ",
-                which,
-                " not stopped"
-            ],
-            detail: text![match deadlines {
+key: cluster.frameworks[framework].id.clone(),
+detail: text![match deadlines {
                 0 => "The drain has no deadline.",
                 all if all == agents.len() => "The drain's grace period has passed.",
                 _ => "Some of the drains have no deadline, and the rest are past theirs.",
             }],
             evidence: evidence(&tasks, line),
-            remedy: text![
-                "Find out why it ignores the kill, or drain again with a ",
-                Text::code("max_grace_period"),
-                "."
-            ],
+            remedy: "Only the task's executor can enforce a grace period. Find out why it ignores the kill, or stop the executor's process on the agent.".into(),
             amounts: tasks
                 .iter()
                 .map(|(_, task)| workload.sum(cluster, task.placement.load))
@@ -78,9 +139,8 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             roles: tasks.iter().filter_map(|(_, task)| task.placement.role.role()).collect(),
             frameworks: vec![framework],
             tasks: tasks.iter().map(|(_, task)| workload.texts[task.name].to_owned()).collect(),
-            agents,
-            ..Finding::default()
-        }
-    });
+            ..held_up(agents, text![which, " not stopped"])
+}
+});
     findings.collect()
 }

@@ -40,13 +40,14 @@ fn reason(case: &Case, agents: &[AgentId]) -> Text {
         return "the allocator excludes it by constraints, though it passes them by our evaluation".into();
     }
     let cluster = &case.cluster;
-    let fails = |one: &&Constraint| {
+    let failures = groups.iter().flatten().unique().filter_map(|one| {
         let test = cluster.evaluator().test(one);
-        !test.as_ref().as_ref().is_ok_and(|test| test.passes(cluster, value_of(cluster, first, &one.selector)))
-    };
-    let failures = groups.iter().flatten().filter(fails).unique().map(|one| {
-        let partly = case.lax_patterns.get(one, || Pattern::partly(one));
-        failure(cluster, one, agents, partly.as_ref().as_ref())
+        let passes = |agent| {
+            test.as_ref().as_ref().is_ok_and(|test| test.passes(cluster, value_of(cluster, agent, &one.selector)))
+        };
+        let failing = agents.iter().copied().filter(|&agent| !passes(agent)).collect_vec();
+        let partly = || case.lax_patterns.get(one, || Pattern::partly(one));
+        (!failing.is_empty()).then(|| failure(cluster, one, &failing, partly().as_ref().as_ref()))
     });
     let mut failures = failures.dedup();
     let named = failures.by_ref().take(MOST_NAMED).collect_vec();

@@ -1,11 +1,11 @@
 //! A tiny cluster in a few lines. It is written out as a master's replies, and decoded like any other.
 //!
 //! ```text
-//! master version=1.9.0 offer_timeout=3secs elected=480     other keys are flags; elected is in seconds ago
-//! agent a1 cpus:4;mem:4096;disk(web/ops)@db:100 rack:r1    also zone= id= port= state= lacks= window=
+//! master version=1.9.0 offer_timeout=3secs elected=480     also id=; other keys are flags; times are seconds ago
+//! agent a1 cpus:4;mem:4096;disk(web/ops)@db:100 rack:r1    also zone= id= port= state= lacks= window= registered=
 //! role web limit=cpus:2 guarantee=mem:64 weight=2 filters=3
 //! framework shop web,batch sent=9 accepted=1 declined=8    also principal= state= where=rack==r1 suppressed=
-//! task shop login a1 cpus:1;mem:64 copies=3                also id= state= role= executor= said= statuses= list=
+//! task shop login a1 cpus:1;mem:64 copies=3                also id= state= role= executor= said= reason= statuses= list=
 //! executor shop runner a1 mem:64
 //! offer shop a1 cpus:3;mem:4032 id=o1
 //! operation shop a1

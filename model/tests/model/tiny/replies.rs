@@ -86,6 +86,7 @@ impl<'a> Lines<'a> {
             "agent_info": info,
             "pid": format!("slave(1)@192.0.2.1:{}", line.get("port").unwrap_or("5051")),
             "active": !line.is("disconnected"),
+        "registered_time": line.number("registered").map(|ago| seconds_ago(ago as i64)),
             "deactivated": line.is("draining"),
             "drain_info": line.is("draining").then_some(drain),
             "capabilities": capabilities.map(|name| json!({"type": name})).collect::<Value>(),
@@ -140,7 +141,7 @@ impl<'a> Lines<'a> {
             let state = line.get("state").unwrap_or("running");
             let status = |state| {
                 let message = line.get("said").map(|said| said.replace('_', " "));
-                json!({"state": name(state), "timestamp": seconds_ago(60), "message": message})
+                json!({"state": name(state), "timestamp": seconds_ago(60), "message": message, "reason": line.get("reason")})
             };
             tasks.extend((0..line.number("copies").unwrap_or(1.0) as usize).map(|copy| {
                 json!({
@@ -216,7 +217,7 @@ pub fn of(text: &str, now: Timestamp) -> Replies {
     let lines = Lines(text);
     let master = lines.of("master").pop().unwrap_or(Line { words: Vec::new(), options: Vec::new() });
     let identity = json!({
-        "master_info": {"version": master.get("version").unwrap_or("1.11.0"), "hostname": "master", "port": 5050},
+        "master_info": {"id": master.get("id"), "version": master.get("version").unwrap_or("1.11.0"), "hostname": "master", "port": 5050},
         "start_time": seconds_ago(LONG_AGO),
         "elected_time": seconds_ago(master.number("elected").map_or(LONG_AGO, |ago| ago as i64)),
     });

@@ -62,3 +62,21 @@ fn after_a_long_stop_what_is_too_old_still_goes() {
     record_at(&mut recorder, minutes(0..10).chain(minutes(100..140)));
     assert_eq!(recorder.store().recorded().unwrap().from, START + 100 * MINUTE);
 }
+
+#[test]
+fn what_is_too_old_still_goes_after_a_year_behind() {
+    let mut recorder = Recorder::in_memory(Limits { keep_ms: 40 * MINUTE, ..AMPLE }).unwrap();
+    let behind = -12 * MONTH;
+    record_at(&mut recorder, minutes(0..20).chain(minutes(behind..behind + 25)));
+    assert!(has_all(&recorder.store(), minutes(0..20).chain(minutes(behind + 22..behind + 25))));
+    record_at(&mut recorder, minutes(45..100));
+    assert!(recorder.store().recorded().unwrap().from >= START + 55 * MINUTE);
+}
+
+#[test]
+fn a_history_begun_in_the_future_survives_a_second_jump() {
+    let mut recorder = Recorder::in_memory(Limits::DEFAULT).unwrap();
+    let ahead = 12 * MONTH;
+    record_at(&mut recorder, minutes(ahead..ahead + 3).chain(minutes(0..20)).chain(minutes(ahead + 30..ahead + 34)));
+    assert!(has_all(&recorder.store(), minutes(4..20)));
+}

@@ -32,7 +32,8 @@ fn a_lower_limit_waits_at_every_start_and_says_what_would_go() {
 fn trimming_applies_it_and_it_is_then_remembered() {
     let folder = recorded(Limits::DEFAULT);
     let Opened { mut recorder, spared, trimmed, .. } = open(folder.path(), SHORT, Lowering::Trims);
-    assert!(spared.is_none() && trimmed.samples == 189, "{trimmed:?}");
+    assert!(spared.is_none() && (trimmed.moments, trimmed.samples) == (190, 190), "{trimmed:?}");
+    assert!(has_all(&recorder.store(), minutes(190..200)));
     record_at(&mut recorder, minutes(200..201));
     drop(recorder);
     assert!(open(folder.path(), SHORT, Lowering::Waits).spared.is_none());
