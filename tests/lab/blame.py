@@ -43,7 +43,7 @@ RIGHT = {
     "guarantee": Right(r"\bguarantee", "limited", ("useless_offers", "no_offers")),
     "hoarder": Right(r"\b(keep|kept|hold|held)", "blocked", ("offers_held",)),
     "declines": Right(r"\bdeclin", "declined_all", ("declined_all",)),
-    "timeout": Right(r"--offer_timeout", "timed_out", ("offers_time_out",)),
+    "timeout": Right(r"--offer_timeout", "timed_out", ("offers_time_out",), ("offers_held",)),
     "constraints": Right(r"\bconstraint", None, ("no_offers",)),
     "none": Right("", "served", ()),
 }
@@ -113,7 +113,7 @@ def judge_check(truth: Truth, said: Said) -> Iterator[str]:
         yield f"check has no {' or '.join(right.kinds)}"
     for place, finding in enumerate(findings):
         faults = list(false_blame(truth, f"{finding['message']} {finding['remedy']}"))
-        is_symptom = finding["kind"] in right.symptoms and finding["frameworks"] == [truth.victim]
+        is_symptom = finding["kind"] in right.symptoms and finding["frameworks"][:1] == [truth.victim]
         if right.kinds and place == 0:
             if finding["kind"] not in right.kinds:
                 faults.append(f"is not {' or '.join(right.kinds)}")

@@ -4,7 +4,7 @@ use super::clean::after_record_length;
 use super::convert;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::wire::json::{Number, Pairs, Raw, Str, parse};
+use crate::wire::json::{Pairs, Raw, Str, parse};
 
 const MAX_DOCUMENTS: usize = 64;
 /// No master has these.
@@ -110,7 +110,7 @@ fn kind_of(name: &str, document: &Pairs<Raw>) -> Result<Kind, Fault> {
         () if document
             .0
             .iter()
-            .any(|(key, value)| key.starts_with("master/") && parse::<Number>(value.get()).is_ok()) =>
+            .any(|(key, value)| key.starts_with("master/") && !value.get().starts_with(['{', '['])) =>
         {
             Endpoint::Metrics
         }

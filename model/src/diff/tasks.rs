@@ -71,7 +71,10 @@ impl Differ<'_> {
                 self.note((Topic::Tasks, Changed), "frameworks have replaced tasks", about().1, message);
             }
         }
-        for id in self.frameworks.added.clone() {
+        if !self.both_know(Part::Frameworks) {
+    return;
+}
+for id in self.frameworks.added.clone() {
             if let Some(work) = work(new, id) {
                 self.note(
                     (Topic::Tasks, Added),

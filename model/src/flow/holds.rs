@@ -87,7 +87,7 @@ impl Hold {
     pub(crate) fn remedy(&self, cluster: &Cluster) -> Text {
         let flag = Text::code("--offer_timeout");
         let otherwise = match cluster.policy.offer_timeout_ms {
-            _ if self.lets_offers_lapse => text![", and restart it if it hangs"],
+            _ if self.lets_offers_lapse => text![", and answer before its offers time out"],
             Some(timeout) => text![", or lower the master's ", flag, ", which is ", duration(timeout)],
             None => text![", or set ", flag, " on the master"],
         };
@@ -114,6 +114,8 @@ impl Hold {
             _ if self.lets_offers_lapse => ", and lets its offers time out".to_owned(),
             _ => String::new(),
         };
-        text![self.framework, holds, unanswered]
+        let timeout = cluster.policy.offer_timeout_ms.filter(|_| self.lets_offers_lapse);
+let timeout = timeout.map(|ms| text![" within the ", Text::code("--offer_timeout"), " of ", duration(ms)]);
+text![self.framework, holds, unanswered, timeout.unwrap_or_default()]
     }
 }

@@ -55,11 +55,6 @@ impl Flow {
             }
             standings.push((framework, outlook.reach.role, standing));
         }
-        // One that keeps others waiting is a hoarder first, though its offers time out.
-        let hurts = |id| holds.iter().any(|hold| hold.framework == id && !hold.others_without.is_empty());
-        for (_, _, standing) in standings.iter_mut().filter(|(id, _, one)| *one == Standing::TimedOut && hurts(*id)) {
-            *standing = Standing::Holding;
-        }
         let held_agents = holds.iter().flat_map(|hold| hold.offers(cluster)).map(|offer| offer.agent);
         Self {
             watched_since: seen.watched_since,

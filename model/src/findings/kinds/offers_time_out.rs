@@ -6,7 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "frameworks lose their offers to the offer timeout",
     needs: &[Part::Agents, Part::Subscriptions, Part::OfferFlow, Part::Flags],
     needs_full_view: false,
-    onset: Onset::Fleeting,
+    onset: Onset::Lasting,
 };
 
 /// Offers are counted for a framework, so one finding stands for all of its roles.

@@ -49,7 +49,7 @@ fn unacknowledged(&Facts { cluster, workload, task_clock, .. }: &Facts) -> Vec<F
             if is_away(framework) { "Bring the scheduler of " } else { "Repair the scheduler of " },
             framework,
             if is_away(framework) { " back." } else { "." },
-            " The master also lets go once the framework is removed, which kills all of its tasks."
+            " Tearing the framework down does not end the drain."
         ],
         frameworks: vec![framework],
         tasks: tasks.iter().map(|task| task.name.clone()).collect(),
