@@ -15,6 +15,7 @@ pub mod findings;
 pub mod flow;
 pub mod gates;
 pub mod history;
+mod lookup;
 pub mod memo;
 pub mod moment;
 pub mod order;

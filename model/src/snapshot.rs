@@ -57,11 +57,15 @@ pub struct Watch {
 impl Snapshot {
     /// Without a watch, the snapshot is of one moment.
     pub fn new(cluster: Cluster, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
+        Self::of(Analysis::new(cluster), workload, clocks, watch)
+    }
+
+    pub fn of(analysis: Analysis, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
         let (log, settling, stuck_log) = match watch {
             Some(Watch { offers, findings, stuck_tasks }) => (Some(offers), Some(findings), Some(stuck_tasks)),
             None => (None, None, None),
         };
-        let analysis = Analysis::new(cluster);
+
         let outlooks = outlooks(&analysis);
         let flow = Flow::new(&analysis, &outlooks, clocks, log);
         let capacity = Capacity::of(&analysis, analysis.agents.indices());
@@ -133,7 +137,9 @@ impl Snapshot {
         let lacks_a_count = |kind: &Kind| {
             let master = &self.cluster.master;
             (kind.name == AGENTS_LOST.name && master.unreachable_agents.is_none() && !self.has_found(kind))
-                || (kind.name == REJECTED.name && master.rejections.is_none())
+                // A list of agents alone is too little for an all-clear, though it can show what is wrong.
+|| (kind.needs_only_agents() && kind.name != AGENTS_LOST.name && !self.cluster.knows(Part::Frameworks) && !self.has_found(kind))
+|| (kind.name == REJECTED.name && master.rejections.is_none())
         };
         let unjudged = KINDS
             .iter()

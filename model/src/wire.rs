@@ -14,10 +14,9 @@ pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 
 /// For a header or an address.
 pub fn to_hex(value: &impl Serialize) -> String {
-    to_bytes(value).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(to_bytes(value))
 }
 
 pub fn from_hex<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let bytes = text.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
-    from_bytes(&bytes.collect::<Option<Vec<u8>>>()?)
+    from_bytes(&hex::decode(text).ok()?)
 }

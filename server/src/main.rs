@@ -6,6 +6,7 @@ mod cli;
 mod feed;
 mod lock;
 mod mesos;
+mod needs;
 mod options;
 mod pages;
 mod printable;

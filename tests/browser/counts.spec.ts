@@ -38,12 +38,12 @@ test.describe("in the demo", () => {
     ["/", /^\d frameworks$/, "Frameworks and roles"],
     ["/", /^22 tasks$/, "Tasks and executors"],
     ["/", /^19 agents$/, "Agents"],
-    ["/?failover=1", /^\d+ agents$/, "Agents"],
-    ["/changes?failover=1", /^\d+ more$/, "Agents"],
-    ["/outage?hosts=zone:east-a", /^\d+ more$/, "Agents"],
+    ["/?at=failover", /^\d+ agents$/, "Agents"],
+    ["/changes?at=failover", /^\d+ more$/, "Agents"],
+    ["/plan?hosts=zone:east-a", /^\d+ more$/, "Agents"],
     ["/frameworks", /^[2-9]$/, "Tasks and executors"],
     ["/allocations?framework=marathon", /^\d$/, "Tasks and executors"],
-    ["/outage?hosts=zone:east-a", /^\d$/, "Tasks and executors"],
+    ["/plan?hosts=zone:east-a", /^\d$/, "Tasks and executors"],
   ] as const) {
     test(`${name} on ${address} leads to that many rows`, async ({ page }) => {
       const rows = await follow(page, address + (address === "/frameworks" ? "?columns=open_agents" : ""), name);

@@ -32,8 +32,10 @@ test.describe("on a phone", () => {
 
   test("a change can be read without scrolling sideways", async ({ page }) => {
     await visit(page, "/changes?at=failover");
-    await expectWhole(table(page, "Changes").getByRole("cell").first());
-    await expect(table(page, "Changes").getByRole("cell").first()).toContainText("constraints");
+    const change = table(page, "Changes")
+      .getByRole("cell", { name: /lost its constraints/ })
+      .first();
+    await expectWhole(change);
   });
 });
 

@@ -28,7 +28,7 @@ async function holdSlices(page: Page) {
 }
 
 test("long work shows its progress, and the page answers clicks meanwhile", async ({ page }) => {
-  await visit(page, "/outage?hosts=db-2");
+  await visit(page, "/plan?hosts=db-2");
   const release = await holdSlices(page);
   await link(page, "Zone east-a").click();
   await expect(progress(page)).toHaveText("Trying the plan…");
@@ -58,13 +58,13 @@ test("a table that is being arranged offers no rows to take away", async ({ page
 });
 
 test("a panel is brought into view though a sort holds up its page", async ({ page }) => {
-  await visit(page, "/exclusions?framework=jenkins&each=1&sort=Agents");
+  await visit(page, "/exclusions?framework=jenkins&each=1&sort=agents");
   await link(table(page, "Every reason, agent by agent"), "web-8").click();
   await expect(page.locator("[data-reveal]")).toBeInViewport();
 });
 
 test("leaving a page gives up its work", async ({ page }) => {
-  await visit(page, "/outage?hosts=db-2");
+  await visit(page, "/plan?hosts=db-2");
   await holdSlices(page);
   await link(page, "Zone east-a").click();
   await expect(progress(page)).toBeVisible();
@@ -74,7 +74,7 @@ test("leaving a page gives up its work", async ({ page }) => {
 });
 
 test("a refresh keeps the focus in a table that is sorted anew", async ({ page, master, live }) => {
-  await visit(page, `${live.url}/frameworks/marathon?work-sort=Id`);
+  await visit(page, `${live.url}/frameworks/marathon?work-sort=id`);
   const agent = link(table(page, "Tasks and executors"), "web-5");
   await agent.focus();
   master.rename("stubborn-checkout.10", "stubborn-checkout.11");

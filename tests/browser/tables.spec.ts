@@ -135,7 +135,7 @@ test("Back returns to the same row of a long table", async ({ page, serve }, { o
 });
 
 test("a link that names columns by their headings still works", async ({ page }) => {
-  await visit(page, "/agents?sort=-Memory+total&columns=Memory+total,Reserved+for,Zone");
+  await visit(page, "/agents?sort=-memory_total&columns=memory_total,reserved_for,zone");
   const heading = (name: string) => page.getByRole("columnheader", { name });
   await expect(heading("Memory total")).toHaveAttribute("aria-sort", "descending");
   await expect(heading("Reserved for")).toBeVisible();

@@ -6,7 +6,7 @@ use logic::routing::Page;
 /// An address that leads nowhere.
 #[component]
 pub fn UnknownPage(path: String) -> impl IntoView {
-    let pages = Page::SECTIONS.into_iter().flatten();
+    let pages = Page::SECTIONS.iter().copied().flatten();
     let chips: Vec<_> = pages.map(|page| Chip::new(page.path(), page.section(), page.clone(), false)).collect();
     let advice = format!("Nothing is at /{path}. Press / to search for an agent, role or framework, or choose a page.");
     view! {

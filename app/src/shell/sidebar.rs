@@ -23,7 +23,7 @@ pub fn Sidebar() -> impl IntoView {
             <Button class="button sr-only focus:not-sr-only" on_click=focus_page>"Skip to the page"</Button>
             <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2 text-base font-bold"><span class="logo"></span> "offerscope"</p>
             <nav aria-label="Pages" class="-m-1 flex p-1 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1 lg:flex-col lg:overflow-auto">
-                {Page::SECTIONS.map(group)}
+                {Page::SECTIONS.iter().copied().map(group).collect_view()}
             </nav>
             <Glossary />
             <div class="flex flex-wrap items-center gap-x-1 lg:px-1">

@@ -9,9 +9,10 @@ use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, parse};
 use foldhash::HashMap;
 use itertools::Itertools;
+use model::cluster::REDACTED_STEM;
 use model::cluster::{Cluster, Constraint, Predicate, Selector, StandIns, numbered_stand_in, parse_ranges, unnumbered};
 use model::constraints::{Evaluator, Test, quote};
-use model::words::{REDACTED, REDACTED_STEM};
+use model::words::REDACTED;
 use serde_json::{Value, json};
 use std::borrow::Cow;
 

@@ -44,6 +44,18 @@ pub enum AgentState {
 }
 
 impl AgentState {
+    /// Its name in JSON, which never changes.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Active => "active",
+            Self::Draining => "draining",
+            Self::Drained => "drained",
+            Self::Deactivated => "deactivated",
+            Self::Disconnected => "disconnected",
+            Self::Recovered => "not_back",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Active => "Active",

@@ -83,6 +83,18 @@ impl FrameworkState {
         }
     }
 
+    /// Its name in JSON, which never changes.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Active => "active",
+            Self::Inactive => "inactive",
+            Self::Disconnected => "disconnected",
+            Self::Recovered => "not_back",
+            Self::Completed => "removed",
+            Self::Unknown => "unknown",
+        }
+    }
+
     /// Its tasks run with no scheduler that the master has ever heard from.
     pub fn orphans_its_work(self) -> bool {
         self == Self::Recovered

@@ -1,9 +1,12 @@
 //! What is shown in place of secrets that must stay apart, because verdicts or identities rest on them.
 
 use super::Constraint;
-use crate::words::REDACTED_STEM;
+
 use foldhash::HashMap;
 use std::collections::BTreeMap;
+
+/// How every stand-in for a secret begins, even once it is quoted in a regex.
+pub const REDACTED_STEM: &str = "[redacted";
 
 /// Hidden attributes, and the constraints that read them, with what stands for each in one cluster.
 #[derive(Default)]

@@ -50,6 +50,11 @@ impl Cluster {
         top.ordered_by_key(|&role| &self.roles[role].name).collect()
     }
 
+    /// Draining came with Mesos 1.9, as limits did, by which a master that gives no version is known.
+    pub(crate) fn can_drain(&self) -> bool {
+        !self.policy.guarantee_is_limit
+    }
+
     pub(crate) fn takes_quota_on(&self, role: &str) -> bool {
         !role.contains('/') && (role != "*" || !(self.policy.guarantee_is_limit || self.master.is_older_than((1, 10))))
     }

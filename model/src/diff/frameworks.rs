@@ -14,15 +14,28 @@ impl Differ<'_> {
     pub(super) fn compare_frameworks(&mut self) {
         let (old, new) = (&self.old.cluster, &self.new.cluster);
         for id in self.frameworks.removed.clone() {
-            let message = match self.torn_down.get(&*old.frameworks[id].id) {
-                Some(&later) => text![later, " has been removed"],
+            let (label, tally) = (&*old.frameworks[id].label, "frameworks have gone");
+            let (message, tally) = match self.torn_down.get(&*old.frameworks[id].id) {
+                Some(&later) => (text![later, " has been removed"], tally),
                 // A new leader knows only the frameworks that have subscribed or run something.
-                None if self.has_failed_over() => text![&*old.frameworks[id].label, " is not known to the new leader"],
-                None => text![&*old.frameworks[id].label, " is no longer registered"],
+                None if self.has_failed_over() => {
+                    (text![label, " is not known to the new leader"], "frameworks are not known to the new leader")
+                }
+                None => (text![label, " is no longer registered"], tally),
             };
-            self.note((Topic::Frameworks, Removed), "frameworks have gone", with_roles(old, id), message);
+            self.note((Topic::Frameworks, Removed), tally, with_roles(old, id), message);
         }
         for id in self.frameworks.added.clone() {
+            if new.frameworks[id].state == FrameworkState::Recovered {
+                let message = text![id, " is known from its agents, but is not back since the failover"];
+                self.note(
+                    (Topic::Frameworks, Added),
+                    state_tally(FrameworkState::Recovered),
+                    with_roles(new, id),
+                    message,
+                );
+                continue;
+            }
             // It may also have registered with an earlier leader between the two moments.
             if !self.are_unrelated && !self.has_failed_over() && is_from_earlier_leader(new, id) {
                 let message = text![id, " is back after the failover"];

@@ -72,9 +72,9 @@ impl Differ<'_> {
             }
         }
         if !self.both_know(Part::Frameworks) {
-    return;
-}
-for id in self.frameworks.added.clone() {
+            return;
+        }
+        for id in self.frameworks.added.clone() {
             if let Some(work) = work(new, id) {
                 self.note(
                     (Topic::Tasks, Added),

@@ -5,7 +5,7 @@ use super::quota_edit::{quota_calls, scalars_json};
 use crate::cluster::*;
 use crate::gates::{Analysis, Explanation, Request};
 use crate::requests::call;
-use crate::words::{REDACTED_STEM, Text, plural, text};
+use crate::words::{Text, plural, text};
 use itertools::Itertools;
 use serde_json::{Value, json};
 

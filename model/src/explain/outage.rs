@@ -1,13 +1,13 @@
 //! What each framework would lose if some agents went away, and whether Mesos has room for its work on the rest.
 
-use super::fit::usable_lots;
+use super::placement::Placer;
 use super::replicas::{Portion, Replicas};
 use crate::cluster::*;
-use crate::gates::{Analysis, Explanation, Lot, Request, Returned, Room, Step, Verdict};
+use crate::gates::{Analysis, Explanation, Lot, Request, Step, Verdict};
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::words::{Text, agree, count, plural, text};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -127,15 +127,7 @@ pub async fn outage(before: &Running<'_>, after: &Analysis, gone: &AgentSet, pac
     }
 
     let steps = units.values().map(|units| 1 + units.len()).sum();
-    let mut packer = Packer {
-        before: analysis,
-        after,
-        taken: HashMap::default(),
-        spent: Spent::default(),
-        pace: &packing,
-        done: 0,
-        steps,
-    };
+    let mut packer = Packer { before: analysis, after, placer: Placer::new(after), pace: &packing, done: 0, steps };
     let (zones, mut losses) = (zones_of(analysis, gone), Vec::new());
     for ((framework, role), units) in units {
         losses.push(packer.loss(framework, role, units.into_values().collect(), &zones).await);
@@ -186,45 +178,14 @@ fn zones_of(analysis: &Analysis, gone: &AgentSet) -> Vec<(Sym, AgentSet)> {
         .collect()
 }
 
-/// Places the lost work of all frameworks on the same free resources, so that none is promised twice.
+/// Hands the lost work of one framework after another to one placer.
 struct Packer<'a> {
     before: &'a Analysis,
     after: &'a Analysis,
-    /// By agent and place among its lots.
-    taken: HashMap<(AgentId, usize), Milli>,
-    spent: Spent,
+    placer: Placer<'a>,
     pace: &'a Pace,
     done: usize,
     steps: usize,
-}
-
-/// What the work placed so far has taken of the resources that quota counts.
-#[derive(Default)]
-struct Spent {
-    /// With each role's children.
-    by_role: HashMap<RoleId, Quantities>,
-    /// Beyond what guarantees owed.
-    of_surplus: Quantities,
-}
-
-impl Spent {
-    fn left_of(&self, room: &Room, role: RoleId) -> Room {
-        let less = |limits: &Limits, spent: &Quantities| {
-            limits.iter().map(|(name, left)| (name, left - spent.get(name))).collect()
-        };
-        let own = self.by_role.get(&role).cloned().unwrap_or_default();
-        Room {
-            limit: less(&room.limit, &own),
-            unmet: &room.unmet - &own,
-            surplus: less(&room.surplus, &self.of_surplus),
-            ..*room
-        }
-    }
-
-    fn add(&mut self, cluster: &Cluster, role: RoleId, left: &Room, rationed: &Quantities) {
-        self.of_surplus += &(rationed - &left.unmet);
-        cluster.lineage(role).for_each(|role| *self.by_role.entry(role).or_default() += rationed);
-    }
 }
 
 impl Packer<'_> {
@@ -268,19 +229,16 @@ impl Packer<'_> {
         }
         // An agent that quota cuts to less than the minimum offer is not offered at all.
         let hosts = explanation.eligible().without(&explanation.failing(Step::Active)).and(&after).iter().collect_vec();
-        let room = self.after.accounts().room(self.after, explanation.request(), Returned::All);
+
         let units =
             units.into_iter().ordered_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
         let (mut next, mut too_large) = (0, HashSet::default());
         for unit in units {
             self.step().await;
             let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };
-            let left = self.spent.left_of(&room, role);
-            match (0..tries)
-                .map(|step| (next + step) % hosts.len())
-                .find(|&at| self.place(explanation.request(), hosts[at], &unit.amounts, &left))
-            {
-                Some(at) => next = at,
+            let in_turn = hosts[next..].iter().chain(&hosts[..next]).copied().take(tries);
+            match self.placer.take(explanation.request(), &unit.amounts, in_turn) {
+                Some(steps) => next = (next + steps) % hosts.len(),
                 None => {
                     loss.homeless += unit.tasks;
                     too_large.insert(unit.amounts);
@@ -288,37 +246,6 @@ impl Packer<'_> {
             }
         }
         loss
-    }
-
-    fn place(&mut self, request: &Request, agent: AgentId, size: &Quantities, room: &Room) -> bool {
-        let taken = |index| self.taken.get(&(agent, index)).copied().unwrap_or(0);
-        let free = |(index, lot): (usize, &Lot)| (index, lot.name, lot.available(lot.offered) - taken(index));
-        let covers = |lots: &mut dyn Iterator<Item = (usize, &Lot)>, (name, amount)| {
-            let named = lots.filter(|(_, lot)| lot.name == name).map(free);
-            named.fold(0, |sum: Milli, (.., free)| sum.saturating_add(free.max(0))) >= amount
-        };
-        let (all, usable) = (self.after.inventory().on(agent), || usable_lots(self.after, request, agent));
-        // Most agents that are tried are full for anyone, which is quicker to see.
-        let may_fit = size.iter().all(|wanted| covers(&mut all.iter().enumerate(), wanted));
-        if !may_fit || !size.iter().all(|wanted| covers(&mut usable(), wanted)) {
-            return false;
-        }
-        let unrationed: Quantities =
-            usable().filter(|(_, lot)| !lot.is_rationed()).map(free).map(|(_, name, free)| (name, free)).collect();
-        let rationed = size - &unrationed;
-        if rationed.iter().any(|(name, amount)| amount > room.cap(name)) {
-            return false;
-        }
-        // Reservations go first, as they serve nobody else.
-        let lots = usable().ordered_by_key(|(_, lot)| lot.is_rationed()).map(free).collect_vec();
-        let mut wanted = size.clone();
-        for (index, name, free) in lots {
-            let amount = free.min(wanted.get(name));
-            *self.taken.entry((agent, index)).or_default() += amount;
-            wanted = wanted.map(|other, left| if other == name { left - amount } else { left });
-        }
-        request.role.id.into_iter().for_each(|role| self.spent.add(self.after, role, room, &rationed));
-        true
     }
 }
 

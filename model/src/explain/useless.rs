@@ -54,7 +54,7 @@ fn cut_by_quota(explanation: &Explanation, open: &AgentSet) -> Option<Useless> {
             if room.limit.cap(name) < least { Scarcity::Limit } else { is_there.then_some(Scarcity::Guarantees)? };
         Some((name, scarcity))
     });
-    let (name, scarcity) = scarce.min_by_key(|&(name, _)| room.cap(name))?;
+    let (name, scarcity) = scarce.min_by_key(|&(name, scarcity)| (room.cap(name), scarcity != Scarcity::Limit))?;
     let mut special = case.with_unrationed();
     let with_executors = case.appetite().into_iter().flat_map(Appetite::agents_with_executors);
     with_executors.filter(|agent| case.scope.contains(&agent.index())).for_each(|agent| special.insert(agent));

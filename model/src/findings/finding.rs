@@ -34,6 +34,10 @@ impl Kind {
         self.onset == Onset::Lasting
     }
 
+    pub(crate) fn needs_only_agents(&self) -> bool {
+        self.needs == [Part::Agents]
+    }
+
     pub(crate) fn rests_on_verdicts(&self) -> bool {
         self.needs.contains(&Part::Subscriptions)
     }

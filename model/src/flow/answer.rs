@@ -59,10 +59,11 @@ pub fn answer(flow: &Flow, explanation: &Explanation, now: Option<Timestamp>) ->
         Standing::Limited | Standing::Full => subject.of_no_use().unwrap_or(by_gates),
         Standing::Portless => subject.portless(),
         Standing::TimedOut => {
-    let harm = flow.hold_of(framework).filter(|hold| !hold.others_without.is_empty()).map(|hold| hold.say_harm());
-    let Answer { title, detail, remedy, .. } = subject.timed_out();
-    said(title, Text::sentences([detail].into_iter().chain(harm)), remedy)
-}
+            let harm =
+                flow.hold_of(framework).filter(|hold| !hold.others_without.is_empty()).map(|hold| hold.say_harm());
+            let Answer { title, detail, remedy, .. } = subject.timed_out();
+            said(title, Text::sentences([detail].into_iter().chain(harm)), remedy)
+        }
         Standing::Holding => {
             let Some(hold) = flow.hold_of(framework) else { return by_gates };
             said(flow.say_hold(cluster, hold, now), hold.say_harm(), hold.remedy(cluster))

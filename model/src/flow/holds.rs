@@ -115,7 +115,7 @@ impl Hold {
             _ => String::new(),
         };
         let timeout = cluster.policy.offer_timeout_ms.filter(|_| self.lets_offers_lapse);
-let timeout = timeout.map(|ms| text![" within the ", Text::code("--offer_timeout"), " of ", duration(ms)]);
-text![self.framework, holds, unanswered, timeout.unwrap_or_default()]
+        let timeout = timeout.map(|ms| text![" within the ", Text::code("--offer_timeout"), " of ", duration(ms)]);
+        text![self.framework, holds, unanswered, timeout.unwrap_or_default()]
     }
 }

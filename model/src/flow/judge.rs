@@ -124,7 +124,9 @@ impl<'a> Judge<'a> {
                     by_offers
                 }
             }
-            Some(useless) if declines || (useless.is_certain() && useless.is_total()) => Standing::Limited,
+            // Whoever holds its few useful agents is then the nearer cause.
+            Some(useless) if !useless.is_total() && matches!(by_offers, Standing::Blocked { .. }) => by_offers,
+            Some(useless) if declines || useless.is_certain() => Standing::Limited,
             _ if by_offers == Standing::Refusing && self.seen.portless[place] >= MOSTLY => Standing::Portless,
             _ => by_offers,
         }

@@ -1,7 +1,7 @@
 use super::history::{Age, Figures, History, Slot};
 use super::holds::{Hold, holds};
 use super::judge::Judge;
-use super::log::{OfferLog, Sightings};
+use super::log::{LASTING_MS, OfferLog, Sightings};
 use super::standing::Standing;
 use crate::cluster::*;
 use crate::gates::Analysis;
@@ -55,14 +55,21 @@ impl Flow {
             }
             standings.push((framework, outlook.reach.role, standing));
         }
-        let held_agents = holds.iter().flat_map(|hold| hold.offers(cluster)).map(|offer| offer.agent);
+        // One read of a live master can catch a new framework before its first answer.
+        let is_proven = |hold: &&Hold| {
+            clocks.counted_at.is_none()
+                || seen.watched_since.is_some()
+                || seen.frameworks[hold.framework].registered_ms >= Some(LASTING_MS)
+        };
+        let held_agents = holds.iter().filter(is_proven).flat_map(|hold| hold.offers(cluster)).map(|offer| offer.agent);
+        let held_agents = held_agents.ordered().dedup().collect();
         Self {
             watched_since: seen.watched_since,
             has_lasted: seen
                 .watched_since
                 .is_some_and(|since| seen.counted_until.min(seen.now) - since >= seen.lasting_ms),
             old_counts_at: clocks.counted_at.filter(|_| clocks.counts_are_old),
-            held_agents: held_agents.ordered().dedup().collect(),
+            held_agents,
             histories: seen.frameworks.into_iter().map(|sighting| sighting.history).collect(),
             standings,
             holds,

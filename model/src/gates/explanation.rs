@@ -189,7 +189,9 @@ impl Explanation {
             return Text::join(reasons.into_iter().map(|reason| reason.message), "; ").capitalized();
         }
         let cluster = &self.case.cluster;
-        let useless = self.flaw(first).map(|flaw| format!(": {flaw}, so no task can start on it"));
+        let useless = self.flaw(first).map(|flaw| {
+            format!(": {flaw}, so no task can start {}", if agents.len() == 1 { "on it" } else { "there" })
+        });
         let holds = if agents.len() == 1 {
             text!["An offer would hold ", cluster.say_all(&self.offer(first))]
         } else {

@@ -150,7 +150,9 @@ const NO_MARKING: &str =
 
 /// A limit stops no task, so the harm comes later.
 fn no_restarts(cluster: &Analysis, (name, quota): &(String, Quota)) -> Option<Text> {
-    let role = cluster.role_named(name)?;
+    // A limit does not stop the roles below it.
+    let holds_work = |&role: &RoleId| cluster.frameworks.iter().any(|one| !one.allocated_in(role).is_empty());
+    let role = cluster.role_named(name).filter(holds_work)?;
     let consumed = &cluster.accounts().consumed[role];
     let excess: Quantities = quota
         .limit

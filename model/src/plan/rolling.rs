@@ -127,7 +127,7 @@ fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
 AgentState::Active if agent.window.is_some() => {
             Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
         }
-        AgentState::Active if !analysis.policy.guarantee_is_limit && lacks_draining(analysis, id) => {
+        AgentState::Active if analysis.can_drain() && lacks_draining(analysis, id) => {
     Some("It lacks the AGENT_DRAINING capability, so Mesos refuses to drain it. Upgrade the agent first.".into())
 }
 AgentState::Active => None,
@@ -155,11 +155,10 @@ fn harm(outage: &Outage) -> Option<Text> {
 }
 
 fn batch(cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
-    // Draining came with Mesos 1.9.
     let requests = |kind| {
         agents
             .iter()
-            .filter(|_| !cluster.policy.guarantee_is_limit)
+            .filter(|_| cluster.can_drain())
             .map(|&agent| curl(cluster, &about_agent(cluster, kind, agent)))
             .collect()
     };
@@ -175,7 +174,7 @@ fn warnings(Running { analysis: cluster, replicas, .. }: &Running, batches: &[Ba
     });
     let general = [
         (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch, with only the hosts that are still to do."),
-        cluster.policy.guarantee_is_limit.then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
+        (!cluster.can_drain()).then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
     ];
     let limits = limits_of_moving_work(cluster).into_iter().chain(cluster.coverage.assumptions());
     alone.chain(general.into_iter().flatten().map(Text::from)).chain(limits.map(Text::from)).collect()

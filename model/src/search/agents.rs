@@ -1,10 +1,10 @@
 //! The filter of the agent list: words, and terms such as `rack:r1`, all of which must match.
 
-use super::lookup::find_agent;
-use super::needle::Needle;
 use super::terms::{separates_hosts, split, state_word, window_start};
 use crate::cluster::*;
 use crate::constraints::value_of;
+use crate::lookup::Needle;
+use crate::lookup::find_agent;
 use crate::snapshot::Snapshot;
 use itertools::Itertools;
 use std::sync::{Mutex, PoisonError};

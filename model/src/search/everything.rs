@@ -1,9 +1,9 @@
 //! One search over hosts, ids, frameworks, roles, attributes, principals, labels and volumes.
 
 use super::agents::AgentFilter;
-use super::needle::Needle;
 use super::terms::quoted;
 use crate::cluster::*;
+use crate::lookup::Needle;
 use crate::order::{Ordered, natural_key};
 use crate::snapshot::Snapshot;
 use crate::words::{agree, plural};

@@ -2,13 +2,10 @@
 
 mod agents;
 mod everything;
-mod lookup;
-mod needle;
+
 mod terms;
 
+pub use crate::lookup::*;
 pub use agents::{AgentFilter, Narrowing, choose_agents};
 pub use everything::{Hit, Target, search};
-pub use lookup::*;
-
-pub use needle::Needle;
 pub use terms::{GroupTerms, REGISTERED_TERM, state_term, toggle_term, window_term};

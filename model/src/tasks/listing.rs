@@ -2,7 +2,7 @@
 
 use super::view::{Named, TaskRow, TaskView, all_tasks};
 use crate::cluster::*;
-use crate::search::{LookupError, Needle, find_agent, find_framework};
+use crate::lookup::{LookupError, Needle, find_agent, find_framework};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;

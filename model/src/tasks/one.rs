@@ -2,7 +2,7 @@
 
 use super::view::{TaskRow, TaskView, all_tasks};
 use crate::cluster::*;
-use crate::search::{LookupError, find_framework};
+use crate::lookup::{LookupError, find_framework};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use super::view::{Named, all_tasks};
 use crate::cluster::{Cluster, Workload};
-use crate::search::Needle;
+use crate::lookup::Needle;
 use crate::words::plural;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

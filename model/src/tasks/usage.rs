@@ -2,8 +2,8 @@
 
 use super::view::Named;
 use crate::cluster::*;
+use crate::lookup::{LookupError, find_agent, find_framework, find_role};
 use crate::order::Ordered;
-use crate::search::{LookupError, find_agent, find_framework, find_role};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;

@@ -1,7 +1,7 @@
 //! Live and ended tasks in one shape.
 
 use crate::cluster::*;
-use crate::search::{agent_key, framework_key};
+use crate::lookup::{agent_key, framework_key};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]

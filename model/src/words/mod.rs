@@ -18,5 +18,3 @@ pub use units::*;
 
 /// What stands in for a secret.
 pub const REDACTED: &str = "[redacted]";
-/// The part of it that is the same once it is quoted in a regex.
-pub const REDACTED_STEM: &str = "[redacted";

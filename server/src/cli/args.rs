@@ -1,11 +1,11 @@
 //! The one definition of the command line, from which help, completions and the man page are made.
 
 use crate::options::{Access, AgentOptions, HistoryOptions, Listening, MasterOptions, duration};
-use clap::builder::{BoolishValueParser, PossibleValuesParser};
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::builder::BoolishValueParser;
+use clap::{Args, Parser, Subcommand};
 use model::moment::TypedTime;
-use model::plan::MOST_ADDED;
-use model::tasks::StateFilter;
+use queries::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::summary::Summary;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -38,22 +38,22 @@ pub enum Command {
     Demo(Demo),
     /// Count agents, frameworks, tasks and resources
     #[command(after_help = "Example:\n  curl -sL master-1:5050/master/state | offerscope summary - --json")]
-    Summary(Report),
+    Summary(Report<Summary>),
     /// List the agents, with what each has and what is idle
     #[command(after_help = "Example:\n  offerscope agents master-1:5050 --json")]
-    Agents(Report),
+    Agents(Report<Agents>),
     /// List the frameworks, with what each holds
     #[command(after_help = "Example:\n  offerscope frameworks master-1:5050")]
-    Frameworks(Report),
+    Frameworks(Report<Frameworks>),
     /// List the roles, with their use, quota and share
     #[command(after_help = "Example:\n  offerscope roles master-1:5050")]
-    Roles(Report),
+    Roles(Report<Roles>),
     /// List the reservations, used and idle
     #[command(after_help = "Example:\n  offerscope reservations master-1:5050")]
-    Reservations(Report),
+    Reservations(Report<Reservations>),
     /// List tasks, live or ended, with why they ended
     #[command(after_help = "Example:\n  offerscope tasks master-1:5050 --name billing --state failed")]
-    Tasks(Tasks),
+    Tasks(Report<queries::tasks::Tasks>),
     /// Print a file of a task's sandbox, from its agent
     #[command(
         after_help = "Example:\n  offerscope logs master-1:5050 billing.1f --file stderr --agent-networks 10.0.0.0/8"
@@ -66,12 +66,12 @@ pub enum Command {
     Explain(Explain),
     /// Say where Mesos has room for a task of some size, and how many copies quota allows
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
-    Fit(Fit),
+    Fit(Report<queries::fit::Fit>),
     /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
     #[command(
         after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB' --limit ''\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
     )]
-    Plan(Plan),
+    Plan(Report<queries::plan::Plan>),
     /// List what is wrong, and exit with 1 on a warning or worse
     #[command(
         after_help = "Examples:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute\n  offerscope check master-1:5050 --watch 60s"
@@ -160,7 +160,9 @@ pub struct Demo {
 }
 
 #[derive(Args)]
-pub struct Report {
+pub struct Report<Q: Args> {
+    #[command(flatten)]
+    pub query: Q,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -169,51 +171,13 @@ pub struct Report {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Explain {
-    /// Only this framework
-    #[arg(long, value_name = "NAME|ID")]
-    pub framework: Option<String>,
-    /// Only this role
-    #[arg(long)]
-    pub role: Option<String>,
-    /// Only this agent
-    #[arg(long, value_name = "HOSTNAME|ID")]
-    pub agent: Option<String>,
-    /// Try an edit of the framework, given as in the address of the Exclusions page, and print the calls that
-    /// make it. Its if=GROUP:ATTRIBUTE:TEST:VALUE terms replace all of the role's constraints
-    #[arg(long, value_name = "QUERY", requires_all = ["framework", "role"], conflicts_with_all = ["agent", "watch"])]
-    pub what_if: Option<String>,
     /// Watch a live master for this long, as in 60s, to see who really gets offers
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    #[arg(long, value_name = "DURATION", value_parser = duration, conflicts_with = "what_if")]
     pub watch: Option<Duration>,
     #[command(flatten)]
-    pub report: Report,
-}
-
-#[derive(Args)]
-pub struct Tasks {
-    /// Only this framework's
-    #[arg(long, value_name = "NAME|ID")]
-    pub framework: Option<String>,
-    /// Only those of this role, or of one below it
-    #[arg(long)]
-    pub role: Option<String>,
-    /// Only those on this agent
-    #[arg(long, value_name = "HOSTNAME|ID")]
-    pub agent: Option<String>,
-    /// Only those with this name
-    #[arg(long)]
-    pub name: Option<String>,
-    /// One of Mesos's states, such as running or failed; or live, pending, ended, ended_badly or all
-    #[arg(long, default_value = "live", value_parser = task_state)]
-    pub state: StateFilter,
-    #[command(flatten)]
-    pub report: Report,
-}
-
-fn task_state(text: &str) -> Result<StateFilter, String> {
-    let all: Vec<_> = StateFilter::all().into_iter().map(StateFilter::id).collect();
-    StateFilter::named(text).ok_or_else(|| format!("give one of {}", all.join(", ")))
+    pub report: Report<queries::explain::Explain>,
 }
 
 #[derive(Args)]
@@ -238,72 +202,17 @@ pub struct Logs {
 }
 
 #[derive(Args)]
-pub struct Fit {
-    /// The role that would run it. It can be left out if the framework has only one
-    #[arg(long, required_unless_present = "framework")]
-    pub role: Option<String>,
-    /// Take the role as a new one, even if its name is close to another's
-    #[arg(long, requires = "role")]
-    pub new_role: bool,
-    /// The size of one copy, as in 'cpus:8;mem:32GiB'. Without a unit, mem and disk are in MB
-    #[arg(long, value_name = "SIZE")]
-    pub resources: String,
-    /// Apply this framework's constraints and capabilities
-    #[arg(long, value_name = "NAME|ID")]
-    pub framework: Option<String>,
-    #[command(flatten)]
-    pub report: Report,
-}
-
-#[derive(Args)]
-#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["role", "lose", "add", "roll", "lose_any"])))]
-#[command(group(ArgGroup::new("bounds").multiple(true).requires("role").args(["guarantee", "limit"])))]
-pub struct Plan {
-    /// The top-level role whose quota changes
-    #[arg(long, requires = "bounds")]
-    pub role: Option<String>,
-    /// Take the role as a new one, even if its name is close to another's
-    #[arg(long, requires = "role")]
-    pub new_role: bool,
-    /// Its new guarantee, as in 'cpus:8;mem:32GiB', or '' for none. Without this flag it stays as it is
-    #[arg(long, value_name = "SIZE")]
-    pub guarantee: Option<String>,
-    /// Its new limit, in the same way
-    #[arg(long, value_name = "SIZE")]
-    pub limit: Option<String>,
-    /// Hosts that go for good, as in 'web-2, zone:east-c, rack:r1'
-    #[arg(long, value_name = "HOSTS")]
-    pub lose: Option<String>,
-    /// The number of hosts to add
-    #[arg(long, value_name = "COUNT", requires = "like", value_parser = clap::value_parser!(u32).range(1..=MOST_ADDED as i64))]
-    pub add: Option<u32>,
-    /// The host whose resources and attributes the new ones have
-    #[arg(long, value_name = "HOST", requires = "add")]
-    pub like: Option<String>,
-    /// Plan rolling maintenance of these hosts instead
-    #[arg(long, value_name = "HOSTS", conflicts_with_all = ["role", "lose", "add", "lose_any"])]
-    pub roll: Option<String>,
-    /// Instead, try the loss of each zone, each region, or each value of an attribute such as rack
-    #[arg(long, value_name = "GROUP", conflicts_with_all = ["role", "lose", "add"])]
-    pub lose_any: Option<String>,
-    #[command(flatten)]
-    pub report: Report,
-}
-
-#[derive(Args)]
+#[group(skip)]
 pub struct Check {
     /// The lowest severity that gives exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["error", "warning", "info", "never"])]
     pub fail_on: String,
-    /// Leave out the findings of this kind
-    #[arg(long, value_name = "KIND", value_delimiter = ',',
-          value_parser = PossibleValuesParser::new(model::findings::KINDS.iter().map(|kind| kind.name)))]
-    pub ignore: Vec<String>,
+
     /// Watch a live master for this long, as in 60s, to see who really gets offers
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub watch: Option<Duration>,
     #[command(flatten)]
-    pub report: Report,
+    pub report: Report<queries::check::Check>,
 }
 
 #[derive(Args)]
@@ -336,16 +245,13 @@ pub struct Diff {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct History {
     /// The folder that was given to serve --history
     #[arg(value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
     pub folder: PathBuf,
-    /// Only events from this time on: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
-    #[arg(long, value_name = "TIME")]
-    pub since: Option<TypedTime>,
-    /// Only events up to this time
-    #[arg(long, value_name = "TIME")]
-    pub until: Option<TypedTime>,
+    #[command(flatten)]
+    pub query: queries::history::History,
     /// Instead, copy the history to this folder. A server can go on recording meanwhile
     #[arg(long, value_name = "NEW_DIR", conflicts_with_all = ["since", "until", "json"])]
     pub backup: Option<PathBuf>,

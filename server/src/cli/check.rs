@@ -1,36 +1,26 @@
 use super::Outcome;
 use super::args::Check;
-use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, json_amounts, note, print_json, styled, unless_closed};
-use super::watching::{PAUSE, Reads, limits_of_flow};
-use crate::mesos::Need;
-use itertools::Itertools;
-use model::cluster::Timestamp;
-use model::findings::{
-    DATA_LOSS, Finding, KINDS, Kind, OFFERS_HELD, OWNER_UNKNOWN, STUCK_TASK, Severity, UNCLAIMED_RESERVATION, grouped,
-    releases,
-};
+use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, note, print_json, styled, unless_closed};
+use super::watching::{PAUSE, Reads};
+use crate::needs::Needs;
+use model::findings::{Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, grouped};
 use model::flow::{OfferLog, time_to_prove_hoarding};
 use model::snapshot::{Snapshot, Watch};
-use model::words::{count, plural, rfc3339, when};
-use serde_json::{Value, json};
+use model::words::{count, plural, when};
+use queries::check::{remedy, since};
+use queries::explain::limits_of_flow;
 use std::time::Duration;
 
 /// Of one row's findings and of one finding's requests, in the terminal.
 const MOST_SHOWN: usize = 5;
 
 pub fn run(args: &Check) -> anyhow::Result<Outcome> {
-    let mut reads = Reads::new(&args.report.input, Need::Everything)?;
+    let query = &args.report.query;
+    let mut reads = Reads::new(&args.report.input, query.need())?;
     let snapshot = read(args, &mut reads)?;
-    let is_wanted = |kind: &str| !args.ignore.iter().any(|ignored| ignored == kind);
-    let findings = snapshot.report.findings.iter().filter(|finding| is_wanted(&finding.kind)).collect_vec();
-    let unjudged = snapshot.unjudged().into_iter().filter(|kind| is_wanted(kind)).collect_vec();
-    let checked =
-        KINDS.iter().map(|kind| kind.name).filter(|kind| is_wanted(kind) && !unjudged.contains(kind)).collect_vec();
+    let (findings, (checked, unjudged)) = (query.findings(&snapshot), query.kinds(&snapshot));
     let printed = if args.report.json {
-        let findings = findings.iter().map(|finding| json(&snapshot, finding)).collect_vec();
-        print_json(
-            &json!({"findings": findings, "checked": checked, "not_checked": unjudged, "assumptions": snapshot.cluster.coverage.assumptions()}),
-        )
+        print_json(&query.report(&snapshot))
     } else if checked.is_empty() {
         let mut screen = Screen::new();
         screen.line("Nothing could be checked.")?;
@@ -68,8 +58,7 @@ fn read(args: &Check, reads: &mut Reads) -> anyhow::Result<Snapshot> {
     let (decoded, mut watch) = (reads.next()?, Watch::default());
     let clocks = decoded.clocks;
     let (first, _) = decoded.into_snapshot(reads.are_live().then_some(&mut watch));
-    let may_be_held =
-        reads.are_live() && first.has_contested_offers() && !args.ignore.iter().any(|kind| kind == OFFERS_HELD.name);
+    let may_be_held = reads.are_live() && first.has_contested_offers() && args.report.query.wants(OFFERS_HELD.name);
     let Some(wait_ms) = time_to_prove_hoarding(&first.cluster, clocks).filter(|_| may_be_held) else {
         return Ok(first);
     };
@@ -80,56 +69,6 @@ fn read(args: &Check, reads: &mut Reads) -> anyhow::Result<Snapshot> {
     drop(first);
     std::thread::sleep(wait);
     Ok(reads.last()?.into_snapshot(Some(&mut watch)).0)
-}
-
-/// One read cannot tell since when.
-fn since(snapshot: &Snapshot, finding: &Finding) -> Option<Timestamp> {
-    let has_earlier_read = snapshot.report.flow.watched_since < snapshot.read_at;
-    finding.since.filter(|_| has_earlier_read)
-}
-
-/// With the requests of a leak, one on each line.
-fn remedy(snapshot: &Snapshot, finding: &Finding, most_agents: usize) -> Vec<String> {
-    let releases = releases(&snapshot.cluster, finding).collect_vec();
-    let mut lines = vec![finding.remedy.plain(&snapshot.cluster)];
-    lines.extend(
-        (finding.kind == UNCLAIMED_RESERVATION.name && finding.has_releases()).then(|| OWNER_UNKNOWN.to_owned()),
-    );
-    lines.extend(releases.iter().any(|release| release.destroys_data).then(|| DATA_LOSS.to_owned()));
-    lines.extend(
-        releases
-            .iter()
-            .any(|release| release.has_blanks)
-            .then(|| "Fill in each [redacted] label from the master's own reply.".to_owned()),
-    );
-    let rest = releases.len().saturating_sub(most_agents);
-    lines.extend(releases.into_iter().take(most_agents).flat_map(|release| release.commands));
-    lines.extend((rest > 0).then(|| format!("--json has the requests for {} more.", count(rest))));
-    lines
-}
-
-fn json(snapshot: &Snapshot, finding: &Finding) -> Value {
-    let frameworks =
-        finding.frameworks.iter().map(|&id| &snapshot.cluster.frameworks[id].name).chain(&finding.unlisted_frameworks);
-    // A script that sends every one of `requests` must not free what may still have an owner.
-    let commands = releases(&snapshot.cluster, finding).flat_map(|release| release.commands);
-    let (if_unused, requests): (Vec<_>, Vec<_>) = commands.partition(|_| finding.kind == UNCLAIMED_RESERVATION.name);
-    json!({
-        "kind": finding.kind,
-        "severity": finding.severity.name(),
-        "message": format!("{}. {}", finding.message.plain(&snapshot.cluster), finding.detail.plain(&snapshot.cluster)),
-        "since": since(snapshot, finding).and_then(rfc3339),
-        "last_seen": finding.last_seen.and_then(rfc3339),
-        "roles": finding.roles.iter().map(|&role| &snapshot.cluster.roles[role].name).collect_vec(),
-        "frameworks": frameworks.collect_vec(),
-        "agents": finding.agents.iter().map(|&agent| snapshot.cluster.hostname(agent)).collect_vec(),
-        "tasks": finding.tasks,
-        "amounts": json_amounts(&snapshot.cluster, &finding.amounts),
-        "evidence": finding.evidence.iter().map(|line| line.plain(&snapshot.cluster)).collect_vec(),
-        "remedy": remedy(snapshot, finding, usize::MAX).join("\n"),
-        "requests": requests,
-        "requests_if_unused": if_unused,
-    })
 }
 
 fn history(snapshot: &Snapshot, finding: &Finding) -> Option<String> {

@@ -1,94 +1,73 @@
 use super::args::Explain;
-use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, require, styled};
-use super::watching::{Reads, limits_of_flow};
-use crate::mesos::Need;
-use ingest::decode::Decoded;
+use super::loaded::Loaded;
+use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, print_compact_json, styled};
+use super::watching::Reads;
+use crate::needs::Needs;
 use itertools::Itertools;
-use model::cluster::{AgentId, AgentSet, Cluster, Part, Timestamp};
+use model::cluster::{AgentId, AgentSet, Cluster};
 use model::explain::*;
-use model::flow::{Flow, OfferLog, Standing, answer, facts};
-use model::gates::{Analysis, Explanation, Request, Verdict};
-use model::search::{find_agent, find_framework, find_role};
+use model::flow::{OfferLog, Standing, answer, facts};
+use model::gates::{Explanation, Verdict};
+use model::requests::in_ascii;
 use model::words::{Text, count};
+use queries::explain::limits_of_flow;
+use queries::what_if::WhatIf;
+use queries::{Query, Read};
 use std::io;
 use std::time::Instant;
 
-/// A cluster with the flow of its offers.
-struct Seen {
-    analysis: Analysis,
-    flow: Flow,
-    now: Option<Timestamp>,
-}
-
-impl Seen {
-    fn new(Decoded { cluster, clocks, mut watch, .. }: Decoded, log: Option<&mut OfferLog>) -> Self {
-        let log = log.or(watch.as_mut().map(|recorded| &mut recorded.offers));
-        let analysis = Analysis::new(cluster);
-        Self { flow: Flow::of(&analysis, clocks, log), analysis, now: clocks.read_at }
-    }
-
-    fn why(&self, explanation: &Explanation, agent: AgentId, filters: Option<u32>) -> String {
-        self.standing(explanation)
-            .qualify(explanation.verdict(agent), explanation.why(&[agent]), filters)
-            .plain(&self.analysis)
-    }
-
-    fn standing(&self, explanation: &Explanation) -> &Standing {
-        let request = explanation.request();
-        request.framework.zip(request.role.id).map_or(&Standing::Untold, |(id, role)| self.flow.standing(id, role))
-    }
-}
-
 pub fn run(args: &Explain) -> anyhow::Result<()> {
-    // A fix is judged by the size of the framework's tasks.
-    let offers_fixes = args.framework.is_some() && args.agent.is_none() && !args.report.json;
-    let mut reads = Reads::new(&args.report.input, Need::Flow { with_tasks: offers_fixes })?;
-    let seen = match args.watch {
+    let query = &args.report.query;
+    let mut reads = Reads::new(&args.report.input, query.need())?;
+    let read = match args.watch {
         Some(length) => {
             let mut log = OfferLog::for_watch_of(length.as_millis() as i64);
-            reads.watch(length, |decoded| Seen::new(decoded, Some(&mut log)))?
+            reads.watch(length, |decoded| Loaded::watched(decoded, &mut log))?
         }
-        None => Seen::new(reads.next()?, None),
+        None => Loaded::new(reads.next()?),
     };
-    let analysis = seen.analysis.clone();
-    let limit_of_flow = limits_of_flow(&analysis, seen.flow.has_lasted);
-    require(&analysis, &[Part::Agents, Part::Frameworks, Part::Subscriptions])?;
-    let framework = args.framework.as_deref().map(|name| find_framework(&analysis, name)).transpose()?;
-    let role = args.role.as_deref().map(|name| find_role(&analysis, name)).transpose()?;
-    let agent = args.agent.as_deref().map(|name| find_agent(&analysis, name)).transpose()?;
-    if let Some((query, (framework, role))) = args.what_if.as_ref().zip(framework.zip(role)) {
-        return super::what_if::run(&analysis, Request::of(&analysis, framework, role), query, args.report.json);
-    }
-    let frameworks = framework.map_or_else(|| analysis.live_frameworks().map(|(id, _)| id).collect(), |id| vec![id]);
-    let all = frameworks
-        .into_iter()
-        .flat_map(|id| analysis.frameworks[id].subscriptions.iter().map(move |one| (id, one.role)));
-    let pairs = framework
-        .zip(role)
-        .map_or_else(|| all.filter(|pair| role.is_none_or(|role| role == pair.1)).collect(), |pair| vec![pair]);
-    if pairs.is_empty() {
+    let (cluster, subjects) = (read.cluster(), query.subjects(read.cluster())?);
+    if subjects.framework_roles.is_empty() {
         note("No framework is subscribed to a role that was asked for.");
     }
-    let explanations = pairs.into_iter().map(|(framework, role)| {
-        let request = Request::of(&analysis, framework, role);
-        match agent {
-            Some(agent) => Explanation::for_agent(&analysis, request, agent),
-            None => Explanation::new(&analysis, request),
-        }
-    });
     if args.report.json {
-        return Ok(super::explain_json::write(&analysis, &seen.flow, seen.now, limit_of_flow, explanations, agent)?);
+        return print_compact_json(&query.answer(&read)?);
     }
-
     let mut screen = Screen::new();
-    match (agent, framework) {
-        (Some(agent), _) => on_one_agent(&mut screen, &seen, explanations, agent)?,
-        (None, None) => at_a_glance(&mut screen, &seen, explanations)?,
-        (None, Some(_)) => explanations.into_iter().try_for_each(|one| in_depth(&mut screen, &seen, &one))?,
+    if let Some(edited) = query.try_edit(cluster, &subjects)? {
+        what_if(&mut screen, &edited)?;
+        return screen.finish();
+    }
+    let mut explanations = subjects.framework_roles.iter().map(|&pair| subjects.explain(cluster, pair));
+    match (subjects.agent, &query.framework) {
+        (Some(agent), _) => on_one_agent(&mut screen, &read, explanations, agent)?,
+        (None, None) => at_a_glance(&mut screen, &read, explanations)?,
+        (None, Some(_)) => explanations.try_for_each(|one| in_depth(&mut screen, &read, &one))?,
     }
     screen.finish()?;
-    analysis.coverage.assumptions().iter().chain(&limit_of_flow).map(String::as_str).chain([UNKNOWABLE]).for_each(note);
+    let limit_of_flow = limits_of_flow(cluster, read.flow().has_lasted);
+    cluster.coverage.assumptions().iter().chain(&limit_of_flow).map(String::as_str).chain([UNKNOWABLE]).for_each(note);
     Ok(())
+}
+
+fn what_if(screen: &mut Screen, edited: &WhatIf) -> io::Result<()> {
+    screen.line(styled(BOLD, &edited.answer))?;
+    edited.warnings.iter().try_for_each(|warning| screen.line(styled(WARN, warning)))?;
+    edited.calls.iter().try_for_each(|call| {
+        screen.heading([call.title])?;
+        screen.line(in_ascii(&call.json))
+    })
+}
+
+fn standing<'a>(read: &'a Loaded, explanation: &Explanation) -> &'a Standing {
+    let request = explanation.request();
+    request.framework.zip(request.role.id).map_or(&Standing::Untold, |(id, role)| read.flow().standing(id, role))
+}
+
+fn why(read: &Loaded, explanation: &Explanation, agent: AgentId, filters: Option<u32>) -> String {
+    standing(read, explanation)
+        .qualify(explanation.verdict(agent), explanation.why(&[agent]), filters)
+        .plain(read.cluster())
 }
 
 fn verdict_cell(verdict: Verdict) -> Cell {
@@ -105,8 +84,8 @@ fn who(cluster: &Cluster, explanation: &Explanation) -> [Cell; 2] {
     [request.who().plain(cluster).into(), (&request.role.name).into()]
 }
 
-fn at_a_glance(screen: &mut Screen, seen: &Seen, explanations: impl Iterator<Item = Explanation>) -> io::Result<()> {
-    let cluster = &seen.analysis;
+fn at_a_glance(screen: &mut Screen, read: &Loaded, explanations: impl Iterator<Item = Explanation>) -> io::Result<()> {
+    let cluster = read.cluster();
     let mut troubles = Vec::new();
     screen.row(["FRAMEWORK", "ROLE", "AGENTS", "WHY NOT THE REST"].map(|title| styled(DIM, title)))?;
     for explanation in explanations {
@@ -114,8 +93,8 @@ fn at_a_glance(screen: &mut Screen, seen: &Seen, explanations: impl Iterator<Ite
         let reach = format!("{} of {}", count(open), count(cluster.agents.len()));
         let reach = if open == 0 && explanation.request().is_asking() { styled(BAD, reach) } else { reach.into() };
         screen.row([framework, role, reach, cause(&explanation).plain(cluster).into()])?;
-        if seen.standing(&explanation).goes_without() {
-            let answer = answer(&seen.flow, &explanation, seen.now);
+        if standing(read, &explanation).goes_without() {
+            let answer = answer(read.flow(), &explanation, read.time());
             troubles.push(format!("{}. {}", answer.title.plain(cluster), answer.detail.plain(cluster)));
         }
     }
@@ -128,11 +107,11 @@ fn at_a_glance(screen: &mut Screen, seen: &Seen, explanations: impl Iterator<Ite
 
 fn on_one_agent(
     screen: &mut Screen,
-    seen: &Seen,
+    read: &Loaded,
     explanations: impl Iterator<Item = Explanation>,
     agent: AgentId,
 ) -> io::Result<()> {
-    let cluster = &seen.analysis;
+    let cluster = read.cluster();
     screen.line(styled(BOLD, cluster.hostname(agent)))?;
     cluster.say_maintenance(agent).into_iter().try_for_each(|window| screen.line(window.plain(cluster)))?;
     screen.heading(["FRAMEWORK", "ROLE", "VERDICT", "WHY"])?;
@@ -142,19 +121,19 @@ fn on_one_agent(
             framework,
             role,
             verdict_cell(explanation.verdict(agent)),
-            seen.why(&explanation, agent, explanation.request().role.id.and_then(|role| cluster.roles[role].filters))
+            why(read, &explanation, agent, explanation.request().role.id.and_then(|role| cluster.roles[role].filters))
                 .into(),
         ])?;
     }
     Ok(())
 }
 
-fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::Result<()> {
-    let (analysis, request) = (&seen.analysis, explanation.request());
+fn in_depth(screen: &mut Screen, read: &Loaded, explanation: &Explanation) -> io::Result<()> {
+    let (analysis, request) = (read.cluster(), explanation.request());
     let say = |text: Text| text.plain(analysis);
-    let answer = answer(&seen.flow, explanation, seen.now);
+    let answer = answer(read.flow(), explanation, read.time());
     let role = &request.role.name;
-    let title = match seen.standing(explanation) {
+    let title = match standing(read, explanation) {
         Standing::Untold | Standing::Served => format!("{} in role {role}", answer.title.plain(analysis)),
         _ => format!("{} (role {role})", answer.title.plain(analysis)),
     };
@@ -168,7 +147,7 @@ fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::
     if let Some(framework) = request.framework {
         screen.line("")?;
         let its_pages = analysis.frameworks[framework].web_ui.clone().map(|address| ("Its web UI", address.into()));
-        for (name, value) in facts(analysis, &seen.flow, framework, seen.now).into_iter().chain(its_pages) {
+        for (name, value) in facts(analysis, read.flow(), framework, read.time()).into_iter().chain(its_pages) {
             screen.row([styled(DIM, name), say(value).into()])?;
         }
     }
@@ -197,7 +176,7 @@ fn in_depth(screen: &mut Screen, seen: &Seen, explanation: &Explanation) -> io::
         screen.row([
             analysis.hostname(agent).into(),
             verdict_cell(explanation.verdict(agent)),
-            seen.why(explanation, agent, None).into(),
+            why(read, explanation, agent, None).into(),
         ])?;
     }
     screen.line("")?;

@@ -1,13 +1,11 @@
 use super::args;
 use super::terminal::{DIM, Screen, note, print_json, styled};
+use crate::feed::events_in;
 use crate::mesos::wall_clock;
 use crate::source::Recorded;
 use anyhow::{Context, anyhow, ensure};
-use itertools::Itertools;
-use model::cluster::Timestamp;
-use model::history::{Event, Span};
-use model::words::{Sort, rfc3339_exact, utc_exact};
-use serde_json::{Value, json};
+use model::words::utc_exact;
+use queries::history::HistoryAnswer;
 use std::path::Path;
 
 pub fn run(args: &args::History) -> anyhow::Result<()> {
@@ -24,24 +22,10 @@ pub fn run(args: &args::History) -> anyhow::Result<()> {
         );
         return back_up(&history, folder);
     }
-    let now = wall_clock().unwrap_or_default();
-    let span = Span {
-        from: args.since.map_or(Timestamp::MIN, |time| time.resolve(now)),
-        to: args.until.map_or(Timestamp::MAX, |time| time.resolve(now)),
-    };
-    ensure!(
-        span.from <= span.to,
-        "--since is {}, which is after --until, {}",
-        utc_exact(span.from),
-        utc_exact(span.to)
-    );
-    let (recorded, events) = history.with_store(args.hide_task_messages, |store| match store.recorded() {
-        Err(store::Error::Empty) => Ok((None, Vec::new())),
-        recorded => Ok((Some(recorded?), store.events(span)?)),
-    })?;
+    let span = args.query.span(wall_clock().unwrap_or_default())?;
+    let (recorded, events) = history.with_store(args.hide_task_messages, |store| events_in(&store, span))?;
     if args.json {
-        let recorded = recorded.map(|span| json!({"from": rfc3339_exact(span.from), "to": rfc3339_exact(span.to)}));
-        return print_json(&json!({"events": events.iter().map(json).collect_vec(), "recorded": recorded}));
+        return print_json(&HistoryAnswer::of(recorded, &events));
     }
     let mut screen = Screen::new();
     for event in &events {
@@ -75,15 +59,4 @@ fn back_up(history: &Recorded, folder: &Path) -> anyhow::Result<()> {
     })?;
     note(&format!("Copied the history in {from} to {to}."));
     Ok(())
-}
-
-fn json(event: &Event) -> Value {
-    json!({
-        "time": rfc3339_exact(event.time),
-        "topic": event.topic.name(),
-        "message": event.message.to_string(),
-        "roles": event.names(Sort::Role),
-        "frameworks": event.names(Sort::Framework),
-        "agents": event.names(Sort::Agent),
-    })
 }

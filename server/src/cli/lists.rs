@@ -1,43 +1,32 @@
 //! `agents`, `frameworks`, `roles` and `reservations`.
 
 use super::args::Report;
-use super::terminal::{
-    Cell, DIM, Screen, json_amount, json_amounts, json_splits, json_totals, note, print_json, require, styled,
-};
-use crate::mesos::Need;
+use super::loaded::Loaded;
+use super::terminal::{Cell, DIM, Screen, note, print_json, styled};
+use crate::needs::Needs;
 use itertools::Itertools;
-use logic::routing::slug;
 use model::cluster::*;
-use model::gates::Analysis;
 use model::rollups::{Balance, Capacity, Entry, OutlinedRole, ledger};
 use model::words::{count, decimal, figure};
-use serde_json::{Value, json};
+use queries::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::{Read, require};
 
-fn load(args: &Report, part: Part) -> anyhow::Result<Analysis> {
-    let cluster = args.input.load(Need::Counts)?.cluster;
-    require(&cluster, &[part])?;
-    Ok(Analysis::new(cluster))
-}
-
-/// Prints the items as JSON under `name`, or as a table.
-fn show<T, const N: usize>(
-    args: &Report,
-    cluster: &Cluster,
-    name: &str,
-    items: impl Iterator<Item = T>,
-    json: impl Fn(T) -> Value,
+/// Prints the query's answer as JSON, or the rows as a table.
+fn show<const N: usize>(
+    args: &Report<impl Needs>,
+    read: &Loaded,
     titles: [&str; N],
-    row: impl Fn(T) -> [String; N],
+    mut rows: impl Iterator<Item = [String; N]>,
 ) -> anyhow::Result<()> {
-    if cluster.coverage.partial_view {
+    if read.cluster().coverage.partial_view {
         note("ACLs may hide part of this cluster. This list covers only what you may see.");
     }
     if args.json {
-        return print_json(&json!({name: items.map(json).collect_vec()}));
+        return print_json(&args.query.answer(read)?);
     }
     let mut screen = Screen::new();
     screen.row(titles.map(|title| styled(DIM, title)))?;
-    items.map(row).try_for_each(|cells| screen.row(cells.map(Cell::from)))?;
+    rows.try_for_each(|cells| screen.row(cells.map(Cell::from)))?;
     screen.finish()
 }
 
@@ -49,27 +38,13 @@ fn or_dash(text: String) -> String {
     if text.is_empty() { "-".to_owned() } else { text }
 }
 
-pub fn agents(args: &Report) -> anyhow::Result<()> {
-    let cluster = &load(args, Part::Agents)?;
+pub fn agents(args: &Report<Agents>) -> anyhow::Result<()> {
+    let read = args.load()?;
+    let cluster = read.cluster();
+    require(cluster, &[Part::Agents])?;
     let text = |text: Option<Sym>| text.map(|text| &cluster.texts[text]);
     let attributes =
         |id| cluster.noted_attributes(id).map(|(one, _)| (&cluster.texts[one.name], &cluster.texts[one.value.text]));
-    let json = |id: AgentId| {
-        let agent = &cluster.agents[id];
-        let mut object = json_splits(cluster, &Capacity::of(cluster, [id].into_iter()));
-        object.extend([
-            ("id", json!(cluster.mesos_id(id))),
-            ("hostname", json!(cluster.hostname(id))),
-            ("state", json!(slug(agent.state.label()))),
-            ("region", json!(text(agent.region))),
-            ("zone", json!(text(agent.zone))),
-            ("version", json!(text(agent.version))),
-            ("attributes", attributes(id).unique_by(|&(name, _)| name).collect()),
-            ("tasks", json!(agent.tasks)),
-            ("total", json_totals(&cluster.named_totals([id].into_iter(), |_| true))),
-        ]);
-        object.into_iter().collect()
-    };
     let row = |id: AgentId| {
         let (agent, splits) = (&cluster.agents[id], Capacity::of(cluster, [id].into_iter()).firm);
         let idle = |name| {
@@ -88,24 +63,14 @@ pub fn agents(args: &Report) -> anyhow::Result<()> {
         ]
     };
     let titles = ["HOST", "STATE", "ZONE", "CPU IDLE", "MEMORY IDLE", "TASKS", "ATTRIBUTES"];
-    show(args, cluster, "agents", cluster.agents.indices(), json, titles, row)
+    show(args, &read, titles, cluster.agents.indices().map(row))
 }
 
-pub fn frameworks(args: &Report) -> anyhow::Result<()> {
-    let cluster = &load(args, Part::Frameworks)?;
+pub fn frameworks(args: &Report<Frameworks>) -> anyhow::Result<()> {
+    let read = args.load()?;
+    let cluster = read.cluster();
+    require(cluster, &[Part::Frameworks])?;
     let roles = |one: &Framework| one.subscriptions.iter().map(|one| &*cluster.roles[one.role].name).collect_vec();
-    let json = |one: &Framework| {
-        json!({
-            "id": one.id,
-            "name": one.name,
-            "state": slug(one.state.label()),
-            "roles": cluster.knows(Part::Subscriptions).then(|| roles(one)),
-            "principal": one.principal,
-            "tasks": one.tasks,
-            "allocated": json_amounts(cluster, &one.allocated()),
-            "offered": json_amounts(cluster, &one.offered),
-        })
-    };
     let row = |one: &Framework| {
         let allocated = one.allocated();
         let [cpus, mem] = [CPUS, MEM].map(|name| figure(name, allocated.get(name)));
@@ -123,40 +88,14 @@ pub fn frameworks(args: &Report) -> anyhow::Result<()> {
             },
         ]
     };
-    let all = cluster.live_frameworks().map(|(_, one)| one);
-    show(
-        args,
-        cluster,
-        "frameworks",
-        all,
-        json,
-        ["FRAMEWORK", "STATE", "ROLES", "TASKS", "CPU", "MEMORY", "ON OFFER"],
-        row,
-    )
+    let titles = ["FRAMEWORK", "STATE", "ROLES", "TASKS", "CPU", "MEMORY", "ON OFFER"];
+    show(args, &read, titles, cluster.live_frameworks().map(|(_, one)| row(one)))
 }
 
-pub fn roles(args: &Report) -> anyhow::Result<()> {
-    let (snapshot, _) = args.input.load(Need::Verdicts)?.into_snapshot(None);
-    let (cluster, tree) = (&snapshot.cluster, &snapshot.report.roles);
+pub fn roles(args: &Report<Roles>) -> anyhow::Result<()> {
+    let read = args.load()?;
+    let (cluster, tree) = (read.cluster(), &read.snapshot().report.roles);
     let knows_quota = cluster.knows(Part::Quota);
-    let json = |&OutlinedRole { role: id, .. }: &OutlinedRole| {
-        let (role, usage) = (&cluster.roles[id], &tree.usage[id]);
-        let used = |amounts| usage.is_known.then(|| json_amounts(cluster, amounts));
-        let limit: Value =
-            role.quota.limit.iter().map(|(name, limit)| (cluster.resource_name(name), json_amount(limit))).collect();
-        json!({
-            "name": role.name,
-            "weight": role.weight,
-            "share": usage.share.map(|share| share.weighted),
-            "frameworks": usage.frameworks.iter().map(|&id| &cluster.frameworks[id].name).collect_vec(),
-            "allocated": used(&usage.allocated),
-            "offered": used(&usage.offered),
-            "consumed": used(&usage.consumed),
-            "reserved": cluster.knows(Part::Reservations).then(|| json_amounts(cluster, &usage.reserved)),
-            "guarantee": knows_quota.then(|| json_amounts(cluster, &role.quota.guarantee)),
-            "limit": knows_quota.then_some(limit),
-        })
-    };
     let row = |&OutlinedRole { role: id, .. }: &OutlinedRole| {
         let (role, usage) = (&cluster.roles[id], &tree.usage[id]);
         let unknown = || "unknown".to_owned();
@@ -182,38 +121,23 @@ pub fn roles(args: &Report) -> anyhow::Result<()> {
         );
     }
     let titles = ["ROLE", "WEIGHT", "SHARE", "SHARE/WEIGHT", "CPU", "MEMORY", "QUOTA"];
-    show(args, cluster, "roles", tree.outline.iter(), json, titles, row)
+    show(args, &read, titles, tree.outline.iter().map(row))
 }
 
-pub fn reservations(args: &Report) -> anyhow::Result<()> {
-    let cluster = &load(args, Part::Reservations)?;
-    let (knows_use, knows_detail) = (cluster.knows_reservation_use(), cluster.knows(Part::ReservationDetail));
-    let kind = |entry: &Entry| match entry.reservation(cluster).origin {
-        _ if !knows_detail => None,
-        Origin::Dynamic => Some("dynamic"),
-        _ => Some("static"),
-    };
+pub fn reservations(args: &Report<Reservations>) -> anyhow::Result<()> {
+    let read = args.load()?;
+    let cluster = read.cluster();
+    require(cluster, &[Part::Reservations])?;
+    let knows_use = cluster.knows_reservation_use();
     let volumes = |entry: &Entry| entry.volumes(cluster).iter().map(|volume| &cluster.texts[volume.name]).collect_vec();
-    let json = |entry: &Entry| {
-        let Balance { total, used, idle } = Balance::of(cluster, [entry]);
-        json!({
-            "agent": cluster.hostname(entry.agent),
-            "role": cluster.roles[entry.role].name,
-            "type": kind(entry),
-            "principal": entry.principal(cluster),
-            "labels": knows_detail.then(|| entry.labels(cluster)),
-            "volumes": knows_detail.then(|| volumes(entry)),
-            "reserved": json_amounts(cluster, &total),
-            "used": knows_use.then(|| json_amounts(cluster, &used)),
-            "idle": knows_use.then(|| json_amounts(cluster, &idle)),
-        })
-    };
     let row = |entry: &Entry| {
         let Balance { total, idle, .. } = Balance::of(cluster, [entry]);
         [
             cluster.roles[entry.role].name.clone(),
             cluster.hostname(entry.agent).to_owned(),
-            kind(entry).unwrap_or("unknown").to_owned(),
+            if cluster.knows(Part::ReservationDetail) { entry.reservation(cluster).origin } else { Origin::Unknown }
+                .label()
+                .to_owned(),
             entry.principal(cluster).unwrap_or("-").to_owned(),
             cluster.say_all(&total),
             if knows_use { cluster.say_all(&idle) } else { "unknown".to_owned() },
@@ -221,5 +145,5 @@ pub fn reservations(args: &Report) -> anyhow::Result<()> {
         ]
     };
     let titles = ["ROLE", "AGENT", "TYPE", "PRINCIPAL", "RESERVED", "IDLE", "VOLUMES"];
-    show(args, cluster, "reservations", ledger(cluster).iter(), json, titles, row)
+    show(args, &read, titles, ledger(cluster).iter().map(row))
 }

@@ -1,5 +1,4 @@
 use super::args::Logs;
-use super::terminal::require;
 use crate::agents::{AgentError, Agents, Caller};
 use crate::mesos::{Login, Need};
 use crate::printable::printable;
@@ -7,6 +6,7 @@ use crate::source::Source;
 use anyhow::ensure;
 use model::cluster::Part;
 use model::tasks::{Sandbox, TaskKey, find_task};
+use queries::require;
 use std::io::{self, Write};
 use std::time::Duration;
 

@@ -4,10 +4,11 @@ mod args;
 mod check;
 mod diff;
 mod explain;
-mod explain_json;
+
 mod fit;
 mod history;
 mod lists;
+mod loaded;
 mod logs;
 mod plan;
 mod save;
@@ -16,7 +17,6 @@ mod summary;
 mod tasks;
 mod terminal;
 mod watching;
-mod what_if;
 
 pub use terminal::unless_closed;
 

@@ -1,60 +1,29 @@
-use super::args::Tasks;
-use super::terminal::{BAD, Cell, DIM, Screen, json_amount, note, print_json, require, styled};
-use crate::mesos::Need;
-use itertools::Itertools;
-use model::cluster::{Part, Timestamp};
-use model::search::find_role;
-use model::tasks::{KEPT_BY_MESOS, StateFilter, TaskFilter, TaskRow, list};
-use model::words::{rfc3339, when};
-use serde_json::{Value, json};
+use super::args::Report;
+use super::terminal::{BAD, Cell, DIM, Screen, note, print_json, styled};
+use model::cluster::Timestamp;
+use model::tasks::{KEPT_BY_MESOS, StateFilter, TaskList, TaskRow};
+use model::words::when;
+use queries::Read;
+use queries::tasks::{Tasks, TasksAnswer};
 
-pub fn run(args: &Tasks) -> anyhow::Result<()> {
-    let decoded = args.report.input.load(Need::Tasks)?;
-    require(&decoded.cluster, &[Part::Tasks])?;
-    args.role.as_deref().map(|role| find_role(&decoded.cluster, role)).transpose()?;
-    let filter = TaskFilter {
-        state: args.state,
-        name: args.name.clone(),
-        framework: args.framework.clone(),
-        role: args.role.clone(),
-        agent: args.agent.clone(),
-        words: String::new(),
-    };
-    let found = list(&decoded.cluster, &decoded.workload, &filter, usize::MAX)?;
-    if args.report.json {
-        print_json(&json!({"tasks": found.rows.iter().map(json).collect_vec()}))?;
+pub fn run(args: &Report<Tasks>) -> anyhow::Result<()> {
+    let (read, state) = (args.load()?, args.query.state);
+    let TaskList { rows, counts: [all, ..], .. } = args.query.find(&read)?;
+    let (is_empty, has_ended) = (rows.is_empty(), rows.iter().any(|task| task.state.is_terminal()));
+    if args.json {
+        print_json(&TasksAnswer::from(rows))?;
     } else {
-        print(&found.rows, decoded.clocks.master_now)?;
+        print(&rows, read.clocks.master_now)?;
     }
-    if decoded.cluster.coverage.partial_view {
+    if read.cluster().coverage.partial_view {
         note("ACLs may hide tasks from you.");
     }
-    let [all, ..] = found.counts;
-    if found.rows.is_empty() && all > 0 {
-        note(&format!("No task matches --state {}. --state all shows the others.", args.state.id()));
-    } else if args.state != StateFilter::Live && found.rows.iter().any(|task| task.state.is_terminal()) {
+    if is_empty && all > 0 {
+        note(&format!("No task matches --state {}. --state all shows the others.", state.id()));
+    } else if state != StateFilter::Live && has_ended {
         note(KEPT_BY_MESOS);
     }
     Ok(())
-}
-
-fn json(task: &TaskRow) -> Value {
-    json!({
-        "id": task.id,
-        "name": task.name,
-        "state": task.state.mesos_name(),
-        "framework": task.framework.name,
-        "agent": task.agent.as_ref().map(|agent| &agent.name),
-        "lost_agent_id": task.lost_agent_id,
-    "role": task.role,
-        "started": task.started.and_then(rfc3339),
-        "ended": task.ended.and_then(rfc3339),
-        "healthy": task.healthy,
-        "reason": task.reason,
-        "message": task.message,
-        "cpus": json_amount(task.cpus),
-        "mem": json_amount(task.mem),
-    })
 }
 
 fn print(tasks: &[TaskRow], now: Option<Timestamp>) -> anyhow::Result<()> {

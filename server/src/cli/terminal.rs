@@ -9,10 +9,6 @@ use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 use indicatif::ProgressBar;
 use ingest::decode::Decoded;
-use model::cluster::{Cluster, Milli, ONE, Part, Quantities, to_units};
-use model::rollups::{Capacity, Split};
-use serde_json::Value;
-
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 use tabwriter::TabWriter;
@@ -98,7 +94,7 @@ pub fn note(message: &str) {
 }
 
 /// Standard output, for JSON.
-pub fn json_output() -> impl Write {
+fn json_output() -> impl Write {
     PrintableJson(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
 }
 
@@ -109,32 +105,12 @@ pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(out.flush()?)
 }
 
-/// In Mesos's units, and whole where it is.
-pub fn json_amount(amount: Milli) -> Value {
-    if amount % ONE == 0 { (amount / ONE).into() } else { to_units(amount).into() }
-}
-
-pub fn json_amounts(cluster: &Cluster, amounts: &Quantities) -> Value {
-    amounts.iter().map(|(name, amount)| (cluster.resource_name(name), json_amount(amount))).collect()
-}
-
-pub fn json_totals(totals: &[(String, Milli)]) -> Value {
-    totals.iter().map(|(name, amount)| (name, json_amount(*amount))).collect()
-}
-
-/// The parts that add up to a total. Those that the source cannot tell apart are null.
-pub fn json_splits(cluster: &Cluster, capacity: &Capacity) -> Vec<(&'static str, Value)> {
-    let part = |amount: fn(&Split) -> Milli| -> Value {
-        capacity.rows().map(|row| (row.key(cluster), json_amount(amount(&row.split)))).collect()
-    };
-    // Where nothing is reserved, all that is idle is free.
-    let is_told = cluster.knows_reservation_use() || (cluster.knows(Part::Reservations) && cluster.stacks.len() <= 1);
-    vec![
-        ("allocated", part(|split| split.allocated)),
-        ("offered", part(|split| split.offered)),
-        ("reserved_idle", is_told.then(|| part(|split| split.reserved_idle)).into()),
-        ("free", is_told.then(|| part(|split| split.free)).into()),
-    ]
+/// For an answer that can be gigabytes long.
+pub fn print_compact_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut out = json_output();
+    serde_json::to_writer(&mut out, value).map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
 }
 
 impl Input {
@@ -177,11 +153,4 @@ pub fn read(
 pub fn remarks(reading: &Reading, decoded: &Decoded) -> Vec<String> {
     let failures = reading.replies.failures().map(|(endpoint, why)| format!("{endpoint} {why}."));
     reading.notice.iter().chain(&decoded.cluster.coverage.warnings).cloned().chain(failures).collect()
-}
-
-pub fn require(cluster: &Cluster, parts: &[Part]) -> anyhow::Result<()> {
-    match parts.iter().find_map(|&part| Some((part, cluster.coverage.why_missing(part)?))) {
-        Some((part, why)) => bail!("{} are unknown: {why}. Use the master itself, or its /master/state.", part.label()),
-        None => Ok(()),
-    }
 }

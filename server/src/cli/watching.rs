@@ -7,8 +7,7 @@ use crate::mesos::{Need, Reading};
 use crate::source::Source;
 use anyhow::ensure;
 use ingest::decode::Decoded;
-use model::cluster::{Cluster, Part};
-use model::flow::LASTING_MS;
+
 use model::words::duration;
 use std::time::{Duration, Instant};
 
@@ -74,18 +73,5 @@ impl<'a> Reads<'a> {
                 }
             }
         }
-    }
-}
-
-/// What is to be said of offers when they have not been watched for long enough, or are not counted.
-pub fn limits_of_flow(cluster: &Cluster, has_lasted: bool) -> Option<String> {
-    match cluster.coverage.why_missing(Part::OfferFlow) {
-        Some(why) => Some(format!("The flow of offers is unknown: {why}.")),
-        None if has_lasted => None,
-        None => Some(format!(
-            "It takes longer to see whether a framework goes without offers, or holds them. With a live master, \
-             add --watch {}s.",
-            LASTING_MS / 1000 + 5
-        )),
     }
 }

@@ -7,7 +7,7 @@ use crate::mesos::wall_clock;
 use crate::printable::printable;
 use ingest::decode::decode;
 use model::cluster::Timestamp;
-use model::history::{Continuity, Inquiry, Outcome};
+use model::history::{Continuity, Event, Inquiry, Outcome, Span};
 use model::moment::TypedTime;
 use model::snapshot::Watch;
 use model::status::Neighbours;
@@ -71,6 +71,14 @@ struct Inbox {
     lasting_fault: Option<String>,
 }
 
+/// With the time that the whole history covers, if it has a read.
+pub fn events_in(store: &Store, span: Span) -> Result<(Option<Span>, Vec<Event>), Error> {
+    match store.recorded() {
+        Err(Error::Empty) => Ok(Default::default()),
+        recorded => Ok((Some(recorded?), store.events(span)?)),
+    }
+}
+
 impl History {
     fn new(name: String, store: Option<Store>, recorder: Option<Recorder>) -> Self {
         Self {
@@ -116,6 +124,14 @@ impl History {
             }
             Err(error) => anyhow::bail!("{name} {error}"),
         }
+    }
+
+    /// A fault is a clause.
+    pub fn events(&self, span: Span) -> Result<(Option<Span>, Vec<Event>), String> {
+        let store = lock(&self.store).clone();
+        store
+            .map_or(Ok(Default::default()), |store| events_in(&store, span))
+            .map_err(|error| format!("the history {error}"))
     }
 
     pub fn fault(&self) -> Option<String> {

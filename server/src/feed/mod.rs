@@ -13,6 +13,7 @@ mod retention;
 mod view;
 
 pub use data_source::{DataSource, Saved};
+pub use history::events_in;
 pub use history::{Folder, History};
 pub use live::{Live, Recording};
 pub use prepared::{Prepared, Proxied, gzip};

@@ -112,6 +112,13 @@ impl Prepared {
         Ok(again.unwrap_or(task))
     }
 
+    /// On a large cluster, only the first running tasks have their details until the replies are decoded again.
+    pub fn detailed_workload(&self) -> Option<Workload> {
+        let replies = || Replies { running_tasks: RunningTasks::All, ..self.reading.replies.clone() };
+        let lacks_details = self.workload().tasks.iter().any(|task| task.record.is_none());
+        Some(lacks_details.then(|| decode(&replies()))?.ok()?.workload)
+    }
+
     /// Whether the read asked for this endpoint, and not in protobuf.
     pub fn can_answer(&self, endpoint: Endpoint) -> bool {
         let replies = &self.reading.replies;

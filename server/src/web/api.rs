@@ -13,7 +13,8 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ingest::files::{Privacy, save};
 use ingest::{Endpoint, Replies};
-use model::moment::Moment;
+use model::moment::{Moment, TypedTime};
+use model::status::Status;
 use model::words::snapshot_file_name;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -141,9 +142,17 @@ async fn view(site: &Arc<Site>, identity: &Identity, options: &Options) -> Resul
     match options.at {
         Moment::Latest => latest(FIRST_WAIT).await,
         Moment::Failover => site.data.other_moment(options.at).ok_or(Rejection::NoSuchRoute),
-        Moment::Past(time) => {
-            let (status, own, login) = (latest(Duration::ZERO).await?.status, site.clone(), identity.login.clone());
-            Ok(site.opener.run(move || own.data.past(login.as_ref(), time, status)).await?)
-        }
+        Moment::Past(time) => past(site, identity, time, latest(Duration::ZERO).await?.status).await,
     }
+}
+
+/// `latest` is the status of the same identity's latest read.
+pub(super) async fn past(
+    site: &Arc<Site>,
+    identity: &Identity,
+    time: TypedTime,
+    latest: Status,
+) -> Result<View, Rejection> {
+    let (own, login) = (site.clone(), identity.login.clone());
+    Ok(site.opener.run(move || own.data.past(login.as_ref(), time, latest)).await?)
 }

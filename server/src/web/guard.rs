@@ -57,7 +57,7 @@ pub async fn require_identity(
     next: Next,
 ) -> Result<Response, Rejection> {
     let path = request.uri().path().strip_prefix(&site.listening.base_path).unwrap_or_default();
-    let is_for_scripts = path == "/metrics" || path.starts_with("/mesos/");
+    let is_for_scripts = path == "/metrics" || path.starts_with("/mesos/") || path.starts_with(super::v1::PREFIX);
     let (auth, headers) = (&site.auth, request.headers());
     let basic = text(headers, "authorization").and_then(Credentials::from_basic).filter(|_| is_for_scripts);
     let identity = match (auth.access.auth, auth.sessions.find(headers), basic) {

@@ -17,6 +17,7 @@ mod site;
 mod stalls;
 #[cfg(test)]
 mod tests;
+mod v1;
 mod workers;
 
 pub use listen::run;

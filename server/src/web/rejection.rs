@@ -3,6 +3,11 @@ use crate::mesos::ReadError;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ingest::files::SaveError;
+use queries::Refusal;
+
+/// A rejection's words, for a layer that gives them another form.
+#[derive(Clone)]
+pub struct Reason(pub String);
 
 /// Why a request is not served. It is answered in plain text.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +48,18 @@ pub enum Rejection {
     BadTaskQuery,
     #[error("This version of the server does not know that request. Reload the page.")]
     BadQuestion,
+    #[error("The API has no such command. openapi.json, beside it, lists them.")]
+    NoSuchCommand,
+    #[error("{0}")]
+    BadParameter(String),
+    #[error(transparent)]
+    Unanswerable(#[from] Refusal),
+    #[error("This source is a single snapshot, and has no history.")]
+    NoHistory,
+    #[error("The events cannot be listed: {0}.")]
+    BadHistory(String),
+    #[error("Too many questions are waiting for an answer. Try again shortly.")]
+    TooManyQuestions,
     #[error("The file cannot be read: {0}.")]
     NoFile(String),
     #[error("offerscope only reads.")]
@@ -64,13 +81,18 @@ pub enum Rejection {
 impl Rejection {
     fn status(&self) -> StatusCode {
         match self {
-            Self::NotACall | Self::BadTaskQuery | Self::BadQuestion => StatusCode::BAD_REQUEST,
+            Self::NotACall | Self::BadTaskQuery | Self::BadQuestion | Self::BadParameter(_) => StatusCode::BAD_REQUEST,
+            Self::Unanswerable(Refusal::NotFound(error)) if !error.is_ambiguous => StatusCode::NOT_FOUND,
+            Self::Unanswerable(Refusal::Unknown { .. }) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Unanswerable(_) => StatusCode::BAD_REQUEST,
             Self::SignIn | Self::BasicChallenge => StatusCode::UNAUTHORIZED,
             Self::UnknownHost | Self::CrossSite | Self::NotThroughProxy | Self::UnlistedCall => StatusCode::FORBIDDEN,
             Self::NoPasswords
             | Self::NoFile(_)
             | Self::NoSuchRoute
             | Self::NoSuchMoment(_)
+            | Self::NoSuchCommand
+            | Self::NoHistory
             | Self::NoSuchAsset
             | Self::UnlistedPath => StatusCode::NOT_FOUND,
             Self::NotARead { .. } => StatusCode::METHOD_NOT_ALLOWED,
@@ -80,8 +102,8 @@ impl Rejection {
             Self::RefusedByMaster { status, .. } if status.is_client_error() || status.is_server_error() => *status,
             // A redirect, or a success without a body, is no answer that a caller could use.
             Self::RefusedByMaster { .. } | Self::MasterUnreadable(_) | Self::Unsavable(_) => StatusCode::BAD_GATEWAY,
-            Self::Busy | Self::NotReadYet => StatusCode::SERVICE_UNAVAILABLE,
-            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Busy | Self::NotReadYet | Self::TooManyQuestions => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Internal | Self::BadHistory(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
 }
@@ -119,6 +141,7 @@ impl IntoResponse for Rejection {
             _ => None,
         };
         let mut response = (status, format!("{self}\n")).into_response();
+        response.extensions_mut().insert(Reason(self.to_string()));
         response.headers_mut().extend(extra.map(|(name, value)| (name, HeaderValue::from_static(value))));
         response
     }

@@ -1,7 +1,7 @@
 //! The routes, and the layers around them.
 
 use super::site::Site;
-use super::{api, guard, headers, login, metrics, proxy, questions, shell};
+use super::{api, guard, headers, login, metrics, proxy, questions, shell, v1};
 use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{any, get, post};
@@ -20,6 +20,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route(&at("/api/snapshot"), get(api::snapshot))
         .route(&at("/metrics"), get(metrics::metrics))
         .route(&at("/mesos/{*path}"), any(proxy::proxy))
+        .merge(v1::routes(&site))
         .fallback(get(shell::page))
         .layer(from_fn_with_state(site.clone(), guard::require_identity));
     let open = Router::new()
@@ -29,7 +30,8 @@ pub fn router(site: Arc<Site>) -> Router {
     let mut router = open
         .merge(guarded)
         .layer(from_fn(guard::receive_body))
-        .layer(from_fn_with_state(site.clone(), guard::check_host_and_origin));
+        .layer(from_fn_with_state(site.clone(), guard::check_host_and_origin))
+        .layer(from_fn_with_state(site.clone(), v1::errors_as_json));
     for path in [at("/healthz"), "/healthz".to_owned()].into_iter().dedup() {
         router = router.route(&path, get(async || "ok\n"));
     }

@@ -20,14 +20,29 @@ pub struct Site {
     /// Opening a past moment, and saving one, each unpack the whole state. They have queues of their own.
     pub opener: Workers,
     pub saver: Workers,
+    /// For the JSON API, so that scripts never hold up the pages.
+    pub light_answers: Workers,
+    pub heavy_answers: Workers,
 }
 
 pub type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
     pub fn new(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>, pages: Pages) -> Self {
-        let [workers, opener, saver] = [4, 1, 1].map(Workers::new);
-        Self { listening, auth, data, agents, sampler: Sampler::default(), pages, workers, opener, saver }
+        let [workers, opener, saver, light_answers, heavy_answers] = [4, 1, 1, 4, 2].map(Workers::new);
+        Self {
+            listening,
+            auth,
+            data,
+            agents,
+            sampler: Sampler::default(),
+            pages,
+            workers,
+            opener,
+            saver,
+            light_answers,
+            heavy_answers,
+        }
     }
 
     pub fn url(&self, path: &str) -> String {

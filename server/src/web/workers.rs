@@ -2,19 +2,33 @@
 
 use std::sync::Arc;
 use tokio::sync::Semaphore;
-use tokio::task::{JoinError, spawn_blocking};
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
-pub struct Workers(Arc<Semaphore>);
+pub struct Workers {
+    places: Arc<Semaphore>,
+    /// Each caller that waits holds a clone.
+    queue: Arc<()>,
+}
 
 impl Workers {
     pub fn new(number: usize) -> Self {
-        Self(Arc::new(Semaphore::new(number)))
+        Self { places: Arc::new(Semaphore::new(number)), queue: Arc::default() }
+    }
+
+    pub fn waiting(&self) -> usize {
+        Arc::strong_count(&self.queue) - 1
     }
 
     /// Work that has begun runs to its end, and keeps its place until then.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, JoinError> {
-        let place = self.0.clone().acquire_owned().await;
-        spawn_blocking(move || (work(), place).0).await
+        self.start(work).await.await
+    }
+
+    /// Returns as soon as the work has begun.
+    pub async fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+        let _waiting = self.queue.clone();
+        let place = self.places.clone().acquire_owned().await;
+        spawn_blocking(move || (work(), place).0)
     }
 }
 

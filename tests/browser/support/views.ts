@@ -32,7 +32,7 @@ export const DETAILS = {
   "Allocations on an agent": "/allocations?framework=marathon&agent=web-2.example.com&list=tasks",
   "A fit": "/fit?resources=cpus:8;mem:32768&role=analytics",
   "No fit": "/fit?resources=cpus:40;mem:32GiB&role=analytics",
-  "An outage": "/outage?hosts=web-2,db-3",
+  "An outage": "/plan?hosts=web-2,db-3",
   "A plan of quota": "/plan?quota=batch&guarantee=cpus:220;mem:900000&limit=none&add=2&like=web-1",
   "Rolling maintenance": "/plan?roll=1&hosts=zone:east-a",
   "Any one zone": "/plan?any=@ZONE",

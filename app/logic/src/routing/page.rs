@@ -5,109 +5,66 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/').remove(b'*');
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Page {
-    Overview,
-    Findings,
-    Exclusions,
-    Roles,
-    Role(String),
-    Reservations,
-    Allocations,
-    Agents,
-    Agent(String),
-    Frameworks,
-    Framework(String),
-    Tasks,
-    /// By its id.
-    Task(String),
-    Fit,
-    Plan,
-    Report,
-    Timeline,
-    Changes,
-    Source,
-    Unknown(String),
+/// Each section has its folder, which never changes, its name in the sidebar, and perhaps a page for one of its items.
+macro_rules! pages {
+    ($([$($section:ident $folder:literal $title:literal $($item:ident)?),*])*) => {
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Page {
+            $($($section, $($item(String),)?)*)*
+            Unknown(String),
+        }
+
+        impl Page {
+            /// In the groups of the sidebar.
+            pub const SECTIONS: &[&[Self]] = &[$(&[$(Self::$section),*]),*];
+
+            fn folder(&self) -> &str {
+                match self {
+                    $($(Self::$section $(| Self::$item(_))? => $folder,)*)*
+                    Self::Unknown(path) => path,
+                }
+            }
+
+            /// Its name in the sidebar.
+            pub fn section(&self) -> &'static str {
+                match self {
+                    $($(Self::$section $(| Self::$item(_))? => $title,)*)*
+                    Self::Unknown(_) => "No such page",
+                }
+            }
+
+            /// The one role, agent, framework or task that it is about.
+            pub fn item(&self) -> Option<&str> {
+                match self {
+                    $($($(Self::$item(name) => Some(name),)?)*)*
+                    _ => None,
+                }
+            }
+
+            fn at(folder: &str, item: Option<&str>) -> Option<Self> {
+                Some(match (folder, item) {
+                    $($(($folder, None) => Self::$section, $(($folder, Some(name)) => Self::$item(name.to_owned()),)?)*)*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+pages! {
+    [Overview "" "Overview", Findings "findings" "Findings", Exclusions "exclusions" "Exclusions"]
+    [Timeline "timeline" "Timeline", Changes "changes" "Changes"]
+    [Roles "roles" "Roles" Role, Reservations "reservations" "Reservations", Allocations "allocations" "Allocations"]
+    [Agents "agents" "Agents" Agent, Frameworks "frameworks" "Frameworks" Framework, Tasks "tasks" "Tasks" Task]
+    [Fit "fit" "Will it fit", Plan "plan" "Plan"]
+    [Report "report" "Report", Source "source" "Save and open"]
 }
 
 impl Page {
-    /// In the groups of the sidebar.
-    pub const SECTIONS: [&[Self]; 6] = [
-        &[Self::Overview, Self::Findings, Self::Exclusions],
-        &[Self::Timeline, Self::Changes],
-        &[Self::Roles, Self::Reservations, Self::Allocations],
-        &[Self::Agents, Self::Frameworks, Self::Tasks],
-        &[Self::Fit, Self::Plan],
-        &[Self::Report, Self::Source],
-    ];
-
-    /// The first part of its path, which never changes.
-    fn folder(&self) -> &str {
-        match self {
-            Self::Overview => "",
-            Self::Findings => "findings",
-            Self::Exclusions => "exclusions",
-            Self::Roles | Self::Role(_) => "roles",
-            Self::Reservations => "reservations",
-            Self::Allocations => "allocations",
-            Self::Agents | Self::Agent(_) => "agents",
-            Self::Frameworks | Self::Framework(_) => "frameworks",
-            Self::Tasks | Self::Task(_) => "tasks",
-            Self::Fit => "fit",
-            Self::Plan => "plan",
-            Self::Report => "report",
-            Self::Timeline => "timeline",
-            Self::Changes => "changes",
-            Self::Source => "source",
-            Self::Unknown(path) => path,
-        }
-    }
-
-    /// Its name in the sidebar.
-    pub fn section(&self) -> &'static str {
-        match self {
-            Self::Overview => "Overview",
-            Self::Findings => "Findings",
-            Self::Exclusions => "Exclusions",
-            Self::Roles | Self::Role(_) => "Roles",
-            Self::Reservations => "Reservations",
-            Self::Allocations => "Allocations",
-            Self::Agents | Self::Agent(_) => "Agents",
-            Self::Frameworks | Self::Framework(_) => "Frameworks",
-            Self::Tasks | Self::Task(_) => "Tasks",
-            Self::Fit => "Will it fit",
-            Self::Plan => "Plan",
-            Self::Report => "Report",
-            Self::Timeline => "Timeline",
-            Self::Changes => "Changes",
-            Self::Source => "Save and open",
-            Self::Unknown(_) => "No such page",
-        }
-    }
-
-    /// The one role, agent, framework or task that it is about.
-    pub fn item(&self) -> Option<&str> {
-        if let Self::Role(name) | Self::Agent(name) | Self::Framework(name) | Self::Task(name) = self {
-            Some(name)
-        } else {
-            None
-        }
-    }
-
     pub fn parse(path: &str) -> Self {
         let path = percent_decode_str(path.trim_matches('/')).decode_utf8_lossy();
-        match path.split_once('/') {
-            Some(("roles", name)) => Self::Role(name.to_owned()),
-            Some(("agents", name)) => Self::Agent(name.to_owned()),
-            Some(("frameworks", name)) => Self::Framework(name.to_owned()),
-            Some(("tasks", id)) => Self::Task(id.to_owned()),
-            // Older links name the part of a plan that is about lost hosts.
-            None if path == "outage" => Self::Plan,
-            _ => {
-                let known = Self::SECTIONS.into_iter().flatten().find(|page| page.folder() == path);
-                known.cloned().unwrap_or_else(|| Self::Unknown(path.into_owned()))
-            }
-        }
+        let (folder, item) = path.split_once('/').map_or((&*path, None), |(folder, item)| (folder, Some(item)));
+        Self::at(folder, item).unwrap_or_else(|| Self::Unknown(path.into_owned()))
     }
 
     pub fn path(&self) -> String {

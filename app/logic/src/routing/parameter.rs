@@ -40,7 +40,7 @@ macro_rules! params {
 }
 pub(super) use params;
 
-/// "On offer" as `on_offer`. Ids are compared in this form, since older links hold the headings of their day.
+/// "On offer" as `on_offer`.
 pub fn slug(text: &str) -> String {
     let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_").to_lowercase()
@@ -114,7 +114,7 @@ pub trait Choice: Copy {
 
 impl<T: Choice> Word for T {
     fn read(text: &str) -> Option<Self> {
-        Self::all().into_iter().find(|one| one.id() == slug(text))
+        Self::all().into_iter().find(|one| one.id() == text)
     }
 
     fn write(&self) -> String {

@@ -239,13 +239,12 @@ pub struct AtMoment {
 
 impl Params for AtMoment {
     fn read(query: &Query) -> Self {
-        let in_older_links = bool::from_values(&query.values("failover")).then_some(Moment::Failover);
-        Self { at: Option::from_values(&query.values("at")).or(in_older_links).unwrap_or_default() }
+        Self { at: Option::from_values(&query.values("at")).unwrap_or_default() }
     }
 
     fn changes(&self) -> Changes {
         let at = Some(self.at).filter(|&at| at != Moment::Latest);
-        vec![("at".to_owned(), at.to_values()), ("failover".to_owned(), Vec::new())]
+        vec![("at".to_owned(), at.to_values())]
     }
 }
 

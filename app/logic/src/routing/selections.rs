@@ -57,12 +57,11 @@ pub enum Outcome {
     FailAlone,
 }
 
+/// By its group and its own text, so that it cannot come to mean another.
 #[derive(Clone, Debug, PartialEq)]
-pub enum ConstraintRef {
-    /// By its group and its own text, so that it cannot come to mean another.
-    Written { group: usize, text: String },
-    /// Counted through all groups, as older links have it.
-    Place(usize),
+pub struct ConstraintRef {
+    pub group: usize,
+    pub text: String,
 }
 
 impl Word for AgentSelection {
@@ -96,17 +95,12 @@ impl Word for AgentSelection {
 
 impl Word for ConstraintRef {
     fn read(text: &str) -> Option<Self> {
-        Some(match text.split_once(':') {
-            Some((group, text)) => Self::Written { group: group.parse().ok()?, text: text.to_owned() },
-            None => Self::Place(text.parse().ok()?),
-        })
+        let (group, text) = text.split_once(':')?;
+        Some(Self { group: group.parse().ok()?, text: text.to_owned() })
     }
 
     fn write(&self) -> String {
-        match self {
-            Self::Written { group, text } => format!("{group}:{text}"),
-            Self::Place(place) => place.to_string(),
-        }
+        format!("{}:{}", self.group, self.text)
     }
 }
 

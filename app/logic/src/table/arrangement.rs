@@ -1,6 +1,6 @@
 //! How the user has arranged one table, as the address holds it.
 
-use crate::routing::{Changes, Query, slug};
+use crate::routing::{Changes, Query};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arrangement {
@@ -22,8 +22,11 @@ impl Arrangement {
         let value = |name: &str| query.values(&format!("{prefix}{name}")).first().copied();
         Self {
             filter: value("q").unwrap_or_default().to_owned(),
-            sort: value("sort").map(|text| Sort { column: slug(text), is_descending: text.starts_with('-') }),
-            toggled: value("columns").into_iter().flat_map(|ids| ids.split(',')).map(slug).collect(),
+            sort: value("sort").map(|text| Sort {
+                column: text.trim_start_matches('-').to_owned(),
+                is_descending: text.starts_with('-'),
+            }),
+            toggled: value("columns").into_iter().flat_map(|ids| ids.split(',')).map(str::to_owned).collect(),
         }
     }
 

@@ -11,29 +11,30 @@ use proptest::test_runner::{Config, RngSeed};
 #[test]
 fn every_page_is_found_at_its_own_path() {
     let items = [Page::Role("web/prod".into()), Page::Agent("a b?#%".into()), Page::Framework("é".into())];
-    for page in Page::SECTIONS.into_iter().flatten().chain(&items) {
+    for page in Page::SECTIONS.iter().copied().flatten().chain(&items) {
         assert_eq!(Route::parse(&Route::from(page.clone()).address()).page, *page);
     }
     assert_eq!(Page::parse("/slaves/12"), Page::Unknown("slaves/12".into()));
 }
 
 #[test]
-fn links_that_hold_labels_still_choose_the_same_things() {
+fn links_hold_ids_that_never_change() {
     let shown = |query: &str| Route::parse(&format!("/exclusions?show={query}")).params::<Selected>().show;
-    assert_eq!(shown("verdict:On+offer"), Some(AgentSelection::Verdict(Verdict::OnOffer)));
-    assert_eq!(shown("alone:3"), Some(AgentSelection::Constraint(Outcome::FailAlone, ConstraintRef::Place(3))));
-    for (word, step) in
-        ["Asking", "Active", "Constraints", "GPU", "Region", "Free", "Quota", "Other"].iter().zip(Step::ALL)
+    assert_eq!(shown("verdict:on_offer"), Some(AgentSelection::Verdict(Verdict::OnOffer)));
+    for (id, step) in
+        ["asking", "active", "constraints", "gpu", "region", "free", "quota", "other"].iter().zip(Step::ALL)
     {
-        assert_eq!(shown(&format!("dropped:{word}")), Some(AgentSelection::DroppedAt(step)));
+        assert_eq!(shown(&format!("dropped:{id}")), Some(AgentSelection::DroppedAt(step)));
     }
-    for (label, state) in
-        ["Active", "Inactive", "Disconnected", "Not+back", "Removed", "Unknown"].iter().zip(FrameworkState::ALL)
+    for (id, state) in
+        ["active", "inactive", "disconnected", "not_back", "removed", "unknown"].iter().zip(FrameworkState::ALL)
     {
-        let route = Route::parse(&format!("/frameworks?state={label}"));
-        assert_eq!(route.params::<Frameworks>().state, Some(FrameworkSet::In(state)));
+        assert_eq!(
+            Route::parse(&format!("/frameworks?state={id}")).params::<Frameworks>().state,
+            Some(FrameworkSet::In(state))
+        );
     }
-    assert_eq!(Route::parse("/changes?failover=1").params::<AtMoment>().at, Moment::Failover);
+    assert_eq!(Route::parse("/changes?at=failover").params::<AtMoment>().at, Moment::Failover);
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn a_value_that_cannot_be_read_leaves_the_others_alone() {
 
 #[test]
 fn a_link_to_a_page_carries_the_tour_and_the_moment_and_nothing_else() {
-    let here = Route::parse("/agents?q=web&tour=2&failover=1");
+    let here = Route::parse("/agents?q=web&tour=2&at=failover");
     assert_eq!(Destination::from(Page::Roles).seen_from(&here).address(), "/roles?tour=2&at=failover");
     assert_eq!(Destination::Exactly(Page::Roles.into()).seen_from(&here).address(), "/roles");
     assert_eq!(Destination::here(AtMoment::default()).seen_from(&here).address(), "/agents?q=web&tour=2");
@@ -78,7 +79,7 @@ proptest! {
 
     #[test]
     fn any_text_survives_an_address(text in ".+", names in prop::collection::vec(".+", 0..4)) {
-        let constraint = ConstraintRef::Written { group: 1, text: text.clone() };
+        let constraint = ConstraintRef { group: 1, text: text.clone() };
         let selected = Selected { show: Some(AgentSelection::Constraint(Outcome::Pass, constraint)) };
         let (filter, among) = (Filter { q: text.clone() }, Among { among: names });
         let edit = Edit { role: Some(text), awake: true, ..Edit::default() };

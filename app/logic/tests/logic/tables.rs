@@ -37,10 +37,8 @@ fn hosts(rows: &Rows) -> Vec<String> {
 
 #[test]
 fn a_link_sorts_by_the_same_column_after_its_heading_is_reworded() {
-    for query in ["sort=-host", "sort=-Host"] {
-        assert_eq!(hosts(&arranged(&agents("Machine"), query))[..2], ["web-8", "web-7"]);
-    }
-    assert_eq!(hosts(&arranged(&agents("Host"), "sort=Memory+total"))[0], "tiny-1");
+    assert_eq!(hosts(&arranged(&agents("Machine"), "sort=-host"))[..2], ["web-8", "web-7"]);
+    assert_eq!(hosts(&arranged(&agents("Host"), "sort=memory_total"))[0], "tiny-1");
 }
 
 #[test]
@@ -52,7 +50,7 @@ fn a_filter_finds_numbers_and_slow_columns_but_not_hidden_ones() {
         assert!(hosts(&arranged(&table, &format!("q={words}"))).contains(&"tiny-1".to_owned()), "{words}");
     }
     assert!(arranged(&table, &format!("q={}", tiny.key)).is_empty());
-    assert!(hosts(&arranged(&table, &format!("q={}&columns=Id", tiny.key))).contains(&"tiny-1".to_owned()));
+    assert!(hosts(&arranged(&table, &format!("q={}&columns=id", tiny.key))).contains(&"tiny-1".to_owned()));
 }
 
 #[test]
@@ -82,7 +80,7 @@ fn a_row_keeps_its_key_wherever_it_is_sorted_to() {
 
 #[test]
 fn a_column_is_toggled_by_its_id() {
-    let mut query = Query::parse("work-columns=Id");
+    let mut query = Query::parse("work-columns=id");
     query.apply(&Arrangement::read(&query, "work-").toggling("work-", "memory_total"));
     assert_eq!(query.to_string(), "?work-columns=id%2Cmemory_total");
     query.apply(&Arrangement::read(&query, "work-").toggling("work-", "id"));

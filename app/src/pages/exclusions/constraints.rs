@@ -118,8 +118,7 @@ fn groups(snapshot: &Snapshot, subject: &Subject) -> Vec<Group> {
 
 fn line(snapshot: &Snapshot, group: usize, row: &ConstraintRow) -> Line {
     let constraint = row.constraint.to_string();
-    let those =
-        |outcome| AgentSelection::Constraint(outcome, ConstraintRef::Written { group, text: constraint.clone() });
+    let those = |outcome| AgentSelection::Constraint(outcome, ConstraintRef { group, text: constraint.clone() });
     let parts = [(Paint::Offerable, row.passing.count()), (Paint::Withheld, row.failing.count())];
     Line {
         hint: prose(snapshot, row.hint.clone().unwrap_or_default()),

@@ -44,14 +44,9 @@ pub fn resolve(cluster: &Analysis, subject: &Subject, selection: &AgentSelection
             let alike = AgentSet::matching(cluster.everyone(), |one| group.agents.binary_search(&one).is_ok());
             (format!("Like {}", cluster.short_hostname(agent)), alike)
         }
-        AgentSelection::Constraint(outcome, which) => {
-            let mut groups = constraint_table(shown, || 0.0).into_iter();
-            let row = match which {
-                ConstraintRef::Written { group, text } => {
-                    groups.nth(*group)?.into_iter().find(|row| row.constraint.to_string() == *text)?
-                }
-                ConstraintRef::Place(place) => groups.flatten().nth(*place)?,
-            };
+        AgentSelection::Constraint(outcome, ConstraintRef { group, text }) => {
+            let rows = constraint_table(shown, || 0.0).into_iter().nth(*group)?;
+            let row = rows.into_iter().find(|row| row.constraint.to_string() == *text)?;
             let (lead, agents) = match outcome {
                 Outcome::Pass => ("Passing", row.passing),
                 Outcome::Fail => ("Failing", row.failing),

@@ -71,13 +71,17 @@ impl Draft {
             cluster.role_named(&self.quota.role).map(|role| cluster.roles[role].quota.clone()).unwrap_or_default();
         let [guarantee, limit] = say_bounds(cluster, &real);
         self.about_role = match slip {
-            Some(slip) => Some(format!("{slip}. This plan is for a new role.")),
+            Some(slip) => Some(format!("{slip}? This plan is for a new role.")),
             None if self.quota.role.is_empty() || self.faults.role.is_some() => None,
-            None => Some(format!("The guarantee of {} is now {guarantee}, and its limit is {limit}.", self.quota.role)),
+            None => Some(format!(
+                "Before this plan, the guarantee of {} is {guarantee}, and its limit is {limit}.",
+                self.quota.role
+            )),
         };
         (self.faults.guarantee, self.faults.limit) = (parsed.guarantee_error, parsed.limit_error);
-        self.plan.quota =
-            (self.faults.role.is_none() && parsed.quota != real).then(|| (self.quota.role.clone(), parsed.quota));
+        let is_valid =
+            [&self.faults.role, &self.faults.guarantee, &self.faults.limit].iter().all(|fault| fault.is_none());
+        self.plan.quota = (is_valid && parsed.quota != real).then(|| (self.quota.role.clone(), parsed.quota));
     }
 
     fn take_additions(&mut self, cluster: &Cluster, Additions { add, like }: &Additions) {

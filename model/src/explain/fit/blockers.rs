@@ -1,8 +1,8 @@
 //! Why an agent has no room for a task. Each agent is counted once, under the first cause that holds.
 
-use super::room::{Free, has_members, is_room, is_usable};
 use crate::cluster::*;
 use crate::explain::Size;
+use crate::explain::placement::{Free, has_members, is_room, is_usable};
 use crate::gates::{Effect, Explanation, Step};
 use crate::order::Ordered;
 use crate::words::{Text, agree, plural, text};

@@ -1,19 +1,17 @@
 //! Where a task of some size fits, how many copies quota allows, and why the other agents have no room.
 
 mod blockers;
-mod room;
 
 pub use blockers::Blocker;
-pub(super) use room::usable_lots;
 
 use super::Size;
+use super::placement::{Batch, Free, allowed, has_members, is_bare_disk, is_usable};
 use crate::cluster::*;
 use crate::gates::{Analysis, Effect, Explanation, Request, RolePath, Room};
 use crate::order::Ordered;
 use crate::words::{Text, count, plural, text};
 use blockers::{Obstacle, blocker, gate_at, obstacle};
 use itertools::Itertools;
-use room::{Batch, Free, allowed, has_members, is_bare_disk, is_usable};
 use std::collections::BTreeMap;
 
 /// An agent misses narrowly if it has this share of everything that is asked.

@@ -41,7 +41,8 @@ fn stale(cluster: &Cluster, agents: Vec<AgentId>) -> Option<Finding> {
         message: text![places(&agents), agree(agents.len(), " is back under a new id, and its old record is stale", " are back under new ids, and their old records are stale")],
         detail: text!["That is going by the hostname. The master still counts the old ", cluster.say_all(&amounts.only(|name| name != PORTS)), ", which nobody can use."],
         evidence: evidence(&agents, line),
-        remedy: text!["Unless two agents share that host, nothing needs repair there. The master will give the old id up as unreachable.", mark_gone(cluster, "the old id")],
+        remedy: text!["Unless two agents share that host, nothing needs repair there. Left alone, the old id will be listed as unreachable.",
+mark_gone(cluster, "it, if you want it forgotten,")],
         amounts,
         agents,
         ..Finding::default()

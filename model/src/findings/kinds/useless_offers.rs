@@ -6,7 +6,7 @@ use crate::words::percent;
 
 pub const KIND: Kind = Kind {
     name: "useless_offers",
-    tally: "framework roles get only offers that can start no task",
+    tally: "framework roles get few offers or none that can start a task",
     needs: &[Part::Agents, Part::Subscriptions, Part::Quota, Part::Reservations],
     needs_full_view: true,
     onset: Onset::Fleeting,

@@ -2,55 +2,56 @@
 
 use crate::cluster::*;
 use crate::explain::Size;
-use crate::gates::{Analysis, Lot, Request, Room};
+use crate::gates::{Analysis, Request, Room};
 use crate::order::Ordered;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 /// Copies that each cost the same quota, and how many they are.
-pub(super) type Batch = (Quantities, u64);
+pub(crate) type Batch = (Quantities, u64);
 
 /// What one agent has of the names that are asked for.
 #[derive(Default)]
-pub(super) struct Free {
+pub(crate) struct Free {
     /// What can be split.
     pub all: Quantities,
     /// The part that quota does not count.
     unrationed: Quantities,
-    /// The disks that go only whole and are large enough, each with its cost in quota, the cheapest first.
-    pub whole_disks: Vec<Milli>,
+    /// The same lot by lot, reservations first, as they serve nobody else.
+    parts: SmallVec<[Part; 4]>,
+    /// The disks that go only whole and are large enough, the cheapest first.
+    pub whole_disks: Vec<Part>,
     pub needs: Capabilities,
 }
 
+/// What is left of one lot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Part {
+    /// What quota counts of it.
+    cost: Milli,
+    amount: Milli,
+    name: NameId,
+    /// Among its agent's lots.
+    place: usize,
+}
+
 /// A volume holds someone's data, revocable resources can be taken back, and a bare disk awaits `CREATE_DISK`.
-pub(super) fn is_room(kind: &Kind) -> bool {
+pub(crate) fn is_room(kind: &Kind) -> bool {
     kind.volume.is_none() && !kind.traits.revocable && !is_bare_disk(kind)
 }
 
-pub(super) fn is_bare_disk(kind: &Kind) -> bool {
+pub(crate) fn is_bare_disk(kind: &Kind) -> bool {
     kind.source.as_ref().is_some_and(|source| source.is_bare)
 }
 
-pub(super) fn is_usable(analysis: &Analysis, request: &Request, kind: &Kind) -> bool {
+pub(crate) fn is_usable(analysis: &Analysis, request: &Request, kind: &Kind) -> bool {
     is_room(kind)
         && request.capabilities.lacking_for(kind.traits).is_none()
         && kind.owner.is_none_or(|owner| request.role.nearest.is_some_and(|role| analysis.is_within(role, owner)))
 }
 
-pub(crate) fn usable_lots<'a>(
-    analysis: &'a Analysis,
-    request: &'a Request,
-    agent: AgentId,
-) -> impl Iterator<Item = (usize, &'a Lot)> {
-    analysis
-        .inventory()
-        .on(agent)
-        .iter()
-        .enumerate()
-        .filter(|(_, lot)| is_usable(analysis, request, &analysis.kinds[lot.kind]))
-}
-
 /// Whether the ports or set items that are asked for by name are free, among the kinds that count.
-pub(super) fn has_members(cluster: &Cluster, agent: AgentId, size: &Size, counts: impl Fn(&Kind) -> bool) -> bool {
+pub(crate) fn has_members(cluster: &Cluster, agent: AgentId, size: &Size, counts: impl Fn(&Kind) -> bool) -> bool {
     size.members.iter().all(|(name, asked)| {
         let agent = &cluster.agents[agent];
         let own = cluster.members_of(agent.total, |kind| kind.name == *name && counts(kind));
@@ -65,23 +66,51 @@ fn copies(free: &Quantities, size: &Quantities) -> u64 {
 
 impl Free {
     pub fn on(analysis: &Analysis, agent: AgentId, size: &Size, counts: impl Fn(&Kind) -> bool) -> Self {
+        Self::after(&[], analysis, agent, &size.amounts, counts)
+    }
+
+    /// Once so much has been taken of each of the agent's lots.
+    pub fn after(
+        taken: &[Milli],
+        analysis: &Analysis,
+        agent: AgentId,
+        size: &Quantities,
+        counts: impl Fn(&Kind) -> bool,
+    ) -> Self {
         let mut free = Self::default();
-        for lot in analysis.inventory().on(agent).iter().filter(|lot| counts(&analysis.kinds[lot.kind])) {
-            let (asked, available) = (size.amounts.get(lot.name), lot.available(lot.offered));
+        for (place, lot) in
+            analysis.inventory().on(agent).iter().enumerate().filter(|(_, lot)| counts(&analysis.kinds[lot.kind]))
+        {
+            let (asked, available) = (size.get(lot.name), lot.available(lot.offered) - taken.get(place).unwrap_or(&0));
             let cost = if lot.is_rationed() { available } else { 0 };
+            let part = Part { cost, amount: available, name: lot.name, place };
             if asked == 0 || available == 0 || (lot.traits.indivisible && available < asked) {
                 continue;
             } else if lot.traits.indivisible {
-                free.whole_disks.push(cost);
+                free.whole_disks.push(part);
             } else {
+                free.parts.push(part);
                 free.all.add(lot.name, available);
                 free.unrationed.add(lot.name, available - cost);
             }
             free.needs =
                 free.needs.with(Capability::Refinement, lot.traits.refined || free.needs.has(Capability::Refinement));
         }
-        free.whole_disks = free.whole_disks.into_iter().ordered().collect();
+        free.whole_disks.sort_unstable();
+        free.parts.sort_unstable();
         free
+    }
+
+    /// How much one copy takes of the lot at each place. There must be room for one.
+    pub fn first_copy(&self, size: &Quantities) -> impl Iterator<Item = (usize, Milli)> {
+        let whole = self.whole_disks.first().filter(|_| self.plain_copies(size) == 0);
+        let mut wanted = size.only(|name| name != DISK || whole.is_none());
+        let split = self.parts.iter().map(move |part| {
+            let amount = part.amount.min(wanted.get(part.name));
+            wanted = wanted.map(|name, left| if name == part.name { left - amount } else { left });
+            (part.place, amount)
+        });
+        split.chain(whole.map(|disk| (disk.place, disk.amount)))
     }
 
     /// The copies that take no whole disk.
@@ -105,8 +134,8 @@ impl Free {
             .map(|(name, asked)| (self.unrationed.get(name) / asked) as u64)
             .flat_map(|whole| [whole, whole + 1]);
         let ends = bends.filter(|&end| end < plain).chain([0, plain]).ordered().dedup();
-        let with_disk = |(copy, &disk): (u64, &Milli)| {
-            (cost_of(copy).iter().filter(|&(name, _)| name != DISK).chain([(DISK, disk)]).collect(), 1)
+        let with_disk = |(copy, disk): (u64, &Part)| {
+            (cost_of(copy).iter().filter(|&(name, _)| name != DISK).chain([(DISK, disk.cost)]).collect(), 1)
         };
         ends.tuple_windows()
             .map(|(from, to)| (cost_of(from), to - from))
@@ -116,7 +145,7 @@ impl Free {
 }
 
 /// Takes the cheapest copies first, until some cap is reached. Gives them with what quota counts of them.
-pub(super) fn allowed(batches: Vec<Batch>, room: &Room) -> (u64, Quantities) {
+pub(crate) fn allowed(batches: Vec<Batch>, room: &Room) -> (u64, Quantities) {
     let weight =
         |cost: &Quantities| cost.iter().map(|(name, amount)| amount as f64 / room.cap(name).max(1) as f64).sum::<f64>();
     let (mut spent, mut total) = (Quantities::default(), 0u64);
