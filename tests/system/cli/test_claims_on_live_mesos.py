@@ -5,7 +5,6 @@ import time
 
 import pytest
 
-
 from busy import schedule, task
 from calls import dynamic, labelled, launch, quota, reserve, scalars
 from harness import until
