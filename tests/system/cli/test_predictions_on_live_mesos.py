@@ -22,9 +22,10 @@ def useful_agents(framework):
 
 
 def run_on(cluster, name, hosts, cpus):
+    """Each task has a name of its own, so that only room limits what a plan stops at once."""
     framework = Framework(cluster, name, [name])
     for host in hosts:
-        framework.accept(host, name, launch(name, scalars(name, cpus=cpus, mem=64)))
+        framework.accept(host, name, launch(f"{host}-{name}", scalars(name, cpus=cpus, mem=64)))
     framework.rest()
     return framework
 
