@@ -13,12 +13,15 @@ mod fault;
 pub mod files;
 pub mod manifest;
 mod metric_keys;
-mod records;
+
 mod replies;
+mod schema;
 pub mod scrub;
 mod secrets;
+mod shape;
 pub mod trim;
 mod unpack;
+mod walk;
 mod wire;
 
 pub use body::{Body, Format, MAX_REPLY_BYTES};

@@ -1,8 +1,8 @@
 use super::builder::Builder;
-use super::document::Document;
 use super::resources::Seen;
 use crate::fault::Fault;
-use crate::records::agent::{AgentCapability, AgentRecord, AttributeRecord};
+use crate::schema::agent::{AgentCapability, AgentRecord, AttributeRecord};
+use crate::schema::reply::Document;
 use crate::secrets::{hide_value, looks_secret};
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse, parse_each};
@@ -228,7 +228,7 @@ fn capabilities(builder: &mut Builder, raw: Option<Deferred>) -> Result<Capabili
     let listed: Vec<AgentCapability> = raw.unwrap_or(Deferred::EMPTY_LIST).list()?;
     let names = listed
         .iter()
-        .map(|AgentCapability(name)| name)
+        .filter_map(|capability| capability.name.as_ref())
         .filter(|name| !name.is_empty())
         .map(|name| builder.sym(name))
         .collect();

@@ -1,40 +1,11 @@
-//! A JSON reply that is read whole, with its lists of records left as text.
+//! What a reply that is read whole says of itself.
 
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::records::agent::Domain;
-use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
+use crate::schema::flags::Flags;
+use crate::schema::reply::Document;
+use crate::wire::json::{Number, Str, filled, parse};
 use model::cluster::Timestamp;
-use serde::Deserialize;
-
-/// Any object that holds lists of records: a v0 reply, or a level of a v1 reply.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Document<'a> {
-    #[serde(borrow, alias = "slaves")]
-    pub agents: Option<Vec<Raw<'a>>>,
-    #[serde(alias = "recovered_slaves")]
-    pub recovered_agents: Vec<Raw<'a>>,
-    pub frameworks: Option<Vec<Raw<'a>>>,
-    pub completed_frameworks: Vec<Raw<'a>>,
-    /// Before Mesos 1.2, what is left of the frameworks that are not back since a failover.
-    pub orphan_tasks: Vec<Raw<'a>>,
-    pub unregistered_frameworks: Vec<Raw<'a>>,
-    // v1's levels are declared so that a wrong shape within them is found and named.
-    get_state: Option<Box<Document<'a>>>,
-    #[serde(rename = "get_agents")]
-    _get_agents: Option<Box<Document<'a>>>,
-    id: Option<Str<'a>>,
-    version: Option<Str<'a>>,
-    cluster: Option<Str<'a>>,
-    pid: Option<Str<'a>>,
-    leader: Option<Str<'a>>,
-    domain: Option<Domain<'a>>,
-    flags: Option<Pairs<'a, Raw<'a>>>,
-    start_time: Option<Number>,
-    elected_time: Option<Number>,
-    unreachable_slaves: Option<Number>,
-}
 
 /// What a v0 state says of the master itself.
 #[derive(Default)]
@@ -45,7 +16,7 @@ pub struct Header {
     pub address: Option<String>,
     /// `Some(None)` if it is known to have no region.
     pub region: Option<Option<String>>,
-    pub flags: Option<Vec<(String, String)>>,
+    pub flags: Option<Flags>,
     pub started: Option<Timestamp>,
     pub elected: Option<Timestamp>,
     pub unreachable: Option<u32>,
@@ -53,7 +24,7 @@ pub struct Header {
 
 impl<'a> Document<'a> {
     /// Checks that a v0 reply is of the kind asked for.
-    pub fn read(endpoint: Endpoint, text: &'a str) -> Result<Self, Fault> {
+    pub fn of_v0(endpoint: Endpoint, text: &'a str) -> Result<Self, Fault> {
         let document: Self = parse(text)?;
         // The oldest standbys answer with an empty state instead of a redirect.
         let is_empty = document.agents.as_ref().is_some_and(Vec::is_empty);
@@ -73,15 +44,10 @@ impl<'a> Document<'a> {
             cluster: owned(&self.cluster),
             address: filled(&self.pid).and_then(|pid| Some(pid.split_once('@')?.1.to_owned())),
             region: self.version.is_some().then_some(region),
-            flags: self.flags.as_ref().map(flag_texts),
+            flags: self.flags.clone(),
             started: Number::time(self.start_time),
             elected: Number::time(self.elected_time),
             unreachable: self.unreachable_slaves.map(|count| count.0 as u32),
         }
     }
-}
-
-pub fn flag_texts(flags: &Pairs<Raw>) -> Vec<(String, String)> {
-    let text = |raw: Raw| parse::<Str>(raw.get()).map_or_else(|_| raw.get().to_owned(), |text| text.to_string());
-    flags.0.iter().map(|(name, value)| (name.to_string(), text(value))).collect()
 }

@@ -1,9 +1,9 @@
 use super::builder::Builder;
-use super::document::Document;
 use crate::fault::Fault;
-use crate::records::constraint::{ConstraintRecord, RoleConstraints};
-use crate::records::framework::{Alternative, FrameworkRecord, OfferRecord};
-use crate::records::work::WorkRecord;
+use crate::schema::constraint::{ConstraintRecord, RoleConstraints};
+use crate::schema::framework::{Alternative, FrameworkRecord, OfferRecord};
+use crate::schema::reply::Document;
+use crate::schema::work::TaskRecord;
 use crate::secrets::safe_web_address;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Str, filled, parse_each};
@@ -17,7 +17,7 @@ type Record<'a> = Result<FrameworkRecord<'a>, Fault>;
 pub fn read_json(builder: &mut Builder, lists: &Document) {
     let listed = || parse_each(lists.frameworks.as_deref().unwrap_or_default());
     let completed = || parse_each(&lists.completed_frameworks);
-    let of_orphans = parse_each::<WorkRecord>(&lists.orphan_tasks).flatten().filter_map(|task| task.framework_id);
+    let of_orphans = parse_each::<TaskRecord>(&lists.orphan_tasks).flatten().filter_map(|task| task.framework_id);
     let mut not_back: BTreeSet<Str> = parse_each(&lists.unregistered_frameworks).flatten().chain(of_orphans).collect();
     if !not_back.is_empty() {
         for id in listed().chain(completed()).flatten().filter_map(|record: FrameworkRecord| record.id) {

@@ -1,45 +1,9 @@
 use super::builder::Builder;
 use crate::endpoint::Endpoint;
-use crate::wire::json::{Number, Str, at};
+use crate::schema::master::{Machine, MaintenanceStatus, Unavailability, WindowRecord};
+use crate::wire::json::{Number, at};
 use foldhash::{HashMap, HashSet};
 use model::cluster::{Part, Window};
-use serde::Deserialize;
-
-#[derive(Deserialize)]
-struct WindowJson<'a> {
-    #[serde(borrow, default)]
-    machine_ids: Vec<Machine<'a>>,
-    #[serde(default)]
-    unavailability: Unavailability,
-}
-
-#[derive(Default, Deserialize)]
-struct Unavailability {
-    start: Option<Number>,
-    duration: Option<Number>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Machine<'a> {
-    #[serde(borrow)]
-    hostname: Str<'a>,
-    ip: Str<'a>,
-}
-
-#[derive(Deserialize)]
-struct Draining<'a> {
-    #[serde(borrow)]
-    id: Machine<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Status<'a> {
-    #[serde(borrow)]
-    draining_machines: Vec<Draining<'a>>,
-    down_machines: Vec<Machine<'a>>,
-}
 
 /// Hostname in lower case, and IP address.
 type Key = (String, String);
@@ -53,7 +17,7 @@ impl Machine<'_> {
 pub fn read(builder: &mut Builder) {
     let status =
         builder.first_of(&[Endpoint::MaintenanceStatus, Endpoint::GetMaintenanceStatus], |_, endpoint, text| {
-            let status: Status =
+            let status: MaintenanceStatus =
                 at(text, if endpoint.call().is_some() { &["get_maintenance_status", "status"] } else { &[] })?;
             let down: HashSet<Key> = status.down_machines.iter().map(Machine::key).collect();
             Ok((status.draining_machines.iter().map(|machine| machine.id.key()).collect::<Vec<_>>(), down))
@@ -62,7 +26,7 @@ pub fn read(builder: &mut Builder) {
     let schedule = builder.first_of(&endpoints, |_, endpoint, text| {
         let path: &[&str] =
             if endpoint.call().is_some() { &["get_maintenance_schedule", "schedule", "windows"] } else { &["windows"] };
-        let windows = at::<Vec<WindowJson>>(text, path)?.into_iter();
+        let windows = at::<Vec<WindowRecord>>(text, path)?.into_iter();
         Ok(windows.map(|json| (json.unavailability, json.machine_ids.iter().map(Machine::key).collect())).collect())
     });
     let down = status.as_ref().map(|status| status.1.clone()).unwrap_or_default();

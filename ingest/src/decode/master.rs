@@ -1,57 +1,19 @@
 //! The master's identity and flags.
 
 use super::builder::Builder;
-use super::document::{Header, flag_texts};
+use super::document::Header;
 use crate::endpoint::Endpoint;
-use crate::records::agent::Domain;
-use crate::wire::json::{Number, Pairs, Raw, Str, at, filled, parse};
+use crate::schema::agent::DomainInfo;
+use crate::schema::flags::Flags;
+use crate::schema::master::GetMaster;
+use crate::wire::json::{Number, Str, at, filled, parse};
 use model::cluster::*;
-use serde::Deserialize;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct GetMaster<'a> {
-    #[serde(borrow)]
-    pub master_info: Option<MasterInfo<'a>>,
-    start_time: Option<Number>,
-    elected_time: Option<Number>,
-}
-
-#[derive(Deserialize)]
-pub struct MasterInfo<'a> {
-    #[serde(borrow)]
-    pub version: Option<Str<'a>>,
-    id: Option<Str<'a>>,
-    domain: Option<Domain<'a>>,
-    hostname: Option<Str<'a>>,
-    port: Option<Number>,
-    address: Option<Address<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Address<'a> {
-    #[serde(borrow)]
-    ip: Option<Str<'a>>,
-}
-
-impl MasterInfo<'_> {
-    /// By name, then by IP address.
-    pub fn addresses(&self) -> Vec<String> {
-        let hosts = [filled(&self.hostname), self.address.as_ref().and_then(|address| filled(&address.ip))];
-        let port = self.port.map_or(5050, |port| port.0 as u16);
-        hosts.into_iter().flatten().map(|host| format!("{host}:{port}")).collect()
-    }
-}
 
 /// What later steps of decoding need from the flags.
 pub struct Timing {
     pub started: Option<Timestamp>,
     pub recovery_factor: f64,
     pub recovery_timeout_ms: i64,
-}
-
-pub fn has_acls(flags: &[(String, String)]) -> bool {
-    flags.iter().any(|(name, value)| name == "acls" || (name == "authorizers" && value != "local"))
 }
 
 pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
@@ -71,19 +33,14 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
         builder.first_of(&[Endpoint::Version], read).ok().filter(|version| !version.is_empty())
     });
     let flags = builder.first_of(&[Endpoint::Flags], |_, _, text| {
-        at::<Option<Pairs<Raw>>>(text, &["flags"])?.as_ref().map(flag_texts).ok_or_else(|| "has no flags".into())
+        at::<Option<Flags>>(text, &["flags"])?.ok_or_else(|| "has no flags".into())
     });
     let flags = flags.or_else(|why| header.flags.ok_or(why));
-    builder.reader.coverage.acls_possible = flags.as_deref().map_or(true, has_acls);
+    builder.reader.coverage.acls_possible = flags.as_ref().map_or(true, Flags::has_acls);
     let flags = flags.map_err(|why| builder.reader.lacks(Part::Flags, why)).ok();
-    // A master lists a flag under the name that it was given by, and older names say "slave".
-    let flag = |name: &str| {
-        let names = [name.to_owned(), name.replace("agent", "slave")];
-        flags.iter().flatten().find(|(listed, _)| names.contains(listed)).map(|(_, value)| value.as_str())
-    };
-
-    let in_flag = |text| Some(filled(&parse::<Domain>(text).ok()?.fault_domain.region)?.to_owned());
-    let region = header.region.or_else(|| flags.is_some().then(|| flag("domain").and_then(in_flag)));
+    let (knows_flags, flags) = (flags.is_some(), flags.unwrap_or_default());
+    let in_flag = |text| Some(filled(&parse::<DomainInfo>(text).ok()?.fault_domain.region)?.to_owned());
+    let region = header.region.or_else(|| knows_flags.then(|| flags.domain.as_deref().and_then(in_flag)));
     if region.is_none() && builder.cluster.agents.iter().any(|agent| agent.region.is_some()) {
         builder.reader.lacks(Part::MasterRegion, identity.clone().err().unwrap_or_default());
     }
@@ -99,43 +56,51 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
     if number.is_some_and(|number| number < (1, 8)) {
         builder.reader.coverage.gaps.retain(|gap| gap.part != Part::OfferFilters);
     }
-    apply_flags(builder, &flag);
+    apply_flags(builder, &flags);
 
     let url = builder.reader.replies.source.clone().filter(|source| source.starts_with("http"));
     let master = &mut builder.cluster.master;
-    master.cluster_name = flag("cluster").map(str::to_owned).or(header.cluster);
+    master.cluster_name = flags.cluster.as_deref().map(str::to_owned).or(header.cluster);
     master.url = url.or(header.address.map(|address| format!("http://{address}")));
     (master.id, master.version, master.region) = (header.id, version, region.flatten());
     (master.elected, master.unreachable_agents) = (header.elected, header.unreachable);
     Timing {
         started: header.started,
-        recovery_factor: flag("allocator_agent_recovery_factor").and_then(|text| text.parse().ok()).unwrap_or(0.8),
-        recovery_timeout_ms: flag("allocator_recovery_timeout").and_then(duration_ms).unwrap_or(600_000),
+        recovery_factor: flags
+            .allocator_agent_recovery_factor
+            .as_deref()
+            .and_then(|text| text.parse().ok())
+            .unwrap_or(0.8),
+        recovery_timeout_ms: flags.allocator_recovery_timeout.as_deref().and_then(duration_ms).unwrap_or(600_000),
     }
 }
 
-fn apply_flags<'a>(builder: &mut Builder, flag: &dyn Fn(&str) -> Option<&'a str>) {
-    if let Some(text) = flag("min_allocatable_resources") {
+fn apply_flags(builder: &mut Builder, flags: &Flags) {
+    if let Some(text) = flags.min_allocatable_resources.as_deref() {
         match minimum(builder, text) {
             Some(minimum) => builder.cluster.policy.minimum = minimum,
             None => builder.reader.lacks(Part::Flags, "--min_allocatable_resources cannot be read"),
         }
     }
     let policy = &mut builder.cluster.policy;
-    policy.filter_gpu_agents = flag("filter_gpu_resources") != Some("false");
-    policy.has_whitelist = flag("whitelist").is_some_and(|path| !["", "*"].contains(&path));
+    policy.filter_gpu_agents = flags.filter_gpu_resources.as_deref() != Some("false");
+    policy.has_whitelist = flags.whitelist.as_deref().is_some_and(|path| !["", "*"].contains(&path));
     let is_built_in = |name: &&str| ["hierarchical", "HierarchicalDRF"].contains(name);
-    policy.custom_allocator = flag("allocator").filter(|name| !is_built_in(name)).map(str::to_owned);
-    policy.max_executors = flag("max_executors_per_agent").and_then(|text| text.parse().ok());
-    policy.max_regex_size = flag("offer_constraints_re2_max_program_size")
+    policy.custom_allocator = flags.allocator.as_deref().filter(|name| !is_built_in(name)).map(str::to_owned);
+    policy.max_executors = flags.max_executors_per_agent.as_deref().and_then(|text| text.parse().ok());
+    policy.max_regex_size = flags
+        .offer_constraints_re2_max_program_size
+        .as_deref()
         .and_then(|text| text.parse().ok())
         .unwrap_or(policy.max_regex_size);
     policy.allocation_interval_ms =
-        flag("allocation_interval").and_then(duration_ms).unwrap_or(policy.allocation_interval_ms);
-    policy.offer_timeout_ms = flag("offer_timeout").and_then(duration_ms);
-    policy.allowed_roles = flag("roles").map(|roles| roles.split(',').map(str::to_owned).collect());
-    policy.random_order = ["role_sorter", "user_sorter"].into_iter().any(|name| flag(name) == Some("random"));
-    let unshared = flag("fair_sharing_excluded_resource_names").unwrap_or_default().split([',', '{', '}', ' ']);
+        flags.allocation_interval.as_deref().and_then(duration_ms).unwrap_or(policy.allocation_interval_ms);
+    policy.offer_timeout_ms = flags.offer_timeout.as_deref().and_then(duration_ms);
+    policy.allowed_roles = flags.roles.as_deref().map(|roles| roles.split(',').map(str::to_owned).collect());
+    policy.random_order =
+        [&flags.role_sorter, &flags.user_sorter].into_iter().any(|name| name.as_deref() == Some("random"));
+    let unshared =
+        flags.fair_sharing_excluded_resource_names.as_deref().unwrap_or_default().split([',', '{', '}', ' ']);
     policy.unshared_names = unshared.filter(|name| !name.is_empty()).map(str::to_owned).collect();
 }
 

@@ -1,25 +1,10 @@
 use super::builder::Builder;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::schema::master::OperationRecord;
 use crate::wire::Deferred;
 use crate::wire::json::{Pairs, Raw, Str, at, filled, parse, parse_each};
 use model::cluster::{Author, Operation, Part};
-use serde::Deserialize;
-
-#[derive(Deserialize)]
-struct OperationJson<'a> {
-    #[serde(borrow)]
-    framework_id: Option<Str<'a>>,
-    agent_id: Option<Str<'a>>,
-    info: Pairs<'a, Raw<'a>>,
-    latest_status: Option<Status<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Status<'a> {
-    #[serde(borrow)]
-    state: Option<Str<'a>>,
-}
 
 pub fn read(builder: &mut Builder) {
     let read = builder.first_of(&[Endpoint::GetOperations], |builder, _, text| {
@@ -32,7 +17,7 @@ pub fn read(builder: &mut Builder) {
     builder.cluster.operations.sort_by(|a, b| (a.agent, &a.id, &a.action).cmp(&(b.agent, &b.id, &b.action)));
 }
 
-fn operation(builder: &mut Builder, json: OperationJson) -> Result<(), Fault> {
+fn operation(builder: &mut Builder, json: OperationRecord) -> Result<(), Fault> {
     let text = |key| json.info.get(key).map(|raw| parse::<Str>(raw.get()).map(|text| text.to_string())).transpose();
     let action = text("type")?.unwrap_or_else(|| "UNKNOWN".to_owned());
     let payload: Pairs<Raw> =

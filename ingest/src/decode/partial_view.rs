@@ -1,9 +1,9 @@
 //! ACLs filter replies without a sign, but v0's sums and the metrics are not filtered and give them away.
 
 use super::builder::Builder;
-use super::document::Document;
 use super::metrics::Metrics;
 use crate::endpoint::Endpoint;
+use crate::schema::reply::Document;
 use crate::wire::Deferred;
 use crate::wire::json::{Pairs, Str, filled, parse_each};
 use model::cluster::{CPUS, MEM, Quantities};
@@ -28,7 +28,7 @@ pub fn detect(builder: &mut Builder, metrics: &Metrics) {
         return;
     }
     let sums_disagree = builder.first_of(&[Endpoint::StateSummary, Endpoint::State], |builder, endpoint, text| {
-        let document = Document::read(endpoint, text)?;
+        let document = Document::of_v0(endpoint, text)?;
         builder.cluster.master.cluster_name = builder.cluster.master.cluster_name.take().or(document.header().cluster);
         Ok(compare(builder, &document))
     });

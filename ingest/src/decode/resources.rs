@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use crate::fault::Fault;
-use crate::records::resource::{Disk, Label, ReservationRecord, ResourceRecord};
+use crate::schema::resource::{Disk, Label, ReservationRecord, ResourceRecord};
 use crate::secrets::safe_labels;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};

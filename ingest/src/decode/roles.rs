@@ -5,51 +5,17 @@ use super::error::DecodeError;
 use super::state::Sources;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::wire::Deferred;
-use crate::wire::json::{Number, Pairs, Raw, Str, at, in_v1_reply, parse, parse_each};
+
+use crate::schema::roles::{QuotaRecord, QuotaStatus, RoleRecord};
+use crate::wire::json::{Number, Raw, at, in_v1_reply, parse, parse_each};
 use model::cluster::*;
-use serde::Deserialize;
-
-#[derive(Deserialize)]
-struct RoleJson<'a> {
-    #[serde(borrow, alias = "role")]
-    name: Str<'a>,
-    weight: Option<Number>,
-    #[serde(default)]
-    frameworks: Vec<Str<'a>>,
-    quota: Option<QuotaJson<'a>>,
-    resources: Option<Deferred<'a>>,
-    allocated: Option<Deferred<'a>>,
-    offered: Option<Deferred<'a>>,
-    reserved: Option<Deferred<'a>>,
-}
-
-/// A role's `quota`, or an entry of `infos` or `configs`.
-#[derive(Deserialize)]
-struct QuotaJson<'a> {
-    #[serde(borrow)]
-    role: Option<Str<'a>>,
-    #[serde(alias = "guarantees")]
-    guarantee: Option<Deferred<'a>>,
-    #[serde(alias = "limits")]
-    limit: Option<Pairs<'a, Number>>,
-    consumed: Option<Deferred<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct QuotaStatus<'a> {
-    #[serde(borrow)]
-    infos: Vec<Raw<'a>>,
-    configs: Vec<Raw<'a>>,
-}
 
 pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError> {
     let mut has_limits = false;
     let are_frameworks_apart = sources.frameworks.is_some() && sources.frameworks != sources.agents;
     let listed = builder.first_of(&[Endpoint::Roles], |builder, _, text| {
         let records = at::<Option<Vec<Raw>>>(text, &["roles"])?.ok_or("lists no roles")?;
-        builder.each("role", parse_each(&records), |builder, json: RoleJson| {
+        builder.each("role", parse_each(&records), |builder, json: RoleRecord| {
             has_limits |= json.quota.as_ref().is_some_and(|quota| quota.limit.is_some());
             note_listed(builder, &json, are_frameworks_apart);
             role(builder, json)
@@ -73,7 +39,7 @@ pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError>
             builder.each(
                 "quota",
                 parse_each(if has_limits { &status.configs } else { &status.infos }),
-                |builder, json: QuotaJson| {
+                |builder, json: QuotaRecord| {
                     let role = builder.role(json.role.as_deref().ok_or("names no role")?);
                     builder.cluster.roles[role].quota = quota(builder, &json)?;
                     Ok(())
@@ -110,7 +76,7 @@ pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError>
     Ok(())
 }
 
-fn note_listed(builder: &mut Builder, json: &RoleJson, are_frameworks_apart: bool) {
+fn note_listed(builder: &mut Builder, json: &RoleRecord, are_frameworks_apart: bool) {
     let id = builder.role(&json.name);
     let names_newcomer = json.frameworks.iter().any(|framework| !builder.frameworks.contains_key(&**framework));
     let role = &mut builder.cluster.roles[id];
@@ -118,7 +84,7 @@ fn note_listed(builder: &mut Builder, json: &RoleJson, are_frameworks_apart: boo
     role.has_unread_framework = are_frameworks_apart && names_newcomer;
 }
 
-fn role(builder: &mut Builder, json: RoleJson) -> Result<(), Fault> {
+fn role(builder: &mut Builder, json: RoleRecord) -> Result<(), Fault> {
     let consumed = json.quota.as_ref().and_then(|quota| quota.consumed);
     let listed = Listed {
         allocated: builder.quantities(json.allocated.or(json.resources))?,
@@ -137,7 +103,7 @@ fn positive(weight: Option<Number>) -> Option<f64> {
     weight.map(|weight| weight.0).filter(|&weight| weight > 0.0)
 }
 
-fn quota(builder: &mut Builder, json: &QuotaJson) -> Result<Quota, Fault> {
+fn quota(builder: &mut Builder, json: &QuotaRecord) -> Result<Quota, Fault> {
     let limits = json.limit.iter().flat_map(|limits| &limits.0);
     let limit = limits.map(|(name, limit)| (builder.name(name), to_milli(limit.0))).collect();
     Ok(Quota { guarantee: builder.quantities(json.guarantee)?, limit })
@@ -147,7 +113,7 @@ fn weights(builder: &mut Builder, endpoint: Endpoint, text: &str, are_frameworks
     let lists_every_role = endpoint == Endpoint::GetRoles;
     let records: Vec<Raw> = if lists_every_role { in_v1_reply(text, &["get_roles", "roles"])? } else { parse(text)? };
     builder.has_role_list = lists_every_role;
-    builder.each("role", parse_each(&records), |builder, json: RoleJson| {
+    builder.each("role", parse_each(&records), |builder, json: RoleRecord| {
         if lists_every_role {
             note_listed(builder, &json, are_frameworks_apart);
         }

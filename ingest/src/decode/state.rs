@@ -1,13 +1,14 @@
 //! Chooses, among the replies at hand, the best source of agents, of frameworks and of tasks.
 
 use super::builder::Builder;
-use super::document::{Document, Header};
+use super::document::Header;
 use super::error::DecodeError;
 use super::task_list::List;
 use super::v1_state::Lists;
 use super::{agents, frameworks, tasks};
 use crate::endpoint::Endpoint::{self, *};
 use crate::replies::Replies;
+use crate::schema::reply::Document;
 use itertools::Itertools;
 use model::cluster::Part;
 
@@ -56,7 +57,7 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     }
     let documents: Vec<(Endpoint, Document)> = v0_texts
         .iter()
-        .map(|(endpoint, text)| Ok((*endpoint, Document::read(*endpoint, text).map_err(unreadable(*endpoint))?)))
+        .map(|(endpoint, text)| Ok((*endpoint, Document::of_v0(*endpoint, text).map_err(unreadable(*endpoint))?)))
         .try_collect()?;
     let v0 = |wanted: Option<Endpoint>| {
         documents.iter().find(|(endpoint, _)| Some(*endpoint) == wanted).map(|(_, document)| document)

@@ -1,8 +1,9 @@
 //! A task's statuses, labels and limits. A part that is odd is left out, and spoils nothing else.
 
-use crate::records::resource::{Label, Labels, ResourceRecord};
-use crate::records::status::StatusRecord;
-use crate::records::work::WorkRecord;
+use crate::schema::Seldom;
+use crate::schema::resource::{Label, Labels, ResourceRecord};
+use crate::schema::work::StatusRecord;
+use crate::schema::work::TaskRecord;
 use crate::secrets::{safe_label_value, safe_message};
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
 use crate::wire::protobuf::Message;
@@ -12,8 +13,8 @@ use model::cluster::{Milli, TaskDetails, TaskState, TaskStatus, to_milli};
 use std::collections::BTreeMap;
 
 /// Nearly every task is healthy or has no check, so this looks at as little as it can.
-pub fn is_unhealthy(task: &WorkRecord) -> bool {
-    let Some(statuses) = task.statuses else { return false };
+pub fn is_unhealthy(task: &TaskRecord) -> bool {
+    let Some(Seldom(statuses)) = task.statuses else { return false };
     match statuses.encoding {
         Encoding::Json => {
             statuses.json().is_ok_and(|text| text.contains("false"))
@@ -26,8 +27,8 @@ pub fn is_unhealthy(task: &WorkRecord) -> bool {
 }
 
 /// With the message of the status that ended it, but for its secrets. The caller drops that unless it ended badly.
-pub fn details(task: &WorkRecord) -> TaskDetails {
-    let statuses = task.statuses.and_then(|all| all.each::<StatusRecord>().ok()).unwrap_or_default();
+pub fn details(task: &TaskRecord) -> TaskDetails {
+    let statuses = task.statuses.and_then(|all| all.0.each::<StatusRecord>().ok()).unwrap_or_default();
     let statuses = statuses.into_iter().flatten().collect_vec();
     let status = |status: &StatusRecord| TaskStatus {
         state: status.state.as_deref().and_then(TaskState::named).unwrap_or_default(),
@@ -44,8 +45,8 @@ pub fn details(task: &WorkRecord) -> TaskDetails {
         is_in_pod: statuses.iter().any(StatusRecord::is_nested),
         statuses: statuses.iter().map(status).collect(),
         message: ending.and_then(|last| filled(&last.message)).map(safe_message),
-        limits: task.limits.and_then(limits).unwrap_or_default(),
-        labels: Some(task.labels.and_then(labels).unwrap_or_default()),
+        limits: task.limits.and_then(|all| limits(all.0)).unwrap_or_default(),
+        labels: Some(task.labels.and_then(|all| labels(all.0)).unwrap_or_default()),
         ..TaskDetails::default()
     };
     if let Some(resources) = task.resources {

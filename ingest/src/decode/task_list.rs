@@ -3,8 +3,8 @@
 use super::gaps::Tally;
 use super::task_details::{details, is_unhealthy};
 use crate::fault::Fault;
-use crate::records::work::WorkRecord;
 use crate::replies::RunningTasks;
+use crate::schema::work::{ExecutorRecord, TaskRecord};
 use crate::wire::json::{Raw, filled, parse_each};
 use crate::wire::{Deferred, Encoding};
 use foldhash::fast::RandomState;
@@ -72,16 +72,17 @@ impl List {
         list
     }
 
-    pub fn add_executor(&mut self, record: Result<WorkRecord, Fault>) {
-        let Some((place, mut work)) = self.tally.count(record) else { return };
-        if let Some(info) = work.executor_info.take() {
-            work = WorkRecord { agent_id: work.agent_id, ..*info };
-        }
+    pub fn add_executor(&mut self, record: Result<ExecutorRecord, Fault>) {
+        let Some((place, mut record)) = self.tally.count(record) else { return };
+        let agent_id = record.agent_id.take();
+        let ExecutorRecord { executor_id, framework_id, name, r#type, resources, role, .. } =
+            record.executor_info.take().map_or(record, |info| *info);
+        let work = TaskRecord { executor_id, framework_id, agent_id, name, resources, role, ..TaskRecord::default() };
         let entry = self.entry(place, &work, true);
-        self.entries.push(entry);
+        self.entries.push(Entry { is_pod: r#type.as_deref() == Some("DEFAULT"), ..entry });
     }
 
-    pub fn add_task(&mut self, record: Result<WorkRecord, Fault>, shelf: Shelf) {
+    pub fn add_task(&mut self, record: Result<TaskRecord, Fault>, shelf: Shelf) {
         // Only the tasks that hold resources are worth a warning.
         let counted = if shelf == Shelf::Active { self.tally.count(record) } else { record.ok().map(|task| (0, task)) };
         let Some((place, task)) = counted else { return };
@@ -96,7 +97,7 @@ impl List {
         self.entries.push(Entry { state, details, is_unacknowledged, ..entry });
     }
 
-    fn wants_running(&mut self, task: &WorkRecord) -> bool {
+    fn wants_running(&mut self, task: &TaskRecord) -> bool {
         self.detailed += 1;
         match &self.wanted {
             RunningTasks::FirstFew => self.detailed <= FIRST_FEW || is_unhealthy(task),
@@ -105,7 +106,7 @@ impl List {
         }
     }
 
-    fn entry(&mut self, place: usize, work: &WorkRecord, holds_resources: bool) -> Entry {
+    fn entry(&mut self, place: usize, work: &TaskRecord, holds_resources: bool) -> Entry {
         let resources = work.resources.filter(|_| holds_resources).map(|Deferred { bytes, encoding }| {
             self.encoding = encoding;
             let known = self.resource_lists.get_index_of(bytes);
@@ -127,7 +128,7 @@ impl List {
             agent: share(work.agent_id.as_deref()),
             role: share(work.role.as_deref()),
             resources,
-            is_pod: work.r#type.as_deref() == Some("DEFAULT"),
+            is_pod: false,
             details: None,
         }
     }

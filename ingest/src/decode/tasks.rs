@@ -1,29 +1,15 @@
 //! Places tasks and executors with their frameworks and agents.
 
 use super::builder::{Builder, Symbols};
-use super::document::Document;
 use super::task_list::{Entry, List, Shelf};
 use crate::fault::Fault;
+use crate::schema::framework::FrameworkRecord;
+use crate::schema::reply::Document;
 use crate::wire::Deferred;
-use crate::wire::json::{Number, Raw, Str, parse, parse_each};
+use crate::wire::json::{Number, parse, parse_each};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use model::cluster::*;
-use serde::Deserialize;
-
-#[derive(Deserialize)]
-struct Parent<'a> {
-    #[serde(borrow)]
-    id: Str<'a>,
-    #[serde(default)]
-    tasks: Vec<Raw<'a>>,
-    #[serde(default)]
-    unreachable_tasks: Vec<Raw<'a>>,
-    #[serde(default)]
-    completed_tasks: Vec<Raw<'a>>,
-    #[serde(default)]
-    executors: Vec<Raw<'a>>,
-}
 
 #[derive(Default)]
 struct Reader<'a> {
@@ -49,8 +35,8 @@ pub fn read_v0(builder: &mut Builder, state: &Document, is_apart: bool) {
     parse_each(&state.orphan_tasks).for_each(|task| lists[0].1.add_task(task, Shelf::Active));
     // A framework that does not parse has had its warning.
     let frameworks = state.frameworks.iter().flatten().chain(&state.completed_frameworks);
-    for parent in frameworks.filter_map(|raw| parse::<Parent>(raw.get()).ok()) {
-        let Some(&framework) = builder.frameworks.get(&*parent.id) else { continue };
+    for parent in frameworks.filter_map(|raw| parse::<FrameworkRecord>(raw.get()).ok()) {
+        let Some(&framework) = parent.id.as_ref().and_then(|id| builder.frameworks.get(&**id)) else { continue };
         let is_live = builder.cluster.frameworks[framework].state != FrameworkState::Completed;
         let mut tasks = lists.last().map(|(_, tasks, _)| tasks.next()).unwrap_or_default();
         let shelves = [
@@ -59,9 +45,13 @@ pub fn read_v0(builder: &mut Builder, state: &Document, is_apart: bool) {
             (&parent.completed_tasks, Shelf::Other),
         ];
         for (records, shelf) in shelves.into_iter().filter(|&(_, shelf)| is_live || shelf == Shelf::Other) {
-            parse_each(records).for_each(|task| tasks.add_task(task, shelf));
+            parse_each(records.as_deref().unwrap_or_default()).for_each(|task| tasks.add_task(task, shelf));
         }
-        lists.push((Some(framework), tasks, List::of_executors(if is_live { &parent.executors } else { &[] })));
+        lists.push((
+            Some(framework),
+            tasks,
+            List::of_executors(&parent.executors.filter(|_| is_live).unwrap_or_default()),
+        ));
     }
     read(builder, lists, is_apart);
 }

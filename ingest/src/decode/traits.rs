@@ -1,12 +1,13 @@
 //! What a client must know of a master before it chooses its reads.
 
-use super::document::{Document, flag_texts};
-use super::master::{GetMaster, MasterInfo, has_acls};
 use crate::endpoint::Endpoint;
-use crate::records::agent::AgentRecord;
-use crate::records::resource::ResourceRecord;
 use crate::replies::Replies;
-use crate::wire::json::{Pairs, Raw, Str, at, filled, parse};
+use crate::schema::agent::AgentRecord;
+use crate::schema::flags::Flags;
+use crate::schema::master::{GetMaster, MasterInfo};
+use crate::schema::reply::Document;
+use crate::schema::resource::ResourceRecord;
+use crate::wire::json::{Raw, Str, at, filled, parse};
 use model::cluster::version_number;
 use std::borrow::Cow;
 
@@ -29,19 +30,17 @@ impl MasterTraits {
             version_number(filled(&info.version)?)
         });
         let by_v0 = || version_number(&at::<Str>(&text(replies, Endpoint::Version)?, &["version"]).ok()?);
-        let flags = text(replies, Endpoint::Flags)
-            .and_then(|text| at::<Option<Pairs<Raw>>>(&text, &["flags"]).ok()?.as_ref().map(flag_texts));
-        let filters_quota = |(name, value): &(String, String)| match name.as_str() {
-            // A path, in place of the rules, could hold anything.
-            "acls" => !value.contains('{') || ["get_quotas", "false"].iter().any(|word| value.contains(word)),
-            "authorizers" => value != "local",
-            _ => false,
-        };
+        let flags = text(replies, Endpoint::Flags).and_then(|text| at::<Option<Flags>>(&text, &["flags"]).ok()?);
+        // A path, in place of the rules, could hold anything.
+        let rules_filter =
+            |acls: &str| !acls.contains('{') || ["get_quotas", "false"].iter().any(|word| acls.contains(word));
+        let filters_quota =
+            |flags: &Flags| flags.acls.as_deref().is_some_and(rules_filter) || flags.has_custom_authorizer();
         Self {
             version: by_v1.or_else(by_v0),
-            has_acls: flags.as_deref().is_none_or(has_acls),
-            acls_may_hide_quota: flags.as_ref().is_none_or(|flags| flags.iter().any(filters_quota)),
-            limits_executors: flags.iter().flatten().any(|(name, _)| name.starts_with("max_executors_per_")),
+            has_acls: flags.as_ref().is_none_or(Flags::has_acls),
+            acls_may_hide_quota: flags.as_ref().is_none_or(filters_quota),
+            limits_executors: flags.is_some_and(|flags| flags.max_executors_per_agent.is_some()),
         }
     }
 
@@ -59,7 +58,7 @@ pub fn uses_reservations(replies: &Replies) -> bool {
         Some(used.list().ok()?.iter().all(is_unreserved))
     };
     let none_is_used = text(replies, Endpoint::Slaves).and_then(|text| {
-        let agents = Document::read(Endpoint::Slaves, &text).ok()?.agents?;
+        let agents = Document::of_v0(Endpoint::Slaves, &text).ok()?.agents?;
         Some(agents.iter().all(|agent| uses_none(agent) == Some(true)))
     });
     none_is_used != Some(true)

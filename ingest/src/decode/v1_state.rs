@@ -1,19 +1,29 @@
 //! `GET_STATE` and its four parts, which are nearly all that a master sends. JSON is read as it is unpacked.
 
 use super::builder::Builder;
-use super::document::Document;
+
 use super::gaps::Tally;
 use super::task_list::{List, Shelf};
 use super::{agents, frameworks};
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::records::agent::AgentRecord;
-use crate::records::work::WorkRecord;
+use crate::schema::Record;
+use crate::schema::agent::AgentRecord;
+use crate::schema::reply::*;
+use crate::shape::Field;
+
 use crate::wire::json::parse;
 use crate::wire::json_stream::{Halt, Stream, leading_items};
 use crate::wire::protobuf::Message;
 use std::sync::mpsc;
+
+const SHELVES: [(Field, Shelf); 4] = [
+    (PENDING_TASKS, Shelf::Other),
+    (ACTIVE_TASKS, Shelf::Active),
+    (COMPLETED_TASKS, Shelf::Other),
+    (UNREACHABLE_TASKS, Shelf::Unreachable),
+];
 
 /// What the replies hold. It waits here, since tasks come before the frameworks and agents that they name.
 #[derive(Default)]
@@ -37,7 +47,11 @@ impl Frameworks<'_> {
         match self {
             Self::None => {}
             Self::Json(text) => frameworks::read_json(builder, &parse(&text)?),
-            Self::Protobuf(lists) => frameworks::read(builder, lists.each(1), lists.each(2)),
+            Self::Protobuf(lists) => frameworks::read(
+                builder,
+                lists.each(LIVE_FRAMEWORKS.number()),
+                lists.each(COMPLETED_FRAMEWORKS.number()),
+            ),
         }
         Ok(())
     }
@@ -74,19 +88,17 @@ impl<'r> Lists<'r> {
             let part = match key {
                 _ if stream.is_null()? => return stream.skip(),
                 "get_tasks" => {
-                    stream.members(|stream, key| match key {
-                        "tasks" => json_work(stream, |task| self.tasks.add_task(task, Shelf::Active)),
-                        "unreachable_tasks" => json_work(stream, |task| self.tasks.add_task(task, Shelf::Unreachable)),
-                        "pending_tasks" | "completed_tasks" => {
-                            json_work(stream, |task| self.tasks.add_task(task, Shelf::Other))
+                    stream.members(|stream, key| match SHELVES.iter().find(|(list, _)| list.name() == key) {
+                        Some(&(_, shelf)) => {
+                            json_list(stream, |text| leading_items(text, |task| self.tasks.add_task(task, shelf)))
                         }
-                        _ => stream.skip(),
+                        None => stream.skip(),
                     })?;
                     Endpoint::GetTasks
                 }
                 "get_executors" => {
                     under(stream, "executors", |stream| {
-                        json_work(stream, |record| self.executors.add_executor(record))
+                        json_list(stream, |text| leading_items(text, |record| self.executors.add_executor(record)))
                     })?;
                     Endpoint::GetExecutors
                 }
@@ -108,28 +120,26 @@ impl<'r> Lists<'r> {
 
     /// `GET_STATE` is asked for only in JSON, which can be saved and handed on.
     fn read_protobuf(&mut self, builder: &mut Builder, endpoint: Endpoint, reply: Message<'r>) -> Result<(), Fault> {
-        let lists = |number| reply.optional::<Message>(number)?.ok_or(Fault::NotProtobuf);
+        let lists = |part: Field| reply.optional::<Message>(part.number())?.ok_or(Fault::NotProtobuf);
         match endpoint {
             Endpoint::GetAgents => {
-                let lists = lists(10)?;
-                builder.each("agent", lists.each(1), |builder, agent| self.agents.add(builder, &agent, false));
-                let recovered = lists.each(2).map(|info| info.and_then(AgentRecord::from_info));
+                let lists = lists(GET_AGENTS)?;
+                builder.each("agent", lists.each(AGENTS.number()), |builder, agent| {
+                    self.agents.add(builder, &agent, false)
+                });
+                let recovered = lists.each(RECOVERED_AGENTS.number()).map(|info| AgentRecord::read(info?, true));
                 builder.each("recovered agent", recovered, |builder, agent| self.agents.add(builder, &agent, true));
             }
-            Endpoint::GetFrameworks => self.frameworks = Frameworks::Protobuf(lists(11)?),
+            Endpoint::GetFrameworks => self.frameworks = Frameworks::Protobuf(lists(GET_FRAMEWORKS)?),
             Endpoint::GetExecutors => {
-                lists(12)?
-                    .each(1)
-                    .for_each(|executor| self.executors.add_executor(executor.and_then(WorkRecord::from_executor)));
+                lists(GET_EXECUTORS)?
+                    .each(ALL_EXECUTORS.number())
+                    .for_each(|executor| self.executors.add_executor(executor));
             }
             Endpoint::GetTasks => {
-                let lists = lists(13)?;
-                for (number, shelf) in
-                    [(1, Shelf::Other), (2, Shelf::Active), (3, Shelf::Other), (5, Shelf::Unreachable)]
-                {
-                    lists
-                        .each(number)
-                        .for_each(|task| self.tasks.add_task(task.and_then(WorkRecord::from_task), shelf));
+                let lists = lists(GET_TASKS)?;
+                for (list, shelf) in SHELVES {
+                    lists.each(list.number()).for_each(|task| self.tasks.add_task(task, shelf));
                 }
             }
             _ => return Err(Fault::NotJson),
@@ -148,8 +158,9 @@ fn under(stream: &mut Stream, key: &str, mut read: impl FnMut(&mut Stream) -> Re
     stream.members(|stream, found| if found == key { read(stream) } else { stream.skip() })
 }
 
-fn json_work(stream: &mut Stream, mut add: impl FnMut(Result<WorkRecord, Fault>)) -> Result<(), Halt> {
-    stream.items(|stream| stream.value(|text| Some(((), leading_items(text, &mut add)?))))
+/// `read` takes the items at the start of a text, and says how far it came.
+fn json_list(stream: &mut Stream, mut read: impl FnMut(&str) -> Option<usize>) -> Result<(), Halt> {
+    stream.items(|stream| stream.value(|text| Some(((), read(text)?))))
 }
 
 fn json_agents(builder: &mut Builder, stream: &mut Stream, reader: &mut agents::Reader) -> Result<(), Halt> {

@@ -1,26 +1,8 @@
 //! The new name for each old one.
 
+use crate::shape::Family;
 use foldhash::HashMap;
 use itertools::Itertools;
-
-/// Names of one family share a numbering, so that equal names stay equal and others stay apart.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Family {
-    Cluster,
-    Host,
-    Address,
-    Role,
-    Framework,
-    Principal,
-    Task,
-    Volume,
-    Label,
-    Attribute,
-    Value,
-    Region,
-    Zone,
-    Id,
-}
 
 #[derive(Default)]
 pub struct Aliases(HashMap<Family, HashMap<String, usize>>);

@@ -1,12 +1,18 @@
-//! Replaces every name and drops every field that is not listed here. Amounts, the role tree and verdicts stay.
+//! Replaces every name and drops every field that the schema does not declare. Amounts, the role tree and verdicts stay.
 
-use super::aliases::{Aliases, Family};
+use super::aliases::Aliases;
 use super::numbers::regex_of;
-use super::rewrite::{Action, Policy, rewrite};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::metric_keys::{HIDDEN_GUARANTEES, HIDDEN_NAMES, Subject, is_counter, is_used, suppressed_role};
-use crate::records::constraint::ConstraintRecord;
+use crate::schema::Record;
+use crate::schema::agent::DomainInfo;
+use crate::schema::constraint::ConstraintRecord;
+use crate::schema::reply::shape_of;
+use crate::schema::resource::Label;
+use crate::shape::{Class, Compound, Family, Shape};
+use crate::walk::{Policy, rewrite};
+use crate::wire::Deferred;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
 use model::cluster::{Cluster, Constraint, Predicate, Selector};
@@ -16,67 +22,13 @@ use model::words::REDACTED;
 use serde_json::{Value, json};
 use std::borrow::Cow;
 
-/// Fields whose strings are Mesos's own words, and which hold no names but in their members.
-const PLAIN: &str = "type state version active deactivated connected recovered checkpoint mark_gone mode weight \
-    max_grace_period failover_timeout registered_time reregistered_time unregistered_time start_time elected_time \
-    estimated_drain_start_time estimated_drain_start_time_seconds unreachable_slaves activated_slaves build_date \
-    deactivated_slaves nanoseconds start duration scalar ranges range begin end port format TASK_STAGING \
-    TASK_STARTING TASK_RUNNING TASK_KILLING timestamp healthy reason";
-
-/// Fields that only hold other fields.
-const CONTAINERS: &str = "get_state get_agents get_frameworks get_tasks get_executors get_master get_operations \
-    get_roles get_quota get_maintenance_status get_maintenance_schedule status schedule recovered_agents agent_info \
-    executors executor_info master_info operations info latest_status reserve unreserve create destroy grow_volume \
-    shrink_volume create_disk destroy_disk drain_info config domain fault_domain capabilities offers inverse_offers \
-    allocation_info reservation reservations shared revocable quota infos configs windows machine_ids unavailability \
-    draining_machines down_machines offer_constraints groups min_allocatable_resources address agents slaves \
-    recovered_slaves disk source mount path volume statuses";
-
-const RESOURCES: &str = "resources total_resources allocated_resources offered_resources used_resources volumes \
-    unreserved_resources unreserved_resources_full used_resources_full offered_resources_full allocated offered \
-    reserved guarantee guarantees limit limits consumed";
-
-const FLAGS: &str = "min_allocatable_resources filter_gpu_resources max_executors_per_agent role_sorter user_sorter \
-    framework_sorter fair_sharing_excluded_resource_names allocator_agent_recovery_factor allocator_recovery_timeout \
-    allocation_interval offer_timeout acls max_executors_per_slave offer_constraints_re2_max_program_size";
-
-#[derive(Clone, Copy)]
-pub enum Place {
-    /// An object of known fields, whose `name` is of this family.
-    Record(Family),
-    Name(Family),
-    Plain,
-    Resources,
-    Members,
-    ByRole(Inner),
-    Attributes,
-    Constraints,
-    Flags,
-    Domain,
-    Labels,
-    DebugFrameworks,
-    DebugEntry,
-    Metrics,
-}
-
-#[derive(Clone, Copy)]
-pub enum Inner {
-    Record,
-    Resources,
-    Ids,
-}
-
-const RECORD: Place = Place::Record(Family::Id);
+/// Any other value of a [`Class::Setting`] is a path or the name of a module.
+const OWN_SETTINGS: [&str; 4] = ["*", "hierarchical", "HierarchicalDRF", "local"];
 
 pub struct Anonymizer<'a> {
     cluster: &'a Cluster,
     evaluator: Evaluator,
     aliases: Aliases,
-    endpoint: Endpoint,
-}
-
-fn listed(words: &str, key: &str) -> bool {
-    words.split(' ').any(|word| word == key)
 }
 
 impl<'a> Anonymizer<'a> {
@@ -90,68 +42,20 @@ impl<'a> Anonymizer<'a> {
         cluster.agents.indices().for_each(|agent| drop(aliases.of(Family::Host, cluster.hostname(agent))));
         cluster.frameworks.iter().for_each(|framework| drop(aliases.of(Family::Framework, &framework.name)));
         cluster.roles.iter().map(|role| &role.name).ordered().for_each(|name| drop(aliases.of(Family::Role, name)));
-        Ok(Self { cluster, evaluator: Evaluator::default(), aliases, endpoint: Endpoint::State })
+        Ok(Self { cluster, evaluator: Evaluator::default(), aliases })
     }
 
     pub fn rewrite(&mut self, endpoint: Endpoint, text: &str) -> Result<String, Fault> {
-        self.endpoint = endpoint;
-        rewrite(self, if endpoint == Endpoint::Metrics { Place::Metrics } else { RECORD }, text)
+        rewrite(self, shape_of(endpoint), text)
     }
 
-    fn field(&mut self, family: Family, key: &str) -> Action<Place> {
-        use Family::*;
-        Action::Enter(match key {
-            "name" => Place::Name(family),
-            "frameworks" if self.endpoint == Endpoint::ConstraintsDebug => Place::DebugFrameworks,
-            "frameworks" if matches!(self.endpoint, Endpoint::Roles | Endpoint::GetRoles) => Place::Name(Id),
-            "frameworks" | "completed_frameworks" | "framework_info" => Place::Record(Framework),
-            "tasks" | "unreachable_tasks" | "completed_tasks" | "pending_tasks" | "orphan_tasks" => Place::Record(Task),
-            "roles" => Place::Record(Role),
-            "region" => Place::Record(Region),
-            "zone" => Place::Record(Zone),
-            "persistence" => Place::Record(Volume),
-            "id" if matches!(family, Task | Volume) => Place::Name(family),
-            "id" if matches!(self.endpoint, Endpoint::MaintenanceStatus | Endpoint::GetMaintenanceStatus) => RECORD,
-            "id" | "framework_id" | "agent_id" | "slave_id" | "provider_id" | "unregistered_frameworks" => {
-                Place::Name(Id)
-            }
-            "task_id" | "executor_id" => Place::Name(Task),
-            "role" => Place::Name(Role),
-            "hostname" => Place::Name(Host),
-            "pid" | "leader" => Place::Name(Address),
-            "ip" => return Action::Replace(Place::Name(Address)),
-            "cluster" => Place::Name(Cluster),
-            "user" | "principal" => Place::Name(Principal),
-            "container_path" | "root" | "profile" => Place::Name(Volume),
-            "reserved_resources" | "reserved_resources_full" => Place::ByRole(Inner::Resources),
-            "role_constraints" | "offer_filters" => Place::ByRole(Inner::Record),
-            "quantities" => Place::Plain,
-            "flags" => Place::Flags,
-            "labels" => Place::Labels,
-            "set" => Place::Members,
-            "capabilities" => Place::Plain,
-            "attributes" => return Action::Replace(Place::Attributes),
-            "attribute_constraints" => return Action::Replace(Place::Constraints),
-            _ if listed(RESOURCES, key) => return Action::Replace(Place::Resources),
-            _ if listed(PLAIN, key) => Place::Plain,
-            _ if listed(CONTAINERS, key) => RECORD,
-            _ => return Action::Drop,
-        })
-    }
-
-    /// The names of resources stay, as amounts would mean nothing without them.
-    fn resources(&mut self, json: &str) -> Result<String, Fault> {
-        if json.starts_with('[') {
-            return rewrite(self, Place::Resources, json);
+    /// The items of a set are names. Numbers and ranges are not.
+    fn amount(&mut self, text: &str) -> String {
+        if let Some(items) = model::cluster::parse_set(text) {
+            return format!("{{{}}}", items.map(|item| self.aliases.of(Family::Value, item)).join(", "));
         }
-        let mut map: serde_json::Map<String, Value> = parse(json)?;
-        for amount in map.values_mut() {
-            let items = amount.as_str().and_then(model::cluster::parse_set);
-            if let Some(items) = items.map(|items| items.map(|item| self.aliases.of(Family::Value, item)).join(", ")) {
-                *amount = format!("{{{items}}}").into();
-            }
-        }
-        Ok(Value::from(map).to_string())
+        let is_figures = text.parse::<f64>().is_ok() || model::cluster::parse_ranges(text).is_some();
+        if is_figures { text.to_owned() } else { self.aliases.of(Family::Value, text) }
     }
 
     /// A number or range becomes another of its type, which is all that a constraint can tell of it.
@@ -237,55 +141,37 @@ impl<'a> Anonymizer<'a> {
 }
 
 impl Policy for Anonymizer<'_> {
-    type Place = Place;
-
-    fn member(&mut self, place: Place, key: &str) -> Action<Place> {
-        match (place, key) {
-            (Place::Plain | Place::Members, _) => Action::Enter(place),
-            (Place::Name(_), "value") => Action::Enter(place),
-            (Place::Resources, "name") => Action::Enter(Place::Plain),
-            (Place::Record(family), _) => self.field(family, key),
-            (Place::Resources, _) => self.field(Family::Id, key),
-            (Place::ByRole(Inner::Record), _) => Action::Rename(self.aliases.of(Family::Role, key), RECORD),
-            (Place::ByRole(Inner::Ids), _) => {
-                Action::Rename(self.aliases.of(Family::Role, key), Place::Name(Family::Id))
-            }
-            (Place::ByRole(Inner::Resources), _) => {
-                Action::RenameAndReplace(self.aliases.of(Family::Role, key), Place::Resources)
-            }
-            (Place::Labels, "labels") => Action::Enter(place),
-            (Place::Labels, "key" | "value") => Action::Enter(Place::Name(Family::Label)),
-            (Place::Flags, "cluster") => Action::Enter(Place::Name(Family::Cluster)),
-            (Place::Flags, "whitelist" | "allocator" | "authorizers") => Action::Replace(Place::Flags),
-            (Place::Flags, "domain") => Action::Replace(Place::Domain),
-            (Place::Flags, _) if listed(FLAGS, key) => Action::Enter(Place::Plain),
-            (Place::DebugFrameworks, _) => Action::Rename(self.aliases.of(Family::Id, key), Place::DebugEntry),
-            (Place::DebugEntry, "suppressed_roles") => Action::Enter(Place::Name(Family::Role)),
-            (Place::DebugEntry, _) if key.starts_with("excluded_by_") => Action::Enter(Place::ByRole(Inner::Ids)),
-            (Place::Metrics, _) => self.metric(key).map_or(Action::Drop, |key| Action::Rename(key, Place::Plain)),
-            _ => Action::Drop,
-        }
+    fn keeps(&self, class: Class) -> bool {
+        !matches!(class, Class::FreeText | Class::Message | Class::WebAddress | Class::Dropped)
     }
 
-    fn string<'s>(&mut self, place: Place, text: &'s str) -> Cow<'s, str> {
-        Cow::Owned(match place {
-            Place::Plain => return Cow::Borrowed(text),
-            Place::Name(family) | Place::Record(family) => self.aliases.of(family, text),
+    fn text<'s>(&mut self, shape: Shape, text: &'s str) -> Cow<'s, str> {
+        Cow::Owned(match shape {
+            Shape::Text(Class::Kept) | Shape::Enum(_) => return text.into(),
+            Shape::Text(Class::Setting) => return if OWN_SETTINGS.contains(&text) { text } else { "custom" }.into(),
+            Shape::Text(Class::Secret) => return REDACTED.into(),
+            Shape::Text(Class::Name(family)) => self.aliases.of(family, text),
+            Shape::Text(Class::Names(family)) => text.split(',').map(|name| self.aliases.of(family, name)).join(","),
+            Shape::Text(Class::Domain) => rewrite(self, DomainInfo::SHAPE, text).unwrap_or_default(),
+            Shape::Amount | Shape::Integer | Shape::Double | Shape::Timeout => self.amount(text),
             _ => self.aliases.of(Family::Value, text),
         })
     }
 
-    fn replace(&mut self, place: Place, json: &str) -> Result<String, Fault> {
-        match place {
-            Place::Resources => self.resources(json),
-            Place::Attributes => self.attributes(json),
-            Place::Constraints => self.constraints(json),
-            Place::Domain => Ok(Value::from(rewrite(self, RECORD, &parse::<Str>(json)?)?).to_string()),
-            // Mesos's own settings stay. Any other is a path or a module's name.
-            Place::Flags if listed("* hierarchical HierarchicalDRF local", &parse::<Str>(json)?) => Ok(json.to_owned()),
-            Place::Flags => Ok(json!("custom").to_string()),
-            // A master's `ip` is its address as a number, and becomes null.
-            _ => Ok(json!(self.string(place, &parse::<Str>(json)?)).to_string()),
+    fn key<'s>(&mut self, class: Class, key: &'s str) -> Option<Cow<'s, str>> {
+        if class == Class::Metric { self.metric(key).map(Cow::Owned) } else { Some(self.text(Shape::Text(class), key)) }
+    }
+
+    fn replaces(&self, shape: Shape) -> bool {
+        matches!(shape, Shape::Whole(Compound::Attributes | Compound::Constraints | Compound::TaskLabels, _))
+    }
+
+    fn replace(&mut self, shape: Shape, value: Deferred) -> Result<String, Fault> {
+        match (shape, value.json()?) {
+            (Shape::Whole(Compound::Attributes, _), json) => self.attributes(json),
+            (Shape::Whole(Compound::Constraints, _), json) => self.constraints(json),
+            // v0 has a list of labels where v1 has an object that holds one.
+            (_, json) => rewrite(self, if json.starts_with('[') { Label::SHAPE } else { shape }, json),
         }
     }
 }

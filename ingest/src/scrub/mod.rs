@@ -5,16 +5,18 @@ mod anonymize;
 pub(crate) mod metrics;
 mod numbers;
 mod redact;
-pub(crate) mod rewrite;
 
 pub(crate) use anonymize::Anonymizer;
 
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::schema::reply::shape_of;
 use crate::secrets::ReservationLabels;
 use crate::unpack::lossy_text;
+use crate::walk::rewrite_pieces;
 use model::cluster::Cluster;
+use redact::Redactor;
 use std::io::Write;
 
 /// Writes a reply as it may leave the server, without all of it in memory. `cluster` is what the same reader sees.
@@ -29,7 +31,8 @@ pub fn for_reader(
         let visible = metrics::visible(&body.text(max_bytes)?, cluster, &[], |_| true)?;
         return out.write_all(visible.as_bytes()).map_err(|error| format!("cannot be written: {error}").into());
     }
-    redact::redact(endpoint, body.pieces(max_bytes), &mut ReservationLabels::default(), &cluster.stand_ins, out)
+    let mut policy = Redactor { stand_ins: &cluster.stand_ins, labels: &mut ReservationLabels::default() };
+    rewrite_pieces(&mut policy, shape_of(endpoint), body.pieces(max_bytes), out)
 }
 
 /// As [`for_reader`], but keeps the evidence of a partial view.
@@ -44,6 +47,7 @@ pub(crate) fn for_saving(
         return metrics::visible(&body.text(max_bytes)?, cluster, &metrics::marks(cluster), |_| true);
     }
     let mut redacted = Vec::new();
-    redact::redact(endpoint, body.pieces(max_bytes), labels, &cluster.stand_ins, &mut redacted)?;
+    let mut policy = Redactor { stand_ins: &cluster.stand_ins, labels };
+    rewrite_pieces(&mut policy, shape_of(endpoint), body.pieces(max_bytes), &mut redacted)?;
     Ok(lossy_text(redacted))
 }

@@ -3,8 +3,8 @@
 use super::names::looks_secret;
 use super::rule::safe_label_value;
 use crate::fault::Fault;
-use crate::records::agent::AttributeRecord;
-use crate::records::constraint::ConstraintRecord;
+use crate::schema::agent::AttributeRecord;
+use crate::schema::constraint::ConstraintRecord;
 use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, parse};
 use foldhash::HashMap;

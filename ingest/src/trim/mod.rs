@@ -2,23 +2,20 @@
 //!
 //! The result comes in pieces, each a record or a part of one, so that a history can store only those that are new.
 
-mod from_json;
-mod from_protobuf;
-mod lines;
-mod schema;
-mod values;
+mod policy;
 
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::metric_keys::is_used;
 use crate::replies::Replies;
+use crate::schema::reply::{V1_PARTS, shape_of};
 use crate::scrub::metrics::{marks_of, visible};
 use crate::secrets::ReservationLabels;
-use lines::Lines;
+use crate::walk::{Lines, rewrite_pieces, transcode_reply};
 use model::cluster::Cluster;
+use policy::Recording;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use values::Values;
 
 /// The replies that one trimmer has trimmed agree on the stand-ins for secret labels.
 #[derive(Default)]
@@ -65,15 +62,21 @@ impl Trimmer {
             // It has only ids and roles. Its long lists are cut after each hundredth agent that the master has numbered.
             Endpoint::ConstraintsDebug => take_all(&body.text(replies.max_bytes)?, "00\""),
             _ => {
-                let values = Values {
+                let may_hide = endpoint == Endpoint::GetTasks && cluster.coverage.acls_possible;
+                let mut policy = Recording {
                     labels: &mut self.labels,
                     stand_ins: &cluster.stand_ins,
                     hides_messages: replies.hides_messages,
+                    only_tasks_of: may_hide
+                        .then(|| cluster.frameworks.iter().map(|framework| &*framework.id).collect()),
+                    last_message: None,
                 };
                 let mut lines = Lines::new(take);
                 match body {
-                    Body::Protobuf(bytes) => from_protobuf::write(endpoint, bytes, cluster, values, &mut lines)?,
-                    _ => from_json::write(endpoint, body.pieces(replies.max_bytes), values, &mut lines)?,
+                    Body::Protobuf(bytes) => {
+                        transcode_reply(&mut policy, endpoint.call().unwrap_or_default(), V1_PARTS, bytes, &mut lines)?
+                    }
+                    _ => rewrite_pieces(&mut policy, shape_of(endpoint), body.pieces(replies.max_bytes), &mut lines)?,
                 }
                 lines.finish();
             }

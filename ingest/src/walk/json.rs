@@ -1,8 +1,11 @@
-//! Copies JSON in one pass, changing what a policy says. Order and repeated keys survive: verdicts depend on them.
+//! Copies JSON in one pass. Order and repeated keys survive: verdicts depend on them.
 
+use super::policy::{Policy, is_kept};
 use crate::fault::Fault;
+use crate::shape::Shape;
 use crate::unpack::{Pieces, PiecesReader, lossy_text};
 use crate::wire::json::Str;
+use crate::wire::{Deferred, Encoding};
 use serde::Serialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -10,62 +13,26 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{BufReader, BufWriter, Write};
 
-pub enum Action<P> {
-    Drop,
-    /// Copy the value, which is at this place.
-    Enter(P),
-    Rename(String, P),
-    /// Hand the whole value, which should be small, to [`Policy::replace`].
-    Replace(P),
-    RenameAndReplace(String, P),
-}
-
-pub trait Policy {
-    /// Where in the document a value stands, as far as the policy cares.
-    type Place: Copy;
-
-    fn member(&mut self, place: Self::Place, key: &str) -> Action<Self::Place>;
-
-    /// Where a list's items stand.
-    fn item(&mut self, list: Self::Place) -> Self::Place {
-        list
-    }
-
-    /// Whether a value at this place begins a line.
-    fn starts_line(&self, _: Self::Place) -> bool {
-        false
-    }
-
-    fn string<'s>(&mut self, place: Self::Place, text: &'s str) -> Cow<'s, str>;
-
-    fn replace(&mut self, place: Self::Place, json: &str) -> Result<String, Fault>;
-}
-
-pub fn rewrite<P: Policy>(policy: &mut P, place: P::Place, text: &str) -> Result<String, Fault> {
+pub fn rewrite<P: Policy>(policy: &mut P, shape: Shape, text: &str) -> Result<String, Fault> {
     let mut out = Vec::with_capacity(text.len());
     let mut input = serde_json::Deserializer::from_str(text);
-    let copied = Copier { policy, place, out: &mut out, lead: "" }.deserialize(&mut input);
+    let copied = Copier { policy, shape, out: &mut out, lead: "" }.deserialize(&mut input);
     copied.and_then(|()| input.end()).map_err(|error| Fault::of_json(text, &error))?;
     Ok(lossy_text(out))
 }
 
 /// For a text that is too long to hold twice.
-pub fn rewrite_pieces<P: Policy>(
-    policy: &mut P,
-    place: P::Place,
-    pieces: Pieces,
-    out: impl Write,
-) -> Result<(), Fault> {
+pub fn rewrite_pieces<P: Policy>(policy: &mut P, shape: Shape, pieces: Pieces, out: impl Write) -> Result<(), Fault> {
     const BUFFER_BYTES: usize = 64 << 10;
     let (mut reader, mut out) = (PiecesReader::new(pieces), BufWriter::with_capacity(BUFFER_BYTES, out));
     let mut input = serde_json::Deserializer::from_reader(BufReader::with_capacity(BUFFER_BYTES, &mut reader));
-    let copied = Copier { policy, place, out: &mut out, lead: "" }.deserialize(&mut input).and_then(|()| input.end());
+    let copied = Copier { policy, shape, out: &mut out, lead: "" }.deserialize(&mut input).and_then(|()| input.end());
     copied.and_then(|()| out.flush().map_err(serde_json::Error::io)).map_err(|error| reader.explain(&error))
 }
 
 struct Copier<'a, P: Policy, W> {
     policy: &'a mut P,
-    place: P::Place,
+    shape: Shape,
     out: &'a mut W,
     /// What goes before the value, if there turns out to be one.
     lead: &'static str,
@@ -80,8 +47,8 @@ impl<P: Policy, W: Write> Copier<'_, P, W> {
         self.out.write_all(json.as_bytes()).map_err(E::custom)
     }
 
-    fn at(&mut self, place: P::Place, lead: &'static str) -> Copier<'_, P, W> {
-        Copier { policy: self.policy, place, out: self.out, lead }
+    fn at(&mut self, shape: Shape, lead: &'static str) -> Copier<'_, P, W> {
+        Copier { policy: self.policy, shape, out: self.out, lead }
     }
 }
 
@@ -90,7 +57,7 @@ impl<'de, P: Policy, W: Write> DeserializeSeed<'de> for Copier<'_, P, W> {
 
     fn deserialize<D: Deserializer<'de>>(mut self, input: D) -> Result<(), D::Error> {
         self.write_verbatim(self.lead)?;
-        if self.policy.starts_line(self.place) {
+        if P::BREAKS_LINES && matches!(self.shape, Shape::Line(_)) {
             self.write_verbatim("\n")?;
         }
         input.deserialize_any(self)
@@ -119,14 +86,14 @@ impl<'de, P: Policy, W: Write> Visitor<'de> for Copier<'_, P, W> {
     }
 
     fn visit_str<E: de::Error>(mut self, text: &str) -> Result<(), E> {
-        let text = self.policy.string(self.place, text);
+        let text = self.policy.text(self.shape.unwrapped(), text);
         self.write(text)
     }
 
     fn visit_seq<S: SeqAccess<'de>>(mut self, mut items: S) -> Result<(), S::Error> {
         self.write_verbatim("[")?;
-        let (place, mut separator) = (self.policy.item(self.place), "");
-        while items.next_element_seed(self.at(place, separator))?.is_some() {
+        let (shape, mut separator) = (self.shape.item(), "");
+        while items.next_element_seed(self.at(shape, separator))?.is_some() {
             separator = ",";
         }
         self.write_verbatim("]")
@@ -136,24 +103,26 @@ impl<'de, P: Policy, W: Write> Visitor<'de> for Copier<'_, P, W> {
         self.write_verbatim("{")?;
         let mut separator = "";
         while let Some(key) = members.next_key::<Str>()? {
-            let action = self.policy.member(self.place, &key);
-            let name = match &action {
-                Action::Drop => {
-                    members.next_value::<IgnoredAny>()?;
-                    continue;
-                }
-                Action::Rename(name, _) | Action::RenameAndReplace(name, _) => name,
-                Action::Enter(_) | Action::Replace(_) => &*key,
+            let shape = self.shape.member(&key).or_else(|| self.policy.undeclared(self.shape.bare(), &key));
+            let name = match self.shape.bare() {
+                Shape::Map(class, _) => self.policy.key(class, &key),
+                _ => Some(Cow::Borrowed(&*key)),
+            };
+            let Some((name, shape)) = name.zip(shape.filter(|&shape| is_kept(self.policy, shape))) else {
+                members.next_value::<IgnoredAny>()?;
+                continue;
             };
             self.write_verbatim(std::mem::replace(&mut separator, ","))?;
             self.write(name)?;
             self.write_verbatim(":")?;
-            if let Action::Enter(place) | Action::Rename(_, place) = action {
-                members.next_value_seed(self.at(place, ""))?;
-            } else if let Action::Replace(place) | Action::RenameAndReplace(_, place) = action {
+            if self.policy.replaces(shape) {
+                let raw: Box<RawValue> = members.next_value()?;
+                let json =
+                    self.policy.replace(shape, Deferred { bytes: raw.get().as_bytes(), encoding: Encoding::Json });
                 // A value too odd to be made safe is not passed on.
-                let json = self.policy.replace(place, members.next_value::<Box<RawValue>>()?.get());
                 self.write_verbatim(json.as_deref().unwrap_or("null"))?;
+            } else {
+                members.next_value_seed(self.at(shape, ""))?;
             }
         }
         self.write_verbatim("}")
