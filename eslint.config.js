@@ -18,5 +18,5 @@ export default defineConfig(
       "@typescript-eslint/no-floating-promises": "error",
     },
   },
-  { files: ["public/**"], languageOptions: { sourceType: "script" } },
+  { files: ["public/login.js"], languageOptions: { sourceType: "script" } },
 );

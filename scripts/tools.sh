@@ -68,10 +68,14 @@ need_wasm_rust() {
   PATH=$tools/rust/bin:$PATH
 }
 
-need_trunk() {
-  PATH=$PATH:$tools/trunk/bin:$tools/cargo/bin
-  have trunk || from_conda trunk trunk=0.21 || cargo install --locked --root "$tools/cargo" trunk@0.21.14 ||
-    fail "trunk is missing. Run: cargo install --locked trunk"
+need_wasm_split() {
+  local version=0.2.4
+  PATH=$tools/wasm-split-$version/bin:$PATH
+  have wasm-split-cli && return
+  say "building wasm-split-cli $version, which takes a minute"
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --locked --features build-binary \
+    --root "$tools/wasm-split-$version" "wasm_split_cli_support@$version" ||
+    fail "wasm-split-cli is missing. Run: cargo install --features build-binary wasm_split_cli_support@$version"
 }
 
 # The command must be of exactly the library's version.
@@ -107,7 +111,7 @@ npm_packages() {
   cp "$1/package-lock.json" "$2/node_modules/.installed"
 }
 
-need_tailwind() {
+need_bundlers() {
   npm_packages "$root/style" "$tools/style"
   export NODE_PATH=$tools/style/node_modules
   PATH=$NODE_PATH/.bin:$PATH

@@ -47,14 +47,16 @@ fn embed() -> Result<(), Box<dyn Error>> {
         let mut packed = GzEncoder::new(fs::File::create(out.join(name))?, Compression::best());
         packed.write_all(&bytes)?;
         packed.finish()?;
-        list += &format!("include_bytes!({:?}),", out.join(name));
+        let brotli = Some(folder.join(format!("{name}.br"))).filter(|path| path.exists());
+        let brotli = brotli.map_or("None".to_owned(), |path| format!("Some(include_bytes!({path:?}))"));
+        list += &format!("(include_bytes!({:?}), {brotli}),", out.join(name));
     }
     Ok(fs::write(out.join("embedded.rs"), format!("&[{list}]"))?)
 }
 
 fn build_pages(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
-    for input in ["app", "ingest", "model", "style", "public", "scripts", "Trunk.toml", "Cargo.lock"] {
+    for input in ["app", "ingest", "model", "queries", "style", "public", "scripts", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     let mut command = Command::new("bash");

@@ -14,6 +14,21 @@ extern "C" {
     pub fn decode_dropped(transfer: &web_sys::DataTransfer) -> js_sys::Promise;
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
+    pub fn keep(bytes: &JsValue) -> u32;
+    #[wasm_bindgen(catch)]
+    pub async fn kept(number: u32) -> Result<JsValue, JsValue>;
+    pub fn release(number: u32);
+    /// The numbers are those of kept bytes. A failure is a clause.
+    #[wasm_bindgen(catch, js_name = askWorker)]
+    pub async fn ask_worker(
+        name: &str,
+        query: &[u8],
+        cluster: u32,
+        earlier: u32,
+        tasks: Option<u32>,
+        progress: &Closure<dyn Fn(f64)>,
+        abort: Option<web_sys::AbortSignal>,
+    ) -> Result<JsValue, JsValue>;
     pub fn download(name: &str, content: &[u8]);
     /// Tells the login page why the user is sent there, and who they were.
     pub fn leaving(why: &str, user: Option<String>);

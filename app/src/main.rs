@@ -8,7 +8,11 @@ mod pages;
 mod router;
 mod shell;
 
-fn main() {
+/// `public/boot.js` calls [`start`], once the code of the first page is there.
+fn main() {}
+
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn start() {
     std::panic::set_hook(Box::new(|panic| host::crashed(&panic.to_string())));
     leptos::mount::mount_to_body(shell::App);
 }

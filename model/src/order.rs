@@ -2,24 +2,37 @@
 //! tenth of the WebAssembly file.
 
 use crate::pace::Pace;
-use itertools::Itertools;
+
 use std::cmp::Ordering;
-use std::collections::VecDeque;
+
 use std::vec::IntoIter;
 
 /// Sorts `web-2` before `web-10`, ignoring case.
 pub fn natural_key(text: &str) -> Vec<u8> {
     let mut key = Vec::with_capacity(text.len() + 8);
-    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            key.extend([b'0', u8::try_from(digits.len()).unwrap_or(u8::MAX)]);
-            key.extend(digits);
-        } else {
-            key.extend(run.iter().map(u8::to_ascii_lowercase));
+    push_natural_key(&mut key, text);
+    key
+}
+
+pub fn push_natural_key(key: &mut Vec<u8>, text: &str) {
+    // Where the length of the number in hand stands.
+    let mut number: Option<usize> = None;
+    key.reserve(3 * text.len());
+    for &byte in text.as_bytes() {
+        if !byte.is_ascii_digit() {
+            number = None;
+            key.push(byte.to_ascii_lowercase());
+            continue;
+        }
+        let length = *number.get_or_insert_with(|| {
+            key.extend_from_slice(&[b'0', 0]);
+            key.len() - 1
+        });
+        if byte != b'0' || key[length] > 0 {
+            key[length] = key[length].saturating_add(1);
+            key.push(byte);
         }
     }
-    key
 }
 
 pub trait Ordered: Iterator + Sized {
@@ -48,27 +61,49 @@ pub trait Ordered: Iterator + Sized {
 
 impl<I: Iterator> Ordered for I {}
 
-/// For each place, the index of the item that belongs there. Short runs are sorted, and then merged two at a time.
-pub async fn paced_places(length: usize, compare: &dyn Fn(usize, usize) -> Ordering, pace: &Pace) -> Vec<usize> {
+/// For each place, the index of the item that belongs there. `word` gives an item's key 64 bits at a time, and `None`
+/// past its end. A later word is looked at only among items whose earlier ones are equal.
+pub async fn paced_places(length: usize, word: &dyn Fn(usize, usize) -> Option<u64>, pace: &Pace) -> Vec<usize> {
+    /// A longer range is first split, so that no step takes long.
     const RUN: usize = 4096;
-    let (sorting, merging, mut runs) = (pace.stage(0.0..0.6), pace.stage(0.6..1.0), VecDeque::<Vec<usize>>::new());
-    for start in (0..length).step_by(RUN) {
-        let run = places(RUN.min(length - start), &|a, b| compare(start + a, start + b));
-        runs.push_back(run.into_iter().map(|index| start + index).collect());
-        sorting.step(start, length).await;
-    }
-    let (mut moved, moves) = (0, length * runs.len().next_power_of_two().ilog2() as usize);
-    loop {
-        let first = runs.pop_front().unwrap_or_default();
-        let Some(second) = runs.pop_front() else { return first };
-        let mut merged = Vec::with_capacity(first.len() + second.len());
-        for index in first.into_iter().merge_by(second, |&a, &b| compare(a, b).then(a.cmp(&b)).is_lt()) {
-            merged.push(index);
-            moved += 1;
-            merging.light_step(moved, moves).await;
+    let (mut items, mut ties, mut settled) =
+        (Vec::from_iter((0..length).map(|index| (0, index))), vec![(0..length, 0)], 0);
+    while let Some((range, depth)) = ties.pop() {
+        let (tied, mut has_words) = (&mut items[range.clone()], false);
+        for (done, (key, index)) in tied.iter_mut().enumerate() {
+            let next = word(*index, depth);
+            (*key, has_words) = (next.unwrap_or(0), has_words || next.is_some());
+            if done % RUN == RUN - 1 {
+                pace.step(settled, length).await;
+            }
         }
-        runs.push_back(merged);
+        let mut unsorted = if tied.is_sorted() { Vec::new() } else { vec![&mut *tied] };
+        while let Some(part) = unsorted.pop() {
+            let size = part.len();
+            if size > RUN {
+                let (low, _, high) = part.select_nth_unstable(size / 2);
+                unsorted.extend([low, high]);
+            } else {
+                part.sort_unstable();
+            }
+            if size > RUN / 8 {
+                pace.step(settled, length).await;
+            }
+        }
+        let (mut start, before) = (range.start, settled);
+        for run in tied.chunk_by(|a, b| a.0 == b.0) {
+            if has_words && run.len() > 1 {
+                ties.push((start..start + run.len(), depth + 1));
+            } else {
+                settled += run.len();
+            }
+            start += run.len();
+        }
+        if settled / 1024 > before / 1024 {
+            pace.step(settled, length).await;
+        }
     }
+    items.into_iter().map(|(_, index)| index).collect()
 }
 
 /// For each place, the index of the item that belongs there.

@@ -29,6 +29,12 @@ impl Pace {
         Self { progress: self.progress.clone(), share: self.within(share.start)..self.within(share.end) }
     }
 
+    /// For steps that show no progress of their own.
+    pub fn at(&self, done: usize, of: usize) -> Self {
+        let part = done as f64 / of.max(1) as f64;
+        self.stage(part..part)
+    }
+
     fn within(&self, part: f64) -> f64 {
         self.share.start + part * (self.share.end - self.share.start)
     }

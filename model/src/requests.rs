@@ -17,11 +17,14 @@ pub fn about_agent(cluster: &Cluster, kind: &str, agent: AgentId) -> Value {
 
 /// All that is not printable ASCII is escaped, and so is `'`: one pair of quotes is then safe in any shell.
 pub fn in_ascii(call: &Value) -> String {
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(byte @ b' '..=b'~') if byte != b'\'' => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    call.to_string().encode_utf16().map(escape).collect()
+    let mut text = String::new();
+    for unit in call.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ b' '..=b'~') if byte != b'\'' => text.push(byte.into()),
+            _ => text += &format!("\\u{unit:04x}"),
+        }
+    }
+    text
 }
 
 /// Without `-L`, a master that is no longer leading would answer with a redirect, and curl would report success.

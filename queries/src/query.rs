@@ -1,44 +1,6 @@
-use model::cluster::{Cluster, Part, Timestamp, Workload};
-use model::flow::Flow;
-use model::gates::Analysis;
-use model::search::LookupError;
-use model::snapshot::Snapshot;
-use schemars::JsonSchema;
-use serde::Serialize;
-
-pub trait Query: clap::Args + Send + 'static {
-    /// Of its command, and of its route in the API.
+/// A question. Who answers it is told by the other trait that it has.
+pub trait Query: Send + Sync + 'static {
+    /// In an address, and between a page and its worker.
     const NAME: &str;
-    /// It can keep a processor busy for seconds.
-    const IS_HEAVY: bool = false;
-    type Answer: Serialize + JsonSchema + Send;
-
-    fn answer(&self, read: &dyn Read) -> Result<Self::Answer, Refusal>;
-}
-
-/// One read of a cluster. Each part may be worked out on first use, so a query asks only for what it needs.
-pub trait Read {
-    fn cluster(&self) -> &Analysis;
-    fn workload(&self) -> &Workload;
-    /// With the details of every running task.
-    fn detailed_workload(&self) -> &Workload;
-    fn flow(&self) -> &Flow;
-    fn snapshot(&self) -> &Snapshot;
-    fn time(&self) -> Option<Timestamp>;
-}
-
-/// Why a query has no answer.
-#[derive(Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error("{0}")]
-    Invalid(String),
-    #[error(transparent)]
-    NotFound(#[from] LookupError),
-    #[error("{} are unknown: {why}. Use the master itself, or its /master/state.", part.label())]
-    Unknown { part: Part, why: String },
-}
-
-pub fn require(cluster: &Cluster, parts: &[Part]) -> Result<(), Refusal> {
-    let missing = parts.iter().find_map(|&part| Some((part, cluster.coverage.why_missing(part)?)));
-    missing.map_or(Ok(()), |(part, why)| Err(Refusal::Unknown { part, why: why.to_owned() }))
+    type Answer: Send;
 }

@@ -27,9 +27,9 @@ fn main() -> ExitCode {
     let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
     // A panic has been logged by then, and ends only the read that it was in.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build_global();
-    match cli::unless_closed(cli::run(), cli::Outcome::Done) {
-        Ok(cli::Outcome::Done) => ExitCode::SUCCESS,
-        Ok(cli::Outcome::Negative) => ExitCode::from(1),
+    match cli::unless_closed(cli::run(), cli::Exit::Done) {
+        Ok(cli::Exit::Done) => ExitCode::SUCCESS,
+        Ok(cli::Exit::Negative) => ExitCode::from(1),
         Err(error) => {
             let _ = writeln!(io::stderr(), "offerscope: {}", printable::printable(&format!("{error:#}")));
             ExitCode::from(2)

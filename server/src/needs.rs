@@ -1,15 +1,15 @@
 //! What of a live master each query rests on.
 
 use crate::mesos::Need;
-use queries::check::Check;
-use queries::explain::Explain;
-use queries::fit::Fit;
-use queries::lists::{Agents, Frameworks, Reservations, Roles};
-use queries::plan::Plan;
-use queries::summary::Summary;
-use queries::tasks::Tasks;
+use queries::commands::check::Check;
+use queries::commands::explain::Explain;
+use queries::commands::fit::Fit;
+use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::commands::plan::Plan;
+use queries::commands::summary::Summary;
+use queries::commands::tasks::Tasks;
 
-pub trait Needs: queries::Query {
+pub trait Needs: queries::commands::Command {
     fn need(&self) -> Need;
 }
 

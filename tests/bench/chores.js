@@ -48,7 +48,7 @@ async function onAllTasks(tab, hostname) {
 
 /** @param {Tab} tab */
 async function loseZone(tab) {
-  await tab.open("/outage", ["main h1"]);
+  await tab.open("/plan", ["main h1"]);
   return timed(tab, "If a zone goes", async () => {
     await tab.page
       .getByRole("link", { name: /^Zone / })

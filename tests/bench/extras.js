@@ -29,15 +29,17 @@ export const transfers = (setting) =>
     while ((await reads()) < 2) await sleep(200);
     const again = await ask(`${server.url}/api/cluster`, { headers: { "if-none-match": first.headers.etag } });
     /** @param {string} address */
-    const size = async (address) => {
-      const { status, body } = await ask(server.url + address);
+    const size = async (address, coding = "gzip, br") => {
+      const { status, body } = await ask(server.url + address, { headers: { "accept-encoding": coding } });
       if (status !== 200) throw new Error(`${address} answers ${status}`);
       return body.length;
     };
     const assets = `/assets/${first.headers["offerscope-build"]}`;
     return {
-      app: await size(`${assets}/app_bg.wasm`),
-      decoder: await size(`${assets}/decoder_bg.wasm`),
+      first: (await size(`${assets}/app_bg.wasm`)) + (await size(`${assets}/app.js`)),
+      firstInGzip: (await size(`${assets}/app_bg.wasm`, "gzip")) + (await size(`${assets}/app.js`, "gzip")),
+      rest: await size(`${assets}/rest.wasm`),
+      worker: await size(`${assets}/worker_bg.wasm`),
       cluster: first.body.length,
       tasks: await size("/api/tasks"),
       unchanged: { status: again.status, bytes: again.body.length },

@@ -100,11 +100,11 @@ function growth(cases) {
 function otherRows({ transfers, crowd, explain, soak }) {
   const rows = [];
   if (transfers) {
-    const { app, decoder, cluster, tasks, unchanged } = transfers;
+    const { first, firstInGzip, rest, worker, cluster, tasks, unchanged } = transfers;
     const limit = `at most ${kB(WASM_LIMIT)}`;
     rows.push(
-      ["The page's WASM, compressed", kB(app), limit, verdict(app <= WASM_LIMIT)],
-      ["The file decoder's WASM, compressed", kB(decoder), limit, verdict(decoder <= WASM_LIMIT)],
+      ["The first page's code, in Brotli; in gzip", `${kB(first)}; ${kB(firstInGzip)}`, limit, verdict(firstInGzip <= WASM_LIMIT)],
+      ["The other pages' code; the worker's", `${kB(rest)}; ${kB(worker)}`, "", ""],
       ["The cluster; its tasks, compressed", `${kB(cluster)}; ${kB(tasks)}`, "", ""],
       [
         "An unchanged cluster",

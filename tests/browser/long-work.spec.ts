@@ -13,7 +13,11 @@ test.beforeEach(({ page }) =>
     let readings = 0;
     const [now, later] = [performance.now.bind(performance), setTimeout];
     performance.now = () => now() + 31 * readings++;
-    // While a test holds the gate, no further slice starts.
+    // While a test holds the gate, no further slice starts, and the worker is told nothing.
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message: unknown) {
+      void Promise.resolve(Reflect.get(window, "gate")).then(() => post.call(this, message));
+    };
     Object.assign(window, {
       setTimeout: (run: () => void, delay?: number) =>
         later(() => void Promise.resolve(delay ? null : Reflect.get(window, "gate")).then(run), delay),
@@ -101,4 +105,26 @@ test("thousands of tasks are sorted, filtered and saved whole", async ({ page, s
   for (const line of lines) expect(line).toMatch(/^stubborn.*,web-5\.c1/);
   const ids = lines.map((line) => line.split(",")[1]);
   expect(ids).toEqual(ids.toSorted(new Intl.Collator("en", { numeric: true }).compare));
+});
+
+test("a plan says so if its worker cannot be loaded, and the next one tries again", async ({ page }) => {
+  await page.route("**/worker_bg.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<p>Sign in" }));
+  await visit(page, "/plan?hosts=db-2");
+  await expect(screen.main(page)).toContainText("The browser could not work it out");
+  await page.unroute("**/worker_bg.wasm");
+  await field(page, "Hosts").fill("web-2, web-5");
+  await expect(headline(page)).toContainText("Losing 2 agents would stop 4 tasks");
+});
+
+test("the first page loads no code of the others, and another page waits for its own", async ({ page }) => {
+  const loaded: string[] = [];
+  page.on("request", (request) => loaded.push(...(request.url().match(/\w+\.wasm$/) ?? [])));
+  await page.route("**/rest.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<p>Sign in" }));
+  await visit(page, "/");
+  await expect(card(page, "Fleet")).toBeVisible();
+  expect(loaded).toEqual(["app_bg.wasm"]);
+  await menu(page, "Roles").click();
+  await expect(screen.main(page)).toContainText("The code of this page could not be loaded");
+  await page.unroute("**/rest.wasm");
+  await expect(table(page, "Roles")).toBeVisible();
 });

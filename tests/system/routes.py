@@ -14,12 +14,12 @@ SHOWCASE_AGENTS = 19
 CALLS = [*RECORDED_CALLS, "GET_TASKS", "GET_EXECUTORS"]
 PAGES = ["/", "/exclusions", "/roles", "/reservations", "/allocations", "/agents", "/frameworks", "/findings", "/tasks"]
 DATA = ["/api/cluster", "/api/tasks", "/api/snapshot", "/api/snapshot?anonymize=1", "/metrics"]
-WHOLE_TIMELINE = "/api/history?question=00000000"
+WHOLE_TIMELINE = "/api/answer/timeline?query=000000"
 PROXIED = [f"/mesos/{path}" for path in [*READS, "master/health", "master/redirect"]]
 
 
-def question(kind: str, *fields: str | int | list | None) -> str:
-    """A `model::tasks::Question` as a tab sends it. A list stands for a field that is optional and present."""
+def query(*fields: str | int | list | None) -> str:
+    """One of `queries::tab::server` as a tab sends it. A list stands for a field that is optional and present."""
 
     def encoded(field: str | int | list | None) -> bytes:
         if isinstance(field, list):
@@ -29,8 +29,7 @@ def question(kind: str, *fields: str | int | list | None) -> str:
         number = field or 0
         return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + encoded(number // 128)
 
-    kinds = ["List", "Task", "Search", "Usage", "Files", "Log"]
-    return "question=" + b"".join(map(encoded, [kinds.index(kind), *fields])).hex()
+    return "query=" + b"".join(map(encoded, fields)).hex()
 
 
 def loaded(visitor: Visitor) -> Reply:

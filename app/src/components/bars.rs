@@ -6,7 +6,7 @@ use super::prose::Prose;
 use crate::data::show;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint, Tone};
-use logic::sentence::{Piece, Sentence};
+use logic::page_text::{PageSpan, PageText};
 use model::cluster::{Cluster, Milli};
 use model::rollups::Gauge;
 use model::words::fraction;
@@ -70,17 +70,17 @@ pub fn FillLegend() -> impl IntoView {
     view! { <Legend paints /> }
 }
 
-pub fn gauge_caption(cluster: &Cluster, gauge: &Gauge) -> Sentence {
+pub fn gauge_caption(cluster: &Cluster, gauge: &Gauge) -> PageText {
     let caption = gauge.caption(cluster);
-    if gauge.is_at_limit() { Piece::Toned(Tone::Bad, caption).into() } else { caption.into() }
+    if gauge.is_at_limit() { PageSpan::Toned(Tone::Bad, caption).into() } else { caption.into() }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct BarRow {
     pub key: String,
-    pub name: Sentence,
+    pub name: PageText,
     pub bar: Bar,
-    pub figures: Sentence,
+    pub figures: PageText,
 }
 
 /// Names, bars and figures, in three columns that line up.

@@ -6,11 +6,11 @@ use crate::host;
 use crate::router::{use_params, use_router};
 use leptos::html;
 use leptos::prelude::*;
-use logic::routing::Destination;
-use logic::routing::params::Pictured;
 use logic::source::Source;
 use model::cluster::{NameId, Selector};
 use model::snapshot::Snapshot;
+use queries::routing::Destination;
+use queries::routing::params::Pictured;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use web_sys::HtmlInputElement;
 

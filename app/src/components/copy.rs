@@ -3,6 +3,7 @@
 use crate::host;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use model::words::plural;
 use std::time::Duration;
 
 #[component]
@@ -39,9 +40,17 @@ pub fn Listing(label: &'static str, #[prop(into)] text: Signal<String>, children
             </div>
             <pre tabindex="0"
                 class="max-h-64 overflow-y-auto rounded-lg bg-well p-3 font-mono text-xs break-all whitespace-pre-wrap">
-                {text}
+                {move || abridged(&text.read())}
             </pre>
         </div>
     }
     .into_any()
+}
+
+/// A browser takes seconds to lay out the requests for thousands of hosts.
+fn abridged(text: &str) -> String {
+    const MOST_LINES: usize = 100;
+    let Some((end, _)) = text.match_indices('\n').nth(MOST_LINES - 1) else { return text.to_owned() };
+    let more = text[end + 1..].lines().count();
+    format!("{}\n# Copying gives {} too.", &text[..end], plural(more, "more line"))
 }

@@ -5,21 +5,21 @@ use super::layout::{Answer, Heading, Notice};
 use crate::data::show;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Page;
-use logic::sentence;
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use model::cluster::{Cluster, Part};
+use queries::routing::Page;
 
 /// Follows "no role" or "nothing", where ACLs may hide some.
 pub fn visible(cluster: &Cluster) -> &'static str {
     if cluster.coverage.partial_view { " that you may see" } else { "" }
 }
 
-fn with_link_to_all(gaps: String) -> Sentence {
+fn with_link_to_all(gaps: String) -> PageText {
     if gaps.is_empty() {
-        Sentence::default()
+        PageText::default()
     } else {
-        sentence![gaps, link(Page::Source, "See what this source lacks")]
+        page_text![gaps, link(Page::Source, "See what this source lacks")]
     }
 }
 

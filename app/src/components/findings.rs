@@ -8,21 +8,22 @@ use super::marks::SeverityMark;
 use super::prose::Prose;
 use crate::data::show;
 use leptos::prelude::*;
-use logic::routing::params::Findings;
-use logic::routing::{Destination, FindingSet, Page};
-use logic::sentence::{Sentence, link, prose};
-use logic::{links, sentence};
+use logic::page_text;
+use logic::page_text::{PageText, link, prose};
 use model::findings::{Finding, KINDS, Kind, Severity, grouped};
 use model::snapshot::Snapshot;
 use model::words::count;
+use queries::links;
+use queries::routing::params::Findings;
+use queries::routing::{Destination, FindingSet, Page};
 
 /// One finding, or a group of like ones.
 #[derive(Clone, PartialEq)]
 pub struct Brief {
     pub key: String,
     severity: Severity,
-    message: Sentence,
-    detail: Sentence,
+    message: PageText,
+    detail: PageText,
 }
 
 impl Brief {
@@ -35,14 +36,14 @@ impl Brief {
             let (kind, set) = (Some(first.kind.clone()), Some(FindingSet::Causes));
             let all = Page::Findings.with(Findings { kind, severity: Some(severity), set, ..scope.clone() });
             let key = format!("all {} {}", first.kind, severity.name());
-            return Self { key, severity, message: link(all, tally), detail: sentence!["For one: ", message, "."] };
+            return Self { key, severity, message: link(all, tally), detail: page_text!["For one: ", message, "."] };
         }
         let more = match (first.explained_by, links::failures_of(&snapshot.cluster, first)) {
             (Some((framework, role)), _) => link(links::exclusions(&snapshot.cluster, framework, role), "See why"),
             (_, Some(tasks)) => link(tasks, "See the tasks"),
             (None, None) => link(links::findings_of_kind(&first.kind), "What to do"),
         };
-        let detail = sentence![prose(snapshot, first.detail_as_of_now()), " ", more];
+        let detail = page_text![prose(snapshot, first.detail_as_of_now()), " ", more];
         Self { key: first.key.clone(), severity, message, detail }
     }
 }
@@ -56,7 +57,7 @@ pub fn nothing_found(unjudged: &[&str]) -> &'static str {
 }
 
 /// What an all-clear rests on.
-pub fn what_was_checked(unjudged: &[&str]) -> Sentence {
+pub fn what_was_checked(unjudged: &[&str]) -> PageText {
     let checked: Vec<_> = KINDS.iter().map(|kind| kind.name).filter(|kind| !unjudged.contains(kind)).collect();
     (!checked.is_empty()).then(|| format!("Checked for: {}.", checked.join(", ").replace('_', " "))).into()
 }
@@ -88,7 +89,7 @@ pub fn BriefList(#[prop(into)] briefs: Signal<Vec<Brief>>) -> impl IntoView {
         Memo::new(move |_| {
             let mut brief = brief.get();
             let onset = onsets.of(&brief.key).filter(|onset| onset.is_seen);
-            brief.detail = sentence![onset.map(|onset| sentence!["Since ", onset.since, ". "]), brief.detail];
+            brief.detail = page_text![onset.map(|onset| page_text!["Since ", onset.since, ". "]), brief.detail];
             brief
         })
     };

@@ -1,21 +1,23 @@
 //! Headings, cards and notices.
 
 use super::colours;
+use super::flow::Value;
 use super::flow::{Each, When, part};
 use super::prose::Prose;
+use crate::data::Answered;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 
 /// A page's answer in a sentence, and a line below it.
 #[derive(Clone, PartialEq)]
 pub struct Answer {
-    pub title: Sentence,
-    pub below: Sentence,
+    pub title: PageText,
+    pub below: PageText,
 }
 
 impl Answer {
-    pub fn new(title: impl Into<Sentence>, below: impl Into<Sentence>) -> Self {
+    pub fn new(title: impl Into<PageText>, below: impl Into<PageText>) -> Self {
         Self { title: title.into(), below: below.into() }
     }
 }
@@ -79,7 +81,7 @@ pub fn Wrapped(children: Children) -> impl IntoView {
     boxed("flex flex-wrap items-center gap-2 empty:hidden", children)
 }
 
-pub type Fact = (&'static str, Sentence);
+pub type Fact = (&'static str, PageText);
 
 #[component]
 pub fn Facts(#[prop(into)] facts: Signal<Vec<Fact>>) -> impl IntoView {
@@ -99,7 +101,7 @@ pub fn Facts(#[prop(into)] facts: Signal<Vec<Fact>>) -> impl IntoView {
 pub fn Notice(
     tone: Tone,
     #[prop(optional, into)] lead: Signal<String>,
-    #[prop(into)] text: Signal<Sentence>,
+    #[prop(into)] text: Signal<PageText>,
     #[prop(optional)] children: Option<ChildrenFn>,
 ) -> impl IntoView {
     let class = move || {
@@ -131,4 +133,13 @@ pub fn Disclosure(#[prop(into)] summary: Signal<String>, children: Children) -> 
 #[component]
 pub fn Loading(what: &'static str) -> impl IntoView {
     view! { <p class="py-2 text-muted motion-safe:animate-pulse" role="status">{what}</p> }
+}
+
+/// Stands in for an answer that has not come, or says why none will.
+#[component]
+pub fn Awaited<A: Value>(answer: Answered<A>, what: &'static str) -> impl IntoView {
+    view! {
+        <When holds=move || answer.is_awaited()><Loading what /></When>
+        <Notice tone=Tone::Warn text=move || answer.refusal() />
+    }
 }

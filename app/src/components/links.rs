@@ -5,7 +5,7 @@ use super::flow::{Each, part};
 use crate::router::use_router;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
+use queries::routing::Destination;
 
 #[component]
 pub fn Link(

@@ -6,9 +6,9 @@ use super::layout::{Answer, Heading, Wrapped};
 use super::links::{Chip, Chips, Link};
 use crate::data::Derived;
 use leptos::prelude::*;
-use logic::routing::{Destination, Page};
 use model::cluster::{Cluster, Part};
 use model::search::LookupError;
+use queries::routing::{Destination, Page};
 
 #[derive(Clone, PartialEq)]
 pub struct Missing {

@@ -10,6 +10,7 @@ pub mod findings;
 pub mod flow;
 pub mod history;
 pub mod layout;
+pub mod lazy;
 pub mod links;
 pub mod marks;
 pub mod missing;

@@ -8,7 +8,7 @@ use super::prose::Footnote;
 use crate::data::Derived;
 use leptos::prelude::*;
 use logic::look::Paint;
-use logic::sentence::{Piece, Sentence, prose};
+use logic::page_text::{PageSpan, PageText, prose};
 use model::cluster::{Framework, FrameworkId, Part, Timestamp};
 use model::flow::{KEPT_MS, Slot, facts, say_rate};
 use model::snapshot::Snapshot;
@@ -102,7 +102,7 @@ fn chart(slots: &[Slot], now: Option<Timestamp>) -> Chart {
     Chart { columns: slots.iter().map(column).collect(), top }
 }
 
-fn limits(Snapshot { cluster, report, .. }: &Snapshot, id: FrameworkId) -> Sentence {
+fn limits(Snapshot { cluster, report, .. }: &Snapshot, id: FrameworkId) -> PageText {
     match cluster.coverage.why_missing(Part::OfferFlow) {
         Some(why) => format!("The flow of offers is unknown: {why}.").into(),
         None if report.flow.watched_since.is_none() => {
@@ -111,11 +111,11 @@ fn limits(Snapshot { cluster, report, .. }: &Snapshot, id: FrameworkId) -> Sente
         None if cluster.frameworks[id].subscriptions.len() > 1 => {
             "Mesos counts its offers in all of its roles together.".into()
         }
-        None => Sentence::default(),
+        None => PageText::default(),
     }
 }
 
 /// A link to the scheduler's own pages, if it has any.
-pub fn own_pages(framework: &Framework, label: &str) -> Option<Sentence> {
-    Some(Piece::Outside { label: label.to_owned(), address: framework.web_ui.clone()? }.into())
+pub fn own_pages(framework: &Framework, label: &str) -> Option<PageText> {
+    Some(PageSpan::Outside { label: label.to_owned(), address: framework.web_ui.clone()? }.into())
 }

@@ -6,39 +6,39 @@ use super::flow::{When, numbered};
 use super::marks::TestMark;
 use crate::router::use_router;
 use leptos::prelude::*;
-use logic::sentence::{Piece, Sentence};
+use logic::page_text::{PageSpan, PageText};
 
 /// A piece is its own key, so a link that the user has reached never comes to lead elsewhere.
 #[component]
-pub fn Prose(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
-    view! { <For each=move || numbered(text.get().pieces) key=Clone::clone children=|(piece, _)| draw(piece) /> }
+pub fn Prose(#[prop(into)] text: Signal<PageText>) -> impl IntoView {
+    view! { <For each=move || numbered(text.get().spans) key=Clone::clone children=|(piece, _)| draw(piece) /> }
         .into_any()
 }
 
 /// For a sentence whose element is replaced when it changes.
 #[component]
-pub fn FixedProse(text: Sentence) -> impl IntoView {
-    text.pieces.into_iter().map(draw).collect::<Vec<_>>()
+pub fn FixedProse(text: PageText) -> impl IntoView {
+    text.spans.into_iter().map(draw).collect::<Vec<_>>()
 }
 
-fn draw(piece: Piece) -> AnyView {
+fn draw(piece: PageSpan) -> AnyView {
     let span = |class: String, text: String| view! { <span class=class>{text}</span> }.into_any();
     match piece {
-        Piece::Plain(text) => text.into_any(),
-        Piece::Toned(tone, text) => span(format!("whitespace-nowrap {}", colours::of_words(tone)), text),
-        Piece::Muted(text) => span("text-muted".to_owned(), text),
-        Piece::Badge(tone, text) => span(format!("badge {}", colours::of_box(tone)), text),
-        Piece::Code(text) => view! { <code>{text}</code> }.into_any(),
-        Piece::Titled { text, title } => view! { <span title=title>{text}</span> }.into_any(),
-        Piece::Link { label, to, title } => {
+        PageSpan::Plain(text) => text.into_any(),
+        PageSpan::Toned(tone, text) => span(format!("whitespace-nowrap {}", colours::of_words(tone)), text),
+        PageSpan::Muted(text) => span("text-muted".to_owned(), text),
+        PageSpan::Badge(tone, text) => span(format!("badge {}", colours::of_box(tone)), text),
+        PageSpan::Code(text) => view! { <code>{text}</code> }.into_any(),
+        PageSpan::Titled { text, title } => view! { <span title=title>{text}</span> }.into_any(),
+        PageSpan::Link { label, to, title } => {
             let router = use_router();
             view! { <a href=move || router.href(&to) title=title>{label}</a> }.into_any()
         }
-        Piece::Outside { label, address } => {
+        PageSpan::Outside { label, address } => {
             view! { <a href=address target="_blank" rel="noreferrer">{label}</a> }.into_any()
         }
-        Piece::Mark(mark) => view! { <TestMark mark /> }.into_any(),
-        Piece::Id(id) => {
+        PageSpan::Mark(mark) => view! { <TestMark mark /> }.into_any(),
+        PageSpan::Id(id) => {
             let shown = id.clone();
             view! { <code>{shown}</code> " " <CopyButton label="Copy id" text=move || id.clone() /> }.into_any()
         }
@@ -47,7 +47,7 @@ fn draw(piece: Piece) -> AnyView {
 
 /// Not drawn while it has nothing to say.
 #[component]
-pub fn Paragraph(#[prop(into)] text: Signal<Sentence>, #[prop(optional)] class: Option<&'static str>) -> impl IntoView {
+pub fn Paragraph(#[prop(into)] text: Signal<PageText>, #[prop(optional)] class: Option<&'static str>) -> impl IntoView {
     view! {
         <When holds=move || !text.read().is_empty()>
             <p class=class><Prose text /></p>
@@ -56,18 +56,18 @@ pub fn Paragraph(#[prop(into)] text: Signal<Sentence>, #[prop(optional)] class: 
 }
 
 #[component]
-pub fn Footnote(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
+pub fn Footnote(#[prop(into)] text: Signal<PageText>) -> impl IntoView {
     view! { <Paragraph text class="text-xs text-muted" /> }
 }
 
 /// Stands where there is nothing to list.
 #[component]
-pub fn Empty(#[prop(into)] text: Signal<Sentence>) -> impl IntoView {
+pub fn Empty(#[prop(into)] text: Signal<PageText>) -> impl IntoView {
     view! { <Paragraph text class="py-2 text-muted" /> }
 }
 
 #[component]
-pub fn Bullets(#[prop(into)] lines: Signal<Vec<Sentence>>) -> impl IntoView {
+pub fn Bullets(#[prop(into)] lines: Signal<Vec<PageText>>) -> impl IntoView {
     view! {
         <When holds=move || !lines.read().is_empty()>
             <ul class="grid list-disc grid-cols-1 gap-1 pl-4 marker:text-muted">

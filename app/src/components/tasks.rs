@@ -3,44 +3,42 @@
 use super::layout::Notice;
 use super::prose::Footnote;
 use super::table::DataTable;
-use crate::data::{derive, show, use_own_answer};
+use crate::data::{derive, show, use_answer};
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Page;
-use logic::routing::params::Tasks;
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::{CPUS, MEM, Part, TaskState};
 use model::snapshot::Snapshot;
-use model::tasks::{KEPT_BY_MESOS, Named, Question, Reply, StateFilter, TaskFilter, TaskRow};
+use model::tasks::{KEPT_BY_MESOS, Named, StateFilter, TaskFilter, TaskRow};
 use model::words::plural;
+use queries::links;
+use queries::routing::Page;
+use queries::routing::params::Tasks;
+use queries::tab::server::ListTasks;
 
 const MOST_FAILURES: usize = 5;
 
-pub fn question_for(Tasks { state, name, framework, role, agent }: Tasks, words: String) -> Question {
-    Question::List(TaskFilter { state: state.unwrap_or_default(), name, framework, role, agent, words })
+pub fn list_tasks(Tasks { state, name, framework, role, agent }: Tasks, words: String) -> ListTasks {
+    ListTasks(TaskFilter { state: state.unwrap_or_default(), name, framework, role, agent, words })
 }
 
 /// The latest tasks of a framework or an agent that ended badly, if there are any.
 #[component]
 pub fn RecentFailures(#[prop(into)] owner: Signal<Tasks>) -> impl IntoView {
     let all = move || Tasks { state: Some(StateFilter::EndedBadly), ..owner.get() };
-    let reply = use_own_answer(move || question_for(all(), String::new()), None);
     let knows_tasks = show(|snapshot| snapshot.cluster.knows(Part::Tasks));
-    let refusal = move || match &*reply.read() {
-        Some(Reply::Refused(why)) if knows_tasks.get() => model::words::sentence(why).into(),
-        _ => Sentence::default(),
-    };
-    let failures = Memo::new(move |_| match &*reply.read() {
-        Some(Reply::List(list)) => (list.rows.iter().take(MOST_FAILURES).cloned().collect(), list.row_count),
-        _ => (Vec::new(), 0),
+    let list = use_answer(move || knows_tasks.get().then(|| list_tasks(all(), String::new())));
+    let failures = Memo::new(move |_| {
+        list.get()
+            .map_or((Vec::new(), 0), |list| (list.rows.iter().take(MOST_FAILURES).cloned().collect(), list.row_count))
     });
     let rest = move || {
-        sentence![link(Page::Tasks.with(all()), plural(failures.read().1, "task")), " ended badly. ", KEPT_BY_MESOS]
+        page_text![link(Page::Tasks.with(all()), plural(failures.read().1, "task")), " ended badly. ", KEPT_BY_MESOS]
     };
     view! {
-        <Notice tone=Tone::Warn lead="Recent failures are unknown." text=refusal />
+        <Notice tone=Tone::Warn lead="Recent failures are unknown." text=move || list.refusal() />
         <DataTable label="Recent failures" prefix="failures-" table=derive(move |snapshot| task_table(snapshot, failures.get().0)) only_with_rows=true>
             <Footnote text=rest />
         </DataTable>
@@ -58,12 +56,12 @@ pub fn state_badge(task: &TaskRow) -> (Tone, String) {
     }
 }
 
-pub fn framework_link(framework: &Named) -> Sentence {
+pub fn framework_link(framework: &Named) -> PageText {
     link(Page::Framework(framework.key.clone()), &framework.name)
 }
 
 /// By its short name.
-pub fn agent_link(snapshot: &Snapshot, agent: &Named) -> Sentence {
+pub fn agent_link(snapshot: &Snapshot, agent: &Named) -> PageText {
     let short = agent.name.strip_suffix(&snapshot.cluster.master.shared_domain).unwrap_or(&agent.name);
     link(Page::Agent(agent.key.clone()), short)
 }

@@ -6,20 +6,20 @@ use super::layout::{Card, Loading};
 use super::prose::{Empty, Footnote};
 use super::table::DataTable;
 use super::tasks::{agent_cell, agent_link, framework_link};
-use crate::data::{derive, show, use_data, use_own_answer};
+use crate::data::{derive, show, use_answer, use_data};
 use leptos::prelude::*;
 use logic::look::{Bar, Paint, Tone};
-use logic::sentence::{Sentence, badge, code, link};
+use logic::page_text;
+use logic::page_text::{PageText, badge, code, link};
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::{CPUS, MEM, Milli, NameId};
 use model::snapshot::Snapshot;
 use model::status::Origin;
-use model::tasks::{MOST_SAMPLED, Question, Reply, UsagePlace, UsageReport, UsageRow};
-use model::words::{Scale, count, percent, plural, sentence};
-use std::time::Duration;
+use model::tasks::{MOST_SAMPLED, UsagePlace, UsageReport, UsageRow};
+use model::words::{Scale, count, percent, plural};
+use queries::links;
+use queries::tab::server::MeasureUsage;
 
-const EVERY: Duration = Duration::from_secs(10);
 const MOST_SILENT_NAMED: usize = 3;
 
 /// Stands in for what only agents can tell, and says how to have them asked.
@@ -27,7 +27,7 @@ const MOST_SILENT_NAMED: usize = 3;
 pub fn IfAgentsAreAsked(title: &'static str, children: ChildrenFn) -> impl IntoView {
     let status = use_data().status;
     let why_not = move || match status.read().origin {
-        Origin::Live => sentence![
+        Origin::Live => page_text![
             "This comes from the agents, which are not asked. To allow that, start the server with ",
             code("--agent-networks"),
             " and the networks that they are in."
@@ -51,23 +51,18 @@ pub fn Usage(#[prop(into)] place: Signal<UsagePlace>) -> impl IntoView {
 
 #[component]
 pub fn Measured(#[prop(into)] place: Signal<UsagePlace>, with_table: bool) -> impl IntoView {
-    let reply = use_own_answer(move || Question::Usage(place.get()), Some(EVERY));
-    let report =
-        Memo::new(move |_| if let Some(Reply::Usage(report)) = reply.get() { report } else { UsageReport::default() });
-    let note = show(move |snapshot| match &*reply.read() {
-        Some(Reply::Usage(report)) => coverage(snapshot, report),
-        Some(Reply::Refused(why)) => sentence(why).into(),
-        _ => Sentence::default(),
-    });
+    let usage = use_answer(move || Some(MeasureUsage(place.get())));
+    let report = Memo::new(move |_| usage.get().unwrap_or_default());
+    let note = show(move |snapshot| usage.get().map_or_else(|| usage.refusal(), |report| coverage(snapshot, &report)));
     view! {
         <Card title="Really used">
-            <When holds=move || reply.read().is_none()><Loading what="Asking the agents…" /></When>
+            <When holds=move || usage.is_awaited()><Loading what="Asking the agents…" /></When>
             <BarRows rows=show(move |snapshot| bars(snapshot, &report.read())) />
             <Footnote text=note />
         </Card>
         <When holds=move || with_table && place.read().task.is_none()>
             <DataTable label="Near their memory limit, or with the most unused" prefix="usage-" only_with_rows=true
-                table=derive(move |snapshot| table(snapshot, report.get().rows)) />
+                table=derive(move |snapshot| table(snapshot, report.read().rows.clone())) />
         </When>
     }
 }
@@ -82,18 +77,18 @@ fn bars(snapshot: &Snapshot, report: &UsageReport) -> Vec<BarRow> {
             key: title.to_owned(),
             name: title.into(),
             bar: Bar::new([(Paint::Used, used)], allocated.max(used)),
-            figures: sentence![figures, is_near_limit.then(|| sentence![" ", badge(Tone::Warn, "near a limit")])],
+            figures: page_text![figures, is_near_limit.then(|| page_text![" ", badge(Tone::Warn, "near a limit")])],
         }
     };
     let both = [(CPUS, report.cpus_used, report.cpus_allocated), (MEM, report.memory_used, report.memory_allocated)];
     both.into_iter().filter(|_| report.executors_measured > 0).map(bar).collect()
 }
 
-fn coverage(snapshot: &Snapshot, report: &UsageReport) -> Sentence {
+fn coverage(snapshot: &Snapshot, report: &UsageReport) -> PageText {
     if report.agents == 0 {
         return "The master lists no executor here, so there is nothing to measure.".into();
     }
-    let mut said = sentence![format!(
+    let mut said = page_text![format!(
         "This covers {} of {}, and {} of the {} there. An executor is measured together with its tasks.",
         count(report.agents_covered),
         plural(report.agents, "agent"),
@@ -105,7 +100,7 @@ fn coverage(snapshot: &Snapshot, report: &UsageReport) -> Sentence {
             .then(|| format!(" Only the {MOST_SAMPLED} agents with the most CPU allocated are asked.")),
     );
     for (agent, why) in report.silent_agents.iter().take(MOST_SILENT_NAMED) {
-        said.push(sentence![" On ", agent_link(snapshot, agent), format!(", {why}.")]);
+        said.push(page_text![" On ", agent_link(snapshot, agent), format!(", {why}.")]);
     }
     said
 }
@@ -118,8 +113,8 @@ fn table(snapshot: &Snapshot, rows: Vec<UsageRow>) -> Table {
             } else {
                 row.name.clone().into()
             };
-            let warning = row.is_near_memory_limit.then(|| sentence![" ", badge(Tone::Warn, "near its memory limit")]);
-            Cell::sentence(sentence![name, warning])
+            let warning = row.is_near_memory_limit.then(|| page_text![" ", badge(Tone::Warn, "near its memory limit")]);
+            Cell::sentence(page_text![name, warning])
         })
         .name("framework", "Framework", 9, |_, row| Cell::sentence(framework_link(&row.framework)))
         .name("agent", "Agent", 9, |snapshot, row| agent_cell(snapshot, Some(&row.agent)))

@@ -9,11 +9,11 @@ use crate::data::derive;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
-use logic::routing::{Destination, Page};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use model::rollups::{Split, User, largest_users};
 use model::snapshot::Snapshot;
 use model::words::{percent, plural};
+use queries::routing::{Destination, Page};
 
 const MOST_USERS: usize = 6;
 
@@ -25,7 +25,7 @@ pub fn LargestUsers() -> impl IntoView {
     let note = users.show(|_, users| {
         let bars = "Each bar shows the resource of which a framework holds the largest share of the cluster.";
         match users.len() {
-            ..=MOST_USERS => Sentence::from(bars),
+            ..=MOST_USERS => PageText::from(bars),
             all => format!("These are the largest of {} that hold something. {bars}", plural(all, "framework")).into(),
         }
     });

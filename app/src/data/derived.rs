@@ -1,30 +1,31 @@
 //! Memos whose values hold indexes into a snapshot.
 
-use super::jobs::use_jobs;
+use super::kept::KeptSnapshot;
 use leptos::prelude::*;
-use model::pace::Job;
 use model::snapshot::Snapshot;
-use std::sync::{Arc, Weak};
-use std::time::Duration;
-
-/// How long the answer to the last question may stay, rather than flash a gap where the next will be.
-const GRACE: Duration = Duration::from_millis(200);
+use std::sync::Arc;
 
 /// A value with the snapshot that it was worked out from.
 pub struct Bound<T> {
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<KeptSnapshot>,
     value: Arc<T>,
 }
 
 impl<T> Bound<T> {
-    pub(super) fn new(snapshot: Arc<Snapshot>, value: Arc<T>) -> Self {
+    pub(super) fn new(snapshot: Arc<KeptSnapshot>, value: Arc<T>) -> Self {
         Self { snapshot, value }
     }
-}
 
-impl<T: Clone> Bound<Option<T>> {
-    pub fn flatten(self) -> Option<Bound<T>> {
-        Some(Bound::new(self.snapshot, Arc::new(Option::clone(&self.value)?)))
+    pub(super) fn read(&self) -> &Arc<KeptSnapshot> {
+        &self.snapshot
+    }
+
+    pub(super) fn value(&self) -> &Arc<T> {
+        &self.value
+    }
+
+    pub fn holds(&self, test: impl FnOnce(&T) -> bool) -> bool {
+        test(&self.value)
     }
 }
 
@@ -81,11 +82,8 @@ impl<T: Send + Sync> Derived<T> {
 
     /// For `Found`.
     pub fn filter_map<U: Send + Sync + 'static>(self, derive: impl Derivation<T, Option<U>>) -> Memo<Option<Bound<U>>> {
-        Memo::new(move |_| {
-            let Bound { snapshot, value } = self.0.get();
-            let value = Arc::new(derive(&snapshot, &value)?);
-            Some(Bound { snapshot, value })
-        })
+        let bound = self.query(derive);
+        Memo::new(move |_| bound())
     }
 
     /// What a view needs. It must hold no index.
@@ -106,32 +104,16 @@ impl<T: Send + Sync> Derived<T> {
         look(&snapshot, &value)
     }
 
-    /// For work that can take seconds. `None` until it is done, but after a refresh the last result stays meanwhile.
-    pub fn gradually<U: Send + Sync + 'static>(
-        self,
-        doing: &'static str,
-        plan: impl Derivation<T, Job<U>>,
-    ) -> Signal<Option<Bound<U>>> {
-        let (jobs, result) = (use_jobs(), RwSignal::new(None::<Bound<U>>));
-        // A render effect runs at once, so quick work is done before the first frame.
-        let effect = RenderEffect::new(move |last: Option<Weak<Snapshot>>| {
+    /// For `use_answer`.
+    pub fn query<Q>(self, query: impl Derivation<T, Option<Q>>) -> impl Fn() -> Option<Bound<Q>> + Send + Sync {
+        move || {
             let Bound { snapshot, value } = self.0.get();
-            let (job, this) = (plan(&snapshot, &value), Arc::downgrade(&snapshot));
-            let finish = move |value| _ = result.try_set(Some(Bound { snapshot, value: Arc::new(value) }));
-            let id = untrack(|| jobs.start(doing, job, finish));
-            on_cleanup(move || jobs.give_up(id));
-            let is_new_question = last.is_some_and(|last| last.ptr_eq(&this));
-            if is_new_question && jobs.is_running(id) {
-                let withdraw = move || {
-                    if jobs.is_running(id) {
-                        result.try_set(None);
-                    }
-                };
-                set_timeout(withdraw, GRACE);
-            }
-            this
-        });
-        StoredValue::new_local(effect);
-        result.into()
+            let value = Arc::new(query(&snapshot, &value)?);
+            Some(Bound { snapshot, value })
+        }
+    }
+
+    pub(super) fn bound(self) -> Bound<T> {
+        self.0.get()
     }
 }

@@ -1,15 +1,17 @@
 //! Snapshots as files: the one in an exported page, those that are decoded in the browser, and those that are saved.
 
+use super::kept::{KeptSnapshot, KeptTasks};
 use super::server::{ServerFault, fetch};
 use super::store::{Contents, Data, FileActivity, Held};
 use crate::host;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use logic::source::{Fetch, Source};
-use model::cluster::Workload;
+use logic::source::Source;
+use queries::tab::address;
+
 use model::moment::Moment;
-use model::snapshot::Snapshot;
+
 use model::status::Status;
 use model::wire::from_bytes;
 use std::sync::Arc;
@@ -32,14 +34,14 @@ impl Data {
         });
     }
 
-    /// `decoding` gives the parts that `bin/decoder.rs` returns. On a failure, what is on screen stays.
+    /// `decoding` gives the parts that `bin/worker/files.rs` returns. On a failure, what is on screen stays.
     pub fn open(self, decoding: Promise, source: Source) {
         self.file_activity.set(Some(FileActivity::Running("Reading the file in this browser…")));
         spawn_local(async move {
             let opened = match JsFuture::from(decoding).await.map(|parts| Array::from(&parts)) {
                 Ok(parts) => unpack(&parts.get(0), &parts.get(1), parts.get(2).as_string())
                     .ok_or_else(|| "its data is damaged".to_owned()),
-                Err(why) => Err(why.as_string().unwrap_or_else(|| "the decoder could not be loaded".to_owned())),
+                Err(why) => Err(why.as_string().unwrap_or_else(|| "the worker could not be loaded".to_owned())),
             };
             self.file_activity.set(opened.map(|held| self.hold(source, held)).err().map(FileActivity::NotOpened));
         });
@@ -56,23 +58,23 @@ impl Data {
 
 fn unpack(cluster: &JsValue, tasks: &JsValue, status: Option<String>) -> Option<Held> {
     let status = Status::from_hex(&status?)?;
-    let snapshot = Arc::new(Snapshot::from_bytes(&Uint8Array::new(cluster).to_vec(), status.read_at)?);
-    let tasks = Arc::new(Workload::from_bytes(&Uint8Array::new(tasks).to_vec())?);
+    let snapshot = Arc::new(KeptSnapshot::decode(cluster, status.read_at)?);
+    let tasks = Arc::new(KeptTasks::new(tasks));
     Some(Held { contents: Some(Contents { snapshot, tasks: Some(tasks) }), status, etag: None })
 }
 
 async fn download_archive(moment: Moment, is_anonymous: bool) -> Result<(), ServerFault> {
     loop {
         // The master is read for it, and that waits for a turn.
-        let reply = fetch(Fetch::Archive { is_anonymous }, moment, None).await?;
-        if reply.is_pending() {
+        let response = fetch(&address::archive(moment, is_anonymous), None).await?;
+        if response.is_pending() {
             continue;
         }
-        let bytes = reply.body().await?;
-        if !reply.is_new() {
+        let bytes = response.body().await?;
+        if !response.is_new() {
             return Err(ServerFault::Reported(String::from_utf8_lossy(&bytes).into_owned()));
         }
-        host::download(&reply.file_name().ok_or(ServerFault::Damaged)?, &bytes);
+        host::download(&response.file_name().ok_or(ServerFault::Damaged)?, &bytes);
         return Ok(());
     }
 }

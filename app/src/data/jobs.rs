@@ -1,6 +1,7 @@
-//! Long work, done in slices so that the page answers keys meanwhile.
+//! The work that is under way, and a way to do long work in slices so that the page answers keys meanwhile.
 
 use crate::host;
+use futures_channel::oneshot;
 use leptos::prelude::*;
 use model::pace::Job;
 use std::collections::BTreeMap;
@@ -12,13 +13,9 @@ const HIDDEN_SLICE_MS: f64 = 1000.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Jobs {
-    /// Those that took more than one slice.
-    running: RwSignal<BTreeMap<JobId, Progress>>,
-    started: StoredValue<u32>,
+    running: RwSignal<BTreeMap<u32, Progress>>,
+    begun: StoredValue<u32>,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct JobId(u32);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
@@ -26,6 +23,9 @@ pub struct Progress {
     pub doing: &'static str,
     pub percent: u8,
 }
+
+/// Its work is listed until it is dropped.
+pub struct Underway(Jobs, u32);
 
 pub fn use_jobs() -> Jobs {
     expect_context()
@@ -37,40 +37,49 @@ impl Jobs {
         self.running.read().values().next().copied()
     }
 
-    /// Does the first slice now, which for most work is all of it.
-    pub fn start<T: 'static>(self, doing: &'static str, job: Job<T>, finish: impl FnOnce(T) + 'static) -> JobId {
-        *self.started.write_value() += 1;
-        let id = JobId(self.started.get_value());
-        self.go_on(id, doing, job, Box::new(finish));
-        id
+    pub fn begin(self, doing: &'static str) -> Underway {
+        *self.begun.write_value() += 1;
+        self.running.write().insert(self.begun.get_value(), Progress { doing, percent: 0 });
+        Underway(self, self.begun.get_value())
     }
 
-    pub fn is_running(self, id: JobId) -> bool {
-        self.running.read_untracked().contains_key(&id)
-    }
-
-    pub fn give_up(self, id: JobId) {
-        if self.is_running(id) {
-            self.running.write().remove(&id);
+    /// Most work ends within its first slice, and is never listed.
+    pub async fn in_slices<T>(self, doing: &'static str, mut job: Job<T>) -> T {
+        let mut underway = None;
+        loop {
+            let deadline = host::now() + if document().hidden() { HIDDEN_SLICE_MS } else { SLICE_MS };
+            match job.run_while(|| host::now() < deadline) {
+                Ok(result) => return result,
+                Err(done) => underway.get_or_insert_with(|| self.begin(doing)).reporter()(done),
+            }
+            next_task().await;
         }
     }
+}
 
-    fn go_on<T: 'static>(self, id: JobId, doing: &'static str, mut job: Job<T>, finish: Box<dyn FnOnce(T)>) {
-        let deadline = host::now() + if document().hidden() { HIDDEN_SLICE_MS } else { SLICE_MS };
-        match job.run_while(|| host::now() < deadline) {
-            Ok(result) => {
-                self.give_up(id);
-                finish(result);
-            }
-            Err(done) => {
-                self.running.write().insert(id, Progress { doing, percent: (done * 100.0) as u8 });
-                let next_slice = move || {
-                    if self.is_running(id) {
-                        self.go_on(id, doing, job, finish);
-                    }
-                };
-                set_timeout(next_slice, Duration::ZERO);
-            }
+impl Underway {
+    /// Takes the part that is done.
+    pub fn reporter(&self) -> impl Fn(f64) + use<> {
+        /// Each step is a frame to draw.
+        const STEP: u8 = 5;
+        let Self(jobs, id) = *self;
+        move |done| {
+            let percent = (done * 100.0) as u8 / STEP * STEP;
+            jobs.running.maybe_update(|all| {
+                all.get_mut(&id).is_some_and(|one| std::mem::replace(&mut one.percent, percent) != percent)
+            });
         }
     }
+}
+
+impl Drop for Underway {
+    fn drop(&mut self) {
+        self.0.running.write().remove(&self.1);
+    }
+}
+
+pub async fn next_task() {
+    let (sender, receiver) = oneshot::channel();
+    set_timeout(move || _ = sender.send(()), Duration::ZERO);
+    let _ = receiver.await;
 }

@@ -1,15 +1,17 @@
 //! Asks our server for news, while the tab is visible.
 
 use super::jobs::Jobs;
-use super::server::{Reply, ServerFault, fetch, go_to_login};
+use super::kept::{KeptSnapshot, KeptTasks};
+use super::server::{Response, ServerFault, fetch, go_to_login};
 use super::store::{Contents, Data, Held};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use logic::source::{Fetch, Source};
-use model::cluster::Workload;
+use logic::source::Source;
+use queries::tab::address;
+
 use model::moment::{Moment, TypedTime};
-use model::snapshot::Snapshot;
+
 use model::status::Status;
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,7 +39,7 @@ pub struct Polling {
 struct State {
     is_busy: bool,
     is_due: bool,
-    /// The components on screen that list tasks. With any, a new snapshot is shown only once its tasks are here too.
+    /// The queries on screen that need the tasks. With any, a new snapshot is shown only once its tasks are here too.
     task_lists: usize,
     /// The past moments that are on screen, or are compared with it.
     past: Vec<Moment>,
@@ -101,19 +103,16 @@ impl Polling {
         }
     }
 
-    /// Keeps a past moment at hand, until the current owner is cleaned up.
-    pub fn want_moment(self, moment: impl Fn() -> Option<Moment> + Send + Sync + 'static) {
-        let moment = Memo::new(move |_| moment().filter(|moment| matches!(moment, Moment::Past(_))));
-        let effect = RenderEffect::new(move |_| {
-            let Some(moment) = moment.get().filter(|_| self.data.main != Source::Embedded) else { return };
-            self.state.write_value().past.push(moment);
-            on_cleanup(move || {
-                let past = &mut self.state.write_value().past;
-                past.iter().position(|&one| one == moment).map(|place| past.remove(place));
-            });
-            self.refresh();
+    /// The same for a past moment.
+    pub(super) fn want_past(self, moment: Moment, is_here: bool) {
+        self.state.write_value().past.push(moment);
+        on_cleanup(move || {
+            let past = &mut self.state.write_value().past;
+            past.iter().position(|&one| one == moment).map(|place| past.remove(place));
         });
-        StoredValue::new_local(effect);
+        if !is_here {
+            self.refresh();
+        }
     }
 
     fn refresh(self) {
@@ -183,12 +182,12 @@ impl Polling {
     async fn poll(self, moment: Moment) -> Result<(), ServerFault> {
         let source = Source::Server(moment);
         let Held { contents: known, etag, .. } = self.data.held(source);
-        let reply = fetch(Fetch::Cluster, moment, etag.as_deref()).await?;
-        let status = reply.status()?;
+        let response = fetch(&address::cluster(moment), etag.as_deref()).await?;
+        let status = response.status()?;
         self.check_user(&status)?;
-        let unchanged = known.clone().filter(|_| reply.is_unchanged());
-        if unchanged.is_none() && !reply.is_new() {
-            self.state.write_value().is_due |= reply.is_pending();
+        let unchanged = known.clone().filter(|_| response.is_unchanged());
+        if unchanged.is_none() && !response.is_new() {
+            self.state.write_value().is_due |= response.is_pending();
             // A server that has restarted has nothing yet. What we hold is then as old as it was.
             if known.is_some() {
                 return Err(status.fault.map_or(ServerFault::Restarted, ServerFault::Reported));
@@ -198,10 +197,10 @@ impl Polling {
         }
         // They are asked for before the cluster is downloaded, so that the server has no time to move on to another.
         let lacks_tasks = self.wants_tasks() && unchanged.as_ref().is_none_or(|known| known.tasks.is_none());
-        let tasks = if lacks_tasks { Some(fetch(Fetch::Tasks, moment, None).await?) } else { None };
+        let tasks = if lacks_tasks { Some(fetch(&address::tasks(moment), None).await?) } else { None };
         let (mut contents, etag) = match unchanged {
             Some(known) => (with_clock(known, &status), etag),
-            None => (cluster_in(&reply, &status).await?, reply.etag()),
+            None => (cluster_in(&response, &status).await?, response.etag()),
         };
         if let Some(tasks) = tasks {
             if !tasks.is_new() && !tasks.is_pending() {
@@ -214,7 +213,7 @@ impl Polling {
                 self.state.write_value().is_due = true;
                 return Ok(());
             }
-            contents.tasks = Some(Arc::new(Workload::from_bytes(&tasks.body().await?).ok_or(ServerFault::Damaged)?));
+            contents.tasks = Some(Arc::new(KeptTasks::new(&tasks.blob().await?)));
         }
         self.data.hold(source, Held { contents: Some(contents), status, etag });
         Ok(())
@@ -236,8 +235,8 @@ impl Polling {
     }
 }
 
-async fn cluster_in(reply: &Reply, status: &Status) -> Result<Contents, ServerFault> {
-    let snapshot = Snapshot::from_bytes(&reply.body().await?, status.read_at).ok_or(ServerFault::Damaged)?;
+async fn cluster_in(response: &Response, status: &Status) -> Result<Contents, ServerFault> {
+    let snapshot = KeptSnapshot::decode(&response.buffer().await?, status.read_at).ok_or(ServerFault::Damaged)?;
     Ok(Contents { snapshot: Arc::new(snapshot), tasks: None })
 }
 
@@ -247,5 +246,5 @@ fn with_clock(contents: Contents, status: &Status) -> Contents {
     if tick(contents.snapshot.read_at) == tick(status.read_at) {
         return contents;
     }
-    Contents { snapshot: Arc::new(Snapshot { read_at: status.read_at, ..(*contents.snapshot).clone() }), ..contents }
+    Contents { snapshot: Arc::new(contents.snapshot.at(status.read_at)), ..contents }
 }

@@ -1,14 +1,16 @@
 //! One request to our own server.
 
 use crate::host;
-use gloo_net::http::{Request, Response};
+use gloo_net::http::Request;
 use leptos::prelude::*;
-use logic::source::Fetch;
-use model::moment::Moment;
-use model::status::Status;
-use web_sys::AbortSignal;
+use std::time::Duration;
 
-const DEADLINE_MS: u32 = 120_000;
+use model::status::Status;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, AbortSignal};
+
+const DEADLINE: Duration = Duration::from_secs(120);
 
 /// Why the server has no news. Each reads as a clause about it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,12 +47,43 @@ impl ServerFault {
     }
 }
 
-pub struct Reply(Response);
+/// Its signal fires when it is dropped.
+pub struct Abort(Option<AbortController>);
 
-pub async fn fetch(what: Fetch, moment: Moment, known_etag: Option<&str>) -> Result<Reply, ServerFault> {
-    let deadline = AbortSignal::timeout_with_u32(DEADLINE_MS);
+impl Abort {
+    pub fn new() -> Self {
+        Self(AbortController::new().ok())
+    }
+
+    pub fn signal(&self) -> Option<AbortSignal> {
+        self.0.as_ref().map(AbortController::signal)
+    }
+}
+
+impl Drop for Abort {
+    fn drop(&mut self) {
+        self.0.iter().for_each(AbortController::abort);
+    }
+}
+
+/// Ends a request that is no longer wanted, or that has taken too long.
+struct Guard(Abort, Option<TimeoutHandle>);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        self.1.iter().for_each(TimeoutHandle::clear);
+    }
+}
+
+pub struct Response(web_sys::Response, #[allow(dead_code, reason = "it acts when dropped")] Guard);
+
+/// `address` is without the base path.
+pub async fn fetch(address: &str, known_etag: Option<&str>) -> Result<Response, ServerFault> {
+    let abort = Abort::new();
+    let controller = abort.0.clone();
+    let guard = Guard(abort, set_timeout_with_handle(move || drop(Abort(controller)), DEADLINE).ok());
     let mut request =
-        Request::get(&(host::base().unwrap_or_default() + &what.address(moment))).abort_signal(Some(&deadline));
+        Request::get(&(host::base().unwrap_or_default() + address)).abort_signal(guard.0.signal().as_ref());
     if let Some(etag) = known_etag {
         request = request.header("if-none-match", etag);
     }
@@ -61,10 +94,14 @@ pub async fn fetch(what: Fetch, moment: Moment, known_etag: Option<&str>) -> Res
     if response.headers().get("offerscope-build").is_some_and(|build| Some(build) != host::setting("build")) {
         return Err(ServerFault::Upgraded);
     }
-    Ok(Reply(response))
+    Ok(Response(response.into(), guard))
 }
 
-impl Reply {
+impl Response {
+    fn header(&self, name: &str) -> Option<String> {
+        self.0.headers().get(name).ok()?
+    }
+
     pub fn is_new(&self) -> bool {
         self.0.status() == 200
     }
@@ -79,7 +116,16 @@ impl Reply {
     }
 
     pub async fn body(&self) -> Result<Vec<u8>, ServerFault> {
-        self.0.binary().await.map_err(|_| ServerFault::BrokeOff)
+        Ok(js_sys::Uint8Array::new(&self.buffer().await?).to_vec())
+    }
+
+    pub async fn buffer(&self) -> Result<JsValue, ServerFault> {
+        whole(self.0.array_buffer()).await
+    }
+
+    /// Its bytes never pass through the page.
+    pub async fn blob(&self) -> Result<JsValue, ServerFault> {
+        whole(self.0.blob()).await
     }
 
     pub fn refusal(&self) -> ServerFault {
@@ -91,18 +137,22 @@ impl Reply {
     }
 
     pub fn status(&self) -> Result<Status, ServerFault> {
-        let status = self.0.headers().get("offerscope-status").and_then(|hex| Status::from_hex(&hex));
+        let status = self.header("offerscope-status").and_then(|hex| Status::from_hex(&hex));
         status.ok_or(ServerFault::Impostor(self.0.status()))
     }
 
     pub fn file_name(&self) -> Option<String> {
-        Some(self.0.headers().get("content-disposition")?.split('"').nth(1)?.to_owned())
+        Some(self.header("content-disposition")?.split('"').nth(1)?.to_owned())
     }
 
     /// A proxy that compresses marks the tag as weak.
     pub fn etag(&self) -> Option<String> {
-        Some(self.0.headers().get("etag")?.trim_start_matches("W/").to_owned())
+        Some(self.header("etag")?.trim_start_matches("W/").to_owned())
     }
+}
+
+async fn whole(body: Result<js_sys::Promise, JsValue>) -> Result<JsValue, ServerFault> {
+    async { JsFuture::from(body?).await }.await.map_err(|_| ServerFault::BrokeOff)
 }
 
 /// Comes back to this page afterwards.

@@ -1,30 +1,28 @@
 //! The snapshot on screen, as context for the pages.
 
 use super::derived::{Bound, Derived};
-use super::polling::Polling;
+
 use super::store::Contents;
 use leptos::prelude::*;
-use model::cluster::Workload;
+
 use model::snapshot::Snapshot;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
-struct Shown {
-    contents: Memo<Contents>,
-    /// It does not change when only the tasks come.
-    snapshot: Derived<Snapshot>,
-}
+struct Shown(Derived<()>);
 
+/// What is derived from it does not run again when only the tasks come.
 pub fn provide_snapshot(contents: Memo<Contents>) {
-    let snapshot = Memo::new(move |_| {
+    let snapshot = Memo::new(move |last: Option<&Bound<()>>| {
         let Contents { snapshot, .. } = contents.get();
-        Bound::new(snapshot.clone(), snapshot)
+        let unchanged = last.filter(|last| Arc::ptr_eq(last.read(), &snapshot)).cloned();
+        unchanged.unwrap_or_else(|| Bound::new(snapshot, Arc::default()))
     });
-    provide_context(Shown { contents, snapshot: snapshot.into() });
+    provide_context(Shown(snapshot.into()));
 }
 
-pub fn use_snapshot() -> Derived<Snapshot> {
-    expect_context::<Shown>().snapshot
+pub fn use_snapshot() -> Derived<()> {
+    expect_context::<Shown>().0
 }
 
 /// [`Derived::map`], of the snapshot on screen.
@@ -42,19 +40,4 @@ pub fn show<V: PartialEq + Send + Sync + 'static>(
 /// The kinds of finding that could not be looked for.
 pub fn use_unjudged() -> Memo<Vec<&'static str>> {
     show(Snapshot::unjudged)
-}
-
-/// The tasks of the snapshot on screen. They are fetched while they are wanted, and are `None` until they come.
-pub fn use_tasks(are_wanted: impl Fn() -> bool + 'static) -> Derived<Option<Arc<Workload>>> {
-    let (Shown { contents, .. }, polling) = (expect_context(), expect_context::<Polling>());
-    Effect::new(move || {
-        if are_wanted() {
-            polling.want_tasks(contents.read().tasks.is_some());
-        }
-    });
-    let tasks = Memo::new(move |_| {
-        let Contents { snapshot, tasks } = contents.get();
-        Bound::new(snapshot, Arc::new(tasks))
-    });
-    tasks.into()
 }

@@ -1,11 +1,12 @@
+use super::kept::{KeptSnapshot, KeptTasks};
 use crate::host;
 use leptos::prelude::*;
-use logic::routing::params::AtMoment;
 use logic::source::Source;
-use model::cluster::{Timestamp, Workload};
+use model::cluster::Timestamp;
 use model::history::Timeline;
 use model::moment::Moment;
-use model::snapshot::Snapshot;
+use queries::routing::params::AtMoment;
+
 use model::status::{Origin, Status};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,7 +25,8 @@ pub struct Data {
     pub origin: Memo<Origin>,
     /// When the main status came, by [`host::now`].
     heard_at: RwSignal<f64>,
-    second: Trigger,
+    /// How many have passed while the tab was visible.
+    seconds: RwSignal<u32>,
     pub file_activity: RwSignal<Option<FileActivity>>,
     /// What an exported file holds of its history.
     pub(super) timeline: StoredValue<Option<Timeline>>,
@@ -42,9 +44,9 @@ pub(super) struct Held {
 
 #[derive(Clone)]
 pub struct Contents {
-    pub snapshot: Arc<Snapshot>,
-    /// They are fetched only for the pages that list them.
-    pub tasks: Option<Arc<Workload>>,
+    pub snapshot: Arc<KeptSnapshot>,
+    /// They are fetched only for the pages that need them.
+    pub tasks: Option<Arc<KeptTasks>>,
 }
 
 impl PartialEq for Contents {
@@ -91,8 +93,8 @@ impl Data {
             let (source, held) = (source.get(), held.read());
             held.get(&source)?.contents.clone()
         });
-        let second = Trigger::new();
-        set_interval(move || second.notify(), Duration::from_secs(1));
+        let seconds = RwSignal::new(0);
+        set_interval(move || *seconds.write() += u32::from(!document().hidden()), Duration::from_secs(1));
         Self {
             held,
             main,
@@ -101,7 +103,7 @@ impl Data {
             status,
             origin: Memo::new(move |_| status.read().origin),
             heard_at: RwSignal::new(host::now()),
-            second,
+            seconds,
             file_activity: RwSignal::new(None),
             timeline: StoredValue::new(None),
             has_fresh_start: StoredValue::new(false),
@@ -118,8 +120,12 @@ impl Data {
 
     /// Milliseconds since the status came. Whatever reads this runs again each second.
     pub fn since_heard(self) -> i64 {
-        self.second.track();
+        self.seconds.track();
         (host::now() - self.heard_at.get()) as i64
+    }
+
+    pub fn seconds_visible(self) -> u32 {
+        self.seconds.get()
     }
 
     pub(super) fn held(self, source: Source) -> Held {

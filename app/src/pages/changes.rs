@@ -1,21 +1,22 @@
 use crate::components::controls::{Button, FileButton, TextField};
 use crate::components::flow::{Found, When};
-use crate::components::layout::{Answer, Heading, Loading, Notice, Wrapped};
+use crate::components::layout::{Answer, Awaited, Heading, Notice, Wrapped};
 use crate::components::links::{Chip, Chips, Link};
 use crate::components::table::DataTable;
-use crate::data::{Data, Derived, Polling, use_data, use_snapshot};
+use crate::data::{CompareWith, Data, Derived, ReadOf, use_answer, use_data, use_snapshot};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::{self, Difference, Since};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::source::Source;
 use logic::table::{Cell, Table};
-use model::diff::{Change, ChangeKind, Diff, Topic, diff};
+use model::diff::{ChangeKind, Topic};
 use model::moment::{Moment, NotATime, TypedTime};
-use model::pace::Job;
+use queries::routing::Destination;
+use queries::routing::params::{self, Difference, Since};
+use queries::tab::worker::{self, Comparison};
+
 use model::snapshot::Snapshot;
 use model::status::Origin;
 use model::words::{count, plural, sentence, utc, utc_exact};
@@ -33,27 +34,23 @@ pub fn ChangesPage() -> impl IntoView {
         let previous = || data.status.read().neighbours?.previous.map(TypedTime::At);
         asked.read().since.or_else(previous).filter(|_| data.can_travel()).map(Moment::Past)
     });
-    expect_context::<Polling>().want_moment(move || past.get());
+
     let earlier = Memo::new(move |_| match (data.source.get(), past.get()) {
         _ if has_file.get() => Source::Baseline,
         (_, Some(moment)) => Source::Server(moment),
         (shown, None) if shown == Source::Dropped || shown.is_past() => shown,
         _ => Source::FirstSeen,
     });
-    let contents = Memo::new(move |_| data.contents_of(earlier.get()));
-    let changes = use_snapshot().gradually("Comparing", move |_, later| {
-        let later = later.clone();
-        let earlier = contents.get().map_or_else(|| later.clone(), |contents| contents.snapshot);
-        Job::new(async move |pace| diff(&earlier, &later, pace).await)
-    });
+    let contents = use_answer(move || Some(ReadOf(earlier.get())));
+    let changes = use_answer(use_snapshot().query(move |_, _| Some(CompareWith(contents.get()?.snapshot))));
     let since = Memo::new(move |_| since(data, earlier.get()));
-    let fault = Memo::new(move |_| data.status_of(earlier.get()).filter(|_| contents.read().is_none())?.fault);
+    let fault = Memo::new(move |_| data.status_of(earlier.get()).filter(|_| contents.get().is_none())?.fault);
     let answer = move || match fault.get() {
         Some(why) => Answer::new("There is nothing to compare with", sentence(&why)),
         None => Answer::new(format!("Changes since {}", since.read()), ""),
     };
-    let comparing = move || view! { <Heading answer /> <When holds=move || fault.read().is_none()><Loading what="Comparing…" /></When> };
-    let changes = move || changes.get().filter(|_| contents.read().is_some());
+    let comparing = move || view! { <Heading answer /> <When holds=move || fault.read().is_none()><Awaited answer=changes what="Comparing…" /></When> };
+
     view! {
         <Found value=changes fallback=comparing let:diff><Changes diff earlier since /></Found>
         <When holds=move || data.can_travel() && !has_file.get()><SinceForm /></When>
@@ -101,7 +98,7 @@ fn since(data: Data, earlier: Source) -> String {
 }
 
 #[component]
-fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> impl IntoView {
+fn Changes(diff: Derived<Comparison>, earlier: Memo<Source>, since: Memo<String>) -> impl IntoView {
     let (data, chosen) = (use_data(), use_params::<Difference>());
     let status = Memo::new(move |_| data.status_of(earlier.get()).unwrap_or_default());
     let has_file = move || earlier.get() == Source::Baseline;
@@ -116,14 +113,14 @@ fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> i
     });
     let reversed = diff.show(move |snapshot, _| {
         let is_later = status.read().read_at.zip(snapshot.read_at).is_some_and(|(file, shown)| file > shown);
-        Sentence::from(
+        PageText::from(
             ((has_file() || earlier.get().is_past()) && is_later).then_some("so these changes run back in time."),
         )
     });
     let lead = move || format!("{} is the later of the two,", if has_file() { "The file" } else { "That moment" });
     let skipped = diff.show(|_, diff| {
         let parts = diff.not_compared.iter().map(|part| part.label()).join("; ");
-        Sentence::from((!parts.is_empty()).then(|| parts + "."))
+        PageText::from((!parts.is_empty()).then(|| parts + "."))
     });
     let can_fail_over =
         move || data.source.get() == data.main && data.status.read().other_moments.contains(&Moment::Failover);
@@ -138,7 +135,7 @@ fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> i
             <When holds=has_file><Button on_click=move || data.forget(Source::Baseline)>"Forget the file"</Button></When>
         </Heading>
         <Notice tone=Tone::Warn lead text=reversed />
-        <Notice tone=Tone::Warn lead="Take care." text=diff.show(|_, diff| Sentence::from(diff.warnings.join(" "))) />
+        <Notice tone=Tone::Warn lead="Take care." text=diff.show(|_, diff| PageText::from(diff.warnings.join(" "))) />
         <Notice tone=Tone::Plain lead="These were not compared, because one side lacks them:" text=skipped />
         <Wrapped><Chips chips=diff.show(move |_, diff| topics(diff, chosen.read().topic)) /></Wrapped>
         <DataTable label="Changes" table=diff.map(move |snapshot, diff| table(snapshot, diff, chosen.read().topic))
@@ -146,7 +143,7 @@ fn Changes(diff: Derived<Diff>, earlier: Memo<Source>, since: Memo<String>) -> i
     }
 }
 
-fn topics(diff: &Diff, chosen: Option<Topic>) -> Vec<Chip> {
+fn topics(diff: &Comparison, chosen: Option<Topic>) -> Vec<Chip> {
     let chip = |(number, topic): (usize, Topic)| {
         let is_chosen = chosen == Some(topic);
         let switched = Destination::here(Difference { topic: (!is_chosen).then_some(topic) });
@@ -157,10 +154,10 @@ fn topics(diff: &Diff, chosen: Option<Topic>) -> Vec<Chip> {
     counted.filter(|&(number, topic)| number > 0 || chosen == Some(topic)).map(chip).collect()
 }
 
-fn table(snapshot: &Snapshot, diff: &Diff, topic: Option<Topic>) -> Table {
+fn table(snapshot: &Snapshot, diff: &Comparison, topic: Option<Topic>) -> Table {
     let rows =
         diff.changes.iter().filter(|change| topic.is_none_or(|topic| change.topic == topic)).cloned().collect_vec();
-    Table::of(snapshot, rows, |snapshot, change: &Change| change.message.plain(&snapshot.cluster))
+    Table::of(snapshot, rows, |snapshot, change: &worker::Difference| change.message.plain(&snapshot.cluster))
         .name("topic", "Topic", 7, |_, change| Cell::plain(change.topic.name()))
         .not_on_phones()
         .name("change", "Change", 6, |_, change| {

@@ -11,9 +11,8 @@ use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
-use logic::routing::{Destination, params};
-use logic::sentence;
-use logic::sentence::{Sentence, link, prose};
+use logic::page_text;
+use logic::page_text::{PageText, link, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, Cluster, FrameworkId, Part, Quantities};
 use model::explain::{Blocker, Fit, Place, Size, fit};
@@ -22,10 +21,11 @@ use model::search::{LookupError, find_framework, find_or_imagine_role, framework
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Members, Span, Text, count};
+use queries::routing::{Destination, params};
 use std::sync::Arc;
 
 /// Each field of the form as it was understood, with the answer if all were.
-struct Question {
+struct Form {
     framework: Result<Option<FrameworkId>, LookupError>,
     role: Result<RolePath, LookupError>,
     size: Result<Option<Size>, String>,
@@ -40,30 +40,30 @@ pub fn FitPage() -> impl IntoView {
 #[component]
 fn WillItFit() -> impl IntoView {
     let (router, asked) = (use_router(), use_params::<params::Fit>());
-    let question = derive(move |snapshot| ask(snapshot, &asked.read()));
+    let form = derive(move |snapshot| ask(snapshot, &asked.read()));
     let frameworks = show(|Snapshot { cluster, .. }| {
         let live = cluster.live_frameworks().map(|(id, one)| option(framework_key(cluster, id), &one.label));
         [option("", "Any framework")].into_iter().chain(live).collect_vec()
     });
-    let framework = question.show(|snapshot, question| match question.framework {
+    let framework = form.show(|snapshot, form| match form.framework {
         Ok(Some(id)) => framework_key(&snapshot.cluster, id).to_owned(),
         _ => String::new(),
     });
     let roles = show(|snapshot| snapshot.cluster.roles.iter().map(|role| role.name.clone()).collect_vec());
     view! {
-        <Heading answer=question.show(|snapshot, question| answer(snapshot, question)) />
+        <Heading answer=form.show(|snapshot, form| answer(snapshot, form)) />
         <div class="card grid gap-4 p-4.5 sm:grid-cols-[2fr_1fr_auto]">
             <label class="labelled">
                 "Size of one task"
                 <TextField label="Size of one task" placeholder="cpus:8;mem:32GiB" value=part(asked, |asked| asked.resources.clone())
-                    error=question.show(|_, question| question.size.as_ref().err().cloned())
+                    error=form.show(|_, form| form.size.as_ref().err().cloned())
                     on_input=move |resources| router.amend(Destination::here(params::Fit { resources, ..asked.get_untracked() })) />
             </label>
             <label class="labelled">
                 "Role"
                 <TextField label="Role" placeholder=move || if framework.read().is_empty() { "*" } else { "its first role" }
                     value=part(asked, |asked| asked.role.clone()) suggestions=roles
-                    error=question.show(|_, question| question.role.as_ref().err().map(ToString::to_string))
+                    error=form.show(|_, form| form.role.as_ref().err().map(ToString::to_string))
                     on_input=move |role| router.amend(Destination::here(params::Fit { role, new_role: false, ..asked.get_untracked() })) />
             </label>
             <label class="labelled">
@@ -72,17 +72,17 @@ fn WillItFit() -> impl IntoView {
                     on_change=move |name| router.go(Destination::here(params::Fit { framework: Some(name), ..asked.get_untracked() })) />
             </label>
         </div>
-        <When holds=question.show(|_, question| question.role.as_ref().is_err_and(|error| !error.choices.is_empty()))>
+        <When holds=form.show(|_, form| form.role.as_ref().is_err_and(|error| !error.choices.is_empty()))>
             <Link class="button w-fit" to=move || Destination::here(params::Fit { new_role: true, ..asked.get() })>"I mean a new role"</Link>
         </When>
-        <Found value=question.filter_map(|_, question| question.fit.clone()) let:fit><Places fit /></Found>
+        <Found value=form.filter_map(|_, form| form.fit.clone()) let:fit><Places fit /></Found>
     }
 }
 
 #[component]
 fn Places(fit: Derived<Arc<Fit>>) -> impl IntoView {
     let notes = fit.show(|snapshot, fit| {
-        let assumptions = snapshot.cluster.coverage.assumptions().into_iter().map(Sentence::from);
+        let assumptions = snapshot.cluster.coverage.assumptions().into_iter().map(PageText::from);
         fit.notes.iter().map(|note| prose(snapshot, note.clone())).chain(assumptions).collect_vec()
     });
     view! {
@@ -102,9 +102,9 @@ fn Places(fit: Derived<Arc<Fit>>) -> impl IntoView {
 #[derive(Clone, PartialEq)]
 struct Stage {
     key: String,
-    why: Sentence,
+    why: PageText,
     bar: Bar,
-    dropped: Sentence,
+    dropped: PageText,
 }
 
 #[component]
@@ -113,9 +113,9 @@ fn WhyNot(fit: Derived<Arc<Fit>>) -> impl IntoView {
     let largest = fit.show(move |Snapshot { cluster, .. }, fit| {
         let offer = |size: &Quantities| {
             let to = Destination::here(params::Fit { resources: cluster.syntax(size.iter()), ..asked.get() });
-            sentence!["The largest size that Mesos has room for is ", link(to, cluster.say_all(size)), "."]
+            page_text!["The largest size that Mesos has room for is ", link(to, cluster.say_all(size)), "."]
         };
-        Sentence::from(fit.largest.as_ref().map(offer))
+        PageText::from(fit.largest.as_ref().map(offer))
     });
     view! {
         <Card title="Where agents drop out">
@@ -151,7 +151,7 @@ fn stages(snapshot: &Snapshot, fit: &Fit) -> Vec<Stage> {
     fit.blockers.iter().map(stage).collect()
 }
 
-fn ask(Snapshot { cluster, .. }: &Snapshot, asked: &params::Fit) -> Question {
+fn ask(Snapshot { cluster, .. }: &Snapshot, asked: &params::Fit) -> Form {
     let framework = asked.framework.as_ref().map(|name| find_framework(cluster, name)).transpose();
     let role =
         find_or_imagine_role(cluster, role_name(cluster, asked, framework.clone().ok().flatten()), asked.new_role);
@@ -160,7 +160,7 @@ fn ask(Snapshot { cluster, .. }: &Snapshot, asked: &params::Fit) -> Question {
         (Ok(framework), Ok(role), Ok(Some(size))) => Some(Arc::new(fit(cluster, role.clone(), *framework, size))),
         _ => None,
     };
-    Question { framework, role, size, fit }
+    Form { framework, role, size, fit }
 }
 
 fn role_name<'a>(cluster: &'a Cluster, asked: &'a params::Fit, framework: Option<FrameworkId>) -> &'a str {
@@ -171,15 +171,15 @@ fn role_name<'a>(cluster: &'a Cluster, asked: &'a params::Fit, framework: Option
     }
 }
 
-fn answer(snapshot: &Snapshot, question: &Question) -> Answer {
-    match question {
-        Question { framework: Ok(framework), role: Ok(role), size: Ok(Some(size)), fit: Some(fit) } => {
+fn answer(snapshot: &Snapshot, form: &Form) -> Answer {
+    match form {
+        Form { framework: Ok(framework), role: Ok(role), size: Ok(Some(size)), fit: Some(fit) } => {
             let whose = framework.map(|id| text![", for ", id]).unwrap_or_default();
             let task = text!["One task is ", snapshot.cluster.say_all(&size.amounts), " in role ", role.text(), whose];
             let sources = fit.sources().map(|sources| format!(" {sources}")).unwrap_or_default();
             Answer::new(fit.headline(), prose(snapshot, text![task, ". Outstanding offers count as free.", sources]))
         }
-        Question { framework: Err(error), .. } => Answer::new("Will it fit?", error.to_string()),
+        Form { framework: Err(error), .. } => Answer::new("Will it fit?", error.to_string()),
         _ => Answer::new(
             "Will it fit?",
             "Give the size of one task, such as cpus:8;mem:32GiB, and a role or a framework. For port 80, add ports:[80].",

@@ -17,20 +17,30 @@ mod tasks;
 mod timeline;
 mod unknown;
 
+use crate::components::lazy::{Lazy, code};
 use leptos::prelude::*;
-use logic::routing::Page;
+use queries::routing::Page;
 
 #[component]
 pub fn PageView(page: Page) -> impl IntoView {
+    match page {
+        Page::Overview => view! { <overview::OverviewPage /> }.into_any(),
+        Page::Agents => view! { <agents::AgentsPage /> }.into_any(),
+        Page::Unknown(path) => view! { <unknown::UnknownPage path /> }.into_any(),
+        page => view! { <Lazy code=code!(load_pages: Page => later_page) argument=page /> }.into_any(),
+    }
+}
+
+/// All but those of [`Page::comes_first`].
+fn later_page(page: Page) -> AnyView {
     let draw: fn(String) -> AnyView = match page {
-        Page::Overview => |_| view! { <overview::OverviewPage /> }.into_any(),
         Page::Findings => |_| view! { <findings::FindingsPage /> }.into_any(),
         Page::Exclusions => |_| view! { <exclusions::ExclusionsPage /> }.into_any(),
         Page::Roles => |_| view! { <roles::RolesPage /> }.into_any(),
         Page::Role(_) => |name| view! { <roles::RolePage name /> }.into_any(),
         Page::Reservations => |_| view! { <reservations::ReservationsPage /> }.into_any(),
         Page::Allocations => |_| view! { <allocations::AllocationsPage /> }.into_any(),
-        Page::Agents => |_| view! { <agents::AgentsPage /> }.into_any(),
+
         Page::Agent(_) => |name| view! { <agents::AgentPage name /> }.into_any(),
         Page::Frameworks => |_| view! { <frameworks::FrameworksPage /> }.into_any(),
         Page::Framework(_) => |name| view! { <frameworks::FrameworkPage name /> }.into_any(),
@@ -42,7 +52,7 @@ pub fn PageView(page: Page) -> impl IntoView {
         Page::Timeline => |_| view! { <timeline::TimelinePage /> }.into_any(),
         Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),
         Page::Source => |_| view! { <source::SourcePage /> }.into_any(),
-        Page::Unknown(path) => return view! { <unknown::UnknownPage path /> }.into_any(),
+        Page::Overview | Page::Agents | Page::Unknown(_) => |_| ().into_any(),
     };
     // A browser compiles each function on its first call. Inlined here, all pages would be compiled to show one.
     std::hint::black_box(draw)(page.item().unwrap_or_default().to_owned())

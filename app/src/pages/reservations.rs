@@ -12,15 +12,15 @@ use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Paint;
-use logic::routing::params::{Pictured, Reservations};
-use logic::routing::{Destination, ReservationOwner};
-use logic::sentence::{Sentence, link, prose};
+use logic::page_text::{PageText, link, prose};
 use model::cluster::{NameId, PORTS, Part};
 use model::gates::Analysis;
 use model::order::Ordered;
 use model::rollups::{Balance, Entry, ledger};
 use model::snapshot::Snapshot;
 use model::words::{Scale, Text, agree, count, plural};
+use queries::routing::params::{Pictured, Reservations};
+use queries::routing::{Destination, ReservationOwner};
 
 const MOST_BARS: usize = 10;
 
@@ -75,7 +75,7 @@ fn UsedAgainstIdle(all: Derived<Vec<Entry>>) -> impl IntoView {
     let rows = holdings
         .show(move |snapshot, all| bars(snapshot, all, pictured_resource(snapshot, &pictured.read()), &asked.read()));
     let rest = holdings.show(|_, all| {
-        Sentence::from((all.len() > MOST_BARS).then(|| format!("The largest {MOST_BARS} of {}.", count(all.len()))))
+        PageText::from((all.len() > MOST_BARS).then(|| format!("The largest {MOST_BARS} of {}.", count(all.len()))))
     });
     let chips = move || {
         let grouped = |by| Destination::here(Reservations { by, only: None, ..asked.get() });

@@ -6,7 +6,7 @@ use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Wra
 use crate::components::prose::Bullets;
 use crate::data::{show, use_data};
 use leptos::prelude::*;
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use logic::source::Source;
 use model::cluster::{Coverage, Part};
 use model::snapshot::Snapshot;
@@ -30,7 +30,7 @@ pub fn SourcePage() -> impl IntoView {
 #[component]
 fn Remarks(title: &'static str, lines: fn(&Coverage) -> Vec<String>) -> impl IntoView {
     let lines =
-        show(move |snapshot| lines(&snapshot.cluster.coverage).into_iter().map(Sentence::from).collect::<Vec<_>>());
+        show(move |snapshot| lines(&snapshot.cluster.coverage).into_iter().map(PageText::from).collect::<Vec<_>>());
     view! { <When holds=move || !lines.read().is_empty()><Card title><Bullets lines /></Card></When> }
 }
 
@@ -83,13 +83,13 @@ fn answer(status: &Status, coverage: &Coverage) -> Answer {
 
 fn master(snapshot: &Snapshot, status: &Status) -> Vec<Fact> {
     let (cluster, master) = (&snapshot.cluster, &snapshot.cluster.master);
-    let known = |text: Option<String>| Sentence::from(text).or_muted("unknown");
+    let known = |text: Option<String>| PageText::from(text).or_muted("unknown");
     let no_region = cluster.knows(Part::MasterRegion).then(|| "none".to_owned());
     vec![
         ("Version", known(master.version.clone())),
         ("Address", known(master.url.clone())),
         ("Region", known(master.region.clone().or(no_region))),
-        ("Elected", Sentence::from(master.elected.map(|time| prose(snapshot, Span::Time(time)))).or_muted("unknown")),
+        ("Elected", PageText::from(master.elected.map(|time| prose(snapshot, Span::Time(time)))).or_muted("unknown")),
         ("Minimum offer", known(cluster.knows(Part::Flags).then(|| cluster.say_minimum(&cluster.policy.minimum)))),
         ("Read at", known(status.read_at.map(utc))),
     ]

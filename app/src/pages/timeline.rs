@@ -3,24 +3,26 @@
 use crate::components::controls::{ResourceSelect, pictured_resource};
 use crate::components::flow::{Present, When};
 use crate::components::history::{
-    Charts, EventList, FindingBars, Marks, Recalled, Ruler, event_rows, provide_scale, use_timeline,
+    Charts, EventList, FindingBars, Marks, Recalled, Ruler, event_rows, provide_scale, timeline_of,
 };
 use crate::components::layout::{Answer, Card, Heading, Loading, Wrapped};
 use crate::components::links::{Chip, Chips, Link};
 use crate::components::prose::{Empty, Footnote};
+use crate::data::use_answer;
 use crate::data::{show, use_data};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{AtMoment, Difference, Pictured, Range, Since};
-use logic::routing::{Destination, Page};
-use logic::sentence::{Sentence, link};
-use logic::{chart, links};
+use logic::chart;
+use logic::page_text::{PageText, link};
 use model::diff::Topic;
 use model::history::{CHARTED, Series, Timeline};
 use model::moment::{Moment, TypedTime};
 use model::status::Origin;
-use model::words::{Sort, agree, count, duration, plural, sentence, utc_exact};
+use model::words::{Sort, agree, count, duration, plural, utc_exact};
+use queries::links;
+use queries::routing::params::{AtMoment, Difference, Pictured, Range, Since};
+use queries::routing::{Destination, Page};
 
 const RANGES: [(&str, i64); 5] =
     [("15 minutes", 15), ("hour", 60), ("6 hours", 360), ("day", 1440), ("7 days", 10_080)];
@@ -35,18 +37,15 @@ const NOT_A_READER: &str = " You see only what the server has kept in memory whi
 #[component]
 pub fn TimelinePage() -> impl IntoView {
     let (data, range) = (use_data(), use_params::<Range>());
-    let timeline = use_timeline(move || (range.get(), None));
-    let fault = move || match timeline.get() {
-        _ if !data.status.read().has_history => Some(NO_HISTORY.to_owned()),
-        outcome => outcome?.err().map(|why| sentence(&why)),
-    };
+    let timeline = use_answer(move || timeline_of(range.get(), None));
+    let fault = move || if data.status.read().has_history { timeline.refusal() } else { NO_HISTORY.into() };
     let without = move || {
         view! {
-            <Heading answer=move || Answer::new(if fault().is_some() { "There is no timeline to show" } else { "Timeline" }, fault()) />
-            <When holds=move || fault().is_none()><Loading what="Reading the history…" /></When>
+            <Heading answer=move || Answer::new(if !fault().is_empty() { "There is no timeline to show" } else { "Timeline" }, fault()) />
+            <When holds=move || fault().is_empty()><Loading what="Reading the history…" /></When>
         }
     };
-    view! { <Present value=move || timeline.get()?.ok() fallback=without let:timeline><Story timeline range /></Present> }
+    view! { <Present value=move || timeline.latest() fallback=without let:timeline><Story timeline range /></Present> }
 }
 
 #[component]
@@ -61,7 +60,7 @@ fn Story(timeline: Memo<Recalled>, range: Memo<Range>) -> impl IntoView {
     });
     let uncharted = show(move |snapshot| {
         let is_charted = CHARTED.contains(&pictured_resource(snapshot, &pictured.read()));
-        Sentence::from((!is_charted).then_some("The history has charts of CPU, memory, disk and GPUs only."))
+        PageText::from((!is_charted).then_some("The history has charts of CPU, memory, disk and GPUs only."))
     });
     let changes = move || {
         let Timeline { range, first_moment, .. } = **timeline.read();
@@ -71,13 +70,13 @@ fn Story(timeline: Memo<Recalled>, range: Memo<Range>) -> impl IntoView {
     };
     let how = move || {
         let opens = if data.can_travel() { " Click, or press Enter, to open that moment." } else { "" };
-        Sentence::from(format!(
+        PageText::from(format!(
             "Point at a chart, or use the arrow keys, to read its values. Drag, or press +, to zoom in.{opens} \
              Hatched time was not observed."
         ))
     };
     let no_findings =
-        move || Sentence::from(timeline.read().findings.is_empty().then_some("No finding was recorded in this range."));
+        move || PageText::from(timeline.read().findings.is_empty().then_some("No finding was recorded in this range."));
     view! {
         <Heading answer=move || answer(&timeline.read(), data.origin.get(), data.status.read().is_outside_history_readers)>
             <Present value=changes let:to><Link class="button" to>"Compare start and end"</Link></Present>
@@ -115,7 +114,7 @@ fn Things(title: &'static str, sort: Sort, timeline: Memo<Recalled>) -> impl Int
             agree(number, "has", "have"),
             agree(number, "its", "their")
         );
-        Sentence::from((number > 0).then_some(said))
+        PageText::from((number > 0).then_some(said))
     };
     view! {
         <When holds=move || !charts.read().is_empty()><Card title><Ruler /> <Charts charts /> <Footnote text=more /></Card></When>
@@ -149,7 +148,7 @@ fn Events(timeline: Memo<Recalled>) -> impl IntoView {
         number if number > most() || timeline.read().has_more_events => {
             "These are the latest. Choose a topic or zoom in for more, or list them all with offerscope history.".into()
         }
-        _ => Sentence::default(),
+        _ => PageText::default(),
     };
     view! {
         <Card title="Events" aside=move || view! { <Chips chips /> }>

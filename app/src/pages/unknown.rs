@@ -1,7 +1,7 @@
 use crate::components::layout::{Answer, Heading, Wrapped};
 use crate::components::links::{Chip, Chips};
 use leptos::prelude::*;
-use logic::routing::Page;
+use queries::routing::Page;
 
 /// An address that leads nowhere.
 #[component]

@@ -5,7 +5,7 @@ use super::place::Place;
 use crate::host;
 use leptos::ev;
 use leptos::prelude::*;
-use logic::routing::{Destination, Params, Route};
+use queries::routing::{Destination, Params, Route};
 use std::collections::HashMap;
 use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};

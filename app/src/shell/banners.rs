@@ -8,20 +8,20 @@ use crate::data::{Data, FileActivity, Polling, use_data};
 use crate::router::use_router;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::AtMoment;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::source::Source;
 use model::moment::Moment;
 use model::status::{PartState, PartStatus};
 use model::words::{duration, sentence};
+use queries::routing::Destination;
+use queries::routing::params::AtMoment;
 
 #[component]
 pub fn Banners() -> impl IntoView {
     view! { <TimeTravel /> <Staleness /> <FileNotices /> <OtherMoment /> <PartialView /> }
 }
 
-fn text(said: impl Fn() -> Option<String> + Send + Sync + 'static) -> Memo<Sentence> {
+fn text(said: impl Fn() -> Option<String> + Send + Sync + 'static) -> Memo<PageText> {
     Memo::new(move |_| said().into())
 }
 

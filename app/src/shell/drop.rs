@@ -6,8 +6,8 @@ use crate::host;
 use crate::router::use_router;
 use leptos::ev::{self, DragEvent};
 use leptos::prelude::*;
-use logic::routing::Page;
 use logic::source::Source;
+use queries::routing::Page;
 
 #[component]
 pub fn DropZone() -> impl IntoView {

@@ -7,7 +7,7 @@ use crate::components::layout::Facts;
 use leptos::ev;
 use leptos::html::Dialog;
 use leptos::prelude::*;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 
 const ON_HOVER: usize = 4;
 const TERMS: [(&str, &str); 12] = [
@@ -60,7 +60,7 @@ pub fn Glossary() -> impl IntoView {
                     <h2 class="text-lg font-semibold">"Mesos in plain words"</h2>
                     <Button on_click=close>"Close"</Button>
                 </div>
-                <When holds=was_opened><Facts facts=TERMS.map(|(name, meaning)| (name, Sentence::from(meaning))).to_vec() /></When>
+                <When holds=was_opened><Facts facts=TERMS.map(|(name, meaning)| (name, PageText::from(meaning))).to_vec() /></When>
             </dialog>
         </div>
     }

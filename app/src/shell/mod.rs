@@ -13,7 +13,7 @@ mod tour;
 mod waiting;
 
 use crate::components::flow::{Present, part};
-use crate::data::{Data, Jobs, Polling, use_data};
+use crate::data::{Data, Jobs, Polling, ReadOf, use_answer, use_data};
 use crate::router::{Router, keep_focus_within, reveal, use_params, use_router};
 use banners::Banners;
 use drop::DropZone;
@@ -21,9 +21,9 @@ use freshness::Freshness;
 use itertools::Itertools;
 use leptos::html::Main;
 use leptos::prelude::*;
-use logic::routing::params::AtMoment;
 use logic::source::Source;
 use outlet::{LongWork, Outlet};
+use queries::routing::params::AtMoment;
 use search::Search;
 use sidebar::Sidebar;
 use std::time::Duration;
@@ -41,7 +41,8 @@ pub fn App() -> impl IntoView {
     provide_context(jobs);
     provide_context(polling);
     let when = use_params::<AtMoment>();
-    polling.want_moment(move || Some(when.read().at));
+    // `Data` shows a past moment once it is here.
+    use_answer(move || Some(ReadOf(Source::Server(when.read().at))).filter(|read| read.0.is_past()));
     if data.main == Source::Embedded {
         data.open_embedded()
     } else {

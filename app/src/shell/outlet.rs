@@ -33,7 +33,7 @@ fn ProgressBar(progress: Memo<Progress>) -> impl IntoView {
     view! {
         <p role="progressbar" aria-label=part(progress, |progress| progress.doing)
             aria-valuenow=part(progress, |progress| progress.percent)
-            class="card fixed bottom-5 left-1/2 z-40 grid w-56 -translate-x-1/2 gap-2 px-3.5 py-2.5 shadow-lg print:hidden">
+            class="card after-a-moment fixed bottom-5 left-1/2 z-40 grid w-56 -translate-x-1/2 gap-2 px-3.5 py-2.5 shadow-lg print:hidden">
             {part(progress, |progress| format!("{}…", progress.doing))}
             {move || {
                 let bar = Bar::new([(Paint::Allocated, progress.read().percent.into())], 100);

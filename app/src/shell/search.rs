@@ -9,14 +9,16 @@ use itertools::Itertools;
 use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
-use logic::links;
-use logic::routing::params::{Allocations, Tasks};
-use logic::routing::{Page, Route};
 use model::cluster::Cluster;
 use model::history::Gone;
 use model::search::{Hit, Target, search};
-use model::tasks::{Question, Reply, TaskHit, TaskTarget};
+use model::tasks::{TaskHit, TaskTarget};
 use model::words::utc_exact;
+use queries::links;
+use queries::routing::params::{Allocations, Tasks};
+use queries::routing::{Page, Route};
+use queries::tab::server::SearchTasks;
+use std::sync::Arc;
 
 const NOTHING: &str =
     "Nothing matches. Try a host, a task, an id, rack:r1, state:draining, a principal, a label or a volume.";
@@ -35,14 +37,11 @@ pub fn Search() -> impl IntoView {
     let (data, router, field) = (use_data(), use_router(), NodeRef::<Input>::new());
     let (typed, is_focused) = (RwSignal::new(String::new()), RwSignal::new(false));
     let is_open = Memo::new(move |_| is_focused.get() && !typed.read().trim().is_empty());
-    let question = Memo::new(move |_| is_open.get().then(|| Question::Search(typed.get())));
-    let reply = use_answer(move || question.get(), None);
+    let searched = use_answer(move || is_open.get().then(|| SearchTasks(typed.get())));
     // `None` until the tasks have been searched for just what is typed.
-    let task_hits =
-        Memo::new(move |_| match reply.get().filter(|(asked, _)| Some(asked) == question.read().as_ref())? {
-            (_, Reply::Search(hits)) => Some(hits),
-            _ => Some(Vec::new()),
-        });
+    let task_hits = Memo::new(move |_| {
+        (!searched.is_awaited()).then(|| searched.get().map(Arc::unwrap_or_clone).unwrap_or_default())
+    });
     let gone = use_gone(move || is_open.get().then(|| typed.get()));
     let hits = Memo::new(move |_| {
         let Some(contents) = data.contents.get().filter(|_| is_open.get()) else { return Vec::new() };

@@ -7,11 +7,11 @@ use crate::data::{Polling, use_data};
 use crate::host;
 use crate::router::{focus_page, use_router};
 use leptos::prelude::*;
-use logic::routing::{Destination, Page};
 use model::cluster::Part;
 use model::findings::Severity;
 use model::snapshot::Snapshot;
 use model::words::count;
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn Sidebar() -> impl IntoView {

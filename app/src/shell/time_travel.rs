@@ -7,14 +7,14 @@ use crate::data::use_data;
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::params::AtMoment;
-use logic::routing::{Destination, Page};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::source::Source;
 use model::cluster::Timestamp;
 use model::moment::{Moment, TypedTime};
 use model::status::Origin;
 use model::words::utc_exact;
+use queries::routing::params::AtMoment;
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn TimeTravel() -> impl IntoView {
@@ -38,7 +38,7 @@ pub fn TimeTravel() -> impl IntoView {
         }
     };
     view! {
-        <Notice tone=Tone::Warn lead="The time in the address is ignored." text=move || Sentence::from(ignored()) />
+        <Notice tone=Tone::Warn lead="The time in the address is ignored." text=move || PageText::from(ignored()) />
         <When holds=move || data.source.get().is_past()><Banner /></When>
     }
 }

@@ -2,21 +2,22 @@
 
 use crate::components::flow::{Afresh, Present, When, part};
 use crate::components::layout::Notice;
+use crate::components::lazy::{Lazy, code};
 use crate::components::links::Link;
-use crate::data::{use_data, use_history};
+use crate::data::{use_answer, use_data};
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
-use logic::links;
 use logic::look::Tone;
-use logic::routing::params::{self, Allocations, AtMoment, Findings, Work, WorkList};
-use logic::routing::{Destination, Page, Route, WorkKind};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::source::Source;
 use model::cluster::Cluster;
-use model::history::{Inquiry, Outcome};
 use model::moment::Moment;
 use model::status::Origin;
 use model::tour::{Material, Scene, Subject, itinerary, stop};
+use queries::links;
+use queries::routing::params::{self, Allocations, AtMoment, Findings, Work, WorkList};
+use queries::routing::{Destination, Page, Route, WorkKind};
+use queries::tab::server::RecallTimeline;
 
 #[derive(Clone, PartialEq)]
 struct Progress {
@@ -50,10 +51,11 @@ pub fn Tour() -> impl IntoView {
             && route.read().page == Page::Overview
     };
     let source = Memo::new(move |_| toured(data.source.get(), data.main));
+    let underway = || code!(load_tour: Source => |source| view! { <Underway source /> }.into_any());
     view! {
         <When holds=invites><Invitation /></When>
         <When holds=is_on>
-            <Afresh on=move || format!("{:?}", source.get())><Underway source=source.get_untracked() /></Afresh>
+            <Afresh on=move || format!("{:?}", source.get())><Lazy code=underway() argument=source.get_untracked() /></Afresh>
         </When>
     }
 }
@@ -66,20 +68,19 @@ fn toured(shown: Source, main: Source) -> Source {
 #[component]
 fn Underway(source: Source) -> impl IntoView {
     let (data, asked) = (use_data(), use_params::<params::Tour>());
-    let recalled = use_history(|| Some(Inquiry::Timeline { from: None, to: None, of: None }));
+    let recalled = use_answer(|| Some(RecallTimeline::default()));
     let material = Memo::new(move |_| {
         let status = data.status_of(source)?;
-        let timeline = match recalled.get() {
-            Some((_, Outcome::Timeline(timeline))) => Some(timeline),
-            None if status.has_history && data.status.read().has_history => return None,
-            _ => None,
-        };
+        if recalled.is_awaited() && status.has_history && data.status.read().has_history {
+            return None;
+        }
+        let timeline = recalled.get();
         let later = data.contents_of(Source::Server(Moment::Failover)).filter(|_| status.origin == Origin::Demo);
         (later.is_some() || status.origin != Origin::Demo).then_some((data.contents_of(source)?, timeline, later))
     });
     let progress = Memo::new(move |last: Option<&Option<(Vec<Subject>, Option<Progress>)>>| {
         let (contents, timeline, later) = material.get()?;
-        let after_failover = later.as_ref().map(|later| &*later.snapshot);
+        let after_failover = later.as_ref().map(|later| &**later.snapshot);
         let material = Material { snapshot: &contents.snapshot, timeline: timeline.as_deref(), after_failover };
         // The stops are chosen once, so that they keep their numbers while the cluster moves.
         let subjects = last.cloned().flatten().map_or_else(|| itinerary(material), |(subjects, _)| subjects);
@@ -117,7 +118,7 @@ fn Invitation() -> impl IntoView {
     view! {
         <div class="print:hidden">
             <Notice tone=Tone::Accent lead="This is a recording of a real Mesos cluster."
-                text=Sentence::from("Its clock is the recording's, and nothing here is live.")>
+                text=PageText::from("Its clock is the recording's, and nothing here is live.")>
                 <Link class="button-primary" to=start_of_tour()>"Take the five-minute tour"</Link>
             </Notice>
         </div>

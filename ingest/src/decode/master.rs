@@ -46,7 +46,7 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
     }
     let number = version.as_deref().and_then(version_number);
     let policy = &mut builder.cluster.policy;
-    policy.guarantee_is_limit = number.is_some_and(|number| number < (1, 9));
+    policy.is_before_1_9 = number.is_some_and(|number| number < (1, 9));
     policy.quota_counts_children = number.is_none_or(|number| number >= (1, 8));
     policy.has_constraints = policy.has_constraints.or(number.map(|number| number >= (1, 11)));
     if number.is_none() {

@@ -65,11 +65,11 @@ pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError>
 
     let Cluster { roles, policy, master, .. } = &mut builder.cluster;
     if master.version.is_none() {
-        policy.guarantee_is_limit = !has_limits && roles.iter().any(|role| role.quota.is_set());
+        policy.is_before_1_9 = !has_limits && roles.iter().any(|role| role.quota.is_set());
     }
     for role in roles {
         role.weight = role.weight.or(weights.is_ok().then_some(1.0));
-        if policy.guarantee_is_limit {
+        if policy.guarantee_is_limit() {
             role.quota.limit = role.quota.guarantee.iter().collect();
         }
     }

@@ -52,10 +52,10 @@ pub fn safe_message(message: &str) -> String {
 /// `key` is what the value is called, if anything. The logins of URLs must have been taken out.
 pub(super) fn start_of_secret(key: Option<&str>, value: &str) -> Option<usize> {
     // Most values are short names, in which nothing can hide.
-    let is_short_name = value.len() < 8 || (value.len() < SHORTEST_ENCODED && value.chars().all(is_in_name));
+    let is_short_name = value.len() < SHORTEST_ENCODED && value.chars().all(is_in_name);
     match key {
         Some(key) if looks_secret(key) && !is_among(value, SWITCHES) && !is_plain_place(key, value) => Some(0),
-        _ if is_short_name && value.chars().all(is_in_name) => None,
+        _ if is_short_name => None,
         Some(key) if names_an_identifier(key) => {
             Text { text: value, encodings: 0, may_be_random: true }.start_of_secret()
         }

@@ -1,5 +1,6 @@
 //! Secrets that are known by their own look, whatever they are called.
 
+use super::urls::is_digest;
 use super::words::{is_among, is_in_name, runs, words_of};
 
 const SHORTEST_RANDOM: usize = 16;
@@ -86,10 +87,10 @@ pub fn start_of_login(text: &str) -> Option<usize> {
     runs(text, is_in_login).find_map(|(start, word)| {
         let (start, word) = word.rfind("://").map_or((start, word), |at| (start + at + 3, &word[at + 3..]));
         let (login, host) = word.split_once('@')?;
-        let is_pinned = |hash: &&str| host.starts_with(*hash) && !host.contains('@');
+
         let is_version = host.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit())
             && !host.contains([':', '/']);
-        if host.is_empty() || login.ends_with(':') || ["sha256:", "sha384:", "sha512:"].iter().any(is_pinned) {
+        if host.is_empty() || login.ends_with(':') || (is_digest(host) && !host.contains('@')) {
             return None;
         }
         let sign = match (login.find(':'), login.split('/').collect::<Vec<_>>().as_slice()) {

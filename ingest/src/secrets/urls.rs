@@ -21,7 +21,6 @@ pub(super) fn with_url_credentials_as<'t>(text: &'t str, stand_in: &str) -> Cow<
 
 /// A password may itself hold a slash or an `@`, so the last `@` ends it, unless that pins an image to a digest.
 fn end_of_credentials(place: &str) -> Option<usize> {
-    let is_digest = |rest: &str| ["sha256:", "sha384:", "sha512:"].iter().any(|hash| rest.starts_with(hash));
     let end = place.rmatch_indices('@').map(|(at, _)| at + 1).find(|&end| !is_digest(&place[end..]))?;
     // With no colon there is no password, and an `@` after a slash is part of the path.
     let before = &place[..end];
@@ -35,6 +34,11 @@ pub fn safe_web_address(address: &str) -> Option<String> {
     let is_web = ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
     let is_plain = !place.is_empty() && !place.contains(|letter: char| letter.is_whitespace() || letter.is_control());
     (is_web && is_plain).then(|| format!("{}://{place}", scheme.to_ascii_lowercase()))
+}
+
+/// What follows the `@` of an image that is pinned.
+pub(super) fn is_digest(text: &str) -> bool {
+    ["sha256:", "sha384:", "sha512:"].iter().any(|hash| text.starts_with(hash))
 }
 
 #[cfg(test)]

@@ -25,14 +25,14 @@ pub struct Trimmer {
 
 /// One reply of a read, with the cluster that was decoded from that read.
 #[derive(Clone, Copy)]
-pub struct Reply<'a> {
+pub struct Untrimmed<'a> {
     pub endpoint: Endpoint,
     pub body: &'a Body,
     pub replies: &'a Replies,
     pub cluster: &'a Cluster,
 }
 
-impl Reply<'_> {
+impl Untrimmed<'_> {
     /// Replies with equal fingerprints are trimmed alike.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
@@ -51,8 +51,8 @@ impl Reply<'_> {
 }
 
 impl Trimmer {
-    pub fn trim(&mut self, reply: Reply, take: &mut dyn FnMut(&[u8])) -> Result<(), Fault> {
-        let Reply { endpoint, body, replies, cluster } = reply;
+    pub fn trim(&mut self, reply: Untrimmed, take: &mut dyn FnMut(&[u8])) -> Result<(), Fault> {
+        let Untrimmed { endpoint, body, replies, cluster } = reply;
         let mut take_all = |text: &str, end: &str| text.split_inclusive(end).for_each(|piece| take(piece.as_bytes()));
         match endpoint {
             Endpoint::Metrics => {

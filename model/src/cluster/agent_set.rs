@@ -1,9 +1,10 @@
 use super::AgentId;
 use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// A set of agents within a scope: the whole cluster, or one agent. Sets that are combined share their scope.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AgentSet {
     first: usize,
     bits: FixedBitSet,
@@ -43,6 +44,10 @@ impl AgentSet {
         self.bits.count_ones(..)
     }
 
+    pub(crate) fn count_differing(&self, other: &Self) -> usize {
+        self.bits.symmetric_difference_count(&other.bits)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bits.is_clear()
     }
@@ -53,6 +58,27 @@ impl AgentSet {
 
     pub fn iter(&self) -> impl Iterator<Item = AgentId> {
         self.bits.ones().map(|bit| AgentId::new(self.first + bit))
+    }
+
+    /// Those from this one on, and then those before it.
+    pub(crate) fn round_from(&self, start: AgentId) -> impl Iterator<Item = AgentId> {
+        const BITS: usize = usize::BITS as usize;
+        let (blocks, bit) = (self.bits.as_slice(), start.index().saturating_sub(self.first));
+        let (first, later) = (bit / BITS, usize::MAX << (bit % BITS));
+        (0..=blocks.len()).filter(|_| !blocks.is_empty()).flat_map(move |step| {
+            let place = (first + step) % blocks.len();
+            let mask = if step == 0 {
+                later
+            } else if step == blocks.len() {
+                !later
+            } else {
+                usize::MAX
+            };
+            let rests = std::iter::successors(Some(blocks[place] & mask), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| AgentId::new(self.first + place * BITS + rest.trailing_zeros() as usize))
+        })
     }
 
     /// The same for equal sets, whatever the width of a machine word.
@@ -97,5 +123,20 @@ impl AgentSet {
     pub fn differing(mut self, other: &Self) -> Self {
         self.bits.symmetric_difference_with(&other.bits);
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_round_meets_each_member_once_from_any_start() {
+        let set = AgentSet::matching(0..200, |agent| agent.index() % 3 != 1);
+        for start in (0..200).map(AgentId::new) {
+            let (before, after): (Vec<_>, Vec<_>) = set.iter().partition(|&agent| agent < start);
+            assert_eq!(set.round_from(start).collect::<Vec<_>>(), [after, before].concat());
+        }
+        assert_eq!(AgentSet::none(0..0).round_from(AgentId::new(0)).count(), 0);
     }
 }

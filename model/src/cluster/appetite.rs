@@ -17,6 +17,8 @@ pub struct Appetite {
 }
 
 impl Appetite {
+    pub const UNKNOWN: Self = Self { least: None, beside_executors: Vec::new() };
+
     /// Without a task to go by, any amount of each will do.
     pub fn least(&self) -> [Milli; 2] {
         self.least.unwrap_or([1, 1])

@@ -67,8 +67,8 @@ pub struct Policy {
     pub max_regex_size: u32,
     pub unshared_names: Vec<String>,
     pub random_order: bool,
-    /// Before Mesos 1.9.
-    pub guarantee_is_limit: bool,
+    /// By its version or, if it gives none, by its quota.
+    pub is_before_1_9: bool,
     /// From Mesos 1.8, what a role's children hold counts against its quota.
     pub quota_counts_children: bool,
     /// From Mesos 1.11.
@@ -99,9 +99,24 @@ impl Default for Policy {
             max_regex_size: 100,
             unshared_names: Vec::new(),
             random_order: false,
-            guarantee_is_limit: false,
+            is_before_1_9: false,
             quota_counts_children: true,
             has_constraints: None,
         }
+    }
+}
+
+impl Policy {
+    /// Limits came with Mesos 1.9.
+    pub fn guarantee_is_limit(&self) -> bool {
+        self.is_before_1_9
+    }
+
+    pub fn can_drain(&self) -> bool {
+        !self.is_before_1_9
+    }
+
+    pub fn can_update_frameworks(&self) -> bool {
+        !self.is_before_1_9
     }
 }

@@ -50,13 +50,9 @@ impl Cluster {
         top.ordered_by_key(|&role| &self.roles[role].name).collect()
     }
 
-    /// Draining came with Mesos 1.9, as limits did, by which a master that gives no version is known.
-    pub(crate) fn can_drain(&self) -> bool {
-        !self.policy.guarantee_is_limit
-    }
-
     pub(crate) fn takes_quota_on(&self, role: &str) -> bool {
-        !role.contains('/') && (role != "*" || !(self.policy.guarantee_is_limit || self.master.is_older_than((1, 10))))
+        !role.contains('/')
+            && (role != "*" || !(self.policy.guarantee_is_limit() || self.master.is_older_than((1, 10))))
     }
 
     pub fn hostname(&self, agent: AgentId) -> &str {
@@ -186,15 +182,17 @@ impl Cluster {
 
     /// One name's part of [`Self::sum`], without what is revocable.
     pub fn firm_amount(&self, bag: BagId, name: NameId) -> Milli {
-        let is_firm = |kind: &Kind| kind.name == name && !kind.traits.revocable;
-        let firm = counted_once(&self.kinds, &self.bags[bag]).filter(|one| is_firm(&self.kinds[one.kind]));
-        firm.fold(0, |sum, one| sum.saturating_add(one.amount))
+        self.amount_of(bag, |kind| kind.name == name && !kind.traits.revocable)
     }
 
     /// One name's part of [`Self::sum`].
     pub fn amount(&self, bag: BagId, name: NameId) -> Milli {
-        let named = counted_once(&self.kinds, &self.bags[bag]).filter(|one| self.kinds[one.kind].name == name);
-        named.fold(0, |sum, one| sum.saturating_add(one.amount))
+        self.amount_of(bag, |kind| kind.name == name)
+    }
+
+    fn amount_of(&self, bag: BagId, counts: impl Fn(&Kind) -> bool) -> Milli {
+        let counted = counted_once(&self.kinds, &self.bags[bag]).filter(|one| counts(&self.kinds[one.kind]));
+        counted.fold(0, |sum, one| sum.saturating_add(one.amount))
     }
 
     /// The ranges or set items of a resource, as Mesos writes them. `None` for a scalar.

@@ -66,15 +66,16 @@ impl TaskState {
     }
 
     /// Follows a task's name: "failed", "was killed", "is running".
-    pub fn as_verb(self) -> String {
+    pub fn as_verb(self, tasks: usize) -> String {
+        let (is, was) = if tasks == 1 { ("is", "was") } else { ("are", "were") };
         match self {
             Self::Finished | Self::Failed => self.label(),
             Self::Error => "had an error".to_owned(),
-            Self::Killing => "is being killed".to_owned(),
-            Self::Killed | Self::Lost | Self::Dropped => format!("was {}", self.label()),
-            Self::GoneByOperator => "was marked gone".to_owned(),
-            Self::Unknown => "is in an unknown state".to_owned(),
-            _ => format!("is {}", self.label()),
+            Self::Killing => format!("{is} being killed"),
+            Self::Killed | Self::Lost | Self::Dropped => format!("{was} {}", self.label()),
+            Self::GoneByOperator => format!("{was} marked gone"),
+            Self::Unknown => format!("{is} in an unknown state"),
+            _ => format!("{is} {}", self.label()),
         }
     }
 

@@ -1,5 +1,6 @@
 use super::{AgentId, Cluster, ExecutorId, FrameworkId, HeldAs, Lists, LoadId, Milli, NameId, Quantities, Resource};
 use super::{Sym, TaskRecord, TaskState, Texts, sum_of};
+use foldhash::HashMap;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +75,31 @@ impl Workload {
         for record in &mut self.records {
             (record.details.message, record.details.labels) = (None, None);
         }
+    }
+
+    /// Only these tasks, with their executors but without their records.
+    pub fn only(&self, is_wanted: impl Fn(&Task) -> bool) -> Self {
+        let mut part = Self::default();
+        let (mut loads, mut executors) = (HashMap::default(), HashMap::default());
+        let mut moved = |placement: Placement, to: &mut Lists<LoadId, Resource>| {
+            let load =
+                *loads.entry(placement.load).or_insert_with(|| to.push(self.loads[placement.load].iter().copied()));
+            Placement { load, ..placement }
+        };
+        for task in self.tasks.iter().filter(|task| is_wanted(task)) {
+            let runner = match task.runner {
+                Runner::Executor(id) => Runner::Executor(*executors.entry(id).or_insert_with(|| {
+                    let one: &Executor = &self.executors[id];
+                    let [id, name] = [one.id, one.name].map(|text| part.texts.push(&self.texts[text]));
+                    part.executors.push(Executor { id, name, placement: moved(one.placement, &mut part.loads), ..*one })
+                })),
+                other => other,
+            };
+            let [id, name] = [task.id, task.name].map(|text| part.texts.push(&self.texts[text]));
+            let placement = moved(task.placement, &mut part.loads);
+            part.tasks.push(Task { id, name, state: task.state, record: None, runner, placement });
+        }
+        part
     }
 
     pub fn placements(&self) -> impl Iterator<Item = &Placement> {

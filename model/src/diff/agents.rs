@@ -5,6 +5,7 @@ use super::change::Topic;
 use super::differ::{Aspect, Differ};
 use super::undo::Undo;
 use crate::cluster::*;
+use crate::cluster::{Milli, counted_once};
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::words::{Sort, Text, Thing, duration, text, utc_exact};
@@ -43,10 +44,13 @@ impl Differ<'_> {
             new: read(new, after),
         };
         let (was, is) = (old.agents[before].state, new.agents[after].state);
-        let state = aspect("state", state_tally(is), |one, id| Some(one.agents[id].state.label().to_lowercase()));
-        if let Some(change) = self.note_aspect(Topic::Agents, &about, state) {
+        let state = || aspect("state", state_tally(is), |one, id| Some(one.agents[id].state.label().to_lowercase()));
+        if let Some(change) = (was != is).then(|| self.note_aspect(Topic::Agents, &about, state())).flatten() {
             let is_known = ![was, is].contains(&AgentState::Recovered);
             change.undo = is_known.then(|| Undo::AgentState { agent: new.mesos_id(after).to_owned(), state: was });
+        }
+        if are_set_up_alike((old, before), (new, after)) {
+            return;
         }
         let others = [
             aspect("hostname", "agents have new hostnames", |one, id| Some(one.hostname(id).to_owned())),
@@ -82,6 +86,23 @@ impl Differ<'_> {
             self.note_aspect(Topic::Agents, &about, aspect);
         }
     }
+}
+
+/// Nearly all are, and this tells so without putting anything in words.
+fn are_set_up_alike(old: (&Cluster, AgentId), new: (&Cluster, AgentId)) -> bool {
+    fn texts((cluster, id): (&Cluster, AgentId)) -> impl Iterator<Item = Option<&str>> {
+        let agent = &cluster.agents[id];
+        let attributes = cluster.attributes_of(id).iter().flat_map(|one| [Some(one.name), Some(one.value.text)]);
+        [Some(agent.hostname), agent.zone, agent.version]
+            .into_iter()
+            .chain(attributes)
+            .map(|text| Some(&cluster.texts[text?]))
+    }
+    fn amounts((cluster, id): (&Cluster, AgentId)) -> impl Iterator<Item = (&str, Milli)> {
+        let resources = counted_once(&cluster.kinds, &cluster.bags[cluster.agents[id].total]);
+        resources.map(|one| (cluster.resource_name(cluster.kinds[one.kind].name), one.amount))
+    }
+    texts(old).eq(texts(new)) && amounts(old).eq(amounts(new))
 }
 
 fn state_tally(state: AgentState) -> &'static str {

@@ -26,33 +26,22 @@ impl Differ<'_> {
             self.note((Topic::Frameworks, Removed), tally, with_roles(old, id), message);
         }
         for id in self.frameworks.added.clone() {
-            if new.frameworks[id].state == FrameworkState::Recovered {
-                let message = text![id, " is known from its agents, but is not back since the failover"];
-                self.note(
-                    (Topic::Frameworks, Added),
+            let (news, tally, is_new) = match new.frameworks[id].state {
+                FrameworkState::Recovered => (
+                    " is known from its agents, but is not back since the failover",
                     state_tally(FrameworkState::Recovered),
-                    with_roles(new, id),
-                    message,
-                );
-                continue;
+                    false,
+                ),
+                // It may also have registered with an earlier leader between the two moments.
+                _ if !self.are_unrelated && !self.has_failed_over() && is_from_earlier_leader(new, id) => {
+                    (" is back after the failover", "frameworks are back after the failover", false)
+                }
+                _ => (" has registered", "frameworks have registered", true),
+            };
+            self.note((Topic::Frameworks, Added), tally, with_roles(new, id), text![id, news]);
+            for subscription in new.frameworks[id].subscriptions.iter().filter(|_| is_new) {
+                self.compare_constraints(id, Some(&Vec::new()), subscription);
             }
-            // It may also have registered with an earlier leader between the two moments.
-            if !self.are_unrelated && !self.has_failed_over() && is_from_earlier_leader(new, id) {
-                let message = text![id, " is back after the failover"];
-                self.note(
-                    (Topic::Frameworks, Added),
-                    "frameworks are back after the failover",
-                    with_roles(new, id),
-                    message,
-                );
-                continue;
-            }
-            let message = text![id, " has registered"];
-            self.note((Topic::Frameworks, Added), "frameworks have registered", with_roles(new, id), message);
-            new.frameworks[id]
-                .subscriptions
-                .iter()
-                .for_each(|one| self.compare_constraints(id, Some(&Vec::new()), one));
         }
         for (before, after) in self.frameworks.pairs.clone() {
             self.compare_framework(before, after);

@@ -32,11 +32,7 @@ impl Differ<'_> {
         for ((framework, state), tasks) in alike {
             let agents = tasks.iter().filter_map(|task| task.agent).unique().collect_vec();
             let names = Text::list(tasks.iter().map(|task| &task.name).unique().map(Text::code));
-            let verb = if tasks.len() == 1 {
-                state.as_verb()
-            } else {
-                state.as_verb().replace("was ", "were ").replace("is ", "are ")
-            };
+            let verb = state.as_verb(tasks.len());
             let places = if agents.is_empty() { text![] } else { text![", on ", Text::list(agents.iter().copied())] };
             let number = plural(tasks.len(), "task");
             let message = text![at_least, number, " of ", framework, " ", verb, ": ", names, places].capitalized();

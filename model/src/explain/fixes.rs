@@ -249,7 +249,7 @@ fn raise_limit(explanation: &Explanation) -> Option<Change> {
     let raised: Quantities = limit.iter().map(|(name, new)| (name, new - old.limit.cap(name))).collect();
     let to = analysis.say_each(raised.iter().map(|(name, _)| (name, limit.cap(name))));
     let said = text!["raise the limit of ", role, " by ", analysis.say_all(&raised), ", to ", to];
-    let guarantee = if analysis.policy.guarantee_is_limit { limit.iter().collect() } else { old.guarantee.clone() };
+    let guarantee = if analysis.policy.guarantee_is_limit() { limit.iter().collect() } else { old.guarantee.clone() };
     (!raised.is_empty()).then_some(Change::Quota(role, Quota { guarantee, limit }, said))
 }
 

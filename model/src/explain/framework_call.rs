@@ -145,7 +145,7 @@ fn framework_call(cluster: &Cluster, id: FrameworkId, real: &Request, edited: &R
         body["offer_constraints"] = json!({"role_constraints": constraints.collect::<Value>()});
     }
     // UPDATE_FRAMEWORK came with Mesos 1.9, and is only for a framework that is connected.
-    let can_update = !cluster.policy.guarantee_is_limit && framework.state.is_connected();
+    let can_update = cluster.policy.can_update_frameworks() && framework.state.is_connected();
     let mut call = call(if can_update { "UPDATE_FRAMEWORK" } else { "SUBSCRIBE" }, body);
     call["framework_id"] = json!({"value": framework.id});
     call

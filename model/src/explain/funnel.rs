@@ -1,6 +1,6 @@
 //! The answer in a sentence, and where the agents drop out.
 
-use super::useless::{Scarcity, Useless, useless};
+use super::useless::{Useless, useless};
 use crate::cluster::{AgentSet, Constraint};
 use crate::gates::{Effect, Explanation, Step, Verdict, Wording, attribute_constraints};
 use crate::order::Ordered;
@@ -58,12 +58,7 @@ pub(crate) fn cause_given(explanation: &Explanation, useless: Option<Useless>) -
             rules
         };
     };
-    let by_quota = (useless.scarcity != Scarcity::InUse).then(|| text![useless.reason(explanation).capitalized(), "."]);
-    Text::sentences([
-        by_quota.unwrap_or_default(),
-        useless.extent(&explanation.case.cluster).into(),
-        withholding(explanation),
-    ])
+    Text::sentences([useless.detail(explanation), withholding(explanation)])
 }
 
 /// What keeps agents from it, or may. It is empty if nothing does.

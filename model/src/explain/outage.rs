@@ -9,16 +9,17 @@ use crate::pace::Pace;
 use crate::words::{Text, agree, count, plural, text};
 use foldhash::HashSet;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+#[derive(Serialize, Deserialize)]
 pub struct Outage {
     pub capacity: Quantities,
     pub reserved: Quantities,
     /// Used or not.
     pub volumes: Vec<LostVolume>,
     pub losses: Vec<Loss>,
-    /// Places in [`Workload::tasks`].
-    pub tasks: Vec<usize>,
+    pub tasks: usize,
     /// The names of which there are several running tasks, all on these agents.
     pub wiped_out: Vec<Portion>,
     /// Volumes that are in use, by tasks that the source does not tell.
@@ -29,7 +30,7 @@ pub struct Outage {
     is_partial: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct LostVolume {
     pub agent: AgentId,
     pub name: Sym,
@@ -37,7 +38,7 @@ pub struct LostVolume {
 }
 
 /// For one framework in one role.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Loss {
     pub framework: FrameworkId,
     pub role: Option<RoleId>,
@@ -127,10 +128,10 @@ pub async fn outage(before: &Running<'_>, after: &Analysis, gone: &AgentSet, pac
     }
 
     let steps = units.values().map(|units| 1 + units.len()).sum();
-    let mut packer = Packer { before: analysis, after, placer: Placer::new(after), pace: &packing, done: 0, steps };
+    let mut mover = Mover { before: analysis, after, placer: Placer::new(after), pace: &packing, done: 0, steps };
     let (zones, mut losses) = (zones_of(analysis, gone), Vec::new());
     for ((framework, role), units) in units {
-        losses.push(packer.loss(framework, role, units.into_values().collect(), &zones).await);
+        losses.push(mover.loss(framework, role, units.into_values().collect(), &zones).await);
     }
     losses.retain(|loss| !loss.amounts.is_empty() || loss.agents.is_some_and(|(before, after)| after < before));
     let lots = || gone.iter().flat_map(|agent| analysis.inventory().on(agent).iter().map(move |lot| (agent, lot)));
@@ -165,7 +166,7 @@ pub async fn outage(before: &Running<'_>, after: &Analysis, gone: &AgentSet, pac
             .into_iter()
             .ordered_by_key(|loss| std::cmp::Reverse((loss.homeless + loss.pinned, loss.tasks)))
             .collect(),
-        tasks,
+        tasks: tasks.len(),
         is_partial: analysis.coverage.partial_view,
     }
 }
@@ -179,7 +180,7 @@ fn zones_of(analysis: &Analysis, gone: &AgentSet) -> Vec<(Sym, AgentSet)> {
 }
 
 /// Hands the lost work of one framework after another to one placer.
-struct Packer<'a> {
+struct Mover<'a> {
     before: &'a Analysis,
     after: &'a Analysis,
     placer: Placer<'a>,
@@ -188,12 +189,7 @@ struct Packer<'a> {
     steps: usize,
 }
 
-impl Packer<'_> {
-    async fn step(&mut self) {
-        self.pace.step(self.done, self.steps).await;
-        self.done += 1;
-    }
-
+impl Mover<'_> {
     async fn loss(
         &mut self,
         framework: FrameworkId,
@@ -213,7 +209,8 @@ impl Packer<'_> {
             homeless: 0,
             is_sure: false,
         };
-        self.step().await;
+        self.pace.step(self.done, self.steps).await;
+        self.done += 1 + units.len();
         let Some(role) = role else { return loss };
         let explain = |analysis| Explanation::new(analysis, Request::of(analysis, framework, role).awake());
         let (before, explanation) = (explain(self.before).open(), explain(self.after));
@@ -228,17 +225,21 @@ impl Packer<'_> {
             return loss;
         }
         // An agent that quota cuts to less than the minimum offer is not offered at all.
-        let hosts = explanation.eligible().without(&explanation.failing(Step::Active)).and(&after).iter().collect_vec();
+        let hosts = explanation.eligible().without(&explanation.failing(Step::Active)).and(&after);
 
         let units =
             units.into_iter().ordered_by_key(|unit| std::cmp::Reverse((unit.amounts.get(CPUS), unit.amounts.get(MEM))));
-        let (mut next, mut too_large) = (0, HashSet::default());
-        for unit in units {
-            self.step().await;
-            let tries = if too_large.contains(&unit.amounts) { 0 } else { hosts.len() };
-            let in_turn = hosts[next..].iter().chain(&hosts[..next]).copied().take(tries);
-            match self.placer.take(explanation.request(), &unit.amounts, in_turn) {
-                Some(steps) => next = (next + steps) % hosts.len(),
+        let (mut next, mut too_large) = (AgentId::new(0), HashSet::default());
+        let standing = self.pace.at(self.done, self.steps);
+        for (placed, unit) in units.enumerate() {
+            standing.light_step(placed, 1).await;
+
+            let is_hopeless = too_large.contains(&unit.amounts);
+            match (!is_hopeless)
+                .then(|| self.placer.take(explanation.request(), &unit.amounts, hosts.round_from(next)))
+                .flatten()
+            {
+                Some(agent) => next = agent,
                 None => {
                     loss.homeless += unit.tasks;
                     too_large.insert(unit.amounts);
@@ -304,7 +305,7 @@ impl Outage {
     pub fn headline(&self, agents: usize) -> Text {
         let volumes =
             (!self.volumes.is_empty()).then(|| format!("; {} would go too", plural(self.volumes.len(), "volume")));
-        let ending = match (self.tasks.len(), self.stuck()) {
+        let ending = match (self.tasks, self.stuck()) {
             (0, _) => text![],
             (_, stuck @ 1..) => text![", and ", count(stuck), " of them would have nowhere to go"],
             _ if !self.anonymous_volumes.is_empty() => ", and some are tied to a volume there".into(),
@@ -316,7 +317,7 @@ impl Outage {
             }
             _ => ", for which Mesos may have room elsewhere".into(),
         };
-        let stopped = text![if self.is_partial { "at least " } else { "" }, plural(self.tasks.len(), "task")];
+        let stopped = text![if self.is_partial { "at least " } else { "" }, plural(self.tasks, "task")];
         text!["Losing ", plural(agents, "agent"), " would stop ", stopped, ending, volumes.unwrap_or_default()]
     }
 }

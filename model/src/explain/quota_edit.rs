@@ -67,7 +67,7 @@ impl QuotaEdit {
         let guarantee = parse_scalars(cluster, &self.guarantee).map(|amounts| amounts.iter().collect::<Quantities>());
         let (guarantee_error, guarantee) =
             (guarantee.clone().err(), guarantee.unwrap_or_else(|_| real.guarantee.clone()));
-        let limit = if cluster.policy.guarantee_is_limit {
+        let limit = if cluster.policy.guarantee_is_limit() {
             Ok(guarantee.iter().collect())
         } else {
             parse_scalars(cluster, &self.limit)
@@ -89,7 +89,7 @@ pub fn say_quota_change(cluster: &Cluster, role: &str, new: &Quota) -> String {
         if old[at] == new[at] { format!("stays {}", old[at]) } else { format!("goes from {} to {}", old[at], new[at]) }
     };
     let limit =
-        if cluster.policy.guarantee_is_limit { String::new() } else { format!(", and its limit {}", change(1)) };
+        if cluster.policy.guarantee_is_limit() { String::new() } else { format!(", and its limit {}", change(1)) };
     format!("The guarantee of {role} {}{limit}.", change(0))
 }
 
@@ -117,7 +117,7 @@ pub fn quota_calls(analysis: &Analysis, role_name: &str, quota: &Quota) -> Quota
             format!("Role {role_name} is not in the master's --roles, so Mesos will refuse this with HTTP 400.")
         }),
     );
-    if !analysis.policy.guarantee_is_limit {
+    if !analysis.policy.guarantee_is_limit() {
         let (guarantees, limits) =
             (scalars_json(analysis, quota.guarantee.iter()), scalars_json(analysis, quota.limit.iter()));
         let config = json!({"role": role_name, "guarantees": guarantees, "limits": limits});
@@ -144,7 +144,7 @@ fn dropped_bounds(cluster: &Cluster, role: RoleId, new: &Quota) -> Option<String
     let limits = old
         .limit
         .iter()
-        .filter(|&(name, _)| new.limit.get(name).is_none() && !cluster.policy.guarantee_is_limit)
+        .filter(|&(name, _)| new.limit.get(name).is_none() && !cluster.policy.guarantee_is_limit())
         .collect_vec();
     let dropped = [("guarantee", guarantees), ("limit", limits)].into_iter().filter(|(_, amounts)| !amounts.is_empty());
     let dropped = dropped
@@ -158,7 +158,7 @@ fn overcommitment(cluster: &Cluster, role: Option<RoleId>, quota: &Quota) -> Opt
         cluster.roles.iter_enumerated().filter(|&(id, _)| Some(id) != role).map(|(_, other)| &other.quota.guarantee);
     let guaranteed: Quantities = others.chain([&quota.guarantee]).sum();
     // Older masters count neither static reservations nor agents that are not active.
-    let is_old = cluster.policy.guarantee_is_limit;
+    let is_old = cluster.policy.guarantee_is_limit();
     let counts = |kind: &Kind| {
         let is_static = cluster.stack(kind.stack).first().is_some_and(|first| first.origin != Origin::Dynamic);
         !(kind.traits.revocable || (is_old && is_static))
@@ -182,7 +182,7 @@ fn excess_use(analysis: &Analysis, role: RoleId, quota: &Quota) -> Option<String
         .map(|(name, _)| (name, consumed(name)))
         .filter(|&(name, amount)| amount > quota.limit.cap(name))
         .collect();
-    (!above.is_empty() && !analysis.policy.guarantee_is_limit).then(|| {
+    (!above.is_empty() && !analysis.policy.guarantee_is_limit()).then(|| {
         format!(
             "Role {} already consumes {}, which is above this limit",
             analysis.roles[role].name,

@@ -5,6 +5,7 @@ use crate::order::Ordered;
 use crate::words::{Text, text};
 use foldhash::HashMap;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// A framework, and the name of its tasks in the workload.
 pub type Name = (FrameworkId, Sym);
@@ -16,7 +17,7 @@ pub struct Replicas<'a> {
 }
 
 /// How many tasks of one name run on some agents, of how many in all.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Portion {
     pub framework: FrameworkId,
     pub name: String,

@@ -47,7 +47,7 @@ pub(crate) fn common_flaw(explanation: &Explanation) -> Option<&'static str> {
 /// Quota cuts every offer alike, so only the agents with something that it does not count need a look.
 fn cut_by_quota(explanation: &Explanation, open: &AgentSet) -> Option<Useless> {
     let (case, room) = (&explanation.case, explanation.case.room());
-    let needs = ESSENTIALS.into_iter().zip(case.appetite().map_or([1, 1], Appetite::least));
+    let needs = ESSENTIALS.into_iter().zip(case.appetite().least());
     let scarce = needs.filter(|&(name, least)| room.cap(name) < least).filter_map(|(name, least)| {
         let is_there = case.cluster.accounts().available.get(name) > room.cap(name);
         let scarcity =
@@ -56,8 +56,8 @@ fn cut_by_quota(explanation: &Explanation, open: &AgentSet) -> Option<Useless> {
     });
     let (name, scarcity) = scarce.min_by_key(|&(name, scarcity)| (room.cap(name), scarcity != Scarcity::Limit))?;
     let mut special = case.with_unrationed();
-    let with_executors = case.appetite().into_iter().flat_map(Appetite::agents_with_executors);
-    with_executors.filter(|agent| case.scope.contains(&agent.index())).for_each(|agent| special.insert(agent));
+    let with_executors = case.appetite().agents_with_executors();
+    with_executors.for_each(|agent| special.insert(agent));
     let is_useful = |agent| match room.cap(name) {
         0 => explanation.flaw(agent).is_none(),
         _ => explanation.offer(agent).covers(&ESSENTIALS.into_iter().zip(case.least_on(agent)).collect()),
@@ -76,6 +76,12 @@ fn cut_by_quota(explanation: &Explanation, open: &AgentSet) -> Option<Useless> {
 }
 
 impl Useless {
+    /// In sentences: the quota that is the cause, if any is, and how many offers are of no use.
+    pub(crate) fn detail(self, explanation: &Explanation) -> Text {
+        let by_quota = (self.scarcity != Scarcity::InUse).then(|| text![self.reason(explanation).capitalized(), "."]);
+        Text::sentences([by_quota.unwrap_or_default(), self.extent(&explanation.case.cluster).into()])
+    }
+
     pub fn is_total(self) -> bool {
         self.agents == self.open
     }

@@ -5,7 +5,7 @@ use super::ports::offers_with_the_ports;
 use super::report::Flow;
 use super::standing::Standing;
 use crate::cluster::*;
-use crate::explain::{Scarcity, cause, headline, useless, withholding};
+use crate::explain::{cause, headline, useless, withholding};
 use crate::gates::{Explanation, Verdict};
 use crate::words::{Members, Span, Text, agree, count, duration, plural, text};
 use itertools::Itertools;
@@ -201,11 +201,9 @@ impl Subject<'_> {
 
     fn of_no_use(&self) -> Option<Answer> {
         let useless = useless(self.explanation)?;
-        let reason =
-            (useless.scarcity != Scarcity::InUse).then(|| text![useless.reason(self.explanation).capitalized(), "."]);
         Some(Answer {
             title: text![self.framework, " gets ", useless.outcome(), ", as ", useless.blame(self.explanation)],
-            detail: Text::sentences([reason.unwrap_or_default(), useless.extent(self.cluster).into()]),
+            detail: useless.detail(self.explanation),
             remedy: useless.remedy().into(),
             gates: withholding(self.explanation),
         })

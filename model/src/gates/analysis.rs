@@ -36,6 +36,11 @@ impl Analysis {
         }))
     }
 
+    /// Does now what any verdict will need.
+    pub fn prepare(&self) {
+        self.accounts();
+    }
+
     pub fn evaluator(&self) -> &Evaluator {
         &self.0.evaluator
     }

@@ -47,13 +47,14 @@ impl Case {
         !self.request.capabilities.has(capability)
     }
 
-    pub fn appetite(&self) -> Option<&Appetite> {
-        self.request.framework.map(|id| &self.cluster.frameworks[id].appetite)
+    pub fn appetite(&self) -> &Appetite {
+        static UNKNOWN: Appetite = Appetite::UNKNOWN;
+        self.request.framework.map_or(&UNKNOWN, |id| &self.cluster.frameworks[id].appetite)
     }
 
     /// Of CPU and of memory, for one task.
     pub fn least_on(&self, agent: AgentId) -> [Milli; 2] {
-        self.appetite().map_or([1, 1], |appetite| appetite.least_on(agent))
+        self.appetite().least_on(agent)
     }
 
     /// The agents with a reservation that the role reaches, or with revocable resources that the framework takes.

@@ -87,7 +87,7 @@ impl Parts {
             Shortage { capabilities: true, ..none }
         } else {
             let limit = !passes(&Room { surplus: Limits::default(), deficit: false, ..room.clone() });
-            let alone = || !policy.guarantee_is_limit && !passes(&Room { limit: Limits::default(), ..room.clone() });
+            let alone = || !policy.guarantee_is_limit() && !passes(&Room { limit: Limits::default(), ..room.clone() });
             Shortage { limit, headroom: !limit || alone(), ..none }
         }
     }
@@ -98,7 +98,7 @@ impl Parts {
 
     pub fn offer(&self, policy: &Policy, room: &Room, order: DiskOrder) -> Quantities {
         let cut = || self.rationed.map(|name, amount| self.cut(name, amount, room, order));
-        let (rationed, revocable) = match (policy.guarantee_is_limit, room.limit.is_empty()) {
+        let (rationed, revocable) = match (policy.guarantee_is_limit(), room.limit.is_empty()) {
             (false, _) => (cut(), Some(&self.revocable)),
             // Before 1.9 a role without quota gets all of an agent's rationed resources, or none.
             (true, true) => {

@@ -20,7 +20,7 @@ pub struct Shortfalls {
 }
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Judged {
     shortage: Shortage,
     held: bool,
     by_disk_order: bool,
@@ -56,7 +56,7 @@ impl Shortfalls {
         self
     }
 
-    fn set(&mut self, agent: AgentId, Outcome { shortage, held, by_disk_order }: Outcome) {
+    fn set(&mut self, agent: AgentId, Judged { shortage, held, by_disk_order }: Judged) {
         self.nothing.set(agent, shortage.nothing);
         self.capabilities.set(agent, shortage.capabilities);
         self.minimum.set(agent, shortage.minimum);
@@ -67,7 +67,7 @@ impl Shortfalls {
     }
 }
 
-fn judge(cluster: &Cluster, lots: &[Lot], terms: &Terms, agent: AgentId) -> Outcome {
+fn judge(cluster: &Cluster, lots: &[Lot], terms: &Terms, agent: AgentId) -> Judged {
     let policy = &cluster.policy;
     let parts = Parts::gather(cluster, lots, terms, |lot| lot.offered);
     let shortage = parts.shortage(policy, &terms.minimum, &terms.room, DiskOrder::Best);
@@ -80,7 +80,7 @@ fn judge(cluster: &Cluster, lots: &[Lot], terms: &Terms, agent: AgentId) -> Outc
     let offers_matter = cluster.agents[agent].offered != EMPTY_BAG || terms.room != terms.room_now;
     let held = || !passes(&Parts::gather(cluster, lots, terms, own), &terms.room_now, DiskOrder::Best);
     let by_disk_order = || parts.depends_on_disk_order() && !passes(&parts, &terms.room, DiskOrder::Worst);
-    Outcome {
+    Judged {
         shortage,
         held: shortage.is_none() && offers_matter && held(),
         by_disk_order: shortage.is_none() && by_disk_order(),

@@ -7,7 +7,7 @@ use crate::cluster::{Part, Timestamp};
 use crate::diff::Topic;
 use crate::findings::{Finding, Kind};
 use crate::snapshot::Snapshot;
-use crate::words::{Phrase, Word, duration, utc_exact};
+use crate::words::{StoredSpan, StoredText, duration, utc_exact};
 use foldhash::HashMap;
 
 const MOST_RECENT: usize = 2000;
@@ -160,6 +160,6 @@ fn gap_event(since: Timestamp, time: Timestamp, why: &str) -> Event {
 }
 
 fn finding_event(time: Timestamp, lead: &str, tally: &str, lifetime: &Lifetime) -> Event {
-    let words = [Word::Plain(lead.to_owned())].into_iter().chain(lifetime.message.0.iter().cloned());
-    Event::new(time, Topic::Findings, tally, Phrase(words.collect()), lifetime.things.clone())
+    let words = [StoredSpan::Plain(lead.to_owned())].into_iter().chain(lifetime.message.0.iter().cloned());
+    Event::new(time, Topic::Findings, tally, StoredText(words.collect()), lifetime.things.clone())
 }

@@ -5,7 +5,7 @@ use crate::diff::{Change, Topic, Undo, happenings};
 use crate::order::Ordered;
 use crate::pace::at_once;
 use crate::snapshot::Snapshot;
-use crate::words::{Phrase, Sort, Text, Thing, count, text};
+use crate::words::{Sort, StoredText, Text, Thing, count, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -21,13 +21,13 @@ pub struct Event {
     pub topic: Topic,
     /// Like events share it.
     pub tally: String,
-    pub message: Phrase,
+    pub message: StoredText,
     /// What it touches, its subject first.
     pub things: Vec<Thing>,
 }
 
 impl Event {
-    pub(super) fn new(time: Timestamp, topic: Topic, tally: &str, message: Phrase, things: Vec<Thing>) -> Self {
+    pub(super) fn new(time: Timestamp, topic: Topic, tally: &str, message: StoredText, things: Vec<Thing>) -> Self {
         Self { time, topic, tally: tally.to_owned(), message, things }
     }
 
@@ -62,7 +62,7 @@ fn joined(cluster: &Cluster, changes: Vec<Change>, time: Timestamp) -> Option<Ha
         text![count(changes.len()), " ", first.tally, ": ", Text::list(subjects)]
     };
     let things = changes.iter().flat_map(|change| &change.things).unique().cloned().collect();
-    let event = Event::new(time, first.topic, first.tally, Phrase::of(cluster, &message), things);
+    let event = Event::new(time, first.topic, first.tally, StoredText::of(cluster, &message), things);
     Some(Happening { event, undos: changes.into_iter().filter_map(|change| change.undo).collect() })
 }
 
@@ -73,7 +73,7 @@ fn holds(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Event> {
     };
     let (before, cluster, flow) = (holders(old), &new.cluster, &new.report.flow);
     let event = |id, tally, message: Text| {
-        Event::new(time, Topic::Offers, tally, Phrase::of(cluster, &message), vec![Thing::framework(cluster, id)])
+        Event::new(time, Topic::Offers, tally, StoredText::of(cluster, &message), vec![Thing::framework(cluster, id)])
     };
     let news = cluster.live_frameworks().filter_map(|(id, framework)| {
         match (before.contains(&framework.id), flow.hold_of(id)) {

@@ -7,7 +7,7 @@ use crate::diff::{Topic, undone};
 use crate::findings::{Finding, Severity};
 use crate::snapshot::Snapshot;
 use crate::words::duration;
-use crate::words::{Phrase, Thing};
+use crate::words::{StoredText, Thing};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ pub struct Lifetime {
     pub until: Option<Timestamp>,
     /// A read just before `since` did not show it. If not, it may be older.
     pub is_onset_seen: bool,
-    pub message: Phrase,
+    pub message: StoredText,
     pub things: Vec<Thing>,
     /// A cause first, and then the latest first.
     pub just_before: Vec<Lead>,
@@ -58,7 +58,7 @@ impl Lifetime {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lead {
     pub time: Timestamp,
-    pub message: Phrase,
+    pub message: StoredText,
     /// Undoing it in the gates clears the finding.
     pub is_cause: bool,
 }
@@ -114,7 +114,7 @@ impl<'a> Suspects<'a> {
             reported: now,
             until: None,
             is_onset_seen: since > observed_since + 2000 || (since == now && now > observed_since),
-            message: Phrase::of(cluster, &finding.message),
+            message: StoredText::of(cluster, &finding.message),
             just_before: causes.into_iter().chain(others).take(MOST_LEADS).collect(),
             things: things.iter().take(MOST_THINGS).cloned().collect(),
         }

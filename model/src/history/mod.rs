@@ -4,14 +4,15 @@
 
 mod chronicle;
 mod events;
-mod inquiry;
+
 mod lifetimes;
 mod samples;
+mod timeline;
 mod trend;
 
 pub use chronicle::{Chronicle, Continuity, Entry};
 pub use events::{Event, Repeated, grouped};
-pub use inquiry::{Findings, Gone, Inquiry, Outcome, Series, Span, Timeline};
 pub use lifetimes::{Lead, Lifetime};
 pub use samples::{CHARTED, Measure, Sample, UNKNOWN};
+pub use timeline::{Gone, Series, Span, Timeline};
 pub use trend::{LEAST_DAYS, Runway, Trend, trend};

@@ -1,7 +1,7 @@
 //! Where the allocation of a resource is heading.
 
-use super::inquiry::Timeline;
 use super::samples::Measure;
+use super::timeline::Timeline;
 use crate::cluster::{Milli, NameId};
 use crate::words::{duration, figure, plural};
 use itertools::{Itertools, izip};

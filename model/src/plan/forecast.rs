@@ -9,12 +9,13 @@ use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::requests::{MARK_GONE_SINCE, about_agent, curl};
 use crate::snapshot::Snapshot;
-use crate::words::{Phrase, Text, agree, count, plural, text};
+use crate::words::{StoredText, Text, agree, count, plural, text};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 pub const MOST_ADDED: usize = 50_000;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// For a top-level role, which need not exist yet.
     pub quota: Option<(String, Quota)>,
@@ -24,8 +25,8 @@ pub struct Plan {
 }
 
 /// Its indexes hold both before and after.
+#[derive(Serialize, Deserialize)]
 pub struct Forecast {
-    pub after: Analysis,
     /// Those that lose most first.
     pub effects: Vec<Effect>,
     /// The old quota beside the new, as a sentence.
@@ -36,7 +37,7 @@ pub struct Forecast {
 }
 
 /// On one framework in one role, once it asks for offers.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Effect {
     pub framework: FrameworkId,
     pub role: RoleId,
@@ -46,10 +47,10 @@ pub struct Effect {
     pub after: Yield,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct FindingChange {
     pub appears: bool,
-    pub message: Phrase,
+    pub message: StoredText,
 }
 
 impl Plan {
@@ -57,7 +58,11 @@ impl Plan {
         self.quota.is_none() && self.lose.is_empty() && self.add.is_none()
     }
 
-    fn carried_out(&self, before: &Cluster) -> Analysis {
+    pub fn stops_known_tasks(&self, cluster: &Cluster) -> bool {
+        !self.lose.is_empty() && cluster.knows(Part::Tasks)
+    }
+
+    pub fn carried_out(&self, before: &Cluster) -> Analysis {
         let mut after = before.clone();
         // The new agents may be like one of those that go.
         self.add.into_iter().for_each(|(number, like)| add_like(&mut after, like, number));
@@ -97,9 +102,9 @@ impl Effect {
     }
 }
 
-pub async fn forecast(before: &Analysis, plan: &Plan, pace: &Pace) -> Forecast {
-    let after = plan.carried_out(before);
-    let effects = effects(before, &after, pace).await;
+/// `after` is the plan, carried out.
+pub async fn forecast(before: &Analysis, plan: &Plan, after: &Analysis, pace: &Pace) -> Forecast {
+    let effects = effects(before, after, pace).await;
     let quota = plan.quota.as_ref().map(|(role, quota)| quota_calls(before, role, quota));
     let (quota_calls, forced) = quota.map(|quota| (quota.calls, quota.warnings)).unwrap_or_default();
     let gone = plan.lose.iter().filter(|_| !before.master.is_older_than(MARK_GONE_SINCE));
@@ -109,7 +114,6 @@ pub async fn forecast(before: &Analysis, plan: &Plan, pace: &Pace) -> Forecast {
         warnings: forced.into_iter().map(Text::from).chain(warnings(before, plan, &effects)).collect(),
         requests: calls.map(|call| curl(before, &call)).collect(),
         effects,
-        after,
     }
 }
 
@@ -138,7 +142,7 @@ pub async fn finding_changes(before: &Cluster, after: &Cluster, pace: &Pace) -> 
     changes
         .map(|change| FindingChange {
             appears: change.kind == ChangeKind::Added,
-            message: Phrase::of(&new.cluster, &change.message),
+            message: StoredText::of(&new.cluster, &change.message),
         })
         .collect()
 }

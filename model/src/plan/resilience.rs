@@ -8,9 +8,11 @@ use crate::pace::Pace;
 use crate::rollups::fleet;
 use crate::words::{Text, agree, count, plural, text};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 pub const MOST_GROUPS: usize = 200;
 
+#[derive(Serialize, Deserialize)]
 pub struct Resilience {
     pub by: Selector,
     /// The worst first.
@@ -19,7 +21,7 @@ pub struct Resilience {
     pub untried: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct GroupLoss {
     pub value: String,
     pub agents: usize,
@@ -80,7 +82,7 @@ pub async fn resilience(analysis: &Analysis, workload: &Workload, by: Selector, 
         groups.push(GroupLoss {
             value,
             agents: agents.len(),
-            tasks: lost.tasks.len(),
+            tasks: lost.tasks,
             pinned: lost.losses.iter().map(|loss| loss.pinned).sum(),
             homeless: lost.losses.iter().map(|loss| loss.homeless).sum(),
             cut_off: lost.cut_off().map(|loss| loss.framework).unique().collect(),

@@ -9,19 +9,21 @@ use crate::pace::Pace;
 use crate::requests::{about_agent, curl};
 use crate::words::{Text, agree, plural, text};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// Each trial places the work of a whole batch.
 const MOST_TRIALS: usize = 2000;
 /// After the longest run of hosts that fits, so many of the others are tried as well.
 const MOST_EXTRAS: usize = 24;
 
+#[derive(Serialize, Deserialize)]
 pub struct Rolling {
     pub batches: Vec<Batch>,
     pub blocked: Vec<Blocked>,
     pub warnings: Vec<Text>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Batch {
     pub agents: Vec<AgentId>,
     pub tasks: usize,
@@ -31,7 +33,7 @@ pub struct Batch {
 }
 
 /// A host that cannot be drained without harm, even alone.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Blocked {
     pub agent: AgentId,
     pub why: Text,
@@ -56,8 +58,7 @@ pub async fn rolling(analysis: &Analysis, workload: &Workload, hosts: &AgentSet,
         }
     }
     while !left.is_empty() && planner.trials < MOST_TRIALS {
-        let done = 1.0 - left.len() as f64 / hosts.count() as f64;
-        planner.pace = pace.stage(done..done);
+        planner.pace = pace.at(hosts.count() - left.len(), hosts.count());
         match planner.next_batch(&mut left).await {
             Ok(agents) => batches.push(batch(analysis, agents)),
             Err(one) => blocked.push(one),
@@ -127,7 +128,7 @@ fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
 AgentState::Active if agent.window.is_some() => {
             Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
         }
-        AgentState::Active if analysis.can_drain() && lacks_draining(analysis, id) => {
+        AgentState::Active if analysis.policy.can_drain() && lacks_draining(analysis, id) => {
     Some("It lacks the AGENT_DRAINING capability, so Mesos refuses to drain it. Upgrade the agent first.".into())
 }
 AgentState::Active => None,
@@ -158,7 +159,7 @@ fn batch(cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
     let requests = |kind| {
         agents
             .iter()
-            .filter(|_| cluster.can_drain())
+            .filter(|_| cluster.policy.can_drain())
             .map(|&agent| curl(cluster, &about_agent(cluster, kind, agent)))
             .collect()
     };
@@ -174,7 +175,7 @@ fn warnings(Running { analysis: cluster, replicas, .. }: &Running, batches: &[Ba
     });
     let general = [
         (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch, with only the hosts that are still to do."),
-        (!cluster.can_drain()).then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
+        (!cluster.policy.can_drain()).then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
     ];
     let limits = limits_of_moving_work(cluster).into_iter().chain(cluster.coverage.assumptions());
     alone.chain(general.into_iter().flatten().map(Text::from)).chain(limits.map(Text::from)).collect()

@@ -173,9 +173,12 @@ pub async fn work_where(
     pace: &Pace,
 ) -> Vec<Holder> {
     let found = work(workload).filter(|(.., executor, placement)| wanted(placement, *executor));
-    let rows: Vec<_> = found
-        .map(|(_, holder, executor, placement)| (placement.agent, placement.framework, executor, holder))
-        .collect();
-    let places = paced_places(rows.len(), &|a, b| rows[a].cmp(&rows[b]), pace).await;
-    places.into_iter().map(|index| rows[index].3).collect()
+    let after_none = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
+    let row = |(_, holder, executor, placement): (_, Holder, Option<ExecutorId>, &Placement)| {
+        let place = after_none(placement.agent.map(AgentId::index)) << 32 | placement.framework.index() as u64;
+        ([place, after_none(executor.map(ExecutorId::index))], holder)
+    };
+    let rows: Vec<_> = found.map(row).collect();
+    let places = paced_places(rows.len(), &|index, depth| rows[index].0.get(depth).copied(), pace).await;
+    places.into_iter().map(|index| rows[index].1).collect()
 }

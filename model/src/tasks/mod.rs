@@ -4,7 +4,7 @@ mod endings;
 mod failures;
 mod listing;
 mod one;
-mod questions;
+
 mod sandbox;
 mod search;
 mod stuck;
@@ -17,9 +17,9 @@ pub use failures::stem;
 pub(crate) use failures::{BadAgent, CrashLoop, Failures};
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
-pub use questions::{Question, Reply, answer};
+
 pub use sandbox::{FileEntry, LogPiece, Sandbox, SandboxError};
-pub use search::{TaskHit, TaskTarget};
+pub use search::{TaskHit, TaskTarget, search};
 pub use stuck::StuckLog;
 pub(crate) use stuck::{Stuck, stuck};
 pub use tally::{TaskTally, tally};

@@ -36,7 +36,7 @@ pub struct TaskHit {
 }
 
 /// A line pasted from a log finds the task whose id is one of its words.
-pub(super) fn search(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit> {
+pub fn search(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit> {
     let typed = typed.trim().trim_matches(['"', '\'']);
     let needle = Needle::new(typed);
     let words = typed.split([' ', '\'', '"', ',', '(', ')']).filter(|word| word.len() >= 8).take(16).collect_vec();

@@ -2,7 +2,7 @@
 
 mod csv;
 mod names;
-mod phrase;
+mod stored_text;
 mod text;
 mod time;
 mod units;
@@ -11,7 +11,7 @@ pub use crate::text;
 pub use csv::*;
 pub(crate) use names::near_misses;
 pub use names::snapshot_file_name;
-pub use phrase::{Phrase, Sort, Thing, Word};
+pub use stored_text::{Sort, StoredSpan, StoredText, Thing};
 pub use text::{MOST_LINKED, Members, Span, Text, sentence};
 pub use time::*;
 pub use units::*;

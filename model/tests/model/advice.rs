@@ -11,7 +11,8 @@ fn edit(role: &str, guarantee: &str, limit: &str) -> QuotaEdit {
 }
 
 fn foresee(cluster: &Tiny, plan: &Plan) -> Forecast {
-    at_once(async |pace| forecast(&cluster.snapshot.cluster, plan, pace).await)
+    let before = &cluster.snapshot.cluster;
+    at_once(async |pace| forecast(before, plan, &plan.carried_out(before), pace).await)
 }
 
 fn with_quota(cluster: &Tiny, edit: QuotaEdit) -> Forecast {

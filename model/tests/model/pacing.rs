@@ -28,7 +28,7 @@ fn an_outage_stops_for_each_framework_role() {
     let (snapshot, workload) = load("showcase");
     let (roles, gone) = (snapshot.report.reach.len(), AgentSet::all(snapshot.cluster.everyone()));
     let (outage, stops) = step_by_step(async move |pace| lose(&snapshot.cluster, &workload, &gone, pace).await);
-    assert_eq!(outage.tasks.len(), 22);
+    assert_eq!(outage.tasks, 22);
     assert!(stops >= roles);
 }
 
@@ -47,11 +47,11 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn a_paced_sort_is_a_stable_sort(keys in proptest::collection::vec(0..50u8, 0..25_000)) {
+    fn a_paced_sort_is_a_stable_sort(keys in proptest::collection::vec(proptest::collection::vec(1..5u64, 0..4), 0..25_000)) {
         let mut expected: Vec<usize> = (0..keys.len()).collect();
-        expected.sort_by_key(|&index| keys[index]);
+        expected.sort_by_key(|&index| &keys[index]);
         let (places, stops) =
-            step_by_step(async move |pace| paced_places(keys.len(), &|a, b| keys[a].cmp(&keys[b]), pace).await);
+            step_by_step(async move |pace| paced_places(keys.len(), &|index, depth| keys[index].get(depth).copied(), pace).await);
         prop_assert!(stops >= expected.len() / 4096);
         prop_assert_eq!(places, expected);
     }

@@ -1,10 +1,11 @@
 //! Counting copies and taking them one by one are the same engine.
 
+use crate::recordings::{load, names};
 use crate::seeded;
 use crate::tiny::tiny;
 use model::cluster::{CPUS, DISK, MEM, ONE, Quantities};
 use model::explain::{Departure, Placer, Running, outage, without};
-use model::gates::Analysis;
+use model::gates::{Analysis, Explanation, Request, Yields};
 use model::pace::at_once;
 use proptest::prelude::*;
 
@@ -47,4 +48,20 @@ proptest! {
         let counted = cluster.fit("web", Some("shop"), &format!("cpus:{cpus};mem:{mem}00;disk:{disk}00")).instances;
         prop_assert_eq!(taken as u64, counted);
     }
+}
+
+#[test]
+fn a_yield_that_starts_from_another_roles_equals_one_that_starts_from_nothing() {
+    let mut compared = 0;
+    for name in names() {
+        let (cluster, mut shared) = (load(&name).0.cluster, Yields::default());
+        for (framework, subscription) in cluster.subscriptions() {
+            let explanation = Explanation::new(&cluster, Request::of(&cluster, framework, subscription.role));
+            let alone = Yields::default().of(&explanation);
+            let useful = explanation.open().iter().filter(|&agent| explanation.flaw(agent).is_none()).count();
+            assert_eq!((shared.of(&explanation), alone.agents), (alone, useful), "{name}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 100);
 }

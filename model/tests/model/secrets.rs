@@ -5,7 +5,7 @@ use crate::tiny::{self, Tiny};
 use ingest::decode::decode;
 use ingest::files::{Opener, Privacy, save};
 use ingest::scrub::for_reader;
-use ingest::trim::{Reply, Trimmer};
+use ingest::trim::{Trimmer, Untrimmed};
 use ingest::{Body, Endpoint, Replies, safe_label_value, safe_message};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -121,7 +121,7 @@ fn a_secret_attribute_is_hidden_and_every_verdict_stays() {
     let (cluster, endpoint) = (decode(&replies).unwrap().cluster, Endpoint::GetState);
     let (body, mut proxied, mut recorded) = (&replies.bodies[&endpoint], Vec::new(), Vec::new());
     for_reader(endpoint, body, u64::MAX, &cluster, &mut proxied).unwrap();
-    let reply = Reply { endpoint, body, replies: &replies, cluster: &cluster };
+    let reply = Untrimmed { endpoint, body, replies: &replies, cluster: &cluster };
     Trimmer::default().trim(reply, &mut |piece| recorded.extend_from_slice(piece)).unwrap();
     let with_state = |json: Vec<u8>| {
         let mut replies = replies.clone();

@@ -52,7 +52,7 @@ fn losing_the_maintenance_window_and_the_draining_agent() {
     let (gone, faults) = choose_agents(&snapshot, "window:1, web-5 nowhere-9");
     assert_eq!((&*hosts(&snapshot, &gone), faults.len()), ("web-2 web-5", 1));
     let outage = at_once(async |pace| lose(&snapshot.cluster, &workload, &gone, pace).await);
-    assert_eq!((three(&outage.capacity), outage.tasks.len()), ([32.0, 131_072.0, 1_000_000.0], 4));
+    assert_eq!((three(&outage.capacity), outage.tasks), ([32.0, 131_072.0, 1_000_000.0], 4));
     let prod = outage.losses.iter().find(|loss| loss.role == snapshot.cluster.role_named("web/prod")).unwrap();
     assert_eq!((prod.agents, &snapshot.cluster.texts[prod.zones[0]]), (Some((5, 4)), "east-c"));
     assert!(outage.losses.iter().all(|loss| loss.pinned + loss.homeless == 0));

@@ -3,7 +3,7 @@
 use super::throttle::BLOCKED_FOR;
 use super::{Auth, Identity};
 use crate::feed::{DataSource, Live};
-use crate::mesos::{Credentials, Login, Reply};
+use crate::mesos::{Credentials, Login, MasterReply};
 use crate::printable::printable;
 use axum::http::StatusCode;
 use ingest::Endpoint;
@@ -108,8 +108,8 @@ async fn ask_master(live: &Live, mut credentials: Credentials) -> Result<Credent
     let try_with = async |mut credentials: Credentials, endpoint: Endpoint| {
         credentials.proved_by = Some(endpoint);
         match live.ask(Some(&Login::Password(credentials)), endpoint).await {
-            Ok(Reply::Body(_) | Reply::Status(StatusCode::FORBIDDEN)) => Ok(Some(true)),
-            Ok(Reply::Status(_)) => Ok(None),
+            Ok(MasterReply::Body(_) | MasterReply::Status(StatusCode::FORBIDDEN)) => Ok(Some(true)),
+            Ok(MasterReply::Status(_)) => Ok(None),
             Err(error) if error.is_unauthorized() => Ok(Some(false)),
             Err(error) => Err(Denial::Unavailable(error.to_string())),
         }

@@ -4,8 +4,8 @@ use crate::options::{Access, AgentOptions, HistoryOptions, Listening, MasterOpti
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 use model::moment::TypedTime;
-use queries::lists::{Agents, Frameworks, Reservations, Roles};
-use queries::summary::Summary;
+use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::commands::summary::Summary;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -53,7 +53,7 @@ pub enum Command {
     Reservations(Report<Reservations>),
     /// List tasks, live or ended, with why they ended
     #[command(after_help = "Example:\n  offerscope tasks master-1:5050 --name billing --state failed")]
-    Tasks(Report<queries::tasks::Tasks>),
+    Tasks(Report<queries::commands::tasks::Tasks>),
     /// Print a file of a task's sandbox, from its agent
     #[command(
         after_help = "Example:\n  offerscope logs master-1:5050 billing.1f --file stderr --agent-networks 10.0.0.0/8"
@@ -66,12 +66,12 @@ pub enum Command {
     Explain(Explain),
     /// Say where Mesos has room for a task of some size, and how many copies quota allows
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
-    Fit(Report<queries::fit::Fit>),
+    Fit(Report<queries::commands::fit::Fit>),
     /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
     #[command(
         after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB' --limit ''\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
     )]
-    Plan(Report<queries::plan::Plan>),
+    Plan(Report<queries::commands::plan::Plan>),
     /// List what is wrong, and exit with 1 on a warning or worse
     #[command(
         after_help = "Examples:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute\n  offerscope check master-1:5050 --watch 60s"
@@ -177,7 +177,7 @@ pub struct Explain {
     #[arg(long, value_name = "DURATION", value_parser = duration, conflicts_with = "what_if")]
     pub watch: Option<Duration>,
     #[command(flatten)]
-    pub report: Report<queries::explain::Explain>,
+    pub report: Report<queries::commands::explain::Explain>,
 }
 
 #[derive(Args)]
@@ -212,7 +212,7 @@ pub struct Check {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub watch: Option<Duration>,
     #[command(flatten)]
-    pub report: Report<queries::check::Check>,
+    pub report: Report<queries::commands::check::Check>,
 }
 
 #[derive(Args)]
@@ -251,7 +251,7 @@ pub struct History {
     #[arg(value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
     pub folder: PathBuf,
     #[command(flatten)]
-    pub query: queries::history::History,
+    pub query: queries::commands::history::History,
     /// Instead, copy the history to this folder. A server can go on recording meanwhile
     #[arg(long, value_name = "NEW_DIR", conflicts_with_all = ["since", "until", "json"])]
     pub backup: Option<PathBuf>,

@@ -1,4 +1,4 @@
-use super::Outcome;
+use super::Exit;
 use super::args::Check;
 use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, note, print_json, styled, unless_closed};
 use super::watching::{PAUSE, Reads};
@@ -7,14 +7,14 @@ use model::findings::{Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, g
 use model::flow::{OfferLog, time_to_prove_hoarding};
 use model::snapshot::{Snapshot, Watch};
 use model::words::{count, plural, when};
-use queries::check::{remedy, since};
-use queries::explain::limits_of_flow;
+use queries::commands::check::{remedy, since};
+use queries::commands::explain::limits_of_flow;
 use std::time::Duration;
 
 /// Of one row's findings and of one finding's requests, in the terminal.
 const MOST_SHOWN: usize = 5;
 
-pub fn run(args: &Check) -> anyhow::Result<Outcome> {
+pub fn run(args: &Check) -> anyhow::Result<Exit> {
     let query = &args.report.query;
     let mut reads = Reads::new(&args.report.input, query.need())?;
     let snapshot = read(args, &mut reads)?;
@@ -46,7 +46,7 @@ pub fn run(args: &Check) -> anyhow::Result<Outcome> {
     }
     let threshold = Severity::ALL.into_iter().find(|severity| severity.name() == args.fail_on);
     let fails = threshold.is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
-    Ok(if fails { Outcome::Negative } else { Outcome::Done })
+    Ok(if fails { Exit::Negative } else { Exit::Done })
 }
 
 /// Without `--watch`, a live master is read a second time only if a framework seems to answer no offer.

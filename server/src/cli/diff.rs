@@ -4,7 +4,7 @@ use crate::mesos::Need;
 use crate::source::Source;
 use itertools::Itertools;
 use model::diff::ChangeKind;
-use queries::diff::DiffAnswer;
+use queries::commands::diff::DiffAnswer;
 
 pub fn run(args: &Diff) -> anyhow::Result<()> {
     anyhow::ensure!(args.before != "-" || args.after != "-", "only one SOURCE can be standard input");

@@ -10,9 +10,9 @@ use model::flow::{OfferLog, Standing, answer, facts};
 use model::gates::{Explanation, Verdict};
 use model::requests::in_ascii;
 use model::words::{Text, count};
-use queries::explain::limits_of_flow;
-use queries::what_if::WhatIf;
-use queries::{Query, Read};
+use queries::commands::explain::limits_of_flow;
+use queries::commands::what_if::WhatIf;
+use queries::commands::{Command, Read};
 use std::io;
 use std::time::Instant;
 

@@ -1,21 +1,21 @@
-use super::Outcome;
+use super::Exit;
 use super::args::Report;
 use super::terminal::{BOLD, Screen, note, print_json, styled, unless_closed};
 use itertools::Itertools;
 use model::cluster::{Capability, Cluster};
 use model::explain::Fit;
 use model::words::count;
-use queries::Read;
-use queries::fit::FitAnswer;
+use queries::commands::Read;
+use queries::commands::fit::FitAnswer;
 
 /// Of near misses and withheld agents, in the terminal.
 const MOST_SHOWN: usize = 20;
 
-pub fn run(args: &Report<queries::fit::Fit>) -> anyhow::Result<Outcome> {
+pub fn run(args: &Report<queries::commands::fit::Fit>) -> anyhow::Result<Exit> {
     let read = args.load()?;
     let (cluster, fit) = (read.cluster(), args.query.try_on(read.cluster())?);
     unless_closed(if args.json { print_json(&FitAnswer::of(cluster, &fit)) } else { print(cluster, &fit) }, ())?;
-    Ok(if fit.instances > 0 { Outcome::Done } else { Outcome::Negative })
+    Ok(if fit.instances > 0 { Exit::Done } else { Exit::Negative })
 }
 
 fn print(cluster: &Cluster, fit: &Fit) -> anyhow::Result<()> {

@@ -5,7 +5,7 @@ use crate::mesos::wall_clock;
 use crate::source::Recorded;
 use anyhow::{Context, anyhow, ensure};
 use model::words::utc_exact;
-use queries::history::HistoryAnswer;
+use queries::commands::history::HistoryAnswer;
 use std::path::Path;
 
 pub fn run(args: &args::History) -> anyhow::Result<()> {

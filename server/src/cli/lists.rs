@@ -8,8 +8,8 @@ use itertools::Itertools;
 use model::cluster::*;
 use model::rollups::{Balance, Capacity, Entry, OutlinedRole, ledger};
 use model::words::{count, decimal, figure};
-use queries::lists::{Agents, Frameworks, Reservations, Roles};
-use queries::{Read, require};
+use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::commands::{Read, require};
 
 /// Prints the query's answer as JSON, or the rows as a table.
 fn show<const N: usize>(

@@ -8,7 +8,7 @@ use model::cluster::{Clocks, Timestamp, Workload};
 use model::flow::{Flow, OfferLog};
 use model::gates::Analysis;
 use model::snapshot::{Snapshot, Watch};
-use queries::Read;
+use queries::commands::Read;
 use std::cell::{OnceCell, RefCell};
 
 pub struct Loaded {

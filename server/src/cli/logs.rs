@@ -6,7 +6,7 @@ use crate::source::Source;
 use anyhow::ensure;
 use model::cluster::Part;
 use model::tasks::{Sandbox, TaskKey, find_task};
-use queries::require;
+use queries::commands::require;
 use std::io::{self, Write};
 use std::time::Duration;
 

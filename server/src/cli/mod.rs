@@ -24,13 +24,13 @@ use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use std::io::Write;
 
-pub enum Outcome {
+pub enum Exit {
     Done,
     /// `check` found a problem, or `fit` no agent.
     Negative,
 }
 
-pub fn run() -> anyhow::Result<Outcome> {
+pub fn run() -> anyhow::Result<Exit> {
     match Cli::parse().command {
         Command::Check(args) => return check::run(&args),
         Command::Fit(args) => return fit::run(&args),
@@ -58,5 +58,5 @@ pub fn run() -> anyhow::Result<Outcome> {
         Command::Man { folder: Some(folder), .. } => clap_mangen::generate_to(Cli::command(), folder)?,
         Command::Man { folder: None, .. } => clap_mangen::Man::new(Cli::command()).render(&mut std::io::stdout())?,
     }
-    Ok(Outcome::Done)
+    Ok(Exit::Done)
 }

@@ -2,7 +2,7 @@ use super::args::Report;
 use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, styled};
 use model::cluster::{CPUS, MEM};
 use model::words::{count, figure, plural};
-use queries::plan::{Change, Effect, Losses, Plan, PlanAnswer, Roll, Side};
+use queries::commands::plan::{Change, Effect, Losses, Plan, PlanAnswer, Roll, Side};
 use std::io;
 
 pub fn run(args: &Report<Plan>) -> anyhow::Result<()> {

@@ -6,8 +6,8 @@ use model::cluster::{Capability, Cluster, Part, Shape};
 use model::rollups::{Capacity, CapacityRow};
 use model::tasks::{TaskTally, tally};
 use model::words::{count, figure};
-use queries::Read;
-use queries::summary::{Summary, SummaryAnswer, out_of_use};
+use queries::commands::Read;
+use queries::commands::summary::{Summary, SummaryAnswer, out_of_use};
 
 pub fn run(args: &Report<Summary>) -> anyhow::Result<()> {
     let read = args.load()?;

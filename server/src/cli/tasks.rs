@@ -3,8 +3,8 @@ use super::terminal::{BAD, Cell, DIM, Screen, note, print_json, styled};
 use model::cluster::Timestamp;
 use model::tasks::{KEPT_BY_MESOS, StateFilter, TaskList, TaskRow};
 use model::words::when;
-use queries::Read;
-use queries::tasks::{Tasks, TasksAnswer};
+use queries::commands::Read;
+use queries::commands::tasks::{Tasks, TasksAnswer};
 
 pub fn run(args: &Report<Tasks>) -> anyhow::Result<()> {
     let (read, state) = (args.load()?, args.query.state);

@@ -7,13 +7,14 @@ use crate::mesos::wall_clock;
 use crate::printable::printable;
 use ingest::decode::decode;
 use model::cluster::Timestamp;
-use model::history::{Continuity, Event, Inquiry, Outcome, Span};
+use model::history::{Continuity, Event, Span};
 use model::moment::TypedTime;
 use model::snapshot::Watch;
 use model::status::Neighbours;
 use model::words::utc_exact;
+use moka::policy::EvictionPolicy;
+use moka::sync::Cache;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
@@ -24,7 +25,7 @@ const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 
 /// A history that nobody asked for takes no more than one part in this many of a processor.
 const SHARE: u32 = 10;
 /// Enough for a page that compares two moments.
-const MOST_OPEN: usize = 2;
+const MOST_OPEN: u64 = 2;
 /// By this much the clock may gain on the time that has really passed between two reads, before that is a jump.
 const DRIFT_MS: i64 = 60_000;
 
@@ -51,7 +52,7 @@ pub struct History {
     recorder: Mutex<Option<Recorder>>,
     inbox: Mutex<Inbox>,
     /// The lock is held while one is decoded, so that a crowd of tabs opens it once.
-    open: Mutex<VecDeque<(Timestamp, Arc<Prepared>)>>,
+    open: Cache<Timestamp, Arc<Prepared>>,
     /// Its first read showed that the folder is another cluster's.
     pub refused: Notify,
 }
@@ -89,7 +90,7 @@ impl History {
             store: store.into(),
             recorder: recorder.into(),
             inbox: Mutex::default(),
-            open: Mutex::default(),
+            open: Cache::builder().max_capacity(MOST_OPEN).eviction_policy(EvictionPolicy::lru()).build(),
             refused: Notify::new(),
         }
     }
@@ -141,7 +142,7 @@ impl History {
 
     /// Roughly, in memory.
     pub(super) fn bytes(&self) -> usize {
-        let open = self.open.try_lock().map_or(0, |open| open.iter().map(|(_, prepared)| prepared.bytes).sum());
+        let open: usize = self.open.iter().map(|(_, prepared)| prepared.bytes).sum();
         open + lock(&self.store).as_ref().filter(|_| !self.is_on_disk).map_or(0, Store::last_known_bytes)
     }
 
@@ -217,30 +218,21 @@ impl History {
 
     /// It blocks. The fault is a clause.
     pub fn moment(&self, time: TypedTime) -> Result<(Arc<Prepared>, Neighbours), String> {
-        self.open_moment(time.resolve(wall_clock().unwrap_or_default()))
-            .map_err(|error| format!("{} {error}", self.name))
-    }
-
-    fn open_moment(&self, time: Timestamp) -> Result<(Arc<Prepared>, Neighbours), Error> {
-        let store = self.store()?;
-        let (time, neighbours) = store.find(time)?;
-        let mut open = lock(&self.open);
-        let prepared = match open.iter().position(|(known, _)| *known == time).and_then(|place| open.remove(place)) {
-            Some((_, prepared)) => prepared,
-            None => {
-                open.truncate(MOST_OPEN - 1);
+        self.recall(|store, now| store.find(time.resolve(now))).and_then(|(time, neighbours)| {
+            let open = |store: &Store, _| {
                 let replies = store.moment(time)?.replies;
                 let decoded = decode(&replies).map_err(|error| Error::Damaged(error.to_string()))?;
-                Arc::new(Prepared::new(replies.into(), decoded, None))
-            }
-        };
-        open.push_front((time, prepared.clone()));
-        Ok((prepared, neighbours))
+                Ok(Arc::new(Prepared::new(replies.into(), decoded, None)))
+            };
+            let prepared = self.open.try_get_with(time, || self.recall(open)).map_err(Arc::unwrap_or_clone)?;
+            self.open.run_pending_tasks();
+            Ok((prepared, neighbours))
+        })
     }
 
-    /// It blocks.
-    pub fn answer(&self, inquiry: &Inquiry) -> Outcome {
-        let outcome = self.store().and_then(|store| store.answer(inquiry, wall_clock().unwrap_or_default()));
-        outcome.unwrap_or_else(|error| Outcome::Refused(format!("{} {error}", self.name)))
+    /// It blocks. `read` is given the time now, and the fault is a clause.
+    pub fn recall<T>(&self, read: impl FnOnce(&Store, Timestamp) -> Result<T, Error>) -> Result<T, String> {
+        let answer = self.store().and_then(|store| read(&store, wall_clock().unwrap_or_default()));
+        answer.map_err(|error| format!("{} {error}", self.name))
     }
 }

@@ -5,7 +5,7 @@ use super::identity_feed::Feed;
 use super::master::Master;
 use super::view::{Patience, View};
 use crate::lock::lock;
-use crate::mesos::{Connection, Credentials, Login, ReadError, Reply, Request, Retries, Visit};
+use crate::mesos::{Connection, Credentials, Login, MasterReply, ReadError, Request, Retries, Visit};
 use ingest::Endpoint;
 use model::snapshot::Watch;
 use std::cmp::Reverse;
@@ -113,7 +113,7 @@ impl Live {
     }
 
     /// For a cheap read, which waits for no other.
-    pub async fn ask(&self, login: Option<&Login>, endpoint: Endpoint) -> Result<Reply, ReadError> {
+    pub async fn ask(&self, login: Option<&Login>, endpoint: Endpoint) -> Result<MasterReply, ReadError> {
         let mut visit = Visit::begin(&self.master.connection, login, Retries::None, &drop).await?;
         visit.one(&Request::json(endpoint)).await
     }

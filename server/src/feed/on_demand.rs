@@ -4,29 +4,37 @@ use super::background::in_background;
 use super::master::Master;
 use super::prepared::{Prepared, Proxied};
 use super::queue::{Line, rest_after};
-use crate::lock::lock;
-use crate::mesos::{Login, Need, Read, ReadError, Reading, Reply, Request, Retries, Visit};
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use futures_util::future::BoxFuture;
+
+use crate::mesos::{Login, MasterReply, Need, Read, ReadError, Reading, Request, Retries, Visit};
+use futures_util::FutureExt;
+use moka::Expiry;
+use moka::future::Cache;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tokio::sync::Mutex;
 
 pub struct OnDemand {
     master: Arc<Master>,
     login: Option<Login>,
-    /// Held during a read, so that a crowd of callers causes one.
-    reading: tokio::sync::Mutex<()>,
-    proxied: Mutex<BTreeMap<Request, Cached<Proxied>>>,
-    for_saving: Mutex<Option<Cached<Reading>>>,
+    /// Held during a read, so that one identity has one place in the queue.
+    reading: Mutex<()>,
+    proxied: Cache<Request, Cached<Proxied>>,
+    for_saving: Cache<(), Cached<Reading>>,
 }
 
+#[derive(Clone)]
 struct Cached<T> {
-    outcome: Result<T, ReadError>,
-    expires: Instant,
+    result: Result<T, ReadError>,
+    /// The longer it took the master, the longer it is kept.
+    lifetime: Duration,
 }
 
-impl<T: Clone> Cached<T> {
-    fn get(&self) -> Option<Result<T, ReadError>> {
-        (self.expires > Instant::now()).then(|| self.outcome.clone())
+struct OwnLifetime;
+
+impl<K, T> Expiry<K, Cached<T>> for OwnLifetime {
+    fn expire_after_create(&self, _: &K, cached: &Cached<T>, _: Instant) -> Option<Duration> {
+        Some(cached.lifetime)
     }
 }
 
@@ -35,71 +43,55 @@ impl OnDemand {
         Self {
             master,
             login,
-            reading: tokio::sync::Mutex::default(),
-            proxied: Mutex::default(),
-            for_saving: Mutex::default(),
+            reading: Mutex::default(),
+            proxied: Cache::builder().expire_after(OwnLifetime).build(),
+            for_saving: Cache::builder().expire_after(OwnLifetime).build(),
         }
     }
 
     /// Drops what has expired, and measures the rest.
     pub(super) fn bytes(&self) -> usize {
-        let (mut proxied, mut for_saving, now) = (lock(&self.proxied), lock(&self.for_saving), Instant::now());
-        proxied.retain(|_, cached| cached.expires > now);
-        for_saving.take_if(|cached| cached.expires <= now);
-        let replies = for_saving.iter().flat_map(|cached| &cached.outcome).map(|reading| reading.replies.kept_bytes());
-        proxied.values().flat_map(|cached| &cached.outcome).map(Proxied::bytes).chain(replies).sum()
+        self.proxied.run_pending_tasks().now_or_never();
+        self.for_saving.run_pending_tasks().now_or_never();
+        let proxied = self.proxied.iter().flat_map(|(_, cached)| cached.result).map(|reply| reply.bytes());
+        let saved = self.for_saving.iter().flat_map(|(_, cached)| cached.result).map(|one| one.replies.kept_bytes());
+        proxied.chain(saved).sum()
     }
 
     /// One endpoint, less its secrets. `seen` is what the same identity sees.
     pub async fn proxied(self: Arc<Self>, request: Request, seen: Arc<Prepared>) -> Result<Proxied, ReadError> {
-        let known = || lock(&self.proxied).get(&request).and_then(Cached::get);
-        if let Some(known) = known() {
-            return known;
-        }
-        let _reading = self.reading.lock().await;
-        if let Some(known) = known() {
-            return known;
-        }
-        let endpoint = request.endpoint;
-        let permit = self.master.queue.permit(Line::OnDemand).await;
-        let (reply, master_time) = match self.visit().await {
-            Ok(mut visit) => (visit.one(&request).await, visit.master_time()),
-            Err(fault) => (Err(fault), Duration::ZERO),
+        let read = async {
+            let (endpoint, same) = (request.endpoint, request.clone());
+            let Cached { result, lifetime } = self.read(|visit| async move { visit.one(&same).await }.boxed()).await;
+            let result = match result {
+                Ok(MasterReply::Body(body)) => in_background(move || seen.redact(endpoint, &body)).await,
+                Ok(MasterReply::Status(status)) => {
+                    Ok(Proxied::Refused(status, format!("the master answers {endpoint} with HTTP {}", status.as_u16())))
+                }
+                Err(fault) => Err(fault),
+            };
+            Cached { result, lifetime }
         };
-        permit.end(master_time);
-        let outcome = match reply {
-            Ok(Reply::Body(body)) => in_background(move || seen.redact(endpoint, &body)).await,
-            Ok(Reply::Status(status)) => {
-                Ok(Proxied::Refused(status, format!("the master answers {endpoint} with HTTP {}", status.as_u16())))
-            }
-            Err(fault) => Err(fault),
-        };
-        let mut proxied = lock(&self.proxied);
-        proxied.retain(|_, cached| cached.expires > Instant::now());
-        proxied.insert(request, self.cache(outcome.clone(), master_time));
-        outcome
+        self.proxied.get_with_by_ref(&request, read).await.result
     }
 
     pub async fn for_saving(self: Arc<Self>) -> Result<Reading, ReadError> {
+        let read = self.read(|visit| async { Read::new(visit, None).all_for(Need::ForSaving).await }.boxed());
+        self.for_saving.get_with((), read).await.result
+    }
+
+    async fn read<'a, T>(
+        &'a self,
+        read: impl for<'v> FnOnce(&'v mut Visit<'a>) -> BoxFuture<'v, Result<T, ReadError>>,
+    ) -> Cached<T> {
         let _reading = self.reading.lock().await;
-        if let Some(known) = lock(&self.for_saving).as_ref().and_then(Cached::get) {
-            return known;
-        }
         let permit = self.master.queue.permit(Line::OnDemand).await;
-        let (outcome, master_time) = match self.visit().await {
-            Ok(mut visit) => (Read::new(&mut visit, None).all_for(Need::ForSaving).await, visit.master_time()),
-            Err(fault) => (Err(fault), Duration::ZERO),
-        };
+        let (result, master_time) =
+            match Visit::begin(&self.master.connection, self.login.as_ref(), Retries::None, &drop).await {
+                Ok(mut visit) => (read(&mut visit).await, visit.master_time()),
+                Err(fault) => (Err(fault), Duration::ZERO),
+            };
         permit.end(master_time);
-        *lock(&self.for_saving) = Some(self.cache(outcome.clone(), master_time));
-        outcome
-    }
-
-    async fn visit(&self) -> Result<Visit<'_>, ReadError> {
-        Visit::begin(&self.master.connection, self.login.as_ref(), Retries::None, &drop).await
-    }
-
-    fn cache<T>(&self, outcome: Result<T, ReadError>, master_time: Duration) -> Cached<T> {
-        Cached { outcome, expires: Instant::now() + self.master.interval.max(rest_after(master_time)) }
+        Cached { result, lifetime: self.master.interval.max(rest_after(master_time)) }
     }
 }

@@ -13,7 +13,7 @@ use model::cluster::Workload;
 use model::snapshot::{Snapshot, Watch};
 use model::tasks::{OneTask, TaskKey, TaskLookupError, find_task};
 use model::wire::{from_bytes, to_bytes};
-use std::collections::BTreeMap;
+use moka::sync::Cache;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
@@ -31,9 +31,11 @@ pub struct Prepared {
     records: Vec<u8>,
     /// Both, once anyone has asked.
     workload: OnceLock<Workload>,
-    /// The lock is held while one is decoded, so that the replies are unpacked for one caller at a time.
-    decoded_tasks: Mutex<Vec<OneTask>>,
-    redacted: Mutex<BTreeMap<Endpoint, Proxied>>,
+    /// By the ids of the framework and the task.
+    decoded_tasks: Cache<(String, String), OneTask>,
+    /// Held meanwhile, so that the replies are unpacked for one caller at a time.
+    decoding: Mutex<()>,
+    redacted: Cache<Endpoint, Proxied>,
     /// Roughly, in memory.
     pub bytes: usize,
 }
@@ -78,8 +80,9 @@ impl Prepared {
             tasks_gzip: OnceLock::new(),
             records,
             workload: OnceLock::new(),
-            decoded_tasks: Mutex::default(),
-            redacted: Mutex::default(),
+            decoded_tasks: Cache::builder().build(),
+            decoding: Mutex::default(),
+            redacted: Cache::builder().build(),
         }
     }
 
@@ -101,15 +104,15 @@ impl Prepared {
             return Ok(task);
         }
         let key = TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) };
-        let mut known = lock(&self.decoded_tasks);
-        if let Some(known) = known.iter().find(|one| (&one.row.id, &one.framework_id) == (&key.id, &task.framework_id))
-        {
-            return Ok(known.clone());
-        }
-        let replies = Replies { running_tasks: RunningTasks::WithId(key.id.clone()), ..self.reading.replies.clone() };
-        let again = decode(&replies).ok().and_then(|again| find_task(&again.cluster, &again.workload, &key).ok());
-        known.push(again.clone().unwrap_or(task.clone()));
-        Ok(again.unwrap_or(task))
+        Ok(self.decoded_tasks.get_with((task.framework_id.clone(), key.id.clone()), || {
+            let _alone = lock(&self.decoding);
+            let replies =
+                Replies { running_tasks: RunningTasks::WithId(key.id.clone()), ..self.reading.replies.clone() };
+            decode(&replies)
+                .ok()
+                .and_then(|again| find_task(&again.cluster, &again.workload, &key).ok())
+                .unwrap_or(task)
+        }))
     }
 
     /// On a large cluster, only the first running tasks have their details until the replies are decoded again.
@@ -128,7 +131,7 @@ impl Prepared {
         }
     }
 
-    /// The lock is held while a reply is redacted, so that a crowd of callers unpacks it once.
+    /// A crowd of callers unpacks a reply once.
     pub fn proxied(&self, endpoint: Endpoint) -> Proxied {
         let replies = &self.reading.replies;
         let redact = || match (replies.refusals.get(&endpoint), replies.bodies.get(&endpoint)) {
@@ -138,7 +141,7 @@ impl Prepared {
                 Proxied::Refused(StatusCode::NOT_FOUND, format!("the saved source has no reply to {endpoint}"))
             }
         };
-        lock(&self.redacted).entry(endpoint).or_insert_with(redact).clone()
+        self.redacted.get_with(endpoint, redact)
     }
 
     pub fn redact(&self, endpoint: Endpoint, body: &Body) -> Proxied {

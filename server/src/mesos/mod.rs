@@ -27,4 +27,4 @@ pub use read::Read;
 pub use reading::{Reading, wall_clock};
 pub use request::Request;
 pub use source_text::{holds_password, parse_masters};
-pub use visit::{Reply, Retries, Visit};
+pub use visit::{MasterReply, Retries, Visit};

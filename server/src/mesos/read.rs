@@ -8,7 +8,7 @@ use super::failure::Failure;
 use super::need::Need;
 use super::reading::{Reading, View, wall_clock};
 use super::request::{Form, Request};
-use super::visit::{Reply, Visit, is_passing_trouble};
+use super::visit::{MasterReply, Visit, is_passing_trouble};
 use axum::http::StatusCode;
 use ingest::Endpoint::{self, *};
 use ingest::decode::{MasterTraits, uses_reservations};
@@ -293,12 +293,14 @@ impl<'r, 'v> Read<'r, 'v> {
     async fn try_fetch(&mut self, request: &Request) -> Result<Result<bool, Failure>, ReadError> {
         let endpoint = request.endpoint;
         let status = match self.visit.ask(request).await? {
-            Ok(Reply::Body(body)) => {
+            Ok(MasterReply::Body(body)) => {
                 self.reading.store(endpoint, body, self.visit.cost_of(endpoint).unwrap_or_default());
                 return Ok(Ok(true));
             }
-            Ok(Reply::Status(status)) if is_passing_trouble(status) => return Ok(Err(Failure::of_status(status))),
-            Ok(Reply::Status(status)) => status,
+            Ok(MasterReply::Status(status)) if is_passing_trouble(status) => {
+                return Ok(Err(Failure::of_status(status)));
+            }
+            Ok(MasterReply::Status(status)) => status,
             Err(failure) => return Ok(Err(failure)),
         };
         let refusal = match status {

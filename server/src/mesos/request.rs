@@ -3,7 +3,7 @@
 use ingest::Endpoint;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Request {
     pub endpoint: Endpoint,
     pub(super) form: Form,
@@ -14,7 +14,7 @@ pub struct Request {
 }
 
 /// The form in which a reply is asked for. The master may answer in another.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Form {
     GzippedJson,
     /// Compressing a long reply takes the master more than half as long as making it.
@@ -23,7 +23,7 @@ pub enum Form {
 }
 
 /// Mesos's parameters for `/master/tasks`, without which it lists only 100.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TaskQuery {
     limit: Option<i32>,
     offset: Option<u32>,
@@ -32,7 +32,7 @@ pub struct TaskQuery {
     task_id: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Order {
     Asc,

@@ -27,7 +27,7 @@ pub enum Retries {
 }
 
 /// What a leader answers.
-pub enum Reply {
+pub enum MasterReply {
     Body(Body),
     Status(StatusCode),
 }
@@ -98,10 +98,10 @@ impl<'a> Visit<'a> {
     }
 
     /// One endpoint on its own.
-    pub async fn one(&mut self, request: &Request) -> Result<Reply, ReadError> {
+    pub async fn one(&mut self, request: &Request) -> Result<MasterReply, ReadError> {
         let reply = self.ask(request).await?.map_err(|failure| self.no_answer(failure))?;
         // Mesos guards two realms apart. Only a 401 from the one for reading says that we cannot get in at all.
-        let is_refused = |reply: &Reply| matches!(reply, Reply::Status(StatusCode::UNAUTHORIZED));
+        let is_refused = |reply: &MasterReply| matches!(reply, MasterReply::Status(StatusCode::UNAUTHORIZED));
         if is_refused(&reply) && self.ask(&Request::json(Endpoint::Flags)).await?.as_ref().is_ok_and(is_refused) {
             return Err(self.unauthorized());
         }
@@ -112,7 +112,7 @@ impl<'a> Visit<'a> {
     }
 
     /// The outer error ends the visit. The inner one is this endpoint's alone.
-    pub(super) async fn ask(&mut self, request: &Request) -> Result<Result<Reply, Failure>, ReadError> {
+    pub(super) async fn ask(&mut self, request: &Request) -> Result<Result<MasterReply, Failure>, ReadError> {
         let mut outcome = self.send_with_retries(request).await;
         if let Ok(Answer::Status(status)) = outcome
             && let Some(plainer) = plainer_request(request, status)
@@ -124,8 +124,8 @@ impl<'a> Visit<'a> {
             Ok(Answer::Status(StatusCode::UNAUTHORIZED)) if self.proved_by() == Some(request.endpoint) => {
                 Err(self.unauthorized())
             }
-            Ok(Answer::Body(body)) => Ok(Ok(Reply::Body(body))),
-            Ok(Answer::Status(status)) => Ok(Ok(Reply::Status(status))),
+            Ok(Answer::Body(body)) => Ok(Ok(MasterReply::Body(body))),
+            Ok(Answer::Status(status)) => Ok(Ok(MasterReply::Status(status))),
             Err(failure) => Ok(Err(failure)),
         }
     }

@@ -45,11 +45,11 @@ impl Pages {
         };
         let font = format!("data:font/woff2;base64,{}", BASE64.encode(plain("inter.woff2")?));
         let style = String::from_utf8(plain("main.css")?)?.replace("inter.woff2", &font);
-        let script = String::from_utf8([plain("app.js")?, plain("boot.js")?].join(&b'\n'))?;
+        let script = String::from_utf8(plain("app.js")?)?;
         let hash = |text: &str| BASE64.encode(Sha256::digest(text));
         let mut parts = vec![("cluster", gzip(&snapshot.to_bytes())), ("tasks", gzip(&workload.to_bytes()))];
         parts.extend(timeline.map(|timeline| ("timeline", gzip(&to_bytes(timeline)))));
-        for name in ["app_bg.wasm", "decoder.js", "decoder_bg.wasm", "inter-license.txt"] {
+        for name in ["app_bg.wasm", "rest.wasm", "worker.js", "worker_bg.wasm", "inter-license.txt"] {
             parts.push((name, packed(name)?));
         }
         let page = ExportPage {

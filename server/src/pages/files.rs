@@ -2,9 +2,9 @@
 const FILES: [(&str, &str); 10] = [
     ("app.js", "text/javascript"),
     ("app_bg.wasm", "application/wasm"),
-    ("decoder.js", "text/javascript"),
-    ("decoder_bg.wasm", "application/wasm"),
-    ("boot.js", "text/javascript"),
+    ("rest.wasm", "application/wasm"),
+    ("worker.js", "text/javascript"),
+    ("worker_bg.wasm", "application/wasm"),
     ("login.js", "text/javascript"),
     ("main.css", "text/css"),
     ("icon.svg", "image/svg+xml"),

@@ -6,14 +6,15 @@ use crate::feed::gzip;
 use anyhow::{Context, ensure};
 use askama::Template;
 use axum::body::Bytes;
+use queries::routing::Page;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 
 include!("files.rs");
 
-/// Gzipped, in the order of [`FILES`]. Empty in a debug build that was given none.
-const EMBEDDED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+/// Gzipped and perhaps in Brotli, in the order of [`FILES`]. Empty in a debug build that was given none.
+const EMBEDDED: &[(&[u8], Option<&[u8]>)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 pub struct Pages {
     gzipped: Vec<Bytes>,
@@ -35,6 +36,7 @@ struct ShellPage<'a> {
     base: &'a str,
     assets: String,
     build: &'a str,
+    needs_rest: bool,
 }
 
 #[derive(Template)]
@@ -50,7 +52,7 @@ impl Pages {
         let gzipped = if EMBEDDED.is_empty() {
             from_checkout()?
         } else {
-            EMBEDDED.iter().copied().map(Bytes::from_static).collect()
+            EMBEDDED.iter().map(|&(gzipped, _)| Bytes::from_static(gzipped)).collect()
         };
         let mut hasher = DefaultHasher::new();
         gzipped.hash(&mut hasher);
@@ -71,8 +73,12 @@ impl Pages {
             .map(|((_, media), bytes)| (bytes.clone(), *media))
     }
 
-    pub fn shell(&self, base: &str) -> askama::Result<String> {
-        ShellPage { base, assets: self.assets(base), build: &self.build }.render()
+    pub fn in_brotli(&self, name: &str) -> Option<&'static [u8]> {
+        FILES.iter().zip(EMBEDDED).find(|((known, _), _)| *known == name).and_then(|(_, &(_, brotli))| brotli)
+    }
+
+    pub fn shell(&self, base: &str, page: &Page) -> askama::Result<String> {
+        ShellPage { base, assets: self.assets(base), build: &self.build, needs_rest: !page.comes_first() }.render()
     }
 
     pub fn login(&self, base: &str, form: &LoginForm) -> askama::Result<String> {
@@ -89,7 +95,7 @@ fn from_checkout() -> anyhow::Result<Vec<Bytes>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let folder = root.join("target/pages-debug");
     let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    let inputs = ["app", "ingest/src", "model/src", "style", "public"]
+    let inputs = ["app", "ingest/src", "model/src", "queries/src", "style", "public"]
         .into_iter()
         .flat_map(|input| walkdir::WalkDir::new(root.join(input)))
         .flatten();

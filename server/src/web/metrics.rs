@@ -10,7 +10,6 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
-use logic::links;
 use model::cluster::{AgentState, Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{KINDS, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
@@ -21,6 +20,7 @@ use model::status::PartState;
 use prometheus_client::encoding::prometheus_text;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::registry::Registry;
+use queries::links;
 use std::time::Duration;
 
 /// Under Prometheus's default timeout. A slower read serves the next scrape.

@@ -1,5 +1,6 @@
 //! The HTTP server.
 
+mod answers;
 mod api;
 mod families;
 mod guard;
@@ -8,7 +9,6 @@ mod listen;
 mod login;
 mod metrics;
 mod proxy;
-mod questions;
 mod rejection;
 mod reply;
 mod router;

@@ -3,7 +3,7 @@ use crate::mesos::ReadError;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ingest::files::SaveError;
-use queries::Refusal;
+use queries::commands::Refusal;
 
 /// A rejection's words, for a layer that gives them another form.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ pub enum Rejection {
     #[error("limit and offset must be whole numbers, and order must be asc or desc.")]
     BadTaskQuery,
     #[error("This version of the server does not know that request. Reload the page.")]
-    BadQuestion,
+    BadQuery,
     #[error("The API has no such command. openapi.json, beside it, lists them.")]
     NoSuchCommand,
     #[error("{0}")]
@@ -81,7 +81,7 @@ pub enum Rejection {
 impl Rejection {
     fn status(&self) -> StatusCode {
         match self {
-            Self::NotACall | Self::BadTaskQuery | Self::BadQuestion | Self::BadParameter(_) => StatusCode::BAD_REQUEST,
+            Self::NotACall | Self::BadTaskQuery | Self::BadQuery | Self::BadParameter(_) => StatusCode::BAD_REQUEST,
             Self::Unanswerable(Refusal::NotFound(error)) if !error.is_ambiguous => StatusCode::NOT_FOUND,
             Self::Unanswerable(Refusal::Unknown { .. }) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::Unanswerable(_) => StatusCode::BAD_REQUEST,

@@ -5,13 +5,19 @@ use axum::response::{IntoResponse, Response};
 use flate2::bufread::GzDecoder;
 use std::io::{self, Cursor, Read};
 
+pub fn accepts(request: &HeaderMap, coding: &str) -> bool {
+    let mut offered = text(request, "accept-encoding").unwrap_or_default().split(',').map(|one| one.replace(' ', ""));
+    offered.any(|one| {
+        one.strip_prefix(coding)
+            .is_some_and(|weight| weight.is_empty() || (weight.starts_with(';') && weight != ";q=0"))
+    })
+}
+
 /// For a client that does not take gzip, it is unpacked piece by piece, as fast as that client reads.
 pub fn gzipped(request: &HeaderMap, media_type: &'static str, bytes: Bytes) -> Response {
     const PIECE_BYTES: u64 = 64 << 10;
     let headers = [(header::CONTENT_TYPE, media_type), (header::VARY, "Accept-Encoding")];
-    let mut codings =
-        text(request, "accept-encoding").unwrap_or_default().split(',').map(|coding| coding.replace(' ', ""));
-    if codings.any(|coding| coding.starts_with("gzip") && coding != "gzip;q=0") {
+    if accepts(request, "gzip") {
         return (headers, [(header::CONTENT_ENCODING, "gzip")], bytes).into_response();
     }
     let pieces = futures_util::stream::try_unfold(GzDecoder::new(Cursor::new(bytes)), async |mut unpacker| {

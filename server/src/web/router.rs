@@ -1,7 +1,7 @@
 //! The routes, and the layers around them.
 
 use super::site::Site;
-use super::{api, guard, headers, login, metrics, proxy, questions, shell, v1};
+use super::{answers, api, guard, headers, login, metrics, proxy, shell, v1};
 use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{any, get, post};
@@ -14,12 +14,10 @@ pub fn router(site: Arc<Site>) -> Router {
     let guarded = Router::new()
         .route(&at("/api/cluster"), get(api::cluster))
         .route(&at("/api/tasks"), get(api::tasks))
-        .route(&at("/api/answer"), get(questions::answer))
-        .route(&at("/api/history"), get(questions::history))
-        .route(&at("/api/file"), get(questions::download))
         .route(&at("/api/snapshot"), get(api::snapshot))
         .route(&at("/metrics"), get(metrics::metrics))
         .route(&at("/mesos/{*path}"), any(proxy::proxy))
+        .merge(answers::routes(&site))
         .merge(v1::routes(&site))
         .fallback(get(shell::page))
         .layer(from_fn_with_state(site.clone(), guard::require_identity));

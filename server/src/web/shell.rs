@@ -2,7 +2,7 @@
 
 use super::headers::text;
 use super::rejection::Rejection;
-use super::reply::gzipped;
+use super::reply::{accepts, gzipped};
 use super::site::Shared;
 use crate::auth::Identity;
 use crate::feed::Patience;
@@ -10,7 +10,7 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use logic::routing::Page;
+use queries::routing::Page;
 use std::time::Duration;
 
 /// An unknown address gets the same page under a 404, and the front end says what there is instead.
@@ -32,7 +32,7 @@ pub async fn page(
     if status == StatusCode::OK && text(&headers, "accept").is_some_and(|media| media.contains("text/html")) {
         site.data.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
     }
-    Ok((status, Html(site.pages.shell(&site.listening.base_path)?)).into_response())
+    Ok((status, Html(site.pages.shell(&site.listening.base_path, &Page::parse(path))?)).into_response())
 }
 
 pub async fn asset(
@@ -43,5 +43,10 @@ pub async fn asset(
     let (bytes, media_type) =
         site.pages.file(&name).filter(|_| build == site.pages.build).ok_or(Rejection::NoSuchAsset)?;
     let caching = [(header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
-    Ok((caching, gzipped(&headers, media_type, bytes)).into_response())
+    let Some(brotli) = site.pages.in_brotli(&name).filter(|_| accepts(&headers, "br")) else {
+        return Ok((caching, gzipped(&headers, media_type, bytes)).into_response());
+    };
+    let about =
+        [(header::CONTENT_TYPE, media_type), (header::CONTENT_ENCODING, "br"), (header::VARY, "Accept-Encoding")];
+    Ok((caching, about, brotli).into_response())
 }

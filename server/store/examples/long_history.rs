@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 use std::{env, fs};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type Fallible<T> = Result<T, Box<dyn Error>>;
 
 const SMALL_REPLIES: [Endpoint; 7] = [
     Endpoint::GetMaster,
@@ -37,25 +37,25 @@ struct Records {
     agent_places: HashMap<String, usize>,
 }
 
-fn read(recording: &Path, endpoint: Endpoint) -> Outcome<String> {
+fn read(recording: &Path, endpoint: Endpoint) -> Fallible<String> {
     Ok(fs::read_to_string(recording.join(format!("{}.json", endpoint.name())))?)
 }
 
-fn member<'a>(text: &'a str, key: &str) -> Outcome<&'a str> {
+fn member<'a>(text: &'a str, key: &str) -> Fallible<&'a str> {
     Ok(serde_json::from_str::<HashMap<&str, &RawValue>>(text)?.remove(key).ok_or("a member is missing")?.get())
 }
 
-fn list(recording: &Path, endpoint: Endpoint, name: &str) -> Outcome<Vec<String>> {
+fn list(recording: &Path, endpoint: Endpoint, name: &str) -> Fallible<Vec<String>> {
     let text = read(recording, endpoint)?;
     Ok(items(member(member(&text, &format!("get_{name}"))?, name)?)?.into_iter().map(str::to_owned).collect())
 }
 
-fn items(list: &str) -> Outcome<Vec<&str>> {
+fn items(list: &str) -> Fallible<Vec<&str>> {
     Ok(serde_json::from_str::<Vec<&RawValue>>(list)?.into_iter().map(RawValue::get).collect())
 }
 
 /// Records are edited as text, since Mesos keeps their fields in one order and `serde_json::Value` does not.
-fn with_more_memory(record: &str, key: &str, megabytes: f64) -> Outcome<String> {
+fn with_more_memory(record: &str, key: &str, megabytes: f64) -> Fallible<String> {
     let list = member(record, key)?;
     let is_memory = |one: &&str| member(one, "name").is_ok_and(|name| name == "\"mem\"");
     let Some(old) = items(list)?.into_iter().find(is_memory) else { return Ok(record.to_owned()) };
@@ -65,11 +65,12 @@ fn with_more_memory(record: &str, key: &str, megabytes: f64) -> Outcome<String> 
 }
 
 impl Records {
-    fn of(recording: &Path) -> Outcome<Self> {
+    fn of(recording: &Path) -> Fallible<Self> {
         let agents = list(recording, Endpoint::GetAgents, "agents")?;
-        let id = |agent: &String| Outcome::Ok(member(member(member(agent, "agent_info")?, "id")?, "value")?.to_owned());
+        let id =
+            |agent: &String| Fallible::Ok(member(member(member(agent, "agent_info")?, "id")?, "value")?.to_owned());
         let agent_places =
-            agents.iter().zip(0..).map(|(agent, place)| Ok((id(agent)?, place))).collect::<Outcome<_>>()?;
+            agents.iter().zip(0..).map(|(agent, place)| Ok((id(agent)?, place))).collect::<Fallible<_>>()?;
         Ok(Self {
             tasks: list(recording, Endpoint::GetTasks, "tasks")?,
             completed: VecDeque::new(),
@@ -79,7 +80,7 @@ impl Records {
     }
 
     /// A task finishes, and one of another size starts in its place, so that its agent changes too.
-    fn replace(&mut self, random: u64, seconds: f64) -> Outcome<()> {
+    fn replace(&mut self, random: u64, seconds: f64) -> Fallible<()> {
         let place = random as usize % self.tasks.len();
         let task = &self.tasks[place];
         let started = member(items(member(task, "statuses")?)?.first().ok_or("a task has no status")?, "timestamp")?;
@@ -114,11 +115,11 @@ fn hash(seed: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(seed)
 }
 
-fn resident_bytes() -> Outcome<u64> {
+fn resident_bytes() -> Fallible<u64> {
     Ok(fs::read_to_string("/proc/self/statm")?.split(' ').nth(1).ok_or("no figure")?.parse::<u64>()? * 4096)
 }
 
-fn main() -> Outcome<()> {
+fn main() -> Fallible<()> {
     let [_, recording, folder, minutes]: [String; 4] =
         env::args().collect::<Vec<_>>().try_into().map_err(|_| "usage: long_history RECORDING OUT_FOLDER MINUTES")?;
     let (recording, minutes) = (Path::new(&recording), minutes.parse::<i64>()?);

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::limits::{Limits, Remembered};
 use ingest::decode::decode;
 use ingest::manifest::{self, Manifest};
-use ingest::trim::{Reply, Trimmer};
+use ingest::trim::{Trimmer, Untrimmed};
 use ingest::{Body, Endpoint, Replies};
 use model::cluster::{Cluster, Timestamp};
 use model::status::Neighbours;
@@ -57,7 +57,7 @@ impl Chain {
     pub fn extend(&mut self, time: Timestamp, replies: &Replies, cluster: &Cluster) -> Result<Delta, Error> {
         let mut writer = Writer::after(std::mem::take(&mut self.outline))?;
         for (&endpoint, body) in &replies.bodies {
-            let reply = Reply { endpoint, body, replies, cluster };
+            let reply = Untrimmed { endpoint, body, replies, cluster };
             writer.part(endpoint.name(), reply.fingerprint(), |take| self.trimmer.trim(reply, take));
         }
         writer.part(manifest::NAME, time.unsigned_abs(), |take| {

@@ -5,7 +5,7 @@ use crate::schema::FORMAT;
 use ingest::without_secrets;
 use model::diff::Topic;
 use model::history::{Event, Lifetime};
-use model::words::{Phrase, Word};
+use model::words::{StoredSpan, StoredText};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ struct Row<T> {
 }
 
 pub trait Worded: Serialize + DeserializeOwned {
-    fn phrases(&mut self) -> impl Iterator<Item = &mut Phrase>;
+    fn phrases(&mut self) -> impl Iterator<Item = &mut StoredText>;
 
     fn upgrade_from_format_1(&mut self) {
         self.phrases().for_each(upgrade);
@@ -41,14 +41,14 @@ pub trait Worded: Serialize + DeserializeOwned {
             content.upgrade_from_format_1();
         }
         if messages == TaskMessages::Hidden {
-            content.phrases().for_each(Phrase::forget_task_messages);
+            content.phrases().for_each(StoredText::forget_task_messages);
         }
         Ok(content)
     }
 }
 
 impl Worded for Event {
-    fn phrases(&mut self) -> impl Iterator<Item = &mut Phrase> {
+    fn phrases(&mut self) -> impl Iterator<Item = &mut StoredText> {
         [&mut self.message].into_iter()
     }
 
@@ -61,21 +61,21 @@ impl Worded for Event {
 }
 
 impl Worded for Lifetime {
-    fn phrases(&mut self) -> impl Iterator<Item = &mut Phrase> {
+    fn phrases(&mut self) -> impl Iterator<Item = &mut StoredText> {
         [&mut self.message].into_iter().chain(self.just_before.iter_mut().map(|lead| &mut lead.message))
     }
 }
 
 /// Format 1 has a task's message as plain words, and was redacted by a narrower rule.
-fn upgrade(Phrase(words): &mut Phrase) {
-    if let Some(Word::Plain(last)) = words.last_mut()
+fn upgrade(StoredText(words): &mut StoredText) {
+    if let Some(StoredSpan::Plain(last)) = words.last_mut()
         && let Some(start) = start_of_task_message(last)
     {
         let message = last.split_off(start);
-        words.push(Word::TaskMessage(message));
+        words.push(StoredSpan::TaskMessage(message));
     }
     for word in words {
-        if let Word::Plain(text) | Word::Code(text) | Word::TaskMessage(text) = word {
+        if let StoredSpan::Plain(text) | StoredSpan::Code(text) | StoredSpan::TaskMessage(text) = word {
             *text = without_secrets(text);
         }
     }

@@ -7,10 +7,10 @@ use crate::sentences::TaskMessages;
 use crate::{samples, schema, things, timeline};
 use itertools::Itertools;
 use model::cluster::Timestamp;
-use model::history::{Event, Inquiry, Lifetime, Outcome, Span, Timeline};
+use model::history::{Event, Gone, Lifetime, Span, Timeline};
 use model::moment::TypedTime;
 use model::status::Neighbours;
-use model::words::{Phrase, Thing};
+use model::words::{StoredText, Thing};
 use rusqlite::{Connection, OpenFlags, Transaction};
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
 use std::io::{self, Read};
@@ -144,22 +144,19 @@ impl Store {
         self.transact(|connection| self.chronology(connection).all(span))
     }
 
-    pub fn answer(&self, inquiry: &Inquiry, now: Timestamp) -> Result<Outcome, Error> {
-        Ok(match inquiry {
-            Inquiry::Timeline { from, to, of } => {
-                Outcome::Timeline(Box::new(self.timeline(*from, *to, of.as_ref(), now)?))
-            }
-            Inquiry::Findings(at) => {
-                let time = at.unwrap_or(Timestamp::MAX);
-                let span = Span { from: time, to: time };
-                let lasting =
-                    self.transact(|connection| self.chronology(connection).lifetimes(span, "", MOST_LASTING))?;
-                // The page that asks has the findings themselves.
-                let dates = |one| Lifetime { message: Phrase::default(), things: Vec::new(), ..one };
-                Outcome::Findings(lasting.into_iter().map(dates).collect())
-            }
-            Inquiry::Gone(words) => Outcome::Gone(self.transact(|connection| things::gone(connection, words))?),
-        })
+    /// When each finding began that stood at a time, or that stands now. Whoever asks has the findings themselves.
+    pub fn lasting(&self, at: Option<Timestamp>) -> Result<Vec<Lifetime>, Error> {
+        let time = at.unwrap_or(Timestamp::MAX);
+        let span = Span { from: time, to: time };
+        let lasting = self.transact(|connection| self.chronology(connection).lifetimes(span, "", MOST_LASTING))?;
+        Ok(lasting
+            .into_iter()
+            .map(|one| Lifetime { message: StoredText::default(), things: Vec::new(), ..one })
+            .collect())
+    }
+
+    pub fn gone(&self, words: &str) -> Result<Vec<Gone>, Error> {
+        self.transact(|connection| things::gone(connection, words))
     }
 
     /// Without an end it ends at the last read, and without a start it starts at the first.

@@ -9,7 +9,7 @@ from calls import labelled, launch, scalars
 from clusters.secured import secured
 from harness import RECORDINGS, clean_environment, until
 from mock_master import STATE, hang, reply
-from routes import loaded, question
+from routes import loaded, query
 
 pytestmark = pytest.mark.lab
 LOOPBACK = ["--agent-networks", "127.0.0.0/8"]
@@ -51,8 +51,8 @@ def signed_in(server, name):
     return visitor
 
 
-def ask(visitor, *parts):
-    return visitor.get(f"/api/answer?{question(*parts)}").text
+def ask(visitor, name, *fields):
+    return visitor.get(f"/api/answer/{name}?{query(*fields)}").text
 
 
 def test_a_log_is_printed_whole_and_as_text(logs):
@@ -97,18 +97,18 @@ def test_what_cannot_be_read_says_why(logs, args, said):
 def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
     server = serve(scene.cluster.url, "--auth", "mesos", *LOOPBACK)
     admin, alice = signed_in(server, "admin"), signed_in(server, "alice")
-    hidden_log = ("Log", "salary-run.log", None, "stdout", None, None)
-    everywhere = ("Usage", None, None, None, None)
+    hidden_log = ("log", "salary-run.log", None, "stdout", None, None)
+    everywhere = ("usage", None, None, None, None)
     assert "line 1 of the log" in ask(admin, *hidden_log)
     assert "salary-run.log" in ask(admin, *everywhere)
 
     assert "no task has the id" in ask(alice, *hidden_log)
-    assert alice.get(f"/api/file?{question(*hidden_log)}").status == 404
+    assert alice.get(f"/api/file?{query(*hidden_log[1:])}").status == 404
     assert "shop.log" in (usage := ask(alice, *everywhere)) and "salary" not in usage
-    assert "salary" not in ask(alice, "Search", "run") + ask(alice, "List", 0, None, None, None, None, "")
+    assert "salary" not in ask(alice, "search", "run") + ask(alice, "tasks", 0, None, None, None, None, "")
     assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
 
-    saved = alice.get(f"/api/file?{question('Log', 'shop.log', None, 'logs/app.log', None, None)}")
+    saved = alice.get(f"/api/file?{query( 'shop.log', None, 'logs/app.log', None, None)}")
     assert (saved.body, saved.headers["Content-Type"]) == (b"not text: \xff\xfe\n", "application/octet-stream")
     assert saved.headers["Content-Disposition"].startswith("attachment")
 
@@ -132,7 +132,7 @@ def test_a_faulty_agent_costs_only_its_own_figures(serve, master, dead_address):
     server = serve(mesos.url, *LOOPBACK)
     loaded(server)
     for _ in range(3):
-        usage = ask(server, "Usage", None, None, None, None)
+        usage = ask(server, "usage", None, None, None, None)
     assert all(said in usage for said in ["HTTP 307", "did not answer in time", "cannot be reached", "web-3"])
     assert (elsewhere.requests, len(sound.requests), len(silent.requests)) == ([], 2, 1)
 
@@ -144,7 +144,7 @@ def test_no_agent_is_contacted_without_the_flag_or_for_a_saved_source(serve, mas
     assert agent.address in (tmp_path / "state.json").read_text()
     for server in [serve(mesos.url), serve(tmp_path / "state.json", *LOOPBACK)]:
         loaded(server)
-        assert "--agent-networks" in ask(server, "Usage", None, None, None, None)
+        assert "--agent-networks" in ask(server, "usage", None, None, None, None)
     assert agent.requests == []
 
 
@@ -156,5 +156,5 @@ def test_one_task_of_a_large_cluster_has_its_statuses(serve, tmp_path):
     ]
     (tmp_path / "state.json").write_text(json.dumps(state))
     server = serve(tmp_path / "state.json")
-    assert "number-5999" in ask(server, "Task", "copy.5999", None)
+    assert "number-5999" in ask(server, "task", "copy.5999", None)
     assert "number-" not in server.get("/api/tasks").text

@@ -9,14 +9,14 @@ pub use outline::{HEIGHT, Outline, WIDTH, outlines};
 pub use subjects::{agents, capacity, failures, of_thing};
 
 use crate::look::Paint;
-use crate::sentence::Sentence;
+use crate::page_text::PageText;
 use model::cluster::{NameId, ONE};
 use model::words::{count, decimal, figure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
     pub key: String,
-    pub title: Sentence,
+    pub title: PageText,
     pub unit: Unit,
     /// Areas are stacked in this order.
     pub lines: Vec<Line>,

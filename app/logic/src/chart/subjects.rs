@@ -2,7 +2,7 @@
 
 use super::{Chart, Line, Unit};
 use crate::look::Paint;
-use crate::sentence::Sentence;
+use crate::page_text::PageText;
 use model::cluster::{CPUS, MEM, NameId};
 use model::history::{Measure, Series, Timeline};
 use model::words::Sort;
@@ -16,7 +16,7 @@ fn stroke(label: &'static str, paint: Paint, values: Vec<Option<i64>>) -> Line {
 }
 
 /// Lines that never have a value are left out, and so is a chart that has no other.
-fn chart(key: String, title: Sentence, unit: Unit, mut lines: Vec<Line>) -> Option<Chart> {
+fn chart(key: String, title: PageText, unit: Unit, mut lines: Vec<Line>) -> Option<Chart> {
     lines.retain(|line| line.values.iter().any(Option::is_some));
     (!lines.is_empty()).then_some(Chart { key, title, unit, lines })
 }
@@ -57,7 +57,7 @@ pub fn failures(timeline: &Timeline) -> Option<Chart> {
 }
 
 /// The most telling one first. `title` is given each chart's subject.
-pub fn of_thing(series: &Series, name: NameId, title: impl Fn(Unit) -> Sentence) -> Vec<Chart> {
+pub fn of_thing(series: &Series, name: NameId, title: impl Fn(Unit) -> PageText) -> Vec<Chart> {
     let Some(thing) = &series.of else { return Vec::new() };
     let of = |measure| series.of_measure(measure);
     let quota = || {

@@ -1,6 +1,6 @@
 //! How the user has arranged one table, as the address holds it.
 
-use crate::routing::{Changes, Query};
+use queries::routing::{Changes, QueryString};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arrangement {
@@ -18,7 +18,7 @@ pub struct Sort {
 
 /// `prefix` starts a table's keys. It is empty for a page's main table.
 impl Arrangement {
-    pub fn read(query: &Query, prefix: &str) -> Self {
+    pub fn read(query: &QueryString, prefix: &str) -> Self {
         let value = |name: &str| query.values(&format!("{prefix}{name}")).first().copied();
         Self {
             filter: value("q").unwrap_or_default().to_owned(),

@@ -1,9 +1,10 @@
 use super::cell::Cell;
+use super::column::Shortcut;
 use super::column::{CellOf, Column, Style, resource_id, title_with_unit};
 use super::contents::{ByIndex, Table};
-use crate::routing::slug;
 use model::cluster::{AgentId, CPUS, DISK, MEM, Milli, NameId, Quantities};
 use model::snapshot::Snapshot;
+use queries::routing::slug;
 use std::sync::{Arc, Mutex};
 
 /// Adds columns one by one. Each takes an id, which must never change, a title, and a width in rem.
@@ -52,6 +53,7 @@ impl Table {
             width,
             style,
             cell,
+            shortcut: None,
             is_optional: false,
             is_slow: false,
             is_on_screen: true,
@@ -117,8 +119,10 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
         amount: impl Fn(&Snapshot, &R, NameId) -> Option<Milli> + Clone + Send + Sync + 'static,
     ) -> Self {
         for &name in names {
-            let amount = amount.clone();
-            self = self.resource(name, "", move |snapshot, row| Cell::amount(name, amount(snapshot, row, name)));
+            let (shown, number) = (amount.clone(), amount.clone());
+            self = self
+                .resource(name, "", move |snapshot, row| Cell::amount(name, shown(snapshot, row, name)))
+                .same_for(move |snapshot, row| number(snapshot, row, name).unwrap_or(-1));
         }
         self
     }
@@ -142,6 +146,20 @@ impl<R: Send + Sync + 'static> TableBuilder<R> {
             change(column);
         }
         self
+    }
+
+    /// For a long table: the last column's cells say just this.
+    pub fn worded(self, words: impl Fn(&R, &mut dyn FnMut(&str)) + Send + Sync + 'static) -> Self {
+        let rows = self.rows.clone();
+        self.last(|column| {
+            column.shortcut = Some(Shortcut::Words(Box::new(move |index, take| words(&rows[index], take))))
+        })
+    }
+
+    /// For a long table: in the last column, rows with the same number have the same cell.
+    pub fn same_for(self, number: impl OfRow<R, i64>) -> Self {
+        let number = by_index(&self.rows, number);
+        self.last(|column| column.shortcut = Some(Shortcut::SameFor(number)))
     }
 
     /// The last column is off until it is chosen.

@@ -1,10 +1,10 @@
 use crate::look::{Bar, Mark, Tone};
-use crate::routing::Destination;
-use crate::sentence::{Piece, Sentence, badge, link, muted, prose};
+use crate::page_text::{PageSpan, PageText, badge, link, muted, prose};
 use model::cluster::{AgentId, Milli, NameId, Timestamp, to_units};
 use model::gates::Verdict;
 use model::snapshot::Snapshot;
 use model::words::{Span, Text, count, exact, figure};
+use queries::routing::Destination;
 
 /// What one cell says. It is filtered, sorted and exported by that, and made into a sentence only if it is in view.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Cell {
     /// Stands for the text in a CSV file.
     pub(super) in_file: Option<String>,
     look: Look,
-    after: Sentence,
+    after: PageText,
     pub(super) bar: Option<Bar>,
     pub(super) depth: usize,
 }
@@ -28,7 +28,7 @@ enum Look {
     Link(Destination),
     Badge(Tone),
     Prose(Text),
-    Sentence(Sentence),
+    PageText(PageText),
 }
 
 impl Cell {
@@ -49,7 +49,7 @@ impl Cell {
         Self { text: text.plain(&snapshot.cluster), look: Look::Prose(text), ..Self::default() }
     }
 
-    pub fn sentence(sentence: Sentence) -> Self {
+    pub fn sentence(sentence: PageText) -> Self {
         Self::plain(sentence.spoken()).showing(sentence)
     }
 
@@ -66,7 +66,7 @@ impl Cell {
     }
 
     pub fn mark(mark: Mark) -> Self {
-        Self::plain(mark.label().to_lowercase()).showing(Piece::Mark(mark).into())
+        Self::plain(mark.label().to_lowercase()).showing(PageSpan::Mark(mark).into())
     }
 
     pub fn count(number: Option<usize>) -> Self {
@@ -106,12 +106,12 @@ impl Cell {
     }
 
     /// Shows this in place of its text.
-    pub fn showing(self, sentence: Sentence) -> Self {
-        Self { look: Look::Sentence(sentence), ..self }
+    pub fn showing(self, sentence: PageText) -> Self {
+        Self { look: Look::PageText(sentence), ..self }
     }
 
     /// A way on, which is no part of what the cell says.
-    pub fn followed_by(self, after: Sentence) -> Self {
+    pub fn followed_by(self, after: PageText) -> Self {
         Self { after, ..self }
     }
 
@@ -137,15 +137,15 @@ impl Cell {
         }
     }
 
-    pub(super) fn into_sentence(self, snapshot: &Snapshot) -> Sentence {
+    pub(super) fn into_sentence(self, snapshot: &Snapshot) -> PageText {
         let mut sentence = match self.look {
             Look::Plain => self.text.into(),
             Look::Muted => muted(self.text),
-            Look::Amount(name, amount) => Piece::Titled { text: self.text, title: exact(name, amount) }.into(),
+            Look::Amount(name, amount) => PageSpan::Titled { text: self.text, title: exact(name, amount) }.into(),
             Look::Link(to) => link(to, self.text),
             Look::Badge(tone) => badge(tone, self.text),
             Look::Prose(text) => prose(snapshot, text),
-            Look::Sentence(sentence) => sentence,
+            Look::PageText(sentence) => sentence,
         };
         sentence.push(self.after);
         sentence

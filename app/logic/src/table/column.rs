@@ -2,7 +2,17 @@ use super::cell::Cell;
 use model::cluster::{CPUS, Cluster, DISK, GPUS, MEM, NameId};
 use model::snapshot::Snapshot;
 
+type WordsOf = Box<dyn Fn(usize, &mut dyn FnMut(&str)) + Send + Sync>;
+type NumberOf = Box<dyn Fn(&Snapshot, usize) -> i64 + Send + Sync>;
 pub(super) type CellOf = Box<dyn Fn(&Snapshot, usize) -> Cell + Send + Sync>;
+
+/// Spares a sort or a filter of a long table the making of each cell.
+pub(super) enum Shortcut {
+    /// Hands over the cell's text.
+    Words(WordsOf),
+    /// Rows with the same number have the same cell.
+    SameFor(NumberOf),
+}
 
 pub(super) struct Column {
     /// Its name in an address, which stays when the title is reworded.
@@ -14,6 +24,7 @@ pub(super) struct Column {
     pub width: u8,
     pub style: Style,
     pub cell: CellOf,
+    pub shortcut: Option<Shortcut>,
     pub is_optional: bool,
     /// Too costly to sort by.
     pub is_slow: bool,

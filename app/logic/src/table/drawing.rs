@@ -5,7 +5,7 @@ use super::column::{Column, Style};
 use super::contents::Table;
 use super::rows::Rows;
 use crate::look::Bar;
-use crate::sentence::Sentence;
+use crate::page_text::PageText;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ pub struct DrawnCell {
     pub column: String,
     pub style: Style,
     pub is_on_phones: bool,
-    pub sentence: Sentence,
+    pub sentence: PageText,
     /// All of its text, where that may be cut.
     pub title: Option<String>,
     pub bar: Option<Bar>,

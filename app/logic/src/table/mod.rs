@@ -8,6 +8,7 @@ mod contents;
 mod csv;
 mod drawing;
 mod rows;
+mod sort_keys;
 
 pub use arrangement::{Arrangement, Sort};
 pub use builder::TableBuilder;

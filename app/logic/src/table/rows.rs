@@ -1,11 +1,14 @@
 //! Which rows and columns of a table are shown, and in what order.
 
 use super::arrangement::{Arrangement, Sort};
+use super::column::Shortcut;
 use super::column::{Column, Style};
 use super::contents::{Lines, Table};
+use super::sort_keys::SortKeys;
+use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::Quantities;
-use model::order::{natural_key, paced_places};
+use model::order::paced_places;
 use model::pace::Pace;
 use model::search::Needle;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -65,51 +68,54 @@ impl Table {
         if let Some((_, order)) = lock(&self.last_sort).as_ref().filter(|(last, _)| last == sort) {
             return order.clone();
         }
-        let (mut keys, reading) = (Vec::with_capacity(self.length), pace.stage(0.0..0.4));
-        for row in 0..self.length {
-            let cell = self.cell(column, row);
-            keys.push((cell.number, if cell.number.is_some() { Vec::new() } else { natural_key(&cell.text) }));
-            reading.light_step(row, self.length).await;
-        }
-        let by_key = |a: usize, b: usize| {
-            let ((a, a_text), (b, b_text)) = (&keys[a], &keys[b]);
-            let rising = a.unwrap_or(0.0).total_cmp(&b.unwrap_or(0.0)).then_with(|| a_text.cmp(b_text));
-            a.is_none().cmp(&b.is_none()).then(if sort.is_descending { rising.reverse() } else { rising })
-        };
-        let order = Arc::new(paced_places(self.length, &by_key, &pace.stage(0.4..1.0)).await);
+        let keys = SortKeys::of(self, column, &pace.stage(0.0..0.4)).await;
+        let word = |row, depth| keys.word(row, depth, sort.is_descending);
+        let order = Arc::new(paced_places(self.length, &word, &pace.stage(0.4..1.0)).await);
         *lock(&self.last_sort) = Some((sort.clone(), order.clone()));
         order
     }
 
     /// The rows that show every word, in any column that is on.
     async fn matching(&self, rows: &[usize], columns: &[usize], needles: &[Needle], pace: &Pace) -> Vec<usize> {
-        let columns =
-            columns.iter().copied().filter(|&index| self.columns[index].style != Style::Picture).collect_vec();
-        let is_slow = columns.iter().any(|&index| self.columns[index].is_slow);
-        let mut found = Vec::new();
-        for (done, &row) in rows.iter().enumerate() {
-            if self.shows(row, &columns, needles) {
-                found.push(row);
+        let searched = columns.iter().copied().filter(|&index| self.columns[index].style != Style::Picture);
+        let (quick, plain): (Vec<_>, Vec<_>) = searched.partition(|&index| self.columns[index].shortcut.is_some());
+        let (is_slow, mut found) = (plain.iter().any(|&index| self.columns[index].is_slow), rows.to_vec());
+        for (place, needle) in needles.iter().enumerate() {
+            let pace = pace.stage(place as f64 / needles.len() as f64..(place + 1) as f64 / needles.len() as f64);
+            let (rows, mut known) = (std::mem::take(&mut found), vec![HashMap::default(); quick.len()]);
+            for (done, &row) in rows.iter().enumerate() {
+                let is_in_quick =
+                    quick.iter().zip(&mut known).any(|(&column, known)| self.shortcut_has(column, row, needle, known));
+                if is_in_quick || (!plain.is_empty() && self.line_has(&plain, row, needle)) {
+                    found.push(row);
+                }
+                if is_slow { pace.step(done, rows.len()).await } else { pace.light_step(done, rows.len()).await }
             }
-            if is_slow { pace.step(done, rows.len()).await } else { pace.light_step(done, rows.len()).await }
         }
         found
     }
 
-    fn shows(&self, row: usize, columns: &[usize], needles: &[Needle]) -> bool {
+    fn shortcut_has(&self, column: usize, row: usize, needle: &Needle, known: &mut HashMap<i64, bool>) -> bool {
+        let mut has = false;
+        match &self.columns[column].shortcut {
+            Some(Shortcut::Words(words)) => words(row, &mut |text| has = needle.is_in(text)),
+            Some(Shortcut::SameFor(number)) => {
+                let look = || needle.is_in(&self.cell(column, row).searchable(&self.snapshot));
+                has = *known.entry(number(&self.snapshot, row)).or_insert_with(look);
+            }
+            None => {}
+        }
+        has
+    }
+
+    fn line_has(&self, columns: &[usize], row: usize, needle: &Needle) -> bool {
         let mut lines = lock(&self.lines);
         if lines.columns != columns {
             *lines = Lines { columns: columns.to_vec(), of_rows: vec![None; self.length] };
         }
-        let line = lines.of_rows[row].get_or_insert_with(|| {
-            columns
-                .iter()
-                .map(|&column| self.cell(column, row).searchable(&self.snapshot))
-                .collect_vec()
-                .join("\n")
-                .into()
-        });
-        needles.iter().all(|needle| needle.is_in(line))
+        let words =
+            || columns.iter().map(|&column| self.cell(column, row).searchable(&self.snapshot)).join("\n").into();
+        needle.is_in(lines.of_rows[row].get_or_insert_with(words))
     }
 
     async fn total(&self, rows: &[usize], pace: &Pace) -> Option<String> {

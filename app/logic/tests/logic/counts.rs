@@ -3,15 +3,15 @@
 use crate::recordings::{load, names};
 use model::cluster::AgentId;
 use model::words::{MOST_LINKED, Text};
-use offerscope_app_logic::routing::params::{Among, Findings};
-use offerscope_app_logic::routing::{Destination, Page};
-use offerscope_app_logic::sentence::{Piece, prose};
+use offerscope_app_logic::page_text::{PageSpan, prose};
+use queries::routing::params::{Among, Findings};
+use queries::routing::{Destination, Page};
 
 #[test]
 fn the_rest_of_a_list_is_a_link_to_the_rest() {
     let (snapshot, _) = load("showcase");
     let sentence = prose(&snapshot, Text::list(snapshot.cluster.agents.indices()));
-    let Some(Piece::Link { label, to: Destination::Page(route), .. }) = sentence.pieces.last() else {
+    let Some(PageSpan::Link { label, to: Destination::Page(route), .. }) = sentence.spans.last() else {
         panic!("{sentence:?}")
     };
     let rest: Vec<_> = snapshot.cluster.agents.indices().skip(3).map(|id| snapshot.cluster.hostname(id)).collect();
@@ -23,7 +23,7 @@ fn the_rest_of_a_list_is_a_link_to_the_rest() {
 fn a_rest_too_long_for_an_address_is_still_counted() {
     let (snapshot, _) = load("showcase");
     let sentence = prose(&snapshot, Text::list(vec![AgentId::new(0); MOST_LINKED + 4]));
-    assert_eq!(sentence.pieces.last(), Some(&Piece::Plain(" and 101 more".to_owned())));
+    assert_eq!(sentence.spans.last(), Some(&PageSpan::Plain(" and 101 more".to_owned())));
 }
 
 #[test]

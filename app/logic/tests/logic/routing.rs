@@ -2,11 +2,11 @@ use model::cluster::FrameworkState;
 use model::explain::Edit;
 use model::gates::{Step, Verdict};
 use model::moment::Moment;
-use offerscope_app_logic::routing::params::*;
-use offerscope_app_logic::routing::*;
-use offerscope_app_logic::source::Fetch;
+use queries::tab::address;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use queries::routing::params::*;
+use queries::routing::*;
 
 #[test]
 fn every_page_is_found_at_its_own_path() {
@@ -67,9 +67,9 @@ fn only_another_page_framework_or_stop_moves_the_reader() {
 
 #[test]
 fn a_fetch_names_its_moment() {
-    assert_eq!(Fetch::Cluster.address(Moment::Latest), "/api/cluster");
+    assert_eq!(address::cluster(Moment::Latest), "/api/cluster");
     assert_eq!(
-        Fetch::Archive { is_anonymous: true }.address(Moment::Failover),
+        address::archive(Moment::Failover, true),
         "/api/snapshot?anonymize=1&at=failover"
     );
 }
@@ -80,7 +80,7 @@ proptest! {
     #[test]
     fn any_text_survives_an_address(text in ".+", names in prop::collection::vec(".+", 0..4)) {
         let constraint = ConstraintRef { group: 1, text: text.clone() };
-        let selected = Selected { show: Some(AgentSelection::Constraint(Outcome::Pass, constraint)) };
+        let selected = Selected { show: Some(AgentSelection::Constraint(Faring::Pass, constraint)) };
         let (filter, among) = (Filter { q: text.clone() }, Among { among: names });
         let edit = Edit { role: Some(text), awake: true, ..Edit::default() };
         let route = Page::Agents.with(filter.clone()).with(among.clone()).with(selected.clone()).with(edit.clone());

@@ -2,8 +2,8 @@ use crate::recordings::load;
 use model::cluster::{AgentId, CPUS, MEM};
 use model::pace::at_once;
 use model::snapshot::Snapshot;
-use offerscope_app_logic::routing::Query;
 use offerscope_app_logic::table::{Arrangement, Cell, Rows, Table};
+use queries::routing::QueryString;
 use std::sync::Arc;
 
 /// `host_title` stands for a heading that has been reworded.
@@ -27,7 +27,7 @@ fn agents(host_title: &str) -> Arc<Table> {
 }
 
 fn arranged(table: &Arc<Table>, query: &str) -> Rows {
-    let arrangement = Arrangement::read(&Query::parse(query), "");
+    let arrangement = Arrangement::read(&QueryString::parse(query), "");
     at_once(async |pace| Rows::arrange(table.clone(), arrangement, pace).await)
 }
 
@@ -80,7 +80,7 @@ fn a_row_keeps_its_key_wherever_it_is_sorted_to() {
 
 #[test]
 fn a_column_is_toggled_by_its_id() {
-    let mut query = Query::parse("work-columns=id");
+    let mut query = QueryString::parse("work-columns=id");
     query.apply(&Arrangement::read(&query, "work-").toggling("work-", "memory_total"));
     assert_eq!(query.to_string(), "?work-columns=id%2Cmemory_total");
     query.apply(&Arrangement::read(&query, "work-").toggling("work-", "id"));

@@ -1,6 +1,5 @@
 //! What a change would do to each framework role.
 
-use logic::links;
 use logic::look::Tone;
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, MEM};
@@ -8,6 +7,7 @@ use model::gates::Yield;
 use model::plan::Effect;
 use model::snapshot::Snapshot;
 use model::words::{count, figure};
+use queries::links;
 
 pub fn effects_table(snapshot: &Snapshot, effects: Vec<Effect>) -> Table {
     let key = |Snapshot { cluster, .. }: &Snapshot, one: &Effect| {

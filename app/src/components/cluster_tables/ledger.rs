@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use logic::look::{Bar, Paint};
-use logic::sentence::Piece;
+use logic::page_text::PageSpan;
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, Milli, NameId, Origin, Part};
 use model::rollups::{Balance, Entry, Volume};
@@ -83,7 +83,7 @@ fn say_volume(snapshot: &Snapshot, volume: &Volume) -> Text {
 fn reserved(Snapshot { cluster, .. }: &Snapshot, Balance { total, .. }: &Balance, sorted_by: NameId) -> Cell {
     let title =
         total.iter().map(|(name, amount)| format!("{} {}", exact(name, amount), cluster.noun_of(name))).join(", ");
-    Cell::sentence(Piece::Titled { text: cluster.say_all(total), title }.into()).valued(total.get(sorted_by) as f64)
+    Cell::sentence(PageSpan::Titled { text: cluster.say_all(total), title }.into()).valued(total.get(sorted_by) as f64)
 }
 
 fn idle(snapshot: &Snapshot, balance: &Balance, sorted_by: NameId) -> Cell {

@@ -1,15 +1,16 @@
 use itertools::Itertools;
 use logic::look::{Bar, Paint, Tone};
-use logic::routing::params::Selected;
-use logic::routing::{AgentSelection, Route};
-use logic::sentence::link;
+use logic::page_text;
+use logic::page_text::link;
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::FrameworkState;
 use model::gates::{Step, Verdict};
 use model::order::Ordered;
 use model::rollups::Reach;
 use model::snapshot::Snapshot;
+use queries::links;
+use queries::routing::params::Selected;
+use queries::routing::{AgentSelection, Route};
 
 pub const REACH_PAINTS: [Paint; 4] = [Paint::Offerable, Paint::Offered, Paint::Uncertain, Paint::Withheld];
 
@@ -85,7 +86,7 @@ pub fn reach_table(snapshot: &Snapshot, wanted: &dyn Fn(&Reach) -> bool) -> Tabl
         .only_if(snapshot.cluster.policy.has_constraints != Some(false))
         .remark("why", "Why", 28, |snapshot, one| {
             Cell::prose(snapshot, one.cause.clone())
-                .followed_by(sentence![" ", link(exclusions(snapshot, one), "Explain")])
+                .followed_by(page_text![" ", link(exclusions(snapshot, one), "Explain")])
         })
         .when_empty("No framework is subscribed here.")
         .build()

@@ -1,14 +1,15 @@
 use crate::components::table::DataTable;
 use crate::data::Derived;
 use leptos::prelude::*;
-use logic::routing::params::Compared;
-use logic::sentence::link;
+use logic::page_text;
+use logic::page_text::link;
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::{AgentId, RoleId};
 use model::explain::{Candidate, candidates};
 use model::search::agent_key;
 use model::snapshot::Snapshot;
+use queries::links;
+use queries::routing::params::Compared;
 
 #[component]
 pub fn CandidatesTable(table: Derived<Table>) -> impl IntoView {
@@ -35,7 +36,7 @@ pub fn candidates_table(snapshot: &Snapshot, agent: AgentId, role: Option<RoleId
                 one.why(cluster, agent),
                 cluster.roles[one.role].filters,
             );
-            Cell::prose(snapshot, why).followed_by(sentence![". ", link(comparison, "Compare")])
+            Cell::prose(snapshot, why).followed_by(page_text![". ", link(comparison, "Compare")])
         })
         .when_empty("No framework is subscribed here.")
         .build()

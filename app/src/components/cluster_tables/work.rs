@@ -2,16 +2,13 @@
 
 use crate::components::coverage::UnknownParts;
 use crate::components::flow::{Found, When};
-use crate::components::layout::{Card, Loading};
+use crate::components::layout::{Awaited, Card};
 use crate::components::links::{Chip, Chips};
 use crate::components::table::DataTable;
-use crate::data::{Derived, show, use_tasks};
+use crate::data::{AllTasks, AskAbout, Asked, KeptSnapshot, KeptTasks, Tab, show, use_answer, use_snapshot};
 use crate::router::use_params;
 use leptos::prelude::*;
-use logic::links;
 use logic::look::Tone;
-use logic::routing::params::{self, Allocations};
-use logic::routing::{Destination, WorkKind};
 use logic::table::{Cell, Table};
 use model::cluster::{HeldAs, Part, Placement, TaskState, Workload};
 use model::pace::{Job, Pace};
@@ -20,6 +17,9 @@ use model::search::framework_key;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
+use queries::links;
+use queries::routing::params::{self, Allocations};
+use queries::routing::{Destination, WorkKind};
 use std::sync::Arc;
 
 pub const WORK_LABEL: &str = "Tasks and executors";
@@ -28,31 +28,36 @@ pub const WORK_LABEL: &str = "Tasks and executors";
 #[component]
 pub fn WorkTable(#[prop(into)] place: Signal<Allocations>) -> impl IntoView {
     let are_known = show(|snapshot| snapshot.cluster.knows(Part::Tasks));
-    let tasks = use_tasks(move || are_known.get()).filter_map(|_, tasks| Option::clone(tasks));
     let unknown = || view! { <Card title=WORK_LABEL><UnknownParts parts=&[Part::Tasks] /></Card> };
-    view! {
-        <When holds=are_known fallback=unknown>
-            <Found value=tasks fallback=Awaited let:tasks><Listed tasks place /></Found>
-        </When>
+    view! { <When holds=are_known fallback=unknown><Listed place /></When> }
+}
+
+struct ListWork(Allocations, Option<WorkKind>);
+
+impl AskAbout for ListWork {
+    type Answer = Table;
+
+    fn needs_tasks(&self, _: &Snapshot) -> bool {
+        true
+    }
+
+    fn ask(self: Arc<Self>, read: Arc<KeptSnapshot>, tasks: Option<Arc<KeptTasks>>, tab: Tab) -> Asked<Arc<Table>> {
+        Box::pin(async move {
+            let tasks = Arc::new(AllTasks).ask(read.clone(), tasks, tab).await?;
+            let job = Job::new(async move |pace| {
+                let rows = work_at(&read, &tasks, &self.0, self.1, pace).await;
+                work_table(&read, tasks, rows)
+            });
+            Ok(Arc::new(tab.jobs.in_slices("Listing the tasks", job).await))
+        })
     }
 }
 
 #[component]
-fn Awaited() -> impl IntoView {
-    view! { <Card title=WORK_LABEL><Loading what="Loading the tasks…" /></Card> }
-}
-
-#[component]
-fn Listed(tasks: Derived<Arc<Workload>>, place: Signal<Allocations>) -> impl IntoView {
+fn Listed(place: Signal<Allocations>) -> impl IntoView {
     let narrowed = use_params::<params::Work>();
-    let table = tasks.gradually("Listing the tasks", move |snapshot, tasks| {
-        let (snapshot, tasks, place, kind) =
-            (snapshot.clone(), Arc::clone(&**tasks), place.get(), narrowed.read().work);
-        Job::new(async move |pace| {
-            let rows = work_at(&snapshot, &tasks, &place, kind, pace).await;
-            work_table(&snapshot, tasks, rows)
-        })
-    });
+    let table = use_answer(use_snapshot().query(move |_, _| Some(ListWork(place.get(), narrowed.read().work))));
+    let awaited = move || view! { <Card title=WORK_LABEL><Awaited answer=table what="Loading the tasks…" /></Card> };
     let chips = Memo::new(move |_| {
         let chip = |kind, label: &str| {
             let is_chosen = narrowed.read().work == Some(kind);
@@ -61,7 +66,7 @@ fn Listed(tasks: Derived<Arc<Workload>>, place: Signal<Allocations>) -> impl Int
         vec![chip(WorkKind::Tasks, "Only tasks"), chip(WorkKind::Executors, "Only executors")]
     });
     view! {
-        <Found value=table fallback=Awaited let:table>
+        <Found value=table fallback=awaited let:table>
             <DataTable label=WORK_LABEL prefix="work-" table total_lead="Together they hold"
                 controls=move || view! { <Chips chips /> } />
         </Found>
@@ -95,16 +100,36 @@ pub fn work_table(snapshot: &Snapshot, workload: Arc<Workload>, rows: Vec<Holder
         let workload = workload.clone();
         move |snapshot, &row| describe(&workload, row).map(|work| value(snapshot, work)).unwrap_or_default()
     }
+    fn words(
+        workload: &Arc<Workload>,
+        text: for<'a> fn(Work<'a>) -> &'a str,
+    ) -> impl Fn(&Holder, &mut dyn FnMut(&str)) + use<> {
+        let workload = workload.clone();
+        move |&row, take| take(describe(&workload, row).map_or("", text))
+    }
     let has_orphans = snapshot.cluster.frameworks.iter().any(|framework| framework.state.orphans_its_work());
     let tasks = &workload.clone();
     Table::of(snapshot, rows, of(tasks, key))
         .name("name", "Name", 10, of(tasks, |_, work| Cell::plain(work.name)))
+        .worded(words(tasks, |work| work.name))
         .name("id", "Id", 8, of(tasks, id))
+        .worded(words(tasks, |work| work.id))
         .text("kind", "Kind", 14, of(tasks, |_, work| work.kind()))
+        .worded(words(tasks, |work| work.sort))
         .name("state", "State", if has_orphans { 10 } else { 6 }, of(tasks, state))
+        .same_for(of(tasks, |_, work| {
+            (work.placement.framework.index() as i64) << 8 | work.state.map_or(0, |state| 1 + state as i64)
+        }))
         .name("framework", "Framework", 9, of(tasks, |snapshot, work| Cell::prose(snapshot, work.placement.framework)))
+        .same_for(of(tasks, |_, work| work.placement.framework.index() as i64))
         .text("role", "Role", 11, of(tasks, |snapshot, work| Cell::prose(snapshot, held_as(work.placement.role))))
+        .same_for(of(tasks, |_, work| match work.placement.role {
+            HeldAs::Stated(role) => 1 + role.index() as i64,
+            HeldAs::Inferred(role) => -1 - role.index() as i64,
+            HeldAs::Unknown => 0,
+        }))
         .name("agent", "Agent", 9, of(tasks, |snapshot, work| Cell::agent(snapshot, work.placement.agent)))
+        .same_for(of(tasks, |_, work| work.placement.agent.map_or(-1, |agent| agent.index() as i64)))
         .amounts(&snapshot.resource_names(), move |snapshot, &row, name| {
             Some(workload.amount(&snapshot.cluster, describe(&workload, row)?.placement.load, name))
         })

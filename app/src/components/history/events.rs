@@ -5,8 +5,8 @@ use crate::components::flow::{Each, part};
 use crate::components::prose::Prose;
 use crate::data::Data;
 use leptos::prelude::*;
-use logic::sentence;
-use logic::sentence::{Sentence, muted, recalled};
+use logic::page_text;
+use logic::page_text::{PageText, muted, recalled};
 use model::diff::Topic;
 use model::history::{Event, Repeated, grouped};
 use model::words::{clock, plural};
@@ -14,9 +14,9 @@ use model::words::{clock, plural};
 #[derive(Clone, PartialEq)]
 pub struct EventRow {
     key: String,
-    time: Sentence,
+    time: PageText,
     topic: Topic,
-    message: Sentence,
+    message: PageText,
 }
 
 /// Takes them latest first. Like events make one row.
@@ -28,7 +28,7 @@ pub fn event_rows<'a>(data: Data, events: impl Iterator<Item = &'a Event>) -> Ve
             key: format!("{} {:?}", latest.tally, latest.things.first()),
             time: moment_link(data, latest.time, latest.time),
             topic: latest.topic,
-            message: sentence![recalled(&latest.message), repeats],
+            message: page_text![recalled(&latest.message), repeats],
         }
     };
     grouped(events.cloned()).into_iter().map(row).collect()

@@ -1,22 +1,21 @@
 //! Things that no longer exist.
 
 use crate::components::prose::Bullets;
-use crate::data::use_history;
+use crate::data::use_answer;
 use crate::router::use_router;
 use leptos::prelude::*;
-use logic::sentence::link;
-use logic::{links, sentence};
-use model::history::{Gone, Inquiry, Outcome};
+use logic::page_text;
+use logic::page_text::link;
+use model::history::Gone;
 use model::words::utc_exact;
+use queries::links;
+use queries::tab::server::FindGone;
+use std::sync::Arc;
 
 /// Those with these words in their name, once the history has answered for just these words.
 pub fn use_gone(words: impl Fn() -> Option<String> + Send + Sync + 'static) -> Memo<Vec<Gone>> {
-    let inquiry = Memo::new(move |_| words().map(Inquiry::Gone));
-    let outcome = use_history(move || inquiry.get());
-    Memo::new(move |_| match outcome.get() {
-        Some((asked, Outcome::Gone(gone))) if inquiry.read().as_ref() == Some(&asked) => gone,
-        _ => Vec::new(),
-    })
+    let gone = use_answer(move || words().map(FindGone));
+    Memo::new(move |_| gone.get().map(Arc::unwrap_or_clone).unwrap_or_default())
 }
 
 /// For the page of a thing that is not there.
@@ -31,7 +30,7 @@ pub fn GoneLinks() -> impl IntoView {
             gone.thing.name,
             utc_exact(gone.last_seen)
         );
-        sentence![seen, link(links::gone(gone), "See it as it was then")]
+        page_text![seen, link(links::gone(gone), "See it as it was then")]
     };
     let lines = move || gone.read().iter().map(say).collect::<Vec<_>>();
     view! { <Bullets lines /> }

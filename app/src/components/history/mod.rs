@@ -13,5 +13,5 @@ pub use events::{EventList, event_rows};
 pub use gone::{GoneLinks, use_gone};
 pub use onset::{Onsets, use_onsets};
 pub use rows::{FindingBars, Marks};
-pub use scale::{Recalled, Ruler, provide_scale, use_timeline};
+pub use scale::{Recalled, Ruler, provide_scale, timeline_of};
 pub use thing::HistoryOf;

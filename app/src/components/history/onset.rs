@@ -1,56 +1,58 @@
 //! When each finding on screen began, and what changed just before.
 
-use crate::data::{Data, use_data, use_history};
+use crate::data::{Answered, Data, use_answer, use_data};
 use leptos::prelude::*;
-use logic::routing::Destination;
-use logic::routing::params::AtMoment;
-use logic::sentence;
-use logic::sentence::{Sentence, link, recalled};
+use logic::page_text;
+use logic::page_text::{PageText, link, recalled};
 use logic::source::Source;
 use model::cluster::Timestamp;
-use model::history::{Inquiry, Lead, Lifetime, Outcome};
+use model::history::{Lead, Lifetime};
 use model::moment::Moment;
 use model::words::clock;
+use queries::routing::Destination;
+use queries::routing::params::AtMoment;
+use queries::tab::server::RecallFindings;
+use std::sync::Arc;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Onset {
     /// If not, the finding may be older than the history.
     pub is_seen: bool,
-    pub since: Sentence,
-    pub cause: Sentence,
+    pub since: PageText,
+    pub cause: PageText,
     /// The changes that are not known to be the cause.
-    pub just_before: Vec<Sentence>,
+    pub just_before: Vec<PageText>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Onsets(Data, Signal<Option<(Inquiry, Outcome)>>);
+pub struct Onsets(Data, Answered<Arc<Vec<Lifetime>>>);
 
 pub fn use_onsets() -> Onsets {
     let data = use_data();
     // The demo's second recording is not in its history.
-    let inquiry =
-        move || (data.source.get() != Source::Server(Moment::Failover)).then(|| Inquiry::Findings(data.past_time()));
-    Onsets(data, use_history(inquiry))
+    let query =
+        move || (data.source.get() != Source::Server(Moment::Failover)).then(|| RecallFindings(data.past_time()));
+    Onsets(data, use_answer(query))
 }
 
 impl Onsets {
     pub fn of(self, key: &str) -> Option<Onset> {
-        let Some((_, Outcome::Findings(lasting))) = &*self.1.read() else { return None };
-        lasting.iter().find(|one| one.key == key).map(|one| Onset::of(self.0, one))
+        self.1.latest()?.iter().find(|one| one.key == key).map(|one| Onset::of(self.0, one))
     }
 }
 
 impl Onset {
     pub(super) fn of(data: Data, lifetime: &Lifetime) -> Self {
-        let say =
-            |lead: &Lead| sentence!["At ", moment_link(data, lead.time, lead.time), ", ", recalled(&lead.message), "."];
+        let say = |lead: &Lead| {
+            page_text!["At ", moment_link(data, lead.time, lead.time), ", ", recalled(&lead.message), "."]
+        };
         let (causes, others): (Vec<_>, Vec<_>) = lifetime.just_before.iter().partition(|lead| lead.is_cause);
         let caveat = if lifetime.is_onset_seen { "" } else { " or earlier; watching began then" };
         let cause =
-            causes.first().map(|lead| sentence![say(lead), " That is the cause: with it undone, the finding clears."]);
+            causes.first().map(|lead| page_text![say(lead), " That is the cause: with it undone, the finding clears."]);
         Self {
             is_seen: lifetime.is_onset_seen,
-            since: sentence![moment_link(data, lifetime.since, lifetime.reported), caveat],
+            since: page_text![moment_link(data, lifetime.since, lifetime.reported), caveat],
             cause: cause.into(),
             just_before: causes.into_iter().skip(1).chain(others).map(say).collect(),
         }
@@ -58,7 +60,7 @@ impl Onset {
 }
 
 /// A time that leads to the page on screen as it was at `read`, where that can be opened.
-pub fn moment_link(data: Data, time: Timestamp, read: Timestamp) -> Sentence {
+pub fn moment_link(data: Data, time: Timestamp, read: Timestamp) -> PageText {
     let label = clock(time, data.status.read().read_at);
     if data.can_travel() { link(Destination::here(AtMoment { at: Moment::at(read) }), label) } else { label.into() }
 }

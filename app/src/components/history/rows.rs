@@ -8,8 +8,8 @@ use crate::components::prose::{Footnote, Prose};
 use crate::data::use_data;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::sentence;
-use logic::sentence::{Sentence, recalled};
+use logic::page_text;
+use logic::page_text::{PageText, recalled};
 use model::cluster::Timestamp;
 use model::diff::Topic;
 use model::findings::Severity;
@@ -51,7 +51,7 @@ pub fn FindingBars(timeline: Memo<Recalled>) -> impl IntoView {
     let more = move || {
         let (number, at_least) = (rows.read().len().saturating_sub(MOST_ROWS), timeline.read().has_more_findings);
         let lead = if at_least { "At least " } else { "" };
-        Sentence::from(
+        PageText::from(
             (number > 0).then(|| format!("{lead}{} more are not shown. Zoom in to see them.", count(number))),
         )
     };
@@ -71,7 +71,7 @@ fn FindingBar(row: Memo<Row>) -> impl IntoView {
         let first = if latest.is_onset_seen { "From " } else { "Already at " };
         let end = length.map_or(", still there".to_owned(), |length| format!(", for {length}"));
         let times = (spans.len() > 1).then(|| format!(" ({})", plural(spans.len(), "time")));
-        sentence![first, moment_link(data, latest.since, latest.reported), end, times]
+        page_text![first, moment_link(data, latest.since, latest.reported), end, times]
     };
     let bar = move |span: Span| {
         let colour = match row.read().latest.severity {

@@ -1,18 +1,19 @@
 //! A timeline's axis and cursor, which all of its rows share.
 
 use crate::components::flow::{Each, part};
-use crate::data::{use_data, use_history};
+use crate::data::use_data;
 use crate::router::use_router;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 use logic::chart::Axis;
-use logic::routing::params::{AtMoment, Range};
-use logic::routing::{Destination, Page};
 use model::cluster::Timestamp;
-use model::history::{Inquiry, Outcome, Span, Timeline};
+use model::history::{Span, Timeline};
 use model::moment::{Moment, TypedTime};
 use model::words::{Thing, utc_exact};
+use queries::routing::params::{AtMoment, Range};
+use queries::routing::{Destination, Page};
+use queries::tab::server::RecallTimeline;
 use std::sync::Arc;
 
 /// A shorter drag, as a part of the width, is a click.
@@ -20,19 +21,8 @@ const LEAST_DRAG: f64 = 0.01;
 
 pub type Recalled = Arc<Timeline>;
 
-/// `None` until the first answer has come. A fault is a clause.
-pub fn use_timeline(
-    asked: impl Fn() -> (Range, Option<Thing>) + Send + Sync + 'static,
-) -> Memo<Option<Result<Recalled, String>>> {
-    let outcome = use_history(move || {
-        let (Range { from, to }, of) = asked();
-        Some(Inquiry::Timeline { from, to, of })
-    });
-    Memo::new(move |_| match outcome.get()?.1 {
-        Outcome::Timeline(timeline) => Some(Ok(timeline.into())),
-        Outcome::Refused(why) => Some(Err(why)),
-        _ => None,
-    })
+pub fn timeline_of(Range { from, to }: Range, of: Option<Thing>) -> Option<RecallTimeline> {
+    Some(RecallTimeline { from, to, of })
 }
 
 #[derive(Clone, Copy)]

@@ -2,18 +2,19 @@
 
 use super::charts::Charts;
 use super::events::{EventList, event_rows};
-use super::scale::{Recalled, Ruler, provide_scale, use_timeline};
+use super::scale::{Recalled, Ruler, provide_scale, timeline_of};
 use crate::components::flow::Present;
 use crate::components::layout::Card;
 use crate::components::links::Link;
+use crate::data::use_answer;
 use crate::data::{show, use_data};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::chart::{self, Unit};
-use logic::routing::params::Range;
-use logic::routing::{Destination, Page};
 use model::cluster::{CPUS, MEM};
 use model::words::Thing;
+use queries::routing::params::Range;
+use queries::routing::{Destination, Page};
 
 const MOST_EVENTS: usize = 6;
 
@@ -21,8 +22,8 @@ const MOST_EVENTS: usize = 6;
 #[component]
 pub fn HistoryOf(#[prop(into)] thing: Signal<Thing>) -> impl IntoView {
     let data = use_data();
-    let timeline = use_timeline(move || (Range::last_day(data.past_time()), Some(thing.get())));
-    let worth_drawing = move || timeline.get()?.ok().filter(|timeline| timeline.times.len() > 1);
+    let timeline = use_answer(move || timeline_of(Range::last_day(data.past_time()), Some(thing.get())));
+    let worth_drawing = move || timeline.latest().filter(|timeline| timeline.times.len() > 1);
     view! { <Present value=worth_drawing let:timeline><History timeline /></Present> }
 }
 

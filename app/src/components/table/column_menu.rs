@@ -4,8 +4,8 @@ use crate::data::Derived;
 use crate::router::{bring_into_view, use_router};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use logic::routing::Destination;
 use logic::table::{Arrangement, Table};
+use queries::routing::Destination;
 use web_sys::Node;
 
 #[component]

@@ -7,15 +7,16 @@ mod tools;
 use super::flow::{Found, When, ever};
 use super::layout::{Card, Loading};
 use super::prose::{Empty, Footnote};
-use crate::data::Derived;
+use crate::data::{AskAbout, Asked, Derived, KeptSnapshot, KeptTasks, Tab, use_answer};
 use crate::router::use_router;
 use body::{Body, WINDOWED_HEIGHT};
 use column_menu::ColumnMenu;
 use leptos::prelude::*;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Arrangement, Rows, Table};
 use model::pace::Job;
 use model::words::count;
+use std::sync::Arc;
 use tools::{Exports, FilterBox};
 
 /// A table with no more rows than this is taken in at a glance.
@@ -50,13 +51,13 @@ pub fn DataTable(
     let length = table.show(|_, table| table.length);
     let has_filter = ever(move || length.get() > FEW || !filter.read().is_empty() || filtered_by_page.is_some());
     let is_drawn = ever(move || !only_with_rows || length.get() > 0);
-    let rows = table.gradually("Arranging the rows", move |_, table| {
+    let rows = use_answer(table.query(move |_, table| {
         let (table, mut arrangement) = (table.clone(), arrangement.get());
         if filtered_by_page.is_some() {
             arrangement.filter.clear();
         }
-        Job::new(async move |pace| Rows::arrange(table, arrangement, pace).await)
-    });
+        Some(Arrange(table, arrangement))
+    }));
     let aside = move || {
         view! {
             {controls.run()}
@@ -86,18 +87,29 @@ pub fn DataTable(
     }
 }
 
+struct Arrange(Arc<Table>, Arrangement);
+
+impl AskAbout for Arrange {
+    type Answer = Rows;
+
+    fn ask(self: Arc<Self>, _: Arc<KeptSnapshot>, _: Option<Arc<KeptTasks>>, tab: Tab) -> Asked<Arc<Rows>> {
+        let job = Job::new(async move |pace| Rows::arrange(self.0.clone(), self.1.clone(), pace).await);
+        Box::pin(async move { Ok(Arc::new(tab.jobs.in_slices("Arranging the rows", job).await)) })
+    }
+}
+
 fn tally(rows: &Rows) -> Option<String> {
     (!rows.arrangement.filter.is_empty()).then(|| format!("{} of {}", count(rows.len()), count(rows.table.length)))
 }
 
-fn why_empty(rows: &Rows, filter: &str) -> Sentence {
+fn why_empty(rows: &Rows, filter: &str) -> PageText {
     match (rows.is_empty(), filter) {
-        (false, _) => Sentence::default(),
+        (false, _) => PageText::default(),
         (true, "") => rows.table.when_empty.as_str().into(),
         (true, _) => format!("Nothing matches “{filter}”. Shorten or clear the filter.").into(),
     }
 }
 
-fn total(rows: &Rows, lead: &str) -> Sentence {
+fn total(rows: &Rows, lead: &str) -> PageText {
     rows.total.as_ref().filter(|_| !rows.is_empty()).map(|total| format!("{lead} {total}.")).into()
 }

@@ -7,9 +7,10 @@ use crate::data::{Derived, use_jobs};
 use crate::host;
 use crate::router::use_router;
 use leptos::prelude::*;
-use logic::routing::Destination;
+use leptos::task::spawn_local;
 use logic::table::{Arrangement, Rows};
 use model::pace::Job;
+use queries::routing::Destination;
 
 #[component]
 pub fn FilterBox(
@@ -37,7 +38,7 @@ pub fn Exports(label: Signal<String>, rows: Derived<Rows>) -> impl IntoView {
             label.read_untracked().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-") + ".csv";
         let rows = rows.peek(|_, rows| rows.clone());
         let csv = Job::new(async move |pace| rows.csv(pace).await);
-        jobs.start("Writing the file", csv, move |text| host::download(&name, text.as_bytes()));
+        spawn_local(async move { host::download(&name, jobs.in_slices("Writing the file", csv).await.as_bytes()) });
     };
     view! {
         <When holds=rows.show(|_, rows| !rows.is_empty() && rows.table.has_hosts())>

@@ -11,15 +11,15 @@ use crate::data::{derive, show};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::links::filtered;
-use logic::routing::params::{Among, Filter, OfFinding, Outage};
-use logic::routing::{Destination, Page};
-use logic::sentence::{Sentence, link};
+use logic::page_text::{PageText, link};
 use model::cluster::{AgentId, Cluster, Part};
 use model::order::Ordered;
 use model::search::{Narrowing, state_term};
 use model::snapshot::Snapshot;
 use model::words::{count, plural};
+use queries::links::filtered;
+use queries::routing::params::{Among, Filter, OfFinding, Outage};
+use queries::routing::{Destination, Page};
 use std::collections::HashSet;
 
 const FILTERS: &str = "Filter by words, or by rack:r1, zone:, region:, state:, role:, volume:, has:gpus, version:, \
@@ -61,7 +61,7 @@ fn AgentList() -> impl IntoView {
         <DataTable label="Agents" table filtered_by_page="Filter: host, id or rack:r1"
             controls=move || view! { <Chips chips /> }>
             <FillLegend />
-            <Footnote text=Sentence::from(FILTERS) />
+            <Footnote text=PageText::from(FILTERS) />
         </DataTable>
         <DataTable label="Maintenance" prefix="windows-" table=derive(maintenance_table) only_with_rows=true />
     }
@@ -80,7 +80,7 @@ fn narrowed(snapshot: &Snapshot, mut agents: Vec<AgentId>, Among { among }: &Amo
     agents
 }
 
-fn states(cluster: &Cluster) -> Sentence {
+fn states(cluster: &Cluster) -> PageText {
     let by_state = cluster.agents.iter().map(|agent| agent.state).counts().into_iter().ordered();
     let by_state = by_state.map(|(state, agents)| {
         link(filtered(Page::Agents, state_term(state)), format!("{} {}", count(agents), state.label().to_lowercase()))
@@ -92,5 +92,5 @@ fn states(cluster: &Cluster) -> Sentence {
     let unreachable = cluster.master.unreachable_agents.filter(|&agents| agents > 0);
     let unreachable =
         unreachable.map(|agents| format!("{agents} more unreachable, which the master does not list").into());
-    Sentence::join(by_state.chain(planned).chain(unreachable), " · ")
+    PageText::join(by_state.chain(planned).chain(unreachable), " · ")
 }

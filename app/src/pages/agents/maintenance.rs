@@ -1,16 +1,16 @@
 //! Scheduled maintenance, which is a plan and stops no offer.
 
 use itertools::Itertools;
-use logic::links;
 use logic::look::Tone;
-use logic::routing::Page;
-use logic::routing::params::Outage;
-use logic::sentence::{Sentence, badge};
+use logic::page_text::{PageText, badge};
 use logic::table::{Cell, Table};
 use model::cluster::AgentId;
 use model::search::window_term;
 use model::snapshot::Snapshot;
 use model::words::{Text, when};
+use queries::links;
+use queries::routing::Page;
+use queries::routing::params::Outage;
 
 /// A drain is a state. Maintenance is only a plan, and stands beside it.
 pub const FAILING: &str = "Fails tasks";
@@ -19,11 +19,11 @@ pub fn is_failing(snapshot: &Snapshot, agent: AgentId) -> bool {
     snapshot.report.failing_agents.binary_search(&agent).is_ok()
 }
 
-pub fn state_badges(snapshot: &Snapshot, agent: AgentId) -> Sentence {
+pub fn state_badges(snapshot: &Snapshot, agent: AgentId) -> PageText {
     let state = snapshot.cluster.agents[agent].state;
     let planned = maintenance(snapshot, agent).map(|said| badge(Tone::Info, said));
     let failing = is_failing(snapshot, agent).then(|| badge(Tone::Bad, FAILING));
-    Sentence::join([badge(state, state.label())].into_iter().chain(failing).chain(planned), " ")
+    PageText::join([badge(state, state.label())].into_iter().chain(failing).chain(planned), " ")
 }
 
 pub fn maintenance(Snapshot { cluster, read_at: now, .. }: &Snapshot, agent: AgentId) -> Option<String> {

@@ -15,12 +15,9 @@ use crate::components::tasks::RecentFailures;
 use crate::components::usage::Usage;
 use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
-use logic::links::filtered;
 use logic::look::Tone;
-use logic::routing::params::{Additions, Allocations, Findings, Outage, Tasks};
-use logic::routing::{Destination, Page};
-use logic::sentence;
-use logic::sentence::{Piece, Sentence, badge, link, muted, prose};
+use logic::page_text;
+use logic::page_text::{PageSpan, PageText, badge, link, muted, prose};
 use model::cluster::{AgentId, Cluster, Drain, Part, Selector, Sym};
 use model::rollups::{Capacity, ledger_of};
 use model::search::{GroupTerms, agent_key, find_agent};
@@ -28,6 +25,9 @@ use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
 use model::words::{Span, Text, Thing, duration, plural};
+use queries::links::filtered;
+use queries::routing::params::{Additions, Allocations, Findings, Outage, Tasks};
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn AgentPage(name: String) -> impl IntoView {
@@ -82,7 +82,7 @@ fn answer(snapshot: &Snapshot, id: AgentId) -> Answer {
     let stranded: String = stranded
         .map(|(cause, amounts)| format!("Stranded: {} ({}). ", cluster.say_all(amounts), cause.label().to_lowercase()))
         .collect();
-    Answer::new(cluster.hostname(id), sentence![state_badges(snapshot, id), " ", tasks, stranded])
+    Answer::new(cluster.hostname(id), page_text![state_badges(snapshot, id), " ", tasks, stranded])
 }
 
 fn about(snapshot: &Snapshot, id: AgentId) -> Vec<Fact> {
@@ -96,7 +96,7 @@ fn about(snapshot: &Snapshot, id: AgentId) -> Vec<Fact> {
         Some(window) => prose(snapshot, window.say()),
         None => muted(if cluster.knows(Part::Maintenance) { "none planned" } else { "unknown" }),
     };
-    let capabilities = cluster.capabilities_of(id).map(|all| Sentence::join(all, ", ").or_muted("none"));
+    let capabilities = cluster.capabilities_of(id).map(|all| PageText::join(all, ", ").or_muted("none"));
     let mut facts = vec![
         ("Attributes", attributes(cluster, id)),
         ("Fault domain", fault_domain(cluster, id)),
@@ -104,22 +104,22 @@ fn about(snapshot: &Snapshot, id: AgentId) -> Vec<Fact> {
     ];
     facts.extend(agent.drain.as_ref().map(|drain| ("Drain", prose(snapshot, say_drain(drain)))));
     facts.extend([
-        ("Ranges and sets", Sentence::join(members, ", ").or_muted("none")),
+        ("Ranges and sets", PageText::join(members, ", ").or_muted("none")),
         ("Capabilities", capabilities.unwrap_or_else(|| muted("unknown"))),
         ("Address", known(agent.address)),
         ("Version", known(agent.version)),
         ("Registered", agent.registered.map_or_else(|| muted("unknown"), |time| prose(snapshot, Span::Time(time)))),
-        ("Id", Piece::Id(cluster.mesos_id(id).to_owned()).into()),
+        ("Id", PageSpan::Id(cluster.mesos_id(id).to_owned()).into()),
     ]);
     facts
 }
 
 /// Leads to the agents on which the selector reads the same value.
-fn link_to_alike(cluster: &Cluster, selector: Selector, value: &str, label: String) -> Sentence {
+fn link_to_alike(cluster: &Cluster, selector: Selector, value: &str, label: String) -> PageText {
     link(filtered(Page::Agents, GroupTerms::new(cluster, selector).term(Some(value))), label)
 }
 
-fn attributes(cluster: &Cluster, id: AgentId) -> Sentence {
+fn attributes(cluster: &Cluster, id: AgentId) -> PageText {
     let mut named = Vec::new();
     let attributes = cluster.noted_attributes(id).map(|(one, oddity)| {
         let (name, value) = (&cluster.texts[one.name], &cluster.texts[one.value.text]);
@@ -131,12 +131,12 @@ fn attributes(cluster: &Cluster, id: AgentId) -> Sentence {
         } else {
             said.into()
         };
-        sentence![said, oddity.map(|oddity| sentence![" ", badge(Tone::Warn, oddity)])]
+        page_text![said, oddity.map(|oddity| page_text![" ", badge(Tone::Warn, oddity)])]
     });
-    Sentence::join(attributes, ", ").or_muted("none")
+    PageText::join(attributes, ", ").or_muted("none")
 }
 
-fn fault_domain(cluster: &Cluster, id: AgentId) -> Sentence {
+fn fault_domain(cluster: &Cluster, id: AgentId) -> PageText {
     let agent = &cluster.agents[id];
     let parts =
         [(Selector::Zone, agent.zone), (Selector::Region, agent.region)].into_iter().filter_map(|(selector, value)| {
@@ -144,7 +144,7 @@ fn fault_domain(cluster: &Cluster, id: AgentId) -> Sentence {
             let label = format!("{} {value}", selector.noun());
             Some(link_to_alike(cluster, selector, value, label))
         });
-    Sentence::join(parts.chain(cluster.is_remote(id).then(|| "remote from the master".into())), ", ").or_muted("none")
+    PageText::join(parts.chain(cluster.is_remote(id).then(|| "remote from the master".into())), ", ").or_muted("none")
 }
 
 fn say_drain(drain: &Drain) -> Text {

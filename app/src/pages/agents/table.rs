@@ -2,9 +2,8 @@
 
 use super::maintenance::{FAILING, is_failing, maintenance, state_badges};
 use itertools::Itertools;
-use logic::links;
 use logic::look::{Bar, Tone};
-use logic::sentence::{Piece, Sentence};
+use logic::page_text::{PageSpan, PageText};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, AgentState, NameId, PORTS, Part, Sym};
 use model::order::Ordered;
@@ -12,6 +11,7 @@ use model::rollups::ledger_of;
 use model::search::AgentFilter;
 use model::snapshot::Snapshot;
 use model::words::{Text, exact, figure};
+use queries::links;
 use std::sync::Arc;
 
 /// Further resources are columns that can be chosen.
@@ -104,7 +104,7 @@ fn idle(snapshot: &Snapshot, agent: AgentId, name: NameId) -> Cell {
         };
     }
     let title = format!("{} of {} idle", exact(name, fill.idle()), exact(name, fill.total()));
-    let said = Piece::Titled { text: figure(name, fill.idle()), title };
+    let said = PageSpan::Titled { text: figure(name, fill.idle()), title };
     Cell::amount(name, Some(fill.idle())).showing(said.into()).with_bar(Bar::of_fill(fill))
 }
 
@@ -113,9 +113,9 @@ fn attributes(Snapshot { cluster, .. }: &Snapshot, &agent: &AgentId) -> Cell {
     let parts = cluster.noted_attributes(agent).map(|(one, oddity)| {
         let said = format!("{}:{}", &cluster.texts[one.name], &cluster.texts[one.value.text]);
         match oddity {
-            Some(oddity) => Piece::Toned(Tone::Warn, format!("{said} ({oddity})")),
-            None => Piece::Toned(Tone::Plain, said),
+            Some(oddity) => PageSpan::Toned(Tone::Warn, format!("{said} ({oddity})")),
+            None => PageSpan::Toned(Tone::Plain, said),
         }
     });
-    Cell::sentence(Sentence::join(parts, " "))
+    Cell::sentence(PageText::join(parts, " "))
 }

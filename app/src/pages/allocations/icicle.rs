@@ -7,11 +7,11 @@ use crate::components::prose::{Empty, Footnote};
 use crate::data::Derived;
 use crate::router::use_router;
 use leptos::prelude::*;
-use logic::routing::Destination;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use model::cluster::{Cluster, Milli};
 use model::rollups::{Path, Portion, portions};
 use model::words::count;
+use queries::routing::Destination;
 
 /// A block is drawn if it is at least this part of the width. The rest are summed in one.
 const NARROWEST: Milli = 50;
@@ -34,10 +34,10 @@ pub fn Icicle(level: Derived<Level>) -> impl IntoView {
     let blocks = level.show(|snapshot, level| blocks(&snapshot.cluster, level, level.path, &level.rows));
     let nothing = level.show(|snapshot, level| {
         let noun = snapshot.cluster.noun_of(level.resource);
-        Sentence::from((level.total.get(level.resource) == 0).then(|| format!("No {noun} is held here.")))
+        PageText::from((level.total.get(level.resource) == 0).then(|| format!("No {noun} is held here.")))
     });
     let hint = move || {
-        Sentence::from(blocks.read().iter().any(|one| one.to.is_some()).then_some("Choose a block to go into it."))
+        PageText::from(blocks.read().iter().any(|one| one.to.is_some()).then_some("Choose a block to go into it."))
     };
     view! {
         <Empty text=nothing />

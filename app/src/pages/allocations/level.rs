@@ -3,12 +3,12 @@
 use crate::components::cluster_tables::describe;
 use crate::components::controls::pictured_resource;
 use crate::components::missing::Missing;
-use logic::place::{Unplaced, role_name};
-use logic::routing::params::{Allocations, Pictured};
-use logic::routing::{Destination, Page, Route};
 use model::cluster::{Cluster, NameId, Quantities, Workload};
 use model::rollups::{Holder, Path, Portion, portions};
 use model::snapshot::Snapshot;
+use queries::place::{Unplaced, role_name};
+use queries::routing::params::{Allocations, Pictured};
+use queries::routing::{Destination, Page, Route};
 use std::sync::Arc;
 
 #[derive(Clone)]

@@ -8,21 +8,21 @@ use crate::components::cluster_tables::{OffersTable, WorkTable, offers_table};
 use crate::components::controls::ResourceSelect;
 use crate::components::coverage::{Needs, UnknownParts};
 use crate::components::flow::When;
-use crate::components::layout::{Answer, Card, Heading, Loading};
+use crate::components::layout::{Answer, Awaited, Card, Heading};
 use crate::components::links::{Chip, Chips};
 use crate::components::missing::OrMissing;
 use crate::components::table::DataTable;
-use crate::data::{Derived, use_tasks};
+use crate::data::{AllTasks, Derived, use_answer, use_snapshot};
 use crate::router::use_params;
 use icicle::Icicle;
 use leptos::prelude::*;
 use level::Level;
-use logic::routing::params::{Allocations, Pictured, WorkList};
-use logic::routing::{Destination, WorkKind};
-use logic::sentence::{Sentence, link};
+use logic::page_text::{PageText, link};
 use model::cluster::{Cluster, Part, Quantities};
 use model::rollups::Path;
 use model::words::percent;
+use queries::routing::params::{Allocations, Pictured, WorkList};
+use queries::routing::{Destination, WorkKind};
 use table::holders_table;
 
 #[component]
@@ -33,13 +33,16 @@ pub fn AllocationsPage() -> impl IntoView {
         let place = asked.get();
         Allocations { agent: place.agent.filter(|_| place.framework.is_some()), ..place }
     });
-    let lookup = use_tasks(move || place.read().framework.is_some())
+    let needs_tasks = Memo::new(move |_| place.read().framework.is_some());
+    let tasks = use_answer(use_snapshot().query(move |_, _| needs_tasks.get().then_some(AllTasks)));
+    let lookup = tasks
+        .or_nothing()
         .map(move |snapshot, tasks| Level::new(snapshot, Option::clone(tasks), &place.read(), pictured.get()));
     view! {
         <Needs parts=&[Part::Frameworks] otherwise="This source does not show who holds what">
             <OrMissing lookup let:level>
                 <Heading answer=level.show(|snapshot, level| answer(&snapshot.cluster, level)) />
-                <When holds=level.show(|_, level| !level.awaits_tasks()) fallback=|| view! { <Loading what="Loading the tasks…" /> }>
+                <When holds=level.show(|_, level| !level.awaits_tasks()) fallback=move || view! { <Awaited answer=tasks what="Loading the tasks…" /> }>
                     <Holders level place />
                 </When>
             </OrMissing>
@@ -85,7 +88,7 @@ fn answer(cluster: &Cluster, level: &Level) -> Answer {
         }
         (None, _) => format!("No {} is allocated", cluster.noun_of(level.resource)),
     };
-    Answer::new(title, Sentence::join(steps.into_iter().map(|(label, to)| link(to, label)), " › "))
+    Answer::new(title, PageText::join(steps.into_iter().map(|(label, to)| link(to, label)), " › "))
 }
 
 /// A summary has the sum of the offers, but no list of them.

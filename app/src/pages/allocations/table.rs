@@ -2,13 +2,13 @@
 
 use super::level::Level;
 use crate::components::cluster_tables::describe;
-use logic::links;
 use logic::table::{Cell, Table};
 use model::cluster::Part;
 use model::rollups::{Holder, Portion};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, fraction, percent};
+use queries::links;
 use std::sync::Arc;
 
 pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>) -> Table {

@@ -10,23 +10,24 @@ use crate::data::Derived;
 use crate::router::use_params;
 use leptos::prelude::*;
 use logic::look::Mark;
-use logic::routing::Destination;
-use logic::routing::params::Compared;
-use logic::sentence::{Sentence, badge, prose};
-use logic::{links, sentence};
+use logic::page_text;
+use logic::page_text::{PageText, badge, prose};
 use model::cluster::AgentId;
 use model::explain::comparisons;
 use model::search::find_agent;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
+use queries::links;
+use queries::routing::Destination;
+use queries::routing::params::Compared;
 
 #[derive(Clone, PartialEq)]
 struct Panel {
     hostname: String,
     page: Destination,
-    verdict: Sentence,
-    reasons: Vec<Sentence>,
+    verdict: PageText,
+    reasons: Vec<PageText>,
     groups: Vec<Group>,
 }
 
@@ -39,7 +40,7 @@ struct Group {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Line {
     expected: String,
-    actual: Sentence,
+    actual: PageText,
     mark: Mark,
 }
 
@@ -116,7 +117,7 @@ fn panel(snapshot: &Snapshot, Subject { shown, .. }: &Subject, agent: AgentId) -
     Panel {
         hostname: snapshot.cluster.hostname(agent).to_owned(),
         page: links::agent(&snapshot.cluster, agent).into(),
-        verdict: sentence![badge(verdict, verdict.label()), offer],
+        verdict: page_text![badge(verdict, verdict.label()), offer],
         reasons: reasons.map(|text| prose(snapshot, text)).collect(),
         groups: groups.collect(),
     }

@@ -10,13 +10,13 @@ use crate::data::Derived;
 use crate::host;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
-use logic::routing::{AgentSelection, ConstraintRef, Outcome};
-use logic::sentence;
-use logic::sentence::{Sentence, code, prose};
+use logic::page_text;
+use logic::page_text::{PageText, code, prose};
 use model::cluster::FrameworkState;
 use model::explain::{ConstraintRow, allocator_lists, constraint_table};
 use model::snapshot::Snapshot;
 use model::words::{Text, decimal};
+use queries::routing::{AgentSelection, ConstraintRef, Faring};
 
 #[derive(Clone, PartialEq)]
 struct Group {
@@ -28,11 +28,11 @@ struct Group {
 #[derive(Clone, PartialEq)]
 struct Line {
     constraint: String,
-    hint: Sentence,
+    hint: PageText,
     bar: Bar,
-    passing: Sentence,
-    failing: Sentence,
-    failing_alone: Sentence,
+    passing: PageText,
+    failing: PageText,
+    failing_alone: PageText,
     time: String,
 }
 
@@ -47,16 +47,16 @@ pub fn Constraints(subject: Derived<Subject>) -> impl IntoView {
             "It has constraints that offerscope cannot evaluate. Only the allocator's own list shows what they exclude."
                 .into()
         }
-        Some(groups) if !groups.is_empty() => Sentence::default(),
+        Some(groups) if !groups.is_empty() => PageText::default(),
         Some(_) if snapshot.cluster.policy.has_constraints == Some(false) => NO_CONSTRAINTS.into(),
         Some(_) => "It sets none in this role.".into(),
     });
     let lists = subject.show(|_, subject| {
         let lists = allocator_lists(&subject.shown).into_iter();
         let lists =
-            lists.map(|(name, agents)| sentence![code(&name), " ", counted(&agents, AgentSelection::Listed(name))]);
-        let lists = Sentence::join(lists, ", ");
-        if lists.is_empty() { lists } else { sentence!["The allocator's own lists: ", lists] }
+            lists.map(|(name, agents)| page_text![code(&name), " ", counted(&agents, AgentSelection::Listed(name))]);
+        let lists = PageText::join(lists, ", ");
+        if lists.is_empty() { lists } else { page_text!["The allocator's own lists: ", lists] }
     });
     view! {
         <Empty text=why_none />
@@ -123,9 +123,9 @@ fn line(snapshot: &Snapshot, group: usize, row: &ConstraintRow) -> Line {
     Line {
         hint: prose(snapshot, row.hint.clone().unwrap_or_default()),
         bar: Bar::of_counts(parts, snapshot.cluster.agents.len()),
-        passing: counted(&row.passing, those(Outcome::Pass)),
-        failing: counted(&row.failing, those(Outcome::Fail)),
-        failing_alone: counted(&row.failing_alone, those(Outcome::FailAlone)),
+        passing: counted(&row.passing, those(Faring::Pass)),
+        failing: counted(&row.failing, those(Faring::Fail)),
+        failing_alone: counted(&row.failing_alone, those(Faring::FailAlone)),
         // Browsers round their clocks to a tenth of a millisecond or more.
         time: if row.milliseconds < 0.1 {
             "<0.1 ms".to_owned()

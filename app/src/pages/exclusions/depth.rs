@@ -21,10 +21,8 @@ use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::params::{Editing, Exclusions, Fit};
-use logic::routing::{AgentSelection, Destination, Page};
-use logic::sentence;
-use logic::sentence::{Sentence, link, prose};
+use logic::page_text;
+use logic::page_text::{PageText, link, prose};
 use model::cluster::AgentSet;
 use model::explain::{Agreement, Edit, UNKNOWABLE, agreement, cause, edit_warnings, headline};
 use model::flow::{self, Standing};
@@ -32,6 +30,8 @@ use model::search::framework_key;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, plural};
+use queries::routing::params::{Editing, Exclusions, Fit};
+use queries::routing::{AgentSelection, Destination, Page};
 
 #[component]
 pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
@@ -40,7 +40,7 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
     let is_editing = Memo::new(move |_| editing.read().edit || !edit.read().is_empty());
     let disagreement = subject.show(|snapshot, subject| match agreement(&subject.shown) {
         Some(Agreement::Differs(text)) => prose(snapshot, text),
-        _ => Sentence::default(),
+        _ => PageText::default(),
     });
     let as_it_is = move || {
         let start_editing = move || router.go(Destination::here(Editing { edit: true }));
@@ -54,7 +54,7 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
             || *snapshot.report.flow.standing(real.framework, real.role) != Standing::Untold
     });
     let assumptions =
-        real.show(|snapshot, _| snapshot.cluster.coverage.assumptions().into_iter().map(Sentence::from).collect_vec());
+        real.show(|snapshot, _| snapshot.cluster.coverage.assumptions().into_iter().map(PageText::from).collect_vec());
     view! {
         <Heading answer=subject.show(|snapshot, subject| answer(snapshot, subject))><Pickers real /></Heading>
         <AssumedParts />
@@ -120,30 +120,30 @@ fn answer(snapshot: &Snapshot, subject: &Subject) -> Answer {
     let parts =
         [said.detail, said.remedy].map(|part| prose(snapshot, part)).into_iter().chain(ways_on(snapshot, subject));
     let parts = parts.chain([said.gates, same].map(|part| prose(snapshot, part)));
-    Answer::new(prose(snapshot, said.title), Sentence::join(parts.filter(|part| !part.is_empty()), " "))
+    Answer::new(prose(snapshot, said.title), PageText::join(parts.filter(|part| !part.is_empty()), " "))
 }
 
 /// For a framework that turns down what it gets.
 fn ways_on(
     Snapshot { cluster, report, .. }: &Snapshot,
     &Subject { framework, role, .. }: &Subject,
-) -> Option<Sentence> {
+) -> Option<PageText> {
     let name = Some(framework_key(cluster, framework).to_owned());
     let fit = Page::Fit.with(Fit { role: cluster.roles[role].name.clone(), framework: name, ..Fit::default() });
-    let own = own_pages(&cluster.frameworks[framework], "its web UI").map(|pages| sentence![", or open ", pages]);
+    let own = own_pages(&cluster.frameworks[framework], "its web UI").map(|pages| page_text![", or open ", pages]);
     (*report.flow.standing(framework, role) == Standing::Refusing)
-        .then(|| sentence!["Try its task's size in ", link(fit, "Will it fit"), own, "."])
+        .then(|| page_text!["Try its task's size in ", link(fit, "Will it fit"), own, "."])
 }
 
-fn outcome(snapshot: &Snapshot, subject: &Subject) -> Sentence {
+fn outcome(snapshot: &Snapshot, subject: &Subject) -> PageText {
     let counted = |agents: AgentSet, word: &str, selection| {
         let said = format!("{} {word}", plural(agents.count(), "agent"));
         if agents.is_empty() {
             return said.into();
         }
-        sentence![link(select(Some(selection)), said), prose(snapshot, text![" (", Text::list(agents.iter()), ")"])]
+        page_text![link(select(Some(selection)), said), prose(snapshot, text![" (", Text::list(agents.iter()), ")"])]
     };
-    sentence![
+    page_text![
         "Nothing is sent to the cluster. ",
         counted(subject.gained(), "gained", AgentSelection::Gained),
         ", ",
@@ -153,11 +153,11 @@ fn outcome(snapshot: &Snapshot, subject: &Subject) -> Sentence {
     ]
 }
 
-fn warnings(snapshot: &Snapshot, Subject { edit, real, shown, .. }: &Subject) -> Sentence {
+fn warnings(snapshot: &Snapshot, Subject { edit, real, shown, .. }: &Subject) -> PageText {
     prose(snapshot, Text::join(edit_warnings(&snapshot.cluster, edit, real.request(), shown.request()), " "))
 }
 
-fn limits(snapshot: &Snapshot, Subject { role, .. }: &Subject) -> Sentence {
+fn limits(snapshot: &Snapshot, Subject { role, .. }: &Subject) -> PageText {
     let filters = snapshot.cluster.roles[*role].filters;
     let filters =
         filters.map(|filters| text![" Role ", *role, " has ", plural(filters, "decline filter"), " in force."]);

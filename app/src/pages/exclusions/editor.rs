@@ -11,11 +11,11 @@ use crate::router::{Router, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::Editing;
-use logic::sentence;
+use logic::page_text;
 use model::cluster::{Capability, Cluster};
 use model::explain::{Edit, Field, QuotaEdit, as_mesos_json, json_caveat};
+use queries::routing::Destination;
+use queries::routing::params::Editing;
 
 fn amend(router: Router, change: impl FnOnce(&mut Edit)) {
     let mut edit = router.route.read_untracked().params();
@@ -30,7 +30,7 @@ pub fn Editor(subject: Derived<Subject>) -> impl IntoView {
         .show(|snapshot, subject| as_mesos_json(&snapshot.cluster, subject.real.request(), subject.shown.request()));
     let caveat = subject.show(|snapshot, subject| {
         let faulty = (!subject.errors.is_empty()).then_some("A field that has an error is left out of this JSON. ");
-        sentence![faulty, json_caveat(&snapshot.cluster, subject.real.request())]
+        page_text![faulty, json_caveat(&snapshot.cluster, subject.real.request())]
     });
     view! {
         <Card title="Edit and try">
@@ -127,7 +127,7 @@ fn QuotaFields(subject: Derived<Subject>, quota: Memo<QuotaEdit>) -> impl IntoVi
                     error=subject.show(|_, subject| subject.error(Field::Guarantee))
                     on_input=move |guarantee| set(Some(QuotaEdit { guarantee, ..quota.get_untracked() })) />
             </label>
-            <When holds=show(|snapshot| !snapshot.cluster.policy.guarantee_is_limit) fallback=no_limit>
+            <When holds=show(|snapshot| !snapshot.cluster.policy.guarantee_is_limit()) fallback=no_limit>
                 <label class="labelled">
                     "Limit"
                     <TextField label="Limit" placeholder=HINT value=part(quota, |quota| quota.limit.clone())

@@ -7,15 +7,15 @@ use crate::components::links::Link;
 use crate::components::prose::Prose;
 use crate::data::Derived;
 use leptos::prelude::*;
-use logic::routing::{Destination, Route};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use model::explain::fixes;
 use model::words::{Text, plural};
+use queries::routing::{Destination, Route};
 
 #[derive(Clone, PartialEq)]
 struct Fix {
     title: String,
-    changes: Sentence,
+    changes: PageText,
     outcome: String,
     tried: Route,
 }

@@ -8,12 +8,12 @@ use crate::data::Derived;
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
-use logic::routing::AgentSelection;
-use logic::routing::params::Selected;
 use model::explain::funnel;
 use model::gates::{Step, Verdict};
 use model::snapshot::Snapshot;
 use model::words::count;
+use queries::routing::AgentSelection;
+use queries::routing::params::Selected;
 
 #[derive(Clone, PartialEq)]
 struct Stage {

@@ -12,9 +12,7 @@ use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::{Compared, Starved};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use model::cluster::{AgentId, RoleId};
 use model::flow::Standing;
 use model::rollups::Reach;
@@ -22,6 +20,8 @@ use model::search::find_agent;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, agree, count, plural};
+use queries::routing::Destination;
+use queries::routing::params::{Compared, Starved};
 
 pub const NO_CONSTRAINTS: &str = "This master has no offer constraints: they came with Mesos 1.11.";
 
@@ -61,7 +61,7 @@ fn Everyone(role: Derived<Option<RoleId>>) -> impl IntoView {
         Vec::from_iter(only.read().starved.then(|| Chip::narrowing("No offers", Destination::here(Starved::default()))))
     };
     let too_old = show(|snapshot| {
-        Sentence::from((snapshot.cluster.policy.has_constraints == Some(false)).then_some(NO_CONSTRAINTS))
+        PageText::from((snapshot.cluster.policy.has_constraints == Some(false)).then_some(NO_CONSTRAINTS))
     });
     view! {
         <Heading answer=role.show(|snapshot, role| answer(snapshot, **role)) />

@@ -9,10 +9,8 @@ use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Mark;
-use logic::routing::params::{Compared, Filter, Selected, Ungrouped};
-use logic::routing::{AgentSelection, Destination};
-use logic::sentence;
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, AgentSet};
 use model::explain::{Group, funnel, groups};
@@ -21,6 +19,8 @@ use model::order::Ordered;
 use model::search::{Narrowing, agent_key};
 use model::snapshot::Snapshot;
 use model::words::{Text, count};
+use queries::routing::params::{Compared, Filter, Selected, Ungrouped};
+use queries::routing::{AgentSelection, Destination};
 use std::sync::{Arc, OnceLock};
 
 const MOST_NAMED: usize = 5;
@@ -117,12 +117,12 @@ fn names(Snapshot { cluster, .. }: &Snapshot, agents: &[AgentId]) -> Cell {
     let name =
         |&agent: &AgentId| link(Destination::here(Compared { agent: Some(key(agent)) }), cluster.short_hostname(agent));
     let (mut text, mut said) =
-        (named.iter().map(|&agent| cluster.hostname(agent)).join(", "), Sentence::join(named.iter().map(name), ", "));
+        (named.iter().map(|&agent| cluster.hostname(agent)).join(", "), PageText::join(named.iter().map(name), ", "));
     if !rest.is_empty() {
         let more = format!("{} more", count(rest.len()));
         let alike = select(Some(AgentSelection::Like(key(agents[0])))).and(Ungrouped { each: true });
         text += &format!(" and {more}");
-        said = sentence![said, " and ", link(alike, more)];
+        said = page_text![said, " and ", link(alike, more)];
     }
     Cell::plain(text).valued(agents[0].index() as f64).showing(said)
 }

@@ -22,13 +22,13 @@ use crate::router::use_params;
 use depth::InDepth;
 use glance::Glance;
 use leptos::prelude::*;
-use logic::routing::params::{Compared, Exclusions};
-use logic::routing::{Destination, Page};
-use logic::sentence::prose;
+use logic::page_text::prose;
 use model::cluster::{Cluster, FrameworkId, Part, RoleId};
 use model::search::{find_agent, find_framework, find_role};
 use model::snapshot::Snapshot;
 use model::text;
+use queries::routing::params::{Compared, Exclusions};
+use queries::routing::{Destination, Page};
 use subject::Subject;
 
 #[derive(Clone, Copy)]

@@ -1,14 +1,14 @@
 //! The agents that the route picks. Every count on the page links to its own.
 
 use super::subject::Subject;
-use logic::routing::params::Selected;
-use logic::routing::{AgentSelection, ConstraintRef, Destination, Outcome};
-use logic::sentence::{Sentence, link, muted};
+use logic::page_text::{PageText, link, muted};
 use model::cluster::AgentSet;
 use model::explain::{allocator_lists, constraint_table, funnel, groups};
 use model::gates::Analysis;
 use model::search::find_agent;
 use model::words::count;
+use queries::routing::params::Selected;
+use queries::routing::{AgentSelection, ConstraintRef, Destination, Faring};
 
 pub struct Selection {
     pub title: String,
@@ -20,7 +20,7 @@ pub fn select(show: Option<AgentSelection>) -> Destination {
     Destination::here(Selected { show })
 }
 
-pub fn counted(agents: &AgentSet, selection: AgentSelection) -> Sentence {
+pub fn counted(agents: &AgentSet, selection: AgentSelection) -> PageText {
     if agents.is_empty() { muted("0") } else { link(select(Some(selection)), count(agents.count())) }
 }
 
@@ -48,9 +48,9 @@ pub fn resolve(cluster: &Analysis, subject: &Subject, selection: &AgentSelection
             let rows = constraint_table(shown, || 0.0).into_iter().nth(*group)?;
             let row = rows.into_iter().find(|row| row.constraint.to_string() == *text)?;
             let (lead, agents) = match outcome {
-                Outcome::Pass => ("Passing", row.passing),
-                Outcome::Fail => ("Failing", row.failing),
-                Outcome::FailAlone => ("Failing only", row.failing_alone),
+                Faring::Pass => ("Passing", row.passing),
+                Faring::Fail => ("Failing", row.failing),
+                Faring::FailAlone => ("Failing only", row.failing_alone),
             };
             (format!("{lead} {}", row.constraint), agents)
         }

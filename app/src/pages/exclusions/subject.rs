@@ -1,8 +1,8 @@
-use logic::links;
-use logic::routing::Route;
 use model::cluster::{AgentSet, Cluster, FrameworkId, RoleId};
 use model::explain::{Edit, Field};
 use model::gates::{Analysis, Explanation, Request};
+use queries::links;
+use queries::routing::Route;
 use std::sync::Arc;
 
 /// One framework role: as it is, and as the route edits it.

@@ -9,12 +9,13 @@ use crate::components::prose::{Bullets, Footnote, Paragraph, Prose};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::sentence::{Sentence, link, prose};
-use logic::{links, sentence};
+use logic::page_text;
+use logic::page_text::{PageText, link, prose};
 use model::findings::{DATA_LOSS, Finding, OWNER_UNKNOWN, Severity, UNCLAIMED_RESERVATION, releases};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Span;
+use queries::links;
 
 const MOST_RELEASES: usize = 10;
 
@@ -23,19 +24,19 @@ pub struct FullFinding {
     pub key: String,
     kind: String,
     severity: Severity,
-    message: Sentence,
-    detail: Sentence,
-    since: Sentence,
+    message: PageText,
+    detail: PageText,
+    since: PageText,
     amount: Option<String>,
-    evidence: Vec<Sentence>,
-    remedy: Sentence,
+    evidence: Vec<PageText>,
+    remedy: PageText,
     releases: Vec<Release>,
     has_more_releases: bool,
 }
 
 #[derive(Clone, PartialEq)]
 struct Release {
-    title: Sentence,
+    title: PageText,
     commands: String,
     destroys_data: bool,
 }
@@ -62,15 +63,15 @@ impl FullFinding {
             since: since(snapshot, finding),
             amount: (!finding.amounts.is_empty()).then(|| cluster.say_all(&finding.amounts)),
             evidence: finding.evidence.iter().map(|line| prose(snapshot, line.clone())).collect(),
-            remedy: sentence![prose(snapshot, finding.remedy.clone()), " ", why],
+            remedy: page_text![prose(snapshot, finding.remedy.clone()), " ", why],
             releases: all_releases.by_ref().take(MOST_RELEASES).collect_vec(),
             has_more_releases: all_releases.next().is_some(),
         }
     }
 }
 
-fn since(snapshot: &Snapshot, finding: &Finding) -> Sentence {
-    let Some(since) = finding.since else { return Sentence::default() };
+fn since(snapshot: &Snapshot, finding: &Finding) -> PageText {
+    let Some(since) = finding.since else { return PageText::default() };
     // The counters are read a moment after the agents.
     let was_there_at_first = snapshot.report.flow.watched_since.is_some_and(|first| since - first < 2_000);
     prose(snapshot, text![Span::Time(since), if was_there_at_first { " or earlier; watching began then" } else { "" }])
@@ -121,19 +122,19 @@ pub fn FindingCard(finding: Memo<FullFinding>, onsets: Onsets) -> impl IntoView 
 #[component]
 fn Releases(finding: Memo<FullFinding>) -> impl IntoView {
     let warning =
-        part(finding, |one| Sentence::from(one.releases.iter().any(|one| one.destroys_data).then_some(DATA_LOSS)));
+        part(finding, |one| PageText::from(one.releases.iter().any(|one| one.destroys_data).then_some(DATA_LOSS)));
     let rest = "offerscope check --json prints the requests for the other agents.";
     view! {
         <Disclosure summary="Show the requests that release it">
             <Notice tone=Tone::Warn lead="Ask first."
-                text=part(finding, |one| Sentence::from((one.kind == UNCLAIMED_RESERVATION.name).then_some(OWNER_UNKNOWN))) />
+                text=part(finding, |one| PageText::from((one.kind == UNCLAIMED_RESERVATION.name).then_some(OWNER_UNKNOWN))) />
             <Notice tone=Tone::Warn lead="Take care." text=warning />
             <Each items=part(finding, |one| one.releases.clone()) key=|release| release.commands.clone() let:release>
                 <Listing label="Copy" text=part(release, |release| release.commands.clone())>
                     <Prose text=part(release, |release| release.title.clone()) />
                 </Listing>
             </Each>
-            <Footnote text=move || Sentence::from(finding.read().has_more_releases.then_some(rest)) />
+            <Footnote text=move || PageText::from(finding.read().has_more_releases.then_some(rest)) />
             <p class="text-xs text-muted">"offerscope never sends these. Add your own credentials with curl's -u."</p>
         </Disclosure>
     }

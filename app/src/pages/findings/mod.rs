@@ -13,14 +13,15 @@ use card::{FindingCard, FullFinding};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::params::Findings;
-use logic::routing::{Destination, FindingSet, Page};
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::findings::{Finding, KINDS, Severity, grouped};
 use model::snapshot::Snapshot;
 use model::words::{agree, count, plural};
+use queries::links;
+use queries::routing::params::Findings;
+use queries::routing::{Destination, FindingSet, Page};
 
 /// How many are shown in full at a time.
 const PAGE: usize = 10;
@@ -47,12 +48,12 @@ pub fn FindingsPage() -> impl IntoView {
     let not_checked = move || {
         let so_far = if is_early.get() { " so far" } else { "" };
         let kinds = unjudged.read().join(", ").replace('_', " ");
-        Sentence::from((!kinds.is_empty()).then(|| format!("as this source shows too little{so_far}: {kinds}.")))
+        PageText::from((!kinds.is_empty()).then(|| format!("as this source shows too little{so_far}: {kinds}.")))
     };
     let entries = show(move |snapshot| entries(snapshot, &asked.read()));
     let none = move || {
         let is_empty = is_narrowed(&asked.read()) && entries.read().is_empty();
-        Sentence::from(is_empty.then_some("There is no finding of this kind now."))
+        PageText::from(is_empty.then_some("There is no finding of this kind now."))
     };
     let onsets = use_onsets();
     let pager = show(move |snapshot| pager(snapshot, &asked.read()));
@@ -161,14 +162,14 @@ fn chips(snapshot: &Snapshot, asked: &Findings) -> Vec<Chip> {
     [everything].into_iter().chain(of_kinds).chain(narrowing).collect()
 }
 
-fn folded(snapshot: &Snapshot, asked: &Findings) -> Sentence {
+fn folded(snapshot: &Snapshot, asked: &Findings) -> PageText {
     let symptoms = Findings { set: Some(FindingSet::Symptoms), ..Findings::default() };
     let number = symptoms.matching(snapshot).len();
     if number == 0 || is_narrowed(asked) {
-        return Sentence::default();
+        return PageText::default();
     }
     let lead = format!("Folded into the finding of {} cause: ", agree(number, "its", "their"));
-    sentence![lead, link(Page::Findings.with(symptoms), plural(number, "finding")), "."]
+    page_text![lead, link(Page::Findings.with(symptoms), plural(number, "finding")), "."]
 }
 
 fn headline(findings: &[Finding], unjudged: &[&str]) -> String {

@@ -9,16 +9,17 @@ use crate::data::{derive, show};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{Among, Frameworks};
-use logic::routing::{Destination, FrameworkSet, Page};
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::{Author, Cluster, FrameworkId, FrameworkState, PORTS, Part, Quantities};
 use model::order::Ordered;
 use model::search::framework_key;
 use model::snapshot::Snapshot;
 use model::words::{agree, count, plural};
+use queries::links;
+use queries::routing::params::{Among, Frameworks};
+use queries::routing::{Destination, FrameworkSet, Page};
 
 #[component]
 pub fn FrameworksPage() -> impl IntoView {
@@ -50,7 +51,7 @@ fn answer(cluster: &Cluster) -> Answer {
             let list = Page::Frameworks.with(Frameworks { state: Some(FrameworkSet::In(state)) });
             link(list, format!("{} {}", count(number), state.label().to_lowercase()))
         });
-    let states = Sentence::join(states, " · ");
+    let states = PageText::join(states, " · ");
     let away =
         cluster.live_frameworks().filter(|(_, one)| one.state.orphans_its_work()).map(|(_, one)| one).collect_vec();
     if away.is_empty() {
@@ -68,7 +69,7 @@ fn answer(cluster: &Cluster) -> Answer {
             plural(away.len(), "framework"),
             agree(away.len(), "has", "have")
         ),
-        sentence!["Still held: ", cluster.say_all(&held.only(|name| name != PORTS)), orphans, ". ", states],
+        page_text!["Still held: ", cluster.say_all(&held.only(|name| name != PORTS)), orphans, ". ", states],
     )
 }
 

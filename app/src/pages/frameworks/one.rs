@@ -15,10 +15,8 @@ use crate::components::tasks::RecentFailures;
 use crate::components::usage::Usage;
 use crate::data::{Derived, derive, show};
 use leptos::prelude::*;
-use logic::routing::params::{Allocations, Findings, Tasks};
-use logic::routing::{Destination, Page};
-use logic::sentence;
-use logic::sentence::{Piece, Sentence, badge, prose};
+use logic::page_text;
+use logic::page_text::{PageSpan, PageText, badge, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{Author, Framework, FrameworkId, FrameworkState, Holding, Part, Subscription};
 use model::constraints::readable;
@@ -27,6 +25,8 @@ use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
 use model::words::{Span, Text, Thing, count, duration, plural};
+use queries::routing::params::{Allocations, Findings, Tasks};
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn FrameworkPage(name: String) -> impl IntoView {
@@ -92,11 +92,11 @@ fn answer(snapshot: &Snapshot, id: FrameworkId) -> Answer {
         }
         _ => "",
     };
-    let below = sentence![badge(one.state, one.state.label()), state];
+    let below = page_text![badge(one.state, one.state.label()), state];
     match flow.hold_of(id) {
         Some(hold) => Answer::new(
             flow.say_hold(cluster, hold, snapshot.read_at).plain(cluster),
-            sentence![below, " ", title, "."],
+            page_text![below, " ", title, "."],
         ),
         None => Answer::new(title, below),
     }
@@ -113,7 +113,7 @@ fn holdings(snapshot: &Snapshot, id: FrameworkId) -> Table {
 
 fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
     let cluster = &snapshot.cluster;
-    let optional = |text: Option<&str>| Sentence::from(text).or_muted(absent(cluster));
+    let optional = |text: Option<&str>| PageText::from(text).or_muted(absent(cluster));
     let by_role = |part: Part, say: &dyn Fn(&Subscription) -> Option<Text>| {
         let parts =
             one.subscriptions.iter().filter_map(|in_role| Some(text!["in ", in_role.role, ": ", say(in_role)?]));
@@ -134,13 +134,13 @@ fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
         ("Principal", optional(one.principal.as_deref())),
         ("User", optional(one.user.as_deref())),
         ("Scheduler's host", optional(one.hostname.as_deref())),
-        ("Failover timeout", Sentence::from(one.failover_timeout_ms.map(duration)).or_muted("unknown")),
+        ("Failover timeout", PageText::from(one.failover_timeout_ms.map(duration)).or_muted("unknown")),
         ("Registered", prose(snapshot, say_registered(one))),
     ];
     facts.extend(one.web_ui.as_ref().and_then(|address| own_pages(one, address)).map(|link| ("Its web UI", link)));
     facts.extend(one.removed.map(|time| ("Removed", prose(snapshot, Span::Time(time)))));
     facts
         .extend(one.inverse_offers.filter(|&offers| offers > 0).map(|offers| ("Inverse offers", count(offers).into())));
-    facts.push(("Id", Piece::Id(one.id.clone()).into()));
+    facts.push(("Id", PageSpan::Id(one.id.clone()).into()));
     facts
 }

@@ -3,13 +3,13 @@ use crate::components::layout::Card;
 use crate::components::prose::{Empty, Footnote};
 use crate::data::{show, use_unjudged};
 use leptos::prelude::*;
-use logic::routing::params::Findings;
-use logic::routing::{FindingSet, Page};
-use logic::sentence;
-use logic::sentence::{Sentence, link};
+use logic::page_text;
+use logic::page_text::{PageText, link};
 use model::findings::{KINDS, leading_and_lesser};
 use model::flow::LASTING_MS;
 use model::words::{duration, plural};
+use queries::routing::params::Findings;
+use queries::routing::{FindingSet, Page};
 
 #[component]
 pub fn Attention() -> impl IntoView {
@@ -21,19 +21,19 @@ pub fn Attention() -> impl IntoView {
     let lesser = show(|snapshot| {
         let lesser = Findings { set: Some(FindingSet::Lesser), ..Findings::default() };
         let number = lesser.matching(snapshot).len();
-        Sentence::from(
+        PageText::from(
             (number > 0)
                 .then(|| link(Page::Findings.with(lesser), format!("And {}", plural(number, "lesser finding")))),
         )
     });
     let nothing =
-        move || Sentence::from(briefs.read().is_empty().then(|| sentence![nothing_found(&unjudged.read()), "."]));
+        move || PageText::from(briefs.read().is_empty().then(|| page_text![nothing_found(&unjudged.read()), "."]));
     let unchecked = show(|snapshot| {
         let (number, all) = (snapshot.unjudged().len(), KINDS.len());
         let is_early = snapshot.report.flow.watched_since.is_some()
             && KINDS.iter().filter(|kind| snapshot.needs_more_time_for(kind)).count() == number;
         match number {
-            0 => Sentence::default(),
+            0 => PageText::default(),
             _ if is_early => {
                 format!("The checks of offers need the master to be watched for {}.", duration(LASTING_MS)).into()
             }
@@ -48,7 +48,7 @@ pub fn Attention() -> impl IntoView {
         <Card title="Needs attention" aside=AllFindings>
             <Empty text=nothing />
             <BriefList briefs />
-            <Footnote text=move || Sentence::from(briefs.read().is_empty().then(|| what_was_checked(&unjudged.read()))) />
+            <Footnote text=move || PageText::from(briefs.read().is_empty().then(|| what_was_checked(&unjudged.read()))) />
             <Footnote text=lesser />
             <Footnote text=unchecked />
         </Card>

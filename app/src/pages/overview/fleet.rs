@@ -10,17 +10,17 @@ use crate::data::{derive, show};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::links;
 use logic::look::Bar;
-use logic::routing::params::{self, Pictured};
-use logic::routing::{Destination, Page, Route};
-use logic::sentence::{Sentence, link};
+use logic::page_text::{PageText, link};
 use model::cluster::{AgentId, NameId, Selector};
 use model::order::Ordered;
 use model::rollups::{FleetGroup, fleet, usual_grouping};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
 use model::words::{count, percent, plural};
+use queries::links;
+use queries::routing::params::{self, Pictured};
+use queries::routing::{Destination, Page, Route};
 use std::cmp::Reverse;
 
 const MOST_TILES: usize = 96;
@@ -37,7 +37,7 @@ struct Group {
 struct Picture {
     sections: Vec<Section>,
     bars: Vec<BarRow>,
-    note: Sentence,
+    note: PageText,
 }
 
 #[derive(Clone, PartialEq)]
@@ -167,7 +167,7 @@ fn tiles_of_groups(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Pictu
     let mut tiles =
         shown.map(|group| tile(snapshot, &group.title, group.list.clone(), &group.agents, name)).collect_vec();
     let (others, rest) = (largest.len(), largest.flat_map(|index| groups[index].agents.iter().copied()).collect_vec());
-    let mut note = Sentence::default();
+    let mut note = PageText::default();
     if others > 0 {
         tiles.push(tile(snapshot, "The rest", Page::Agents.into(), &rest, name));
         note.push(format!(

@@ -16,16 +16,17 @@ use attention::Attention;
 use fleet::Fleet;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{Allocations, Frameworks, Starved};
-use logic::routing::{FrameworkSet, Page};
-use logic::sentence::{Sentence, link, prose};
-use logic::{links, sentence};
+use logic::page_text;
+use logic::page_text::{PageText, link, prose};
 use model::cluster::{Counted, Master, Part, Pause};
 use model::findings::leading_and_lesser;
 use model::flow::LASTING_MS;
 use model::search::REGISTERED_TERM;
 use model::snapshot::Snapshot;
 use model::words::{agree, duration, percent, plural, when};
+use queries::links;
+use queries::routing::params::{Allocations, Frameworks, Starved};
+use queries::routing::{FrameworkSet, Page};
 use quota::Quota;
 use recent::Recent;
 use stranded::Stranded;
@@ -53,11 +54,11 @@ pub fn OverviewPage() -> impl IntoView {
 }
 
 fn answer(snapshot: &Snapshot) -> Answer {
-    let rest = sentence![starved(snapshot), "The cluster has ", counts(snapshot), ".", leader(snapshot)];
+    let rest = page_text![starved(snapshot), "The cluster has ", counts(snapshot), ".", leader(snapshot)];
     match snapshot.stall() {
         Some(stall) => Answer::new(
             prose(snapshot, stall.message.clone()),
-            sentence![
+            page_text![
                 prose(snapshot, stall.detail.clone()),
                 " The cluster has ",
                 counts(snapshot),
@@ -82,14 +83,14 @@ fn leader(snapshot: &Snapshot) -> Option<String> {
     }
 }
 
-fn passing_offers(snapshot: &Snapshot) -> Sentence {
+fn passing_offers(snapshot: &Snapshot) -> PageText {
     match snapshot.report.flow.watched_since {
         Some(_) => format!(
             "On this page an offer counts as free until its framework has held it for {}.",
             duration(LASTING_MS)
         )
         .into(),
-        None if snapshot.report.capacity == snapshot.report.steady_capacity => Sentence::default(),
+        None if snapshot.report.capacity == snapshot.report.steady_capacity => PageText::default(),
         None => "On this page an offer counts as free unless its framework is seen to sit on it.".into(),
     }
 }
@@ -112,7 +113,7 @@ fn headline(Snapshot { cluster, report, .. }: &Snapshot) -> String {
     }
 }
 
-fn starved(snapshot: &Snapshot) -> Option<Sentence> {
+fn starved(snapshot: &Snapshot) -> Option<PageText> {
     let roles = snapshot.report.reach.iter().filter(|one| one.is_starved()).collect_vec();
     let frameworks = roles.iter().map(|one| one.framework).dedup().count();
     // The list has a row for each role.
@@ -120,11 +121,11 @@ fn starved(snapshot: &Snapshot) -> Option<Sentence> {
         if roles.len() > frameworks { format!(" in {}", plural(roles.len(), "role")) } else { String::new() };
     (frameworks > 0 && snapshot.cluster.knows(Part::Agents)).then(|| {
         let those = link(Page::Exclusions.with(Starved { starved: true }), plural(frameworks, "framework") + &in_roles);
-        sentence![those, format!(" {} asking for offers and can get none. ", agree(frameworks, "is", "are"))]
+        page_text![those, format!(" {} asking for offers and can get none. ", agree(frameworks, "is", "are"))]
     })
 }
 
-fn counts(Snapshot { cluster, .. }: &Snapshot) -> Sentence {
+fn counts(Snapshot { cluster, .. }: &Snapshot) -> PageText {
     let (agents, frameworks) = (cluster.registered_agents(), cluster.live_frameworks().count());
     let agent_list = links::filtered(Page::Agents, if agents < cluster.agents.len() { REGISTERED_TERM } else { "" });
     let state = (frameworks < cluster.frameworks.len()).then_some(FrameworkSet::NotRemoved);
@@ -141,5 +142,5 @@ fn counts(Snapshot { cluster, .. }: &Snapshot) -> Sentence {
         totals.as_ref().map(|totals| cluster.say_all(totals)),
         frameworks.map(|number| plural(number, "framework")),
     ];
-    Sentence::join(unlisted.into_iter().flatten().map(Sentence::from).chain(counts.into_iter().flatten()), ", ")
+    PageText::join(unlisted.into_iter().flatten().map(PageText::from).chain(counts.into_iter().flatten()), ", ")
 }

@@ -7,12 +7,12 @@ use crate::data::derive;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Bar;
-use logic::routing::{Destination, Page};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use model::cluster::{Part, RoleId};
 use model::order::Ordered;
 use model::rollups::Gauge;
 use model::snapshot::Snapshot;
+use queries::routing::{Destination, Page};
 
 const MOST_QUOTAS: usize = 6;
 
@@ -30,7 +30,7 @@ pub fn Quota() -> impl IntoView {
     });
     let none = gauges.show(|Snapshot { cluster, .. }, gauges| {
         let has_none = gauges.is_empty() && cluster.knows(Part::Quota);
-        Sentence::from(has_none.then(|| format!("No role{} has a guarantee or a limit.", visible(cluster))))
+        PageText::from(has_none.then(|| format!("No role{} has a guarantee or a limit.", visible(cluster))))
     });
     let all = || view! { <Link class="action print:hidden" to=Destination::from(Page::Roles)>"All roles"</Link> };
     view! {

@@ -1,30 +1,31 @@
 //! The last day, if the source has a history.
 
 use crate::components::flow::Present;
-use crate::components::history::{CapacityCharts, EventList, Recalled, event_rows, use_timeline};
+use crate::components::history::{CapacityCharts, EventList, Recalled, event_rows, timeline_of};
 use crate::components::layout::{Card, Columns};
 use crate::components::links::Link;
 use crate::components::prose::Empty;
+use crate::data::use_answer;
 use crate::data::use_data;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::Range;
-use logic::routing::{Destination, Page};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::source::Source;
 use model::diff::Topic;
 use model::moment::Moment;
 use model::words::utc;
+use queries::routing::params::Range;
+use queries::routing::{Destination, Page};
 
 const MOST_EVENTS: usize = 6;
 
 #[component]
 pub fn Recent() -> impl IntoView {
     let data = use_data();
-    let timeline = use_timeline(move || (Range::last_day(data.past_time()), None));
+    let timeline = use_answer(move || timeline_of(Range::last_day(data.past_time()), None));
     // The demo's second recording is not in its history.
     let is_in_it = move || data.source.get() != Source::Server(Moment::Failover);
-    let worth_drawing = move || timeline.get()?.ok().filter(|timeline| timeline.times.len() > 1 && is_in_it());
+    let worth_drawing = move || timeline.latest().filter(|timeline| timeline.times.len() > 1 && is_in_it());
     view! { <Present value=worth_drawing let:timeline><LastDay timeline /></Present> }
 }
 
@@ -38,7 +39,7 @@ fn LastDay(timeline: Memo<Recalled>) -> impl IntoView {
     });
     let none = move || {
         let since = utc(timeline.read().range.from);
-        Sentence::from(rows.read().is_empty().then(|| format!("No change has been recorded since {since}.")))
+        PageText::from(rows.read().is_empty().then(|| format!("No change has been recorded since {since}.")))
     };
     let all =
         || view! { <Link class="action print:hidden" to=Destination::from(Page::Timeline)>"The whole timeline"</Link> };

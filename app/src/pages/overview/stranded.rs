@@ -5,14 +5,14 @@ use crate::components::table::DataTable;
 use crate::data::{derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::links::filtered;
-use logic::routing::Page;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::{PORTS, Quantities};
 use model::rollups::CauseTotal;
 use model::snapshot::Snapshot;
 use model::words::{Text, percent, plural};
+use queries::links::filtered;
+use queries::routing::Page;
 
 const LABEL: &str = "Stranded capacity";
 const MOST_NAMED: usize = 2;
@@ -20,11 +20,11 @@ const MOST_NAMED: usize = 2;
 #[component]
 pub fn Stranded() -> impl IntoView {
     let why_unknown = "This is unknown, because frameworks that this source does not show might use what is idle.";
-    let unknown = move || view! { <Card title=LABEL><Empty text=Sentence::from(why_unknown) /></Card> };
+    let unknown = move || view! { <Card title=LABEL><Empty text=PageText::from(why_unknown) /></Card> };
     view! {
         <When holds=show(|snapshot| snapshot.report.stranded.is_some()) fallback=unknown>
             <DataTable label=LABEL prefix="stranded-" table=derive(table)>
-                <Footnote text=show(|snapshot| Sentence::from(sum(snapshot))) />
+                <Footnote text=show(|snapshot| PageText::from(sum(snapshot))) />
             </DataTable>
         </When>
     }

@@ -1,13 +1,12 @@
 //! A plan as the route has it, with what is wrong in each field. A wrong field is left out of the plan.
 
-use logic::routing::params::{Additions, Outage, PlannedQuota};
-use model::cluster::{Cluster, Part, Workload};
+use model::cluster::{Cluster, Part};
 use model::explain::{QuotaEdit, say_bounds};
 use model::plan::{MOST_ADDED, Plan};
 use model::search::{AgentFilter, choose_agents, find_agent, find_or_imagine_role};
 use model::snapshot::Snapshot;
 use model::words::count;
-use std::sync::Arc;
+use queries::routing::params::{Additions, Outage, PlannedQuota};
 
 pub struct Draft {
     pub plan: Plan,
@@ -16,7 +15,6 @@ pub struct Draft {
     /// Its quota as it is, or the role that was probably meant.
     pub about_role: Option<String>,
     pub faults: Faults,
-    pub tasks: Option<Arc<Workload>>,
 }
 
 #[derive(Default)]
@@ -30,25 +28,14 @@ pub struct Faults {
 }
 
 impl Draft {
-    pub fn new(
-        snapshot: &Snapshot,
-        hosts: &Outage,
-        quota: PlannedQuota,
-        additions: &Additions,
-        tasks: Option<Arc<Workload>>,
-    ) -> Self {
+    pub fn new(snapshot: &Snapshot, hosts: &Outage, quota: PlannedQuota, additions: &Additions) -> Self {
         let (mut lose, unknown) = choose_agents(snapshot, &hosts.hosts);
         if let Some(filter) = &hosts.matching {
             lose.add(&AgentFilter::new(snapshot, filter).all(snapshot));
         }
         let faults = Faults { hosts: (!unknown.is_empty()).then(|| unknown.join(" ")), ..Faults::default() };
-        let mut draft = Self {
-            plan: Plan { lose, ..Plan::default() },
-            quota: QuotaEdit::default(),
-            about_role: None,
-            faults,
-            tasks,
-        };
+        let mut draft =
+            Self { plan: Plan { lose, ..Plan::default() }, quota: QuotaEdit::default(), about_role: None, faults };
         draft.take_quota(&snapshot.cluster, quota);
         draft.take_additions(&snapshot.cluster, additions);
         draft

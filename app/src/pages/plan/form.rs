@@ -10,13 +10,13 @@ use crate::data::{Derived, show};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::Destination;
-use logic::routing::params::{Additions, Outage, PlannedQuota};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use model::cluster::{AgentState, Selector};
 use model::order::{Ordered, natural_key};
 use model::search::{GroupTerms, state_term, toggle_term, window_term};
 use model::snapshot::Snapshot;
+use queries::routing::Destination;
+use queries::routing::params::{Additions, Outage, PlannedQuota};
 
 const MOST_PICKS: usize = 12;
 const MOST_SUGGESTIONS: usize = 200;
@@ -80,7 +80,7 @@ pub fn QuotaFields(draft: Derived<Draft>) -> impl IntoView {
                     error=draft.show(|_, draft| draft.faults.guarantee.clone())
                     on_input=move |text| set(PlannedQuota { guarantee: PlannedQuota::typed(text), ..asked.get_untracked() }) />
             </label>
-            <When holds=show(|snapshot| !snapshot.cluster.policy.guarantee_is_limit)>
+            <When holds=show(|snapshot| !snapshot.cluster.policy.guarantee_is_limit())>
                 <label class="labelled">
                     "Limit"
                     <TextField label="Limit" placeholder=HINT value=part(edit, |edit| edit.limit.clone())
@@ -89,7 +89,7 @@ pub fn QuotaFields(draft: Derived<Draft>) -> impl IntoView {
                 </label>
             </When>
         </div>
-        <Footnote text=draft.show(|_, draft| Sentence::from(draft.about_role.clone())) />
+        <Footnote text=draft.show(|_, draft| PageText::from(draft.about_role.clone())) />
     }
 }
 

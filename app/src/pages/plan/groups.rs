@@ -1,48 +1,44 @@
 //! The loss of each zone or rack in turn.
 
-use super::draft::Draft;
 use crate::components::controls::GroupSelect;
 use crate::components::coverage::AssumedParts;
 use crate::components::flow::Found;
+use crate::components::layout::Awaited;
 use crate::components::layout::{Answer, Heading, Wrapped};
 use crate::components::prose::Bullets;
 use crate::components::table::DataTable;
-use crate::data::{Derived, show};
+use crate::data::show;
+use crate::data::{use_answer, use_snapshot};
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
-use logic::links::filtered;
 use logic::look::Tone;
-use logic::routing::params::{Outage, PlanMode};
-use logic::routing::{Destination, Page};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::Selector;
 use model::explain::limits_of_moving_work;
-use model::pace::Job;
-use model::plan::{GroupLoss, Resilience, resilience};
+use model::plan::{GroupLoss, Resilience};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
-use std::sync::Arc;
+use queries::links::filtered;
+use queries::routing::params::{Outage, PlanMode};
+use queries::routing::{Destination, Page};
+use queries::tab::worker::LoseEach;
 
 const HARM: &str = "A loss does harm if a task would have nowhere to go, if all of several tasks of one name would stop, \
     or if a framework could be offered no agent.";
 
 #[component]
-pub fn AnyGroup(draft: Derived<Draft>) -> impl IntoView {
+pub fn AnyGroup() -> impl IntoView {
     let (router, mode) = (use_router(), use_params::<PlanMode>());
     let by = Memo::new(move |_| mode.read().any.as_deref().map_or(Selector::Zone, Selector::parse));
-    let result = draft.gradually("Losing each in turn", move |snapshot, draft| {
-        let (cluster, tasks, by) = (snapshot.cluster.clone(), draft.tasks.clone(), by.get());
-        Job::new(async move |pace| Some(Arc::new(resilience(&cluster, &*tasks?, by, pace).await)))
-    });
-    let result = Memo::new(move |_| result.get()?.flatten());
-    let question = move || view! { <Heading answer=move || Answer::new(format!("Can the cluster lose any one {}?", by.read().noun()), HARM) /> };
+    let result = use_answer(use_snapshot().query(move |_, _| Some(LoseEach(by.get()))));
+    let unanswered = move || view! { <Heading answer=move || Answer::new(format!("Can the cluster lose any one {}?", by.read().noun()), HARM) /> };
     view! {
-        <Found value=result fallback=question let:result><Heading answer=result.show(|_, result| Answer::new(result.headline(), HARM)) /></Found>
+        <Found value=result fallback=unanswered let:result><Heading answer=result.show(|_, result| Answer::new(result.headline(), HARM)) /></Found>
         <AssumedParts />
-        <Bullets lines=show(|snapshot| limits_of_moving_work(&snapshot.cluster).into_iter().map(Sentence::from).collect::<Vec<_>>()) />
+        <Bullets lines=show(|snapshot| limits_of_moving_work(&snapshot.cluster).into_iter().map(PageText::from).collect::<Vec<_>>()) />
         <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { roll: false, any: Some(any) })) /></Wrapped>
-        <Found value=result let:result>
+        <Found value=result fallback=move || view! { <Awaited answer=result what="Losing each in turn…" /> } let:result>
             <DataTable label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
         </Found>
     }

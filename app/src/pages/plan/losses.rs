@@ -1,43 +1,42 @@
 //! What an outage would cost each framework.
 
 use crate::components::cluster_tables::{WORK_LABEL, work_table};
+use crate::components::flow::Found;
+use crate::components::layout::{Awaited, Card};
 use crate::components::links::{Chip, Chips};
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
+use crate::data::use_answer;
 use crate::data::{Derived, show};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::place::role_name;
-use logic::routing::Destination;
-use logic::routing::params::Loser;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Cell, Table};
-use model::cluster::{AgentSet, Placement, Workload};
+use model::cluster::Cluster;
 use model::explain::{Loss, LostVolume, Outage};
 use model::rollups::Holder;
 use model::search::{find_framework, framework_key};
 use model::snapshot::Snapshot;
 use model::words::{Text, count};
-use std::sync::Arc;
+use queries::place::role_name;
+use queries::routing::Destination;
+use queries::routing::params::Loser;
+use queries::tab::worker::{ListLostTasks, Trial};
 
 const METHOD: &str = "Lost work is packed, largest first, onto what is idle on the agents that each framework may use, \
     as far as quota allows. \
                       A scheduler's own placement rules are unknown. ";
 
-#[derive(Clone)]
-pub struct Cost {
-    pub outage: Arc<Outage>,
-    pub gone: AgentSet,
-    pub tasks: Arc<Workload>,
-}
-
 #[component]
-pub fn Losses(cost: Derived<Cost>) -> impl IntoView {
+pub fn Losses(trial: Derived<Trial>) -> impl IntoView {
     let loser = use_params::<Loser>();
+    let tasks =
+        use_answer(trial.query(move |snapshot, trial| Some(lost_tasks(&snapshot.cluster, trial, &loser.read()))));
+    let awaited = move || view! { <Card title=WORK_LABEL><Awaited answer=tasks what="Listing the tasks…" /></Card> };
     let method =
-        show(|snapshot| Sentence::from(METHOD.to_owned() + &snapshot.cluster.coverage.assumptions().join(" ")));
+        show(|snapshot| PageText::from(METHOD.to_owned() + &snapshot.cluster.coverage.assumptions().join(" ")));
     let chips = move || {
         let narrowing = loser
             .get()
@@ -46,21 +45,23 @@ pub fn Losses(cost: Derived<Cost>) -> impl IntoView {
         Vec::from_iter(narrowing)
     };
     view! {
-        <DataTable label="What each framework loses" table=cost.map(|snapshot, cost| losses(snapshot, &cost.outage))>
+        <DataTable label="What each framework loses" table=trial.map(|snapshot, trial| losses(snapshot, trial.outage.as_ref()))>
             <Footnote text=method />
         </DataTable>
-        <DataTable label="Volumes lost" prefix="volumes-" table=cost.map(|snapshot, cost| volumes(snapshot, &cost.outage))
+        <DataTable label="Volumes lost" prefix="volumes-" table=trial.map(|snapshot, trial| volumes(snapshot, trial.outage.as_ref()))
             only_with_rows=true />
-        <DataTable label=WORK_LABEL prefix="work-" table=cost.map(move |snapshot, cost| tasks(snapshot, cost, &loser.read()))
-            total_lead="Together they hold" controls=move || view! { <Chips chips /> } />
+        <Found value=move || tasks.latest() fallback=awaited let:tasks>
+            <DataTable label=WORK_LABEL prefix="work-" total_lead="Together they hold" controls=move || view! { <Chips chips /> }
+                table=tasks.map(|snapshot, tasks| work_table(snapshot, tasks.clone(), (0..tasks.tasks.len()).map(Holder::Task).collect())) />
+        </Found>
     }
 }
 
-fn losses(snapshot: &Snapshot, outage: &Outage) -> Table {
+fn losses(snapshot: &Snapshot, outage: Option<&Outage>) -> Table {
     let key = |Snapshot { cluster, .. }: &Snapshot, loss: &Loss| {
         format!("{} {}", cluster.frameworks[loss.framework].id, role_name(cluster, loss.role))
     };
-    Table::of(snapshot, outage.losses.clone(), key)
+    Table::of(snapshot, outage.map_or(Vec::new(), |outage| outage.losses.clone()), key)
         .name("framework", "Framework", 10, |snapshot, loss| Cell::prose(snapshot, loss.framework))
         .name("role", "Role", 9, |snapshot, loss| {
             loss.role.map_or_else(Cell::unknown, |role| Cell::prose(snapshot, role))
@@ -78,7 +79,7 @@ fn losses(snapshot: &Snapshot, outage: &Outage) -> Table {
                 Cell::prose(snapshot, Text::list(names.iter().map(|&name| Text::code(&snapshot.cluster.texts[name]))))
             }
         })
-        .only_if(!outage.volumes.is_empty())
+        .only_if(outage.is_some_and(|outage| !outage.volumes.is_empty()))
         .name("eligible_agents", "Eligible agents", 8, |_, loss| match loss.agents {
             Some((before, after)) => Cell::plain(format!("{} → {}", count(before), count(after))).valued(after as f64),
             None => Cell::unknown(),
@@ -101,11 +102,11 @@ fn tone(loss: &Loss) -> Tone {
     if loss.pinned + loss.homeless > 0 { Tone::Bad } else { Tone::Plain }
 }
 
-fn volumes(snapshot: &Snapshot, outage: &Outage) -> Table {
+fn volumes(snapshot: &Snapshot, outage: Option<&Outage>) -> Table {
     let key = |Snapshot { cluster, .. }: &Snapshot, volume: &LostVolume| {
         format!("{} {}", cluster.mesos_id(volume.agent), &cluster.texts[volume.name])
     };
-    Table::of(snapshot, outage.volumes.clone(), key)
+    Table::of(snapshot, outage.map_or(Vec::new(), |outage| outage.volumes.clone()), key)
         .name("volume", "Volume", 16, |snapshot, volume| Cell::plain(&snapshot.cluster.texts[volume.name]))
         .name("agent", "Agent", 12, |snapshot, volume| Cell::agent(snapshot, Some(volume.agent)))
         .name("role", "Role", 12, |snapshot, volume| {
@@ -114,13 +115,10 @@ fn volumes(snapshot: &Snapshot, outage: &Outage) -> Table {
         .build()
 }
 
-fn tasks(snapshot: &Snapshot, Cost { outage, tasks, .. }: &Cost, loser: &Loser) -> Table {
-    let cluster = &snapshot.cluster;
-    let framework = loser.framework.as_ref().map(|name| find_framework(cluster, name).ok());
-    let is_wanted = |placement: &Placement| {
-        framework.is_none_or(|found| found == Some(placement.framework))
-            && loser.role.as_ref().is_none_or(|name| name == role_name(cluster, placement.role.role()))
-    };
-    let rows = outage.tasks.iter().filter(|&&task| is_wanted(&tasks.tasks[task].placement));
-    work_table(snapshot, tasks.clone(), rows.map(|&task| Holder::Task(task)).collect())
+fn lost_tasks(cluster: &Cluster, trial: &Trial, Loser { framework, role }: &Loser) -> ListLostTasks {
+    ListLostTasks {
+        gone: trial.plan.lose.clone(),
+        framework: framework.as_ref().map(|name| find_framework(cluster, name).ok()),
+        role: role.as_ref().map(|name| cluster.role_named(name)),
+    }
 }

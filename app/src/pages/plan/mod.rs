@@ -11,31 +11,29 @@ use crate::components::coverage::Needs;
 use crate::components::flow::When;
 use crate::components::layout::Wrapped;
 use crate::components::links::{Chip, Chips};
-use crate::data::{Derived, use_tasks};
+use crate::data::derive;
 use crate::router::use_params;
 use change::Change;
 use draft::Draft;
 use groups::AnyGroup;
 use leptos::prelude::*;
-use logic::routing::Destination;
-use logic::routing::params::{Outage, PlanMode};
 use model::cluster::{Part, Selector};
+use queries::routing::Destination;
+use queries::routing::params::{Outage, PlanMode};
 use rolling::RollingMaintenance;
 
 const NEEDS_TASKS: &str = "This source has too little data to show where the work would go";
 
 #[component]
 pub fn PlanPage() -> impl IntoView {
-    view! { <Needs parts=&[Part::Agents] otherwise="This source has too little data to show what a change would do"><Questions /></Needs> }
+    view! { <Needs parts=&[Part::Agents] otherwise="This source has too little data to show what a change would do"><Plans /></Needs> }
 }
 
 #[component]
-fn Questions() -> impl IntoView {
+fn Plans() -> impl IntoView {
     let (mode, hosts, quota, additions) =
         (use_params::<PlanMode>(), use_params::<Outage>(), use_params(), use_params());
-    let draft: Derived<Draft> = use_tasks(move || *hosts.read() != Outage::default() || mode.read().any.is_some()).map(
-        move |snapshot, tasks| Draft::new(snapshot, &hosts.read(), quota.get(), &additions.get(), Option::clone(tasks)),
-    );
+    let draft = derive(move |snapshot| Draft::new(snapshot, &hosts.read(), quota.get(), &additions.get()));
     let chips = move || {
         let PlanMode { roll, any } = mode.get();
         let chip = |label, mode: PlanMode, is_chosen| Chip::new(label, label, Destination::here(mode), is_chosen);
@@ -54,7 +52,7 @@ fn Questions() -> impl IntoView {
         <When holds=move || *mode.read() == PlanMode::default()><Change draft /></When>
         <When holds=move || *mode.read() != PlanMode::default()>
             <Needs parts=&[Part::Tasks, Part::Subscriptions] otherwise=NEEDS_TASKS>
-                <When holds=move || mode.read().any.is_some() fallback=move || view! { <RollingMaintenance draft /> }><AnyGroup draft /></When>
+                <When holds=move || mode.read().any.is_some() fallback=move || view! { <RollingMaintenance draft /> }><AnyGroup /></When>
             </Needs>
         </When>
     }

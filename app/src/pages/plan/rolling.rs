@@ -4,20 +4,22 @@ use super::draft::Draft;
 use super::form::HostsField;
 use crate::components::copy::Listing;
 use crate::components::flow::{Each, Found, When, part};
+use crate::components::layout::Notice;
 use crate::components::layout::{Answer, Card, Disclosure, Heading};
 use crate::components::prose::{Bullets, Paragraph};
 use crate::components::table::DataTable;
 use crate::data::Derived;
+use crate::data::use_answer;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::sentence::{Sentence, prose};
+use logic::look::Tone;
+use logic::page_text::{PageText, prose};
 use logic::table::{Cell, Table};
-use model::pace::Job;
-use model::plan::{Batch, Blocked, Rolling, rolling};
+use model::plan::{Batch, Blocked, Rolling};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, plural};
-use std::sync::Arc;
+use queries::tab::worker::PlanRolling;
 
 const INVITATION: &str = "Name the hosts. They are put in as few batches as we can find, so that Mesos has room for each \
     batch's work on the rest, and no batch stops more than a quarter of the tasks of one name.";
@@ -25,27 +27,23 @@ const INVITATION: &str = "Name the hosts. They are put in as few batches as we c
 #[derive(Clone, PartialEq)]
 struct Step {
     title: String,
-    hosts: Sentence,
+    hosts: PageText,
     drain: String,
     reactivate: String,
 }
 
 #[component]
 pub fn RollingMaintenance(draft: Derived<Draft>) -> impl IntoView {
-    let plan = draft.gradually("Finding the batches", |snapshot, draft| {
-        let (cluster, draft) = (snapshot.cluster.clone(), draft.clone());
-        Job::new(async move |pace| {
-            let tasks = draft.tasks.as_ref().filter(|_| !draft.plan.lose.is_empty())?;
-            Some(Arc::new(rolling(&cluster, tasks, &draft.plan.lose, pace).await))
-        })
-    });
-    let plan = Memo::new(move |_| plan.get()?.flatten());
+    let plan = use_answer(
+        draft.query(|_, draft| Some(PlanRolling(draft.plan.lose.clone())).filter(|hosts| !hosts.0.is_empty())),
+    );
     let question = || view! { <Heading answer=Answer::new("Plan rolling maintenance", INVITATION) /> };
     view! {
         <Found value=plan fallback=question let:plan>
             <Heading answer=plan.show(|_, plan| Answer::new(plan.headline(), "This is a plan. Nothing is sent to the cluster.")) />
         </Found>
         <div class="card grid grid-cols-1 gap-3 p-4.5"><HostsField draft title="Hosts to maintain" /></div>
+        <Notice tone=Tone::Warn text=move || plan.refusal() />
         <Found value=plan let:plan>
             <Bullets lines=plan.show(|snapshot, plan| plan.warnings.iter().map(|one| prose(snapshot, one.clone())).collect_vec()) />
             <DataTable label="Hosts that cannot be drained" table=plan.map(|snapshot, plan| blocked(snapshot, plan)) only_with_rows=true />

@@ -5,8 +5,8 @@ use crate::components::prose::{Empty, Footnote, Prose};
 use crate::data::{show, use_unjudged};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::sentence;
-use logic::sentence::{Sentence, prose};
+use logic::page_text;
+use logic::page_text::{PageText, prose};
 use model::briefing::actions;
 use model::findings::Finding;
 use model::snapshot::Snapshot;
@@ -15,20 +15,20 @@ use model::words::{agree, count};
 #[derive(Clone, PartialEq)]
 struct Action {
     key: String,
-    problem: Sentence,
-    remedy: Sentence,
+    problem: PageText,
+    remedy: PageText,
 }
 
 #[component]
 pub fn Actions() -> impl IntoView {
     let unjudged = use_unjudged();
     let all = show(|snapshot| actions(snapshot).iter().map(|alike| action(snapshot, alike)).collect_vec());
-    let if_none = move |said: fn(&[&str]) -> Sentence| {
-        move || Sentence::from(all.read().is_empty().then(|| said(&unjudged.read())))
+    let if_none = move |said: fn(&[&str]) -> PageText| {
+        move || PageText::from(all.read().is_empty().then(|| said(&unjudged.read())))
     };
     view! {
         <Card title="Most worth doing" aside=AllFindings>
-            <Empty text=if_none(|unjudged| sentence![nothing_found(unjudged), "."]) />
+            <Empty text=if_none(|unjudged| page_text![nothing_found(unjudged), "."]) />
             <ol class="grid list-decimal gap-3 pl-5 marker:font-semibold empty:hidden">
                 <Each items=all key=|action| action.key.clone() let:action>
                     <li class="pl-1">
@@ -47,7 +47,7 @@ fn action(snapshot: &Snapshot, alike: &[&Finding]) -> Action {
     let others = (more > 0).then(|| format!(" There {} {} more like it.", agree(more, "is", "are"), count(more)));
     Action {
         key: first.key.clone(),
-        problem: sentence![prose(snapshot, first.message.clone()), ".", others],
-        remedy: sentence![prose(snapshot, first.detail.clone()), " ", prose(snapshot, first.remedy.clone())],
+        problem: page_text![prose(snapshot, first.message.clone()), ".", others],
+        remedy: page_text![prose(snapshot, first.detail.clone()), " ", prose(snapshot, first.remedy.clone())],
     }
 }

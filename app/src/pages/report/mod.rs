@@ -16,8 +16,8 @@ use crate::components::users::LargestUsers;
 use crate::data::{show, use_data};
 use actions::Actions;
 use leptos::prelude::*;
-use logic::sentence;
-use logic::sentence::{Sentence, prose};
+use logic::page_text;
+use logic::page_text::{PageText, prose};
 use model::briefing::inventory;
 use model::cluster::{CPUS, MEM, Part};
 use model::snapshot::Snapshot;
@@ -41,7 +41,7 @@ pub fn ReportPage() -> impl IntoView {
         <Heading answer=show(answer)><Button on_click=|| _ = window().print()>"Print"</Button></Heading>
         <When holds=has_resources>
             <ResourceCards />
-            <div class="grid gap-1"><FillLegend /> <Footnote text=Sentence::from(WORDS) /></div>
+            <div class="grid gap-1"><FillLegend /> <Footnote text=PageText::from(WORDS) /></div>
         </When>
         <Actions />
         <Columns><LargestUsers /> <Waste /></Columns>
@@ -66,5 +66,5 @@ fn answer(snapshot: &Snapshot) -> Answer {
         None => format!("{name}, as far as this source shows it"),
     };
     let as_of = snapshot.read_at.map(|time| format!(" This report is as of {}.", utc(time)));
-    Answer::new(title, sentence![prose(snapshot, inventory(snapshot)), as_of])
+    Answer::new(title, page_text![prose(snapshot, inventory(snapshot)), as_of])
 }

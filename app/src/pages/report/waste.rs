@@ -3,7 +3,7 @@ use crate::components::layout::Card;
 use crate::components::prose::Bullets;
 use crate::data::show;
 use leptos::prelude::*;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use model::briefing::waste;
 use model::cluster::CPUS;
 use model::order::Ordered;
@@ -23,7 +23,7 @@ pub fn Waste() -> impl IntoView {
     }
 }
 
-fn causes(snapshot: &Snapshot) -> Vec<Sentence> {
+fn causes(snapshot: &Snapshot) -> Vec<PageText> {
     let line = |CauseTotal { cause, amounts, .. }| {
         format!("{}: {}", cause.label(), snapshot.cluster.say(CPUS, amounts.get(CPUS))).into()
     };

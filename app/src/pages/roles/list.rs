@@ -7,13 +7,13 @@ use crate::data::{derive, show};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::Among;
-use logic::sentence::prose;
+use logic::page_text::prose;
 use model::cluster::Part;
 use model::rollups::Gauge;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, agree, plural};
+use queries::routing::params::Among;
 
 #[component]
 pub fn RolesPage() -> impl IntoView {

@@ -14,9 +14,7 @@ use crate::components::usage;
 use crate::data::{Derived, derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{Allocations, Findings, Fit, PlannedQuota};
-use logic::routing::{Destination, Page};
-use logic::sentence::{Sentence, prose};
+use logic::page_text::{PageText, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{NameId, Part, Quantities, RoleId};
 use model::rollups::{Usage, ledger};
@@ -25,6 +23,8 @@ use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::text;
 use model::words::{Thing, plural};
+use queries::routing::params::{Allocations, Findings, Fit, PlannedQuota};
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn RolePage(name: String) -> impl IntoView {
@@ -59,7 +59,7 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
         <UnknownParts parts=&[Part::Quota, Part::Subscriptions, Part::Reservations] />
         <FindingsAbout owner=move || Findings { role: Some(name.get()), ..Findings::default() } />
         <DataTable label="Resources" prefix="resources-" table=role.map(|snapshot, role| amounts(snapshot, **role))>
-            <Footnote text=show(|snapshot| Sentence::from(what_is_consumed(&snapshot.cluster))) />
+            <Footnote text=show(|snapshot| PageText::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
         <usage::Usage place=move || UsagePlace { role: Some(name.get()), ..UsagePlace::default() } />
         <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>

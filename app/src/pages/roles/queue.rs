@@ -5,20 +5,20 @@ use crate::data::{derive, show};
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Page;
-use logic::routing::params::Exclusions;
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::RoleId;
 use model::rollups::QueuedRole;
 use model::snapshot::Snapshot;
 use model::words::Text;
+use queries::routing::Page;
+use queries::routing::params::Exclusions;
 
 /// The order in which the allocator serves roles.
 #[component]
 pub fn Queue() -> impl IntoView {
     let rule = show(|snapshot| {
-        Sentence::from(if snapshot.cluster.policy.random_order {
+        PageText::from(if snapshot.cluster.policy.random_order {
             "This master sorts at random by weight, so the only fixed rule is that roles under their guarantee go first."
         } else {
             "Roles under their guarantee go first, then the lowest weighted share at each level of the tree."

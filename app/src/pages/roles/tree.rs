@@ -7,13 +7,13 @@ use crate::data::Derived;
 use crate::router::use_params;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
-use logic::routing::Destination;
-use logic::routing::params::{Among, Pictured};
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, Milli, NameId, Part, RoleId};
 use model::rollups::{Gauge, OutlinedRole};
 use model::snapshot::Snapshot;
 use model::words::Text;
+use queries::routing::Destination;
+use queries::routing::params::{Among, Pictured};
 use std::sync::Arc;
 
 #[component]

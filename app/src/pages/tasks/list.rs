@@ -5,22 +5,23 @@ use crate::components::layout::{Answer, Heading, Notice, Wrapped};
 use crate::components::links::{Chip, Chips};
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
-use crate::components::tasks::{framework_link, question_for, task_table};
+use crate::components::tasks::{framework_link, list_tasks, task_table};
 use crate::data::{derive, show, use_answer};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::links;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::{Filter, Tasks};
-use logic::sentence::Sentence;
+use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::{Part, TaskState};
 use model::search::framework_key;
 use model::snapshot::Snapshot;
-use model::tasks::{Group, KEPT_BY_MESOS, Reply, StateFilter, TaskList};
+use model::tasks::{Group, KEPT_BY_MESOS, StateFilter, TaskList};
 use model::words::{agree, count, plural, sentence};
+use queries::links;
+use queries::routing::Destination;
+use queries::routing::params::{Filter, Tasks};
+use std::sync::Arc;
 
 #[component]
 pub fn TasksPage() -> impl IntoView {
@@ -30,19 +31,16 @@ pub fn TasksPage() -> impl IntoView {
 #[component]
 fn Listed() -> impl IntoView {
     let (asked, words) = (use_params::<Tasks>(), use_params::<Filter>());
-    let reply = use_answer(move || Some(question_for(asked.get(), words.get().q)), None);
-    let list = Memo::new(move |_| if let Some((_, Reply::List(list))) = reply.get() { Some(list) } else { None });
-    let refusal = move || {
-        if let Some((_, Reply::Refused(why))) = &*reply.read() { sentence(why).into() } else { Sentence::default() }
-    };
-    let of_list = move |part: fn(&TaskList) -> Sentence| {
+    let listed = use_answer(move || Some(list_tasks(asked.get(), words.get().q)));
+    let list = Memo::new(move |_| listed.latest().map(Arc::unwrap_or_clone));
+    let of_list = move |part: fn(&TaskList) -> PageText| {
         Signal::derive(move || list.read().as_ref().map(part).unwrap_or_default())
     };
     let groups = derive(move |snapshot| group_table(snapshot, list.get().unwrap_or_default().groups, asked.get()));
     view! {
         <Heading answer=move || Answer::new(list.read().as_ref().map_or("Tasks".to_owned(), headline), KEPT_BY_MESOS)><Pickers asked /></Heading>
-        <Notice tone=Tone::Warn text=refusal />
-        <When holds=move || reply.read().is_some()>
+        <Notice tone=Tone::Warn text=move || listed.refusal() />
+        <When holds=move || list.read().is_some() || !listed.is_awaited()>
             <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /></Wrapped>
             <DataTable label="Tasks by name" table=groups filtered_by_page="Name, id, host or message">
                 <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
@@ -82,7 +80,7 @@ fn headline(list: &TaskList) -> String {
     if bad == 0 { running } else { format!("{running}, and {} {} ended badly", count(bad), agree(bad, "has", "have")) }
 }
 
-fn shown_of(shown: usize, all: usize, what: &str) -> Sentence {
+fn shown_of(shown: usize, all: usize, what: &str) -> PageText {
     (shown < all)
         .then(|| format!("These are the {} {what}, of {}. Narrow the list to see others.", count(shown), count(all)))
         .into()

@@ -5,37 +5,45 @@ use crate::components::flow::When;
 use crate::components::layout::{Card, Loading};
 use crate::components::links::{Chip, Chips};
 use crate::components::prose::{Empty, Footnote};
-use crate::data::Asker;
+use crate::data::{Answered, Ask, Asked, Tab, use_answer};
+use crate::host;
 use crate::router::{use_params, use_router};
 use leptos::html::Pre;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use logic::log::{join, lines_with};
-use logic::routing::Destination;
-use logic::routing::params::{Browsing, Reading};
-use logic::sentence::Sentence;
-use model::tasks::{LogPiece, Question, Reply, TaskKey};
-use model::words::{agree, count, plural, sentence};
+use logic::page_text::PageText;
+use model::tasks::{LogPiece, TaskKey};
+use model::words::{agree, count, plural};
+use queries::routing::Destination;
+use queries::routing::params::{Browsing, Reading};
+use queries::tab::address;
+use queries::tab::server::ReadLog;
+use std::sync::Arc;
 use std::time::Duration;
 
 const FOLLOW_EVERY: Duration = Duration::from_secs(1);
 
+/// One reading of a piece. It is not asked again on a refresh, but when its number goes up.
+#[derive(Clone, PartialEq)]
+struct Attempt(ReadLog, u32);
+
+impl Ask for Attempt {
+    type Answer = Arc<LogPiece>;
+
+    fn ask(self, tab: Tab) -> Option<Asked<Self::Answer>> {
+        self.0.ask(tab)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Reader {
-    asker: Asker,
-    of: StoredValue<(TaskKey, String)>,
+    wanted: RwSignal<Attempt>,
+    piece: Answered<Arc<LogPiece>>,
     held: RwSignal<Option<LogPiece>>,
-    refusal: RwSignal<Option<String>>,
-    is_busy: StoredValue<bool>,
     frame: NodeRef<Pre>,
 }
 
 impl Reader {
-    fn question(self, from: Option<u64>, to: Option<u64>) -> Question {
-        let (task, file) = self.of.get_value();
-        Question::Log { task, file, from, to }
-    }
-
     fn read_on(self) {
         self.read(self.held.read_untracked().as_ref().map(LogPiece::end), None);
     }
@@ -45,22 +53,9 @@ impl Reader {
     }
 
     fn read(self, from: Option<u64>, to: Option<u64>) {
-        if std::mem::replace(&mut *self.is_busy.write_value(), true) {
-            return;
+        if !self.piece.is_under_way() {
+            self.wanted.update(|Attempt(query, number)| (query.from, query.to, *number) = (from, to, *number + 1));
         }
-        let question = self.question(from, to);
-        spawn_local(async move {
-            let reply = self.asker.ask(question).await;
-            // The page may have gone meanwhile.
-            if self.is_busy.try_set_value(false).is_some() {
-                return;
-            }
-            match reply {
-                Reply::Log(piece) => self.take(piece, to.is_none()),
-                Reply::Refused(why) => self.refusal.set(Some(why)),
-                _ => {}
-            }
-        });
     }
 
     /// The view stays at the end of the file if it was there.
@@ -74,7 +69,7 @@ impl Reader {
             .read_untracked()
             .as_ref()
             .is_none_or(|held| !piece.bytes.is_empty() || held.file_size != piece.file_size);
-        self.refusal.set(None);
+
         if is_news {
             self.held.update(|held| *held = Some(join(held.take(), piece)));
         }
@@ -89,15 +84,24 @@ impl Reader {
 #[component]
 pub fn Log(task: TaskKey, file: String) -> impl IntoView {
     let (router, reading, browsing) = (use_router(), use_params::<Reading>(), use_params::<Browsing>());
+    let whole = ReadLog { task, file: file.clone(), from: None, to: None };
+    let download = host::base().unwrap_or_default() + &address::file(&whole);
+    let wanted = RwSignal::new(Attempt(whole, 0));
     let reader = Reader {
-        asker: Asker::new(),
-        of: StoredValue::new((task, file.clone())),
+        wanted,
+        piece: use_answer(move || Some(wanted.get())),
         held: RwSignal::new(None),
-        refusal: RwSignal::new(None),
-        is_busy: StoredValue::new(false),
         frame: NodeRef::new(),
     };
-    reader.read_on();
+    Effect::new(move || {
+        if let Some(piece) = reader.piece.get() {
+            reader.take(Arc::unwrap_or_clone(piece), wanted.read_untracked().0.to.is_none());
+        }
+    });
+    // It stays while the next reading is under way, which in following is each second.
+    let refusal = Memo::new(move |last: Option<&PageText>| {
+        last.filter(|_| reader.piece.is_awaited()).cloned().unwrap_or_else(|| reader.piece.refusal())
+    });
     let follow = move || {
         if reading.read_untracked().follow && !document().hidden() {
             reader.read_on();
@@ -115,7 +119,7 @@ pub fn Log(task: TaskKey, file: String) -> impl IntoView {
                 name,
                 name,
                 Destination::here(Browsing { file: Some(name.to_owned()), ..browsing.get() }),
-                reader.of.read_value().1 == name,
+                wanted.read_untracked().0.file == name,
             )
         };
         vec![chip("stdout"), chip("stderr")]
@@ -127,20 +131,20 @@ pub fn Log(task: TaskKey, file: String) -> impl IntoView {
                 on_input=move |find| router.amend(Destination::here(Reading { find, ..reading.get_untracked() })) />
             <Checkbox label="Follow" is_on=move || reading.read().follow
                 on_change=move |follow| router.amend(Destination::here(Reading { follow, ..reading.get_untracked() })) />
-            <a class="action" download="" href=Asker::address_of_file(reader.question(None, None))>"Download"</a>
+            <a class="action" download="" href=download>"Download"</a>
         }
     };
     let has_earlier = move || reader.held.read().as_ref().is_some_and(|held| held.from > 0);
     view! {
         <Card title=file aside=tools>
-            <Empty text=move || Sentence::from(reader.refusal.get().map(|why| sentence(&why))) />
-            <When holds=move || reader.held.read().is_none() && reader.refusal.read().is_none()><Loading what="Reading the file…" /></When>
+            <Empty text=refusal />
+            <When holds=move || reader.held.read().is_none() && refusal.read().is_empty()><Loading what="Reading the file…" /></When>
             <When holds=has_earlier><Button class="action w-fit" on_click=move || reader.read_earlier()>"Show earlier lines"</Button></When>
             <pre node_ref=reader.frame tabindex="0" role="log" aria-live="off" aria-label="The file's text" hidden=move || shown.read().0.is_empty()
                 class="max-h-[60vh] overflow-y-auto rounded-lg bg-well p-3 font-mono text-xs break-all whitespace-pre-wrap">
                 {move || shown.get().0}
             </pre>
-            <Footnote text=move || Sentence::from(reader.held.read().as_ref().map(|held| extent(held, shown.read().1))) />
+            <Footnote text=move || PageText::from(reader.held.read().as_ref().map(|held| extent(held, shown.read().1))) />
         </Card>
     }
 }

@@ -7,19 +7,22 @@ use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::components::tasks::{agent_link, framework_link, state_badge};
 use crate::components::usage::{IfAgentsAreAsked, Usage};
-use crate::data::{derive, show, use_own_answer};
+use crate::data::{derive, show, use_answer};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
-use logic::routing::params::{Owner, Tasks};
-use logic::routing::{Destination, Page};
-use logic::sentence::{Piece, Sentence, badge, code, link, muted, prose};
+use logic::page_text;
+use logic::page_text::{PageSpan, PageText, badge, code, link, muted, prose};
 use logic::table::{Cell, Table};
-use logic::{links, sentence};
 use model::cluster::{Milli, Part, TaskStatus, Timestamp};
 use model::snapshot::Snapshot;
-use model::tasks::{OneTask, Question, Reply, TaskKey, UsagePlace, say_reason};
+use model::tasks::{OneTask, TaskKey, UsagePlace, say_reason};
 use model::words::{Span, decimal, duration, plural, sentence};
+use queries::links;
+use queries::routing::params::{Owner, Tasks};
+use queries::routing::{Destination, Page};
+use queries::tab::server::FindTask;
+use std::sync::Arc;
 
 #[component]
 pub fn TaskPage(id: String) -> impl IntoView {
@@ -31,15 +34,14 @@ pub fn TaskPage(id: String) -> impl IntoView {
 fn Lookup(id: String) -> impl IntoView {
     let owner = use_params::<Owner>();
     let others = Signal::stored(Destination::from(links::filtered(Page::Tasks, &id)));
-    let reply =
-        use_own_answer(move || Question::Task(TaskKey { id: id.clone(), framework: owner.get().framework }), None);
-    let task = move || if let Some(Reply::Task(task)) = reply.get() { Some(*task) } else { None };
+    let found = use_answer(move || Some(FindTask(TaskKey { id: id.clone(), framework: owner.get().framework })));
+    let task = move || found.get().map(Arc::unwrap_or_clone);
     let missing = move || {
-        let Some(Reply::Refused(why)) = reply.get() else {
+        if found.refusal().is_empty() {
             return view! { <Loading what="Looking for the task…" /> }.into_any();
-        };
+        }
         view! {
-            <Heading answer=Answer::new("This task cannot be shown", sentence(&why))>
+            <Heading answer=Answer::new("This task cannot be shown", found.refusal())>
                 <Link class="button" to=others>"Tasks like it"</Link>
             </Heading>
         }
@@ -68,7 +70,7 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
         <Columns>
             <Card title="About"><Facts facts=show(move |snapshot| about(snapshot, &task.read())) /></Card>
             <DataTable label="Statuses" prefix="statuses-" table=derive(move |snapshot| statuses(snapshot, &task.read()))>
-                <Footnote text=Sentence::from("Of several statuses in a row with the same state, Mesos keeps the last.") />
+                <Footnote text=PageText::from("Of several statuses in a row with the same state, Mesos keeps the last.") />
             </DataTable>
         </Columns>
         <When holds=part(task, |task| task.row.state.is_live())><Usage place /></When>
@@ -78,14 +80,14 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
 
 fn answer(snapshot: &Snapshot, OneTask { row, earlier_runs, .. }: &OneTask) -> Answer {
     let (tone, label) = state_badge(row);
-    let place = row.agent.as_ref().map(|agent| sentence![" on ", agent_link(snapshot, agent)]);
+    let place = row.agent.as_ref().map(|agent| page_text![" on ", agent_link(snapshot, agent)]);
     let ran =
         row.started.zip(row.ended).map(|(start, end)| format!(" It ran for {}.", duration(end.saturating_sub(start))));
     let earlier =
         (*earlier_runs > 0).then(|| format!(" The same id was used by {}.", plural(*earlier_runs, "earlier task")));
     Answer::new(
-        sentence![format!("{} {}", row.name, row.state.as_verb()), place],
-        sentence![badge(tone, label), row.why().map(|why| format!(" {}", sentence(&why))), ran, earlier],
+        page_text![format!("{} {}", row.name, row.state.as_verb(1)), place],
+        page_text![badge(tone, label), row.why().map(|why| format!(" {}", sentence(&why))), ran, earlier],
     )
 }
 
@@ -94,14 +96,14 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
         |time: Option<Timestamp>| time.map_or_else(|| muted("unknown"), |time| prose(snapshot, Span::Time(time)));
     let agent = match (&row.agent, details) {
         (Some(agent), _) => agent_link(snapshot, agent),
-        (None, Some(details)) => sentence![code(&details.agent_id), ", which the master no longer lists"],
+        (None, Some(details)) => page_text![code(&details.agent_id), ", which the master no longer lists"],
         (None, None) => muted("unknown"),
     };
     let is_listed = |role: &&String| snapshot.cluster.role_named(role).is_some();
     let role = row.role.as_ref().filter(is_listed).map(|role| link(Page::Role(role.clone()), role));
     let mut facts = vec![
         ("Framework", framework_link(&row.framework)),
-        ("Role", role.unwrap_or_else(|| Sentence::from(row.role.clone()).or_muted("unknown"))),
+        ("Role", role.unwrap_or_else(|| PageText::from(row.role.clone()).or_muted("unknown"))),
         ("Agent", agent),
         ("Started", time(row.started)),
     ];
@@ -119,13 +121,13 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
         let labels = details.labels.iter().flatten().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
         let health = row.healthy.map(|is_healthy| if is_healthy { "healthy" } else { "unhealthy" });
         facts.extend([
-            ("Health", Sentence::from(health).or_muted("not reported")),
-            ("Resources", Sentence::join(resources, ", ").or_muted("none")),
-            ("Limits", Sentence::join(limits, ", ").or_muted("the same as its resources")),
-            ("Ports", Sentence::from(details.ports.clone()).or_muted("none")),
+            ("Health", PageText::from(health).or_muted("not reported")),
+            ("Resources", PageText::join(resources, ", ").or_muted("none")),
+            ("Limits", PageText::join(limits, ", ").or_muted("the same as its resources")),
+            ("Ports", PageText::from(details.ports.clone()).or_muted("none")),
             (
                 "Labels",
-                Sentence::join(labels, " ").or_muted(if details.labels.is_some() {
+                PageText::join(labels, " ").or_muted(if details.labels.is_some() {
                     "none"
                 } else {
                     "left out of exports"
@@ -134,7 +136,7 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             ("Executor", details.executor.as_ref().map_or_else(|| muted("Mesos's own, for a command"), code)),
         ]);
     }
-    facts.push(("Id", Piece::Id(row.id.clone()).into()));
+    facts.push(("Id", PageSpan::Id(row.id.clone()).into()));
     facts
 }
 

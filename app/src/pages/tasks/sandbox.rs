@@ -8,13 +8,13 @@ use crate::data::{derive, use_answer};
 use crate::router::use_params;
 use leptos::prelude::*;
 use logic::look::Tone;
-use logic::routing::Destination;
-use logic::routing::params::Browsing;
-use logic::sentence::Sentence;
 use logic::table::{Cell, Table};
 use model::snapshot::Snapshot;
-use model::tasks::{FileEntry, Question, Reply, TaskKey};
-use model::words::{count, sentence};
+use model::tasks::{FileEntry, TaskKey};
+use model::words::count;
+use queries::routing::Destination;
+use queries::routing::params::Browsing;
+use queries::tab::server::ListFiles;
 
 const PARENT: &str = "..";
 
@@ -22,19 +22,16 @@ const PARENT: &str = "..";
 pub fn Sandbox(task: Memo<TaskKey>) -> impl IntoView {
     let browsing = use_params::<Browsing>();
     let file = Memo::new(move |_| browsing.get().file.unwrap_or("stdout".to_owned()));
-    let reply = use_answer(move || Some(Question::Files { task: task.get(), folder: browsing.get().folder }), None);
-    let table = derive(move |snapshot| match reply.get() {
-        Some((Question::Files { folder, .. }, Reply::Files(files))) => {
-            table(snapshot, files, Browsing { folder, ..browsing.get() })
+    let listed = use_answer(move || Some(ListFiles { task: task.get(), folder: browsing.get().folder }));
+    let table = derive(move |snapshot| match listed.latest() {
+        Some(folder) => {
+            table(snapshot, folder.entries.clone(), Browsing { folder: folder.path.clone(), ..browsing.get() })
         }
-        _ => table(snapshot, Vec::new(), browsing.get()),
+        None => table(snapshot, Vec::new(), browsing.get()),
     });
-    let refusal = move || {
-        if let Some((_, Reply::Refused(why))) = &*reply.read() { sentence(why).into() } else { Sentence::default() }
-    };
     view! {
         <Afresh on=file><Log task=task.get_untracked() file=file.get_untracked() /></Afresh>
-        <Notice tone=Tone::Plain lead="The files cannot be listed." text=refusal />
+        <Notice tone=Tone::Plain lead="The files cannot be listed." text=move || listed.refusal() />
         <DataTable label=move || format!("Files in /{}", browsing.read().folder) prefix="files-" table only_with_rows=true />
     }
 }

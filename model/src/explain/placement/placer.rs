@@ -2,12 +2,15 @@ use super::free::{Free, is_usable};
 use crate::cluster::*;
 use crate::gates::{Analysis, Request, Returned, Room};
 use foldhash::HashMap;
+use index_vec::{IndexVec, index_vec};
 
 /// Takes tasks from the same free resources and the same quota, so that nothing is promised twice.
 pub struct Placer<'a> {
     cluster: &'a Analysis,
     /// For each agent, by the place of the lot.
-    taken: HashMap<AgentId, Vec<Milli>>,
+    taken: IndexVec<AgentId, Vec<Milli>>,
+    /// For each agent, what is left of [`ESSENTIALS`] for anyone. Most agents that are tried are full, and this tells at once.
+    spare: IndexVec<AgentId, [Milli; 2]>,
     /// Of what quota counts, with each role's children.
     spent_by_role: HashMap<RoleId, Quantities>,
     /// Beyond what guarantees owed.
@@ -16,23 +19,31 @@ pub struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     pub fn new(cluster: &'a Analysis) -> Self {
+        let spare = |agent, name| {
+            let named = cluster.inventory().on(agent).iter().filter(|lot| lot.name == name);
+            named.map(|lot| lot.available(lot.offered)).fold(0, Milli::saturating_add)
+        };
         Self {
             cluster,
-            taken: HashMap::default(),
+            taken: index_vec![Vec::new(); cluster.agents.len()],
+            spare: cluster.agents.indices().map(|agent| ESSENTIALS.map(|name| spare(agent, name))).collect(),
             spent_by_role: HashMap::default(),
             spent_of_surplus: Quantities::default(),
         }
     }
 
-    /// Takes one task from the first of the agents that has room for it, and gives that agent's place among them.
+    /// Takes one task from the first of the agents that has room for it, and gives that agent.
     pub fn take(
         &mut self,
         request: &Request,
         size: &Quantities,
         mut agents: impl Iterator<Item = AgentId>,
-    ) -> Option<usize> {
-        let room = self.room(request);
-        agents.position(|agent| self.may_hold(agent, size) && self.take_from(agent, request, size, &room))
+    ) -> Option<AgentId> {
+        let (room, [cpus, mem]) = (self.room(request), ESSENTIALS.map(|name| size.get(name)));
+        agents.find(|&agent| {
+            let [spare_cpus, spare_mem] = self.spare[agent];
+            spare_cpus >= cpus && spare_mem >= mem && self.take_from(agent, request, size, &room)
+        })
     }
 
     fn room(&self, request: &Request) -> Room {
@@ -49,31 +60,17 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn taken_on(&self, agent: AgentId) -> &[Milli] {
-        self.taken.get(&agent).map_or(&[], Vec::as_slice)
-    }
-
-    /// Most agents that are tried are full for anyone, which is quicker to see.
-    fn may_hold(&self, agent: AgentId, size: &Quantities) -> bool {
-        let (lots, taken) = (self.cluster.inventory().on(agent), self.taken_on(agent));
-        size.iter().all(|(name, asked)| {
-            let named = lots.iter().enumerate().filter(|(_, lot)| lot.name == name);
-            named
-                .map(|(place, lot)| lot.available(lot.offered) - taken.get(place).unwrap_or(&0))
-                .fold(0, Milli::saturating_add)
-                >= asked
-        })
-    }
-
     fn take_from(&mut self, agent: AgentId, request: &Request, size: &Quantities, room: &Room) -> bool {
         let cluster = self.cluster;
-        let free = Free::after(self.taken_on(agent), cluster, agent, size, |kind| is_usable(cluster, request, kind));
+        let free = Free::after(&self.taken[agent], cluster, agent, size, |kind| is_usable(cluster, request, kind));
         let is_affordable = |(cost, _): &(Quantities, _)| cost.iter().all(|(name, amount)| amount <= room.cap(name));
         let Some((cost, _)) = free.batches(size, free.copies(size).min(1)).pop().filter(is_affordable) else {
             return false;
         };
-        let taken = self.taken.entry(agent).or_insert_with(|| vec![0; cluster.inventory().on(agent).len()]);
+        let taken = &mut self.taken[agent];
+        taken.resize(cluster.inventory().on(agent).len(), 0);
         free.first_copy(size).for_each(|(place, amount)| taken[place] += amount);
+        self.spare[agent].iter_mut().zip(ESSENTIALS).for_each(|(spare, name)| *spare -= size.get(name));
         self.spent_of_surplus += &(&cost - &room.unmet);
         for role in request.role.id.into_iter().flat_map(|role| cluster.lineage(role)) {
             *self.spent_by_role.entry(role).or_default() += &cost;

@@ -52,7 +52,7 @@ pub(super) fn about_failures(facts: &Facts, failures: &[&TaskRecord]) -> Finding
     let line = |task: &&TaskRecord| {
         let place = task.agent.map(|agent| text![" on ", agent]).unwrap_or_default();
         let time = task.ended().map(|time| text![", ", Span::Time(time)]).unwrap_or_default();
-        text![Text::code(&task.id), " ", task.state.as_verb(), place, time, "."]
+        text![Text::code(&task.id), " ", task.state.as_verb(1), place, time, "."]
     };
     let roles = failures.iter().filter_map(|task| task.details.role.as_deref()).unique();
     Finding {

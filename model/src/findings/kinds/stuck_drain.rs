@@ -43,7 +43,7 @@ fn unacknowledged(&Facts { cluster, workload, task_clock, .. }: &Facts) -> Vec<F
             "Until it acknowledges, the agent stays draining and cannot be reactivated."
         ],
         evidence: evidence(&tasks, |task| {
-            text![Text::code(&task.id), " ", task.state.as_verb(), ", and the master still lists it as active."]
+            text![Text::code(&task.id), " ", task.state.as_verb(1), ", and the master still lists it as active."]
         }),
         remedy: text![
             if is_away(framework) { "Bring the scheduler of " } else { "Repair the scheduler of " },

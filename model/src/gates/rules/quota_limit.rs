@@ -38,7 +38,7 @@ pub fn reason(case: &Case) -> Text {
         format!(" has only {} left under its limit of ", of(&room.limit))
     };
     let origin =
-        if cluster.policy.guarantee_is_limit { " (before Mesos 1.9 a guarantee is also the limit)" } else { "" };
+        if cluster.policy.guarantee_is_limit() { " (before Mesos 1.9 a guarantee is also the limit)" } else { "" };
     let holders = cluster.holders().get(&(role, first), || holders(case, role, first));
     text!["role ", role, standing, of(limit), origin, Text::clone(&holders)]
 }

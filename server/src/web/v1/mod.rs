@@ -15,8 +15,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, any, get};
 use axum::{Json, Router};
 use openapi::{Description, Failure};
-use queries::history::{History, HistoryAnswer};
-use queries::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::commands::history::{History, HistoryAnswer};
+use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
 use std::sync::Arc;
 
 pub const PREFIX: &str = "/api/v1/";
@@ -41,16 +41,16 @@ impl Api<'_> {
 
 pub fn routes(site: &Site) -> Router<Arc<Site>> {
     let mut api = Api { site, router: Router::new(), description: Description::default() }
-        .query::<queries::summary::Summary>()
+        .query::<queries::commands::summary::Summary>()
         .query::<Agents>()
         .query::<Frameworks>()
         .query::<Roles>()
         .query::<Reservations>()
-        .query::<queries::tasks::Tasks>()
-        .query::<queries::explain::Explain>()
-        .query::<queries::fit::Fit>()
-        .query::<queries::plan::Plan>()
-        .query::<queries::check::Check>()
+        .query::<queries::commands::tasks::Tasks>()
+        .query::<queries::commands::explain::Explain>()
+        .query::<queries::commands::fit::Fit>()
+        .query::<queries::commands::plan::Plan>()
+        .query::<queries::commands::check::Check>()
         .route("history", get(answers::history))
         .route("clusters", get(answers::clusters));
     api.description.add::<HistoryAnswer>("history", flags::definition::<History>());

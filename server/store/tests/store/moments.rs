@@ -1,6 +1,5 @@
 use crate::*;
 use model::diff::Topic;
-use model::history::{Inquiry, Outcome};
 use offerscope_store::Lowering;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -63,9 +62,7 @@ fn a_change_is_the_cause_only_if_undoing_it_clears_the_finding() {
     record(&mut recorder, &broken, 2, &mut watch);
     record(&mut recorder, &broken, 3, &mut watch);
 
-    let Outcome::Findings(lasting) = recorder.store().answer(&Inquiry::Findings(None), 0).unwrap() else {
-        unreachable!()
-    };
+    let lasting = recorder.store().lasting(None).unwrap();
     let begun: Vec<_> = lasting.iter().filter(|one| one.kind == "no_offers" && one.is_onset_seen).collect();
     assert_eq!(begun.iter().map(|one| one.since).collect::<Vec<_>>(), [START + 2 * MINUTE]);
     let (causes, others): (Vec<_>, Vec<_>) = begun[0].just_before.iter().partition(|lead| lead.is_cause);
@@ -115,7 +112,7 @@ proptest! {
         damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
         let recorded = whole.recorded().unwrap();
         if let Ok(store) = Store::embedded(bytes.leak()) {
-            drop((store.events(EVER), store.timeline(None, None, None, 0), store.answer(&Inquiry::Gone("e".into()), 0)));
+            drop((store.events(EVER), store.timeline(None, None, None, 0), store.gone("e")));
             if let Ok(moment) = store.moment(recorded.from + recorded.length() * when / 100) {
                 prop_assert!(moment.replies.bodies == whole.moment(moment.time).unwrap().replies.bodies);
             }

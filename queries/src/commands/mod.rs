@@ -1,0 +1,20 @@
+//! The queries of the commands and the JSON API.
+//!
+//! A query's fields are the command's flags and the API's parameters. Its answer holds names and no indexes, and the
+//! comments on both become the API's description.
+
+pub mod check;
+mod command;
+pub mod diff;
+pub mod explain;
+pub mod fit;
+pub mod history;
+pub mod lists;
+pub mod plan;
+pub mod summary;
+pub mod tasks;
+mod values;
+pub mod what_if;
+
+pub use command::{Command, Read, Refusal, require};
+pub use values::Amount;

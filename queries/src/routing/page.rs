@@ -1,0 +1,79 @@
+//! The one list of pages. The server reads it too, to tell a page from a 404.
+
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/').remove(b'*');
+
+/// Each section has its folder, which never changes, its name in the sidebar, and perhaps a page for one of its items.
+macro_rules! pages {
+    ($([$($section:ident $folder:literal $title:literal $($item:ident)?),*])*) => {
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Page {
+            $($($section, $($item(String),)?)*)*
+            Unknown(String),
+        }
+
+        impl Page {
+            /// In the groups of the sidebar.
+            pub const SECTIONS: &[&[Self]] = &[$(&[$(Self::$section),*]),*];
+
+            fn folder(&self) -> &str {
+                match self {
+                    $($(Self::$section $(| Self::$item(_))? => $folder,)*)*
+                    Self::Unknown(path) => path,
+                }
+            }
+
+            /// Its name in the sidebar.
+            pub fn section(&self) -> &'static str {
+                match self {
+                    $($(Self::$section $(| Self::$item(_))? => $title,)*)*
+                    Self::Unknown(_) => "No such page",
+                }
+            }
+
+            /// The one role, agent, framework or task that it is about.
+            pub fn item(&self) -> Option<&str> {
+                match self {
+                    $($($(Self::$item(name) => Some(name),)?)*)*
+                    _ => None,
+                }
+            }
+
+            fn at(folder: &str, item: Option<&str>) -> Option<Self> {
+                Some(match (folder, item) {
+                    $($(($folder, None) => Self::$section, $(($folder, Some(name)) => Self::$item(name.to_owned()),)?)*)*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+pages! {
+    [Overview "" "Overview", Findings "findings" "Findings", Exclusions "exclusions" "Exclusions"]
+    [Timeline "timeline" "Timeline", Changes "changes" "Changes"]
+    [Roles "roles" "Roles" Role, Reservations "reservations" "Reservations", Allocations "allocations" "Allocations"]
+    [Agents "agents" "Agents" Agent, Frameworks "frameworks" "Frameworks" Framework, Tasks "tasks" "Tasks" Task]
+    [Fit "fit" "Will it fit", Plan "plan" "Plan"]
+    [Report "report" "Report", Source "source" "Save and open"]
+}
+
+impl Page {
+    /// Its code is in the first download. That of the other pages comes when it is needed.
+    pub fn comes_first(&self) -> bool {
+        matches!(self, Self::Overview | Self::Agents | Self::Unknown(_))
+    }
+
+    pub fn parse(path: &str) -> Self {
+        let path = percent_decode_str(path.trim_matches('/')).decode_utf8_lossy();
+        let (folder, item) = path.split_once('/').map_or((&*path, None), |(folder, item)| (folder, Some(item)));
+        Self::at(folder, item).unwrap_or_else(|| Self::Unknown(path.into_owned()))
+    }
+
+    pub fn path(&self) -> String {
+        let parts = [self.folder()].into_iter().chain(self.item());
+        format!("/{}", parts.map(|part| utf8_percent_encode(part, ESCAPED)).join("/"))
+    }
+}

@@ -1,0 +1,134 @@
+//! Questions about tasks, logs and the past. The server answers them, so that a tab need not download all of that.
+
+use super::queries;
+use crate::Query;
+use model::cluster::{Cluster, Timestamp, Workload};
+use model::history::{Gone, Lifetime, Timeline};
+use model::moment::TypedTime;
+use model::tasks::{
+    FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
+    find_task, list, search,
+};
+use model::words::Thing;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The answer, or why there is none, as a clause.
+pub type Answered<Q> = Result<<Q as Query>::Answer, String>;
+
+pub trait ServerQuery:
+    Query<Answer: Serialize + DeserializeOwned + PartialEq + Sync> + Serialize + DeserializeOwned + Clone + PartialEq
+{
+    const ABOUT: About<Self>;
+}
+
+/// What a question rests on, and how that alone answers it, as it must in a tab that holds a file.
+pub enum About<Q: Query> {
+    Tasks(fn(&Q, &Cluster, &Workload) -> Answered<Q>),
+    History(fn(&Q, &Timeline) -> Q::Answer),
+    /// With how often it is worth asking again, in seconds.
+    Agents {
+        every: Option<u32>,
+    },
+}
+
+queries! {
+    ListTasks: "tasks" => TaskList,
+    FindTask: "task" => OneTask,
+    SearchTasks: "search" => Vec<TaskHit>,
+    MeasureUsage: "usage" => UsageReport,
+    ListFiles: "files" => Folder,
+    ReadLog: "log" => LogPiece,
+    RecallTimeline: "timeline" => Timeline,
+    RecallFindings: "findings" => Vec<Lifetime>,
+    FindGone: "gone" => Vec<Gone>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListTasks(pub TaskFilter);
+
+impl ServerQuery for ListTasks {
+    const ABOUT: About<Self> = About::Tasks(|Self(filter), cluster, workload| {
+        list(cluster, workload, filter, MOST_ROWS).map_err(|error| error.to_string())
+    });
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindTask(pub TaskKey);
+
+impl ServerQuery for FindTask {
+    const ABOUT: About<Self> = About::Tasks(|Self(key), cluster, workload| {
+        find_task(cluster, workload, key).map_err(|error| error.to_string())
+    });
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SearchTasks(pub String);
+
+impl ServerQuery for SearchTasks {
+    const ABOUT: About<Self> = About::Tasks(|Self(typed), cluster, workload| Ok(search(cluster, workload, typed)));
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct MeasureUsage(pub UsagePlace);
+
+impl ServerQuery for MeasureUsage {
+    const ABOUT: About<Self> = About::Agents { every: Some(10) };
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListFiles {
+    pub task: TaskKey,
+    pub folder: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Folder {
+    pub path: String,
+    pub entries: Vec<FileEntry>,
+}
+
+impl ServerQuery for ListFiles {
+    const ABOUT: About<Self> = About::Agents { every: None };
+}
+
+/// Without a start, the piece ends at `to`, or else at the end of the file.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReadLog {
+    pub task: TaskKey,
+    pub file: String,
+    pub from: Option<u64>,
+    pub to: Option<u64>,
+}
+
+impl ServerQuery for ReadLog {
+    const ABOUT: About<Self> = About::Agents { every: None };
+}
+
+/// Of the whole cluster, or of one thing. A duration ago counts back from the end.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RecallTimeline {
+    pub from: Option<TypedTime>,
+    pub to: Option<TypedTime>,
+    pub of: Option<Thing>,
+}
+
+impl ServerQuery for RecallTimeline {
+    const ABOUT: About<Self> = About::History(|query, whole| whole.part(query.from, query.to, query.of.as_ref()));
+}
+
+/// The lifetimes of the findings that stood at a time, or that stand now.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct RecallFindings(pub Option<Timestamp>);
+
+impl ServerQuery for RecallFindings {
+    const ABOUT: About<Self> = About::History(|_, whole| whole.lasting());
+}
+
+/// The things that no longer exist, and have these words in their name or id.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindGone(pub String);
+
+impl ServerQuery for FindGone {
+    const ABOUT: About<Self> = About::History(|_, _| Vec::new());
+}

@@ -1,0 +1,222 @@
+//! What tabs ask about tasks and about the past. Each is answered from the cluster as the master shows it to the one who asks.
+
+use super::api::{BYTES, Options, prepared};
+use super::rejection::Rejection;
+use super::site::{Shared, Site};
+use super::stalls::LONGEST_STALL;
+use crate::agents::{AgentError, Agents, Caller};
+use crate::auth::Identity;
+use crate::feed::{Patience, Prepared};
+use crate::mesos::Login;
+use axum::body::Body;
+use axum::extract::{self, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
+use model::cluster::Timestamp;
+use model::moment::Moment;
+use model::tasks::{OneTask, Sandbox, TaskKey, agents_to_sample, usage};
+use model::wire::{from_hex, to_bytes};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use queries::Query;
+use queries::tab::server::*;
+use serde::Deserialize;
+use std::sync::Arc;
+use std::time::Duration;
+use store::Store;
+
+#[derive(Deserialize)]
+struct Asked {
+    query: String,
+}
+
+/// How the server answers a query about a moment.
+trait Served: ServerQuery {
+    fn answer(self, seen: &Seen<'_>) -> impl Future<Output = anyhow::Result<Self::Answer>> + Send;
+}
+
+/// How it answers one about the past.
+trait Recalled: ServerQuery {
+    fn answer(&self, store: &Store, now: Timestamp) -> Result<Self::Answer, store::Error>;
+}
+
+/// One moment as one person sees it.
+struct Seen<'a> {
+    site: &'a Site,
+    prepared: Arc<Prepared>,
+    login: Option<Login>,
+    is_past: bool,
+}
+
+pub fn routes(site: &Site) -> Router<Arc<Site>> {
+    let routes = [
+        (ListTasks::NAME, get(serve::<ListTasks>)),
+        (FindTask::NAME, get(serve::<FindTask>)),
+        (SearchTasks::NAME, get(serve::<SearchTasks>)),
+        (MeasureUsage::NAME, get(serve::<MeasureUsage>)),
+        (ListFiles::NAME, get(serve::<ListFiles>)),
+        (ReadLog::NAME, get(serve::<ReadLog>)),
+        (RecallTimeline::NAME, get(recall::<RecallTimeline>)),
+        (RecallFindings::NAME, get(recall::<RecallFindings>)),
+        (FindGone::NAME, get(recall::<FindGone>)),
+    ];
+    let router = Router::new().route(&site.url("/api/file"), get(download));
+    routes
+        .into_iter()
+        .fold(router, |router, (name, route)| router.route(&site.url(&format!("/api/answer/{name}")), route))
+}
+
+async fn serve<Q: Served>(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    extract::Query(options): extract::Query<Options>,
+    extract::Query(asked): extract::Query<Asked>,
+) -> Result<Response, Rejection> {
+    let query: Q = from_hex(&asked.query).ok_or(Rejection::BadQuery)?;
+    let answer = query.answer(&Seen::new(&site, &identity, &options).await?).await;
+    Ok(respond::<Q>(&site, answer.map_err(|why| why.to_string())))
+}
+
+async fn recall<Q: Recalled>(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    extract::Query(asked): extract::Query<Asked>,
+) -> Result<Response, Rejection> {
+    let query: Q = from_hex(&asked.query).ok_or(Rejection::BadQuery)?;
+    // The master may no longer take this login.
+    site.view(&identity, Patience::ForFirst(Duration::ZERO)).await.ok_or(Rejection::SignIn)?;
+    let answer = match site.data.history(identity.login.as_ref()) {
+        Some(history) => site.workers.run(move || history.recall(|store, now| query.answer(store, now))).await?,
+        None => Err("this source is a single snapshot, and has no history".to_owned()),
+    };
+    Ok(respond::<Q>(&site, answer))
+}
+
+fn respond<Q: ServerQuery>(site: &Site, answer: Answered<Q>) -> Response {
+    let headers = [("content-type", BYTES.to_owned()), ("offerscope-build", site.pages.build.clone())];
+    (headers, to_bytes(&answer)).into_response()
+}
+
+impl Served for ListTasks {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        seen.as_a_tab_would(self).await
+    }
+}
+
+impl Served for SearchTasks {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        seen.as_a_tab_would(self).await
+    }
+}
+
+impl Served for FindTask {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        seen.task(self.0).await
+    }
+}
+
+impl Served for MeasureUsage {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        let (agents, place) = (seen.agents()?, self.0.clone());
+        let wanted = seen.work(move |read| agents_to_sample(&read.snapshot.cluster, read.workload(), &place)).await??;
+        let readings = seen.site.sampler.sample(agents, seen.caller(), &wanted).await;
+        Ok(seen.work(move |read| usage(&read.snapshot.cluster, read.workload(), &self.0, &readings)).await??)
+    }
+}
+
+impl Served for ListFiles {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        let entries = seen.agents()?.list(seen.caller(), &seen.sandbox(self.task).await?, &self.folder).await?;
+        Ok(Folder { path: self.folder, entries })
+    }
+}
+
+impl Served for ReadLog {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        let Self { task, file, from, to } = self;
+        Ok(seen.agents()?.piece(seen.caller(), &seen.sandbox(task).await?, &file, from, to).await?)
+    }
+}
+
+impl Recalled for RecallTimeline {
+    fn answer(&self, store: &Store, now: Timestamp) -> Result<Self::Answer, store::Error> {
+        store.timeline(self.from, self.to, self.of.as_ref(), now)
+    }
+}
+
+impl Recalled for RecallFindings {
+    fn answer(&self, store: &Store, _: Timestamp) -> Result<Self::Answer, store::Error> {
+        store.lasting(self.0)
+    }
+}
+
+impl Recalled for FindGone {
+    fn answer(&self, store: &Store, _: Timestamp) -> Result<Self::Answer, store::Error> {
+        store.gone(&self.0)
+    }
+}
+
+/// A browser saves it, and never shows it, whatever it holds.
+async fn download(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    extract::Query(options): extract::Query<Options>,
+    extract::Query(asked): extract::Query<Asked>,
+) -> Result<Response, Rejection> {
+    let ReadLog { task, file, .. } = from_hex(&asked.query).ok_or(Rejection::BadQuery)?;
+    let seen = Seen::new(&site, &identity, &options).await?;
+    let open = async { anyhow::Ok(seen.agents()?.download(seen.caller(), &seen.sandbox(task).await?, &file).await?) };
+    let response = open.await.map_err(|why| Rejection::NoFile(why.to_string()))?;
+    let chunks = futures_util::stream::try_unfold(response, async |mut response| {
+        anyhow::Ok(tokio::time::timeout(LONGEST_STALL, response.chunk()).await??.map(|chunk| (chunk, response)))
+    });
+    let name = utf8_percent_encode(file.rsplit('/').next().unwrap_or_default(), NON_ALPHANUMERIC);
+    let headers = [
+        (header::CONTENT_TYPE, BYTES.to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}")),
+    ];
+    Ok((headers, Body::from_stream(chunks)).into_response())
+}
+
+impl<'a> Seen<'a> {
+    async fn new(site: &'a Arc<Site>, identity: &Identity, options: &Options) -> Result<Self, Rejection> {
+        let login = site.data.live().and_then(|live| live.login_for(identity.login.as_ref()));
+        Ok(Self {
+            site,
+            prepared: prepared(site, identity, options).await?,
+            login,
+            is_past: options.at != Moment::Latest,
+        })
+    }
+
+    async fn as_a_tab_would<Q: ServerQuery>(&self, query: Q) -> anyhow::Result<Q::Answer> {
+        let About::Tasks(answer) = Q::ABOUT else { anyhow::bail!("the tasks alone do not answer this") };
+        self.work(move |read| answer(&query, &read.snapshot.cluster, read.workload()))
+            .await?
+            .map_err(anyhow::Error::msg)
+    }
+
+    async fn task(&self, key: TaskKey) -> anyhow::Result<OneTask> {
+        Ok(self.work(move |read| read.task(&key)).await??)
+    }
+
+    async fn sandbox(&self, key: TaskKey) -> anyhow::Result<Sandbox> {
+        Ok(Sandbox::of(&self.prepared.snapshot.cluster, &self.task(key).await?)?)
+    }
+
+    /// For whatever goes through every task.
+    async fn work<T: Send + 'static>(&self, work: impl FnOnce(&Prepared) -> T + Send + 'static) -> anyhow::Result<T> {
+        let prepared = self.prepared.clone();
+        Ok(self.site.workers.run(move || work(&prepared)).await?)
+    }
+
+    fn agents(&self) -> anyhow::Result<&Agents> {
+        anyhow::ensure!(!self.is_past, "agents are asked only about the present");
+        Ok(self.site.agents.as_ref().ok_or(AgentError::Off)?)
+    }
+
+    fn caller(&self) -> Caller<'_> {
+        Caller { cluster: &self.prepared.snapshot.cluster, login: self.login.as_ref() }
+    }
+}
