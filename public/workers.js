@@ -18,6 +18,9 @@ async function newWorker() {
     throw "the worker could not be loaded";
   });
   const worker = new Worker(script);
+  // What came may have been a proxy's page, so the next worker fetches its code again.
+  worker.addEventListener("error", () => (code = undefined));
+  worker.addEventListener("message", ({ data }) => data.fault && (code = undefined));
   worker.postMessage({ wasm });
   return worker;
 }

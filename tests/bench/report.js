@@ -103,7 +103,12 @@ function otherRows({ transfers, crowd, explain, soak }) {
     const { first, firstInGzip, rest, worker, cluster, tasks, unchanged } = transfers;
     const limit = `at most ${kB(WASM_LIMIT)}`;
     rows.push(
-      ["The first page's code, in Brotli; in gzip", `${kB(first)}; ${kB(firstInGzip)}`, limit, verdict(firstInGzip <= WASM_LIMIT)],
+      [
+        "The first page's code, in Brotli; in gzip",
+        `${kB(first)}; ${kB(firstInGzip)}`,
+        limit,
+        verdict(firstInGzip <= WASM_LIMIT),
+      ],
       ["The other pages' code; the worker's", `${kB(rest)}; ${kB(worker)}`, "", ""],
       ["The cluster; its tasks, compressed", `${kB(cluster)}; ${kB(tasks)}`, "", ""],
       [

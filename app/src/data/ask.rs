@@ -79,14 +79,16 @@ fn keep_asking<Q: Ask>(query: Box<dyn Fn() -> Option<Q> + Send + Sync>) -> Answe
         settled: StoredValue::new(0),
     };
     let query = Memo::new(move |_| query());
-    let round = Memo::new(move |last: Option<&Round>| {
-        let now = query.read().as_ref().map(|query| query.round(tab)).unwrap_or_default();
-        last.copied().filter(|_| answered.is_under_way.get()).unwrap_or(now)
+    // One memo for both. An effect that read `query` and a memo of it would miss its changes.
+    let asking = Memo::new(move |last: Option<&(Option<Q>, Round)>| {
+        let (query, is_under_way) = (query.get(), answered.is_under_way.get());
+        let now = query.as_ref().map(|query| query.round(tab)).unwrap_or_default();
+        let round = last.filter(|(earlier, _)| is_under_way && *earlier == query).map_or(now, |&(_, round)| round);
+        (query, round)
     });
     // A render effect runs at once, so quick work is done before the first frame.
     let effect = RenderEffect::new(move |earlier: Option<Option<Q>>| {
-        round.track();
-        let asked = query.get();
+        let (asked, _) = asking.get();
         let is_same = asked.as_ref().zip(earlier.flatten()).is_some_and(|(now, then)| now.is_same_question(&then));
         untrack(|| match asked.clone() {
             Some(query) => answered.follow(query.ask(tab), is_same, Q::GRACE),

@@ -108,7 +108,7 @@ def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
     assert "salary" not in ask(alice, "search", "run") + ask(alice, "tasks", 0, None, None, None, None, "")
     assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
 
-    saved = alice.get(f"/api/file?{query( 'shop.log', None, 'logs/app.log', None, None)}")
+    saved = alice.get(f"/api/file?{query('shop.log', None, 'logs/app.log', None, None)}")
     assert (saved.body, saved.headers["Content-Type"]) == (b"not text: \xff\xfe\n", "application/octet-stream")
     assert saved.headers["Content-Disposition"].startswith("attachment")
 

@@ -2,11 +2,11 @@ use model::cluster::FrameworkState;
 use model::explain::Edit;
 use model::gates::{Step, Verdict};
 use model::moment::Moment;
-use queries::tab::address;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use queries::routing::params::*;
 use queries::routing::*;
+use queries::tab::address;
 
 #[test]
 fn every_page_is_found_at_its_own_path() {
@@ -68,10 +68,7 @@ fn only_another_page_framework_or_stop_moves_the_reader() {
 #[test]
 fn a_fetch_names_its_moment() {
     assert_eq!(address::cluster(Moment::Latest), "/api/cluster");
-    assert_eq!(
-        address::archive(Moment::Failover, true),
-        "/api/snapshot?anonymize=1&at=failover"
-    );
+    assert_eq!(address::archive(Moment::Failover, true), "/api/snapshot?anonymize=1&at=failover");
 }
 
 proptest! {
