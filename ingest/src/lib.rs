@@ -1,7 +1,8 @@
 //! From what a Mesos master sends, or what people saved of it, to the model's `Cluster`. No I/O and no runtime.
 //!
 //! A master or [`files`] give [`Replies`]. [`decode`] reads their records, in JSON or protobuf, into a cluster, and
-//! [`scrub`] makes the replies themselves fit to hand on. [`trim`] cuts them down to what a history keeps.
+//! [`scrub`] makes the replies themselves fit to hand on. [`trim`] cuts them down to what a history keeps. All three
+//! follow one `schema`.
 //!
 //! This crate serves offerscope's server and pages. It is not published, and is no API for other programs.
 
@@ -13,7 +14,6 @@ mod fault;
 pub mod files;
 pub mod manifest;
 mod metric_keys;
-
 mod replies;
 mod schema;
 pub mod scrub;

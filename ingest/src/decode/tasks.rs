@@ -6,7 +6,7 @@ use crate::fault::Fault;
 use crate::schema::framework::FrameworkRecord;
 use crate::schema::reply::Document;
 use crate::wire::Deferred;
-use crate::wire::json::{Number, parse, parse_each};
+use crate::wire::json::{Number, parse_each};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use model::cluster::*;
@@ -34,8 +34,8 @@ pub fn read_v0(builder: &mut Builder, state: &Document, is_apart: bool) {
     let mut lists = vec![(None, List::of_tasks(builder.reader.replies.running_tasks.clone()), List::default())];
     parse_each(&state.orphan_tasks).for_each(|task| lists[0].1.add_task(task, Shelf::Active));
     // A framework that does not parse has had its warning.
-    let frameworks = state.frameworks.iter().flatten().chain(&state.completed_frameworks);
-    for parent in frameworks.filter_map(|raw| parse::<FrameworkRecord>(raw.get()).ok()) {
+    let frameworks = [state.frameworks.as_deref().unwrap_or_default(), &state.completed_frameworks];
+    for parent in frameworks.into_iter().flat_map(parse_each::<FrameworkRecord>).flatten() {
         let Some(&framework) = parent.id.as_ref().and_then(|id| builder.frameworks.get(&**id)) else { continue };
         let is_live = builder.cluster.frameworks[framework].state != FrameworkState::Completed;
         let mut tasks = lists.last().map(|(_, tasks, _)| tasks.next()).unwrap_or_default();

@@ -9,7 +9,8 @@ use crate::wire::json::filled;
 const OPERATION_INFO: Shape = object! {
     "type" = WORD,
     "id" = ID,
-    "*" = object! { "resources" | "volumes" = RESOURCES, "volume" | "source" = RESOURCE },
+    "reserve" | "unreserve" | "create" | "destroy" | "grow_volume" | "shrink_volume" | "create_disk" | "destroy_disk" =
+        object! { "resources" | "volumes" = RESOURCES, "volume" | "source" = RESOURCE },
 };
 pub const MACHINES: Shape = List(&Machine::SHAPE);
 pub const DRAINING_MACHINES: Shape = List(&DrainingMachine::SHAPE);

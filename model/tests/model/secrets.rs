@@ -150,3 +150,16 @@ fn a_secret_attribute_is_hidden_and_every_verdict_stays() {
     }
     assert_eq!(open_to(&Tiny::of(&reopened(&replies, Privacy::Anonymous), None)), open_to(&Tiny::of(&replies, None)));
 }
+
+#[test]
+fn a_free_form_field_is_dropped_at_any_depth_of_an_operation() {
+    let secret = r#""command": {"value": "hunter2"}"#;
+    let info = format!(
+        r#"{{"type": "LAUNCH", {secret}, "launch": {{"task_infos": [{{{secret}}}]}}, "create": {{{secret}}}}}"#
+    );
+    let body = Body::Json(Arc::new(format!(r#"{{"get_operations": {{"operations": [{{"info": {info}}}]}}}}"#)));
+    let (cluster, mut out) = (decode(&tiny::replies("agent a1 cpus:1")).unwrap().cluster, Vec::new());
+    for_reader(Endpoint::GetOperations, &body, u64::MAX, &cluster, &mut out).unwrap();
+    let out = String::from_utf8(out).unwrap();
+    assert!(out.contains("task_infos") && !out.contains("hunter2"), "{out}");
+}

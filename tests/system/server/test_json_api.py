@@ -80,8 +80,8 @@ def test_a_bad_question_is_refused_in_json(serve):
     server = serve(SHOWCASE)
     refusals = [
         ("explain", {"framework": "jenkns"}, 404, "jenkins"),
-        ("fit", {"role": "batch"}, 400, "--resources"),
-        ("fit", {"role": "bacth", "resources": "cpus:1"}, 400, "new-role"),
+        ("fit", {"role": "batch"}, 400, "not provided: resources"),
+        ("fit", {"role": "bacth", "resources": "cpus:1"}, 400, "add new-role=true"),
         ("plan", {"roll": "web-1", "lose": "web-2"}, 400, "cannot be used with"),
         ("tasks", {"state": "sleepy"}, 400, "ended_badly"),
         ("summary", {"at": "soon"}, 400, "03:12"),

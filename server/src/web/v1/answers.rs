@@ -1,6 +1,6 @@
 //! Each is answered from the cluster as the master shows it to the one who asks.
 
-use super::flags::{AtMoment, Parameters, parse};
+use super::flags::{AtMoment, Parameters, as_parameters, parse};
 use super::streaming::respond;
 use crate::auth::Identity;
 use crate::feed::{Patience, Prepared, View};
@@ -16,8 +16,8 @@ use model::cluster::{Part, Timestamp, Workload};
 use model::flow::Flow;
 use model::gates::Analysis;
 use model::snapshot::Snapshot;
-use queries::commands::Read;
 use queries::commands::history::{History, HistoryAnswer};
+use queries::commands::{Read, Refusal};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cell::OnceCell;
@@ -82,7 +82,11 @@ pub async fn query<Q: Needs>(
         query.need().check(&prepared.reading)?;
     }
     let workers = if Q::IS_HEAVY { &site.heavy_answers } else { &site.light_answers };
-    respond(workers, move || Ok(query.answer(&Held { prepared, detailed: OnceCell::new() })?)).await
+    let worded = |refusal| match refusal {
+        Refusal::Invalid(why) => Refusal::Invalid(as_parameters::<Q>(why)),
+        other => other,
+    };
+    respond(workers, move || Ok(query.answer(&Held { prepared, detailed: OnceCell::new() }).map_err(worded)?)).await
 }
 
 pub async fn history(

@@ -43,6 +43,18 @@ pub fn parse<A: Args>(parameters: &Parameters) -> Result<A, Rejection> {
         // What follows the first paragraph is the usage of a command line.
         let text = error.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        Rejection::BadParameter(cause.split_whitespace().join(" "))
+        Rejection::BadParameter(as_parameters::<A>(cause.split_whitespace().join(" ")))
+    })
+}
+
+/// Words an error that names flags for someone who gave parameters.
+pub fn as_parameters<A: Args>(error: String) -> String {
+    let mut command = definition::<A>();
+    command.build();
+    let longest_first = command.get_arguments().sorted_by_key(|flag| std::cmp::Reverse(flag.get_long().map(str::len)));
+    longest_first.fold(error, |error, flag| {
+        let name = flag.get_long().unwrap_or_default();
+        let parameter = if flag.get_action().takes_values() { name.to_owned() } else { format!("{name}=true") };
+        error.replace(&flag.to_string(), &parameter).replace(&format!("--{name}"), &parameter)
     })
 }

@@ -50,3 +50,20 @@ pub async fn respond<A: Serialize>(
         futures_util::stream::poll_fn(move |context| pieces.poll_recv(context).map(|piece| piece.map(io::Result::Ok)));
     Ok(([(header::CONTENT_TYPE, "application/json")], Body::from_stream(body)).into_response())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use futures_util::FutureExt;
+
+    #[tokio::test]
+    async fn a_question_past_the_limit_is_refused_until_one_that_waits_hangs_up() {
+        let workers = Workers::new(0);
+        let ask = || Box::pin(respond(&workers, || Ok(())));
+        let mut waiting: Vec<_> = (0..MOST_WAITING).map(|_| ask()).collect();
+        assert!(waiting.iter_mut().all(|question| question.now_or_never().is_none()));
+        assert!(matches!(ask().now_or_never(), Some(Err(Rejection::TooManyQuestions))));
+        waiting.pop();
+        assert!(ask().now_or_never().is_none());
+    }
+}
