@@ -2,6 +2,7 @@
 import init, { start } from "app-bindings";
 import { asset, assets, bytesOf } from "./assets.js";
 import { decodeChosen, decodeDropped } from "./dropped.js";
+import { paint, widthOf } from "./pictures.js";
 import { compileRest, loadRest } from "./rest.js";
 import { askWorker, keep, kept, release } from "./workers.js";
 
@@ -48,7 +49,7 @@ const host = {
     document.addEventListener("copy", fill, { once: true });
     if (!document.execCommand("copy")) throw new Error("the browser refused");
   },
-  /** @type {(name: string, content: Uint8Array<ArrayBuffer>) => void} */
+  /** @type {(name: string, content: BlobPart) => void} */
   download(name, content) {
     const href = URL.createObjectURL(new Blob([content]));
     Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -58,6 +59,18 @@ const host = {
   leaving(why, user) {
     withStorage(() => sessionStorage.setItem("offerscope-leaving", JSON.stringify({ why, user })));
   },
+  widthOf,
+  /** @type {(...picture: Parameters<typeof paint>) => Promise<void>} */
+  async saveImage(room, title, ...words) {
+    const image = await paint(room, title, ...words);
+    if (image) host.download(`${title.toLowerCase().replaceAll(" ", "-")}.png`, image);
+  },
+  secondsAheadOfUtc: (/** @type {number} */ time) => -60 * new Date(time).getTimezoneOffset(),
+  prefersUtc: () => withStorage((storage) => storage.getItem("offerscope-zone")) === "UTC",
+  /** @param {boolean} isPreferred */
+  preferUtc(isPreferred) {
+    withStorage((storage) => storage.setItem("offerscope-zone", isPreferred ? "UTC" : "local"));
+  },
   toggleTheme() {
     const now = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
     root.dataset.theme = now === "dark" ? "light" : "dark";
@@ -65,12 +78,12 @@ const host = {
   },
 };
 
-/** @param {(storage: Storage) => void} use */
+/** @param {(storage: Storage) => unknown} use */
 function withStorage(use) {
   try {
-    use(localStorage);
+    return use(localStorage);
   } catch {
-    // Where storage is forbidden, the theme lasts as long as the tab.
+    // Where storage is forbidden, a choice lasts as long as the tab.
   }
 }
 

@@ -32,6 +32,17 @@ extern "C" {
     pub fn download(name: &str, content: &[u8]);
     /// Tells the login page why the user is sent there, and who they were.
     pub fn leaving(why: &str, user: Option<String>);
+    #[wasm_bindgen(js_name = widthOf)]
+    pub fn width_of(room: &web_sys::Element) -> f32;
+    /// Of the picture in `room`, with these words above and below it.
+    #[wasm_bindgen(js_name = saveImage)]
+    pub fn save_image(room: &web_sys::Element, title: &str, caption: &str, note: &str, source: &str);
+    #[wasm_bindgen(js_name = secondsAheadOfUtc)]
+    pub fn seconds_ahead_of_utc(time: f64) -> i32;
+    #[wasm_bindgen(js_name = prefersUtc)]
+    pub fn prefers_utc() -> bool;
+    #[wasm_bindgen(js_name = preferUtc)]
+    pub fn prefer_utc(is_preferred: bool);
     #[wasm_bindgen(js_name = toggleTheme)]
     pub fn toggle_theme();
 }

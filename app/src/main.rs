@@ -7,6 +7,7 @@ mod host;
 mod pages;
 mod router;
 mod shell;
+mod zone;
 
 /// `public/boot.js` calls [`start`], once the code of the first page is there.
 fn main() {}

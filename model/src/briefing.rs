@@ -2,8 +2,12 @@
 
 use crate::cluster::{CPUS, GPUS, MEM, NameId, Part};
 use crate::findings::{Finding, leading_and_lesser};
+use crate::gates::Analysis;
+use crate::rollups::{Balance, Entry};
 use crate::snapshot::Snapshot;
+use crate::words::{Scale, count};
 use crate::words::{Text, agree, decimal, fraction, percent, plural, text};
+use itertools::Itertools;
 
 const MOST_ACTIONS: usize = 3;
 
@@ -48,6 +52,27 @@ pub fn division(Snapshot { cluster, report, .. }: &Snapshot) -> Option<String> {
     })
 }
 
+pub fn allocated_share(Snapshot { cluster, report, .. }: &Snapshot, name: NameId) -> Option<String> {
+    let split = report.capacity.firm.get(&name)?;
+    let allocated = Scale::of(name, split.total()).number(split.allocated);
+    let seen = if cluster.coverage.partial_view { " to roles that you may see" } else { "" };
+    Some(format!("Of the cluster's {}, {allocated} is allocated{seen}.", cluster.say(name, split.total())))
+}
+
+/// "48 CPU is reserved on 6 of the 19 agents, and 11 of it is used."
+pub fn reserved_share(cluster: &Analysis, entries: &[Entry]) -> Option<String> {
+    let balance = Balance::of(cluster, entries);
+    let (name, total) = balance.total.iter().next()?;
+    let hosts = count(entries.iter().map(|entry| entry.agent).unique().count());
+    let used = Scale::of(name, total).number(balance.used.get(name));
+    let used = if cluster.knows_reservation_use() { format!(", and {used} of it is used") } else { String::new() };
+    Some(format!(
+        "{} is reserved on {hosts} of {}{used}.",
+        cluster.say(name, total),
+        plural(cluster.agents.len(), "agent")
+    ))
+}
+
 /// The number of average hosts that have as much of a resource as is stranded. `None` where that is unknown.
 pub fn stranded_hosts(Snapshot { cluster, report, .. }: &Snapshot, name: NameId) -> Option<f64> {
     let (stranded, total) = (report.stranded.as_ref()?.total().get(name), report.capacity.firm.get(&name)?.total());
@@ -61,9 +86,10 @@ pub fn waste(snapshot: &Snapshot) -> Option<String> {
         "No CPU or memory is stranded. Whatever is idle could be given to some framework.".to_owned()
     } else {
         format!(
-            "{} are idle, but no framework can be given them. That is the CPU of {} average hosts, and the memory of {}.",
+            "{} are idle, but no framework can be given them. That is the CPU of {} average {}, and the memory of {}.",
             snapshot.cluster.say_all(&total),
             decimal(by_cpu, 1),
+            if decimal(by_cpu, 1) == "1" { "host" } else { "hosts" },
             decimal(by_memory, 1)
         )
     })

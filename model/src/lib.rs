@@ -14,6 +14,7 @@ pub mod explain;
 pub mod findings;
 pub mod flow;
 pub mod gates;
+pub mod headlines;
 pub mod history;
 mod lookup;
 pub mod memo;

@@ -21,7 +21,7 @@ pub enum Moment {
     Past(TypedTime),
 }
 
-/// A time that names no zone is in UTC, as all that offerscope shows are.
+/// A time that names no zone is in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TypedTime {
     At(Timestamp),
@@ -45,6 +45,20 @@ impl Moment {
 }
 
 impl TypedTime {
+    /// For a time that was read as UTC, but ended as pages say it, in "UTC+1". An address makes a space of the plus.
+    fn in_zone(self, zone: &str) -> Option<Self> {
+        let digits = zone.strip_prefix(['+', ' ', '-'])?;
+        let (hours, minutes) = digits.split_once(':').unwrap_or((digits, "0"));
+        let [hours, minutes] = [(hours, 14), (minutes, 59)]
+            .map(|(text, most)| text.parse::<i64>().ok().filter(|part| (0..=most).contains(part)));
+        let ahead: i64 = (hours? * 60 + minutes?) * if zone.starts_with('-') { -60_000 } else { 60_000 };
+        match self {
+            Self::At(time) => Some(Self::At(time - ahead)),
+            Self::OfDay { ms } => Some(Self::OfDay { ms: (ms - ahead).rem_euclid(DAY_MS) }),
+            Self::Ago { .. } => None,
+        }
+    }
+
     pub fn resolve(self, now: Timestamp) -> Timestamp {
         match self {
             Self::At(time) => time,
@@ -58,6 +72,9 @@ impl FromStr for TypedTime {
     type Err = NotATime;
 
     fn from_str(typed: &str) -> Result<Self, NotATime> {
+        if let Some((time, zone)) = typed.trim().split_once("UTC").filter(|(_, zone)| !zone.is_empty()) {
+            return time.parse::<Self>()?.in_zone(zone).ok_or(NotATime);
+        }
         let text = typed.trim().trim_end_matches("UTC").trim_end();
         let ago = || {
             let length = humantime::parse_duration(text.trim_start_matches('-').trim_end_matches("ago").trim_end());
@@ -127,6 +144,9 @@ mod tests {
             "2026-12-25T05:12:00 02:00",
             "2026-12-25 03:12",
             " 2026-12-25 03:12:00 UTC ",
+            "2026-12-25 04:12:00 UTC+1",
+            "2026-12-25 04:12 UTC 1",
+            "23:42:00 UTC-3:30",
             "03:12",
             "3:12",
             "03:12:00Z",
@@ -140,7 +160,7 @@ mod tests {
             assert_eq!(time.to_string().parse(), Ok(time), "{typed}");
         }
         assert_eq!("23:42".parse::<TypedTime>().unwrap().resolve(now), now - 5 * 3_600_000);
-        for unclear in ["", "15", "yesterday", "25:00", "03:12+02:00", "12/25/2026"] {
+        for unclear in ["", "15", "yesterday", "25:00", "03:12+02:00", "12/25/2026", "03:12 UTC+99", "15m UTC+1"] {
             assert_eq!(unclear.parse::<TypedTime>(), Err(NotATime), "{unclear}");
         }
     }

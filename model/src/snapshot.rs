@@ -1,14 +1,17 @@
 //! A cluster with its cluster-wide results, and the bytes in which both reach a browser.
 
+use crate::cluster::RoleId;
 use crate::cluster::{
     AgentId, CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload,
 };
+use crate::findings::LEAKED_RESERVATION;
 use crate::findings::{
     AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
 };
 use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
 use crate::order::Ordered;
+use crate::rollups::ledger_of;
 use crate::rollups::{Capacity, Fill, Reach, RoleTree, Stranded, outlooks, role_tree, stranded};
 use crate::tasks::{Endings, StuckLog, TaskTally, tally};
 use crate::wire::{from_bytes, to_bytes};
@@ -37,6 +40,8 @@ pub struct Report {
     pub reach: Vec<Reach>,
     pub roles: RoleTree,
     pub flow: Flow,
+    /// How many there are.
+    pub reservations: usize,
     pub tasks: TaskTally,
     pub endings: Endings,
     /// Those that a finding blames, in order.
@@ -52,6 +57,13 @@ pub struct Watch {
     pub offers: OfferLog,
     pub findings: Settling,
     pub stuck_tasks: StuckLog,
+}
+
+impl Report {
+    pub fn leaking_roles(&self) -> Vec<RoleId> {
+        let leaks = self.findings.iter().filter(|finding| finding.kind == LEAKED_RESERVATION.name);
+        leaks.flat_map(|finding| finding.roles.iter().copied()).collect()
+    }
 }
 
 impl Snapshot {
@@ -97,6 +109,7 @@ impl Snapshot {
             reach,
             roles,
             flow,
+            reservations: analysis.agents.indices().map(|agent| ledger_of(&analysis, agent).count()).sum(),
             tasks,
             endings,
             failing_agents,

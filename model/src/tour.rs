@@ -1,19 +1,21 @@
 //! The guided tour. It finds its stories in the cluster that is open, so every figure is the model's.
 
 use crate::briefing::{division, inventory};
+use crate::cluster::FrameworkState;
 use crate::cluster::{FrameworkId, RoleId};
 use crate::diff::{ChangeKind, Topic, diff};
 use crate::explain::{Edit, Fix, fixes, headline};
 use crate::findings::{Finding, OFFERS_HELD};
 use crate::gates::{Explanation, Request};
+use crate::headlines::{largest_holder, reservations_in_trouble, roles_in_need, who_goes_without};
 use crate::history::{Lifetime, Timeline};
 use crate::pace::at_once;
-use crate::rollups::largest_users;
+
 use crate::snapshot::Snapshot;
-use crate::words::{Text, agree, clock, duration, percent, plural, text};
+use crate::words::{Span, Text, Zone, agree, duration, plural, text};
 
 /// The kinds of finding that get a stop, each with its title and with what a newcomer must know first.
-const LESSONS: [(&str, &str, &str); 7] = [
+const LESSONS: [(&str, &str, &str); 6] = [
     (
         "offers_held",
         "Offers that nobody answers",
@@ -35,16 +37,7 @@ const LESSONS: [(&str, &str, &str); 7] = [
         "A framework that turned everything down",
         "A framework that declines an offer says for how long it wants no more from that machine.",
     ),
-    (
-        "leaked_reservation",
-        "A reservation that nobody will use",
-        "A reservation sets part of a machine aside for one role, and stays when its maker has gone.",
-    ),
-    (
-        "exposed_reservation",
-        "Data that another framework can take",
-        "A reservation belongs to a role, not to the framework that made it.",
-    ),
+    ("leaked_reservation", "A reservation that nobody will use", "A reservation stays when its maker has gone."),
 ];
 const MOST_LESSONS: usize = 3;
 
@@ -55,13 +48,17 @@ pub struct Material<'a> {
     pub timeline: Option<&'a Timeline>,
     /// The demo's second recording.
     pub after_failover: Option<&'a Snapshot>,
+    pub zone: Zone,
 }
 
 /// What a stop is about. It names a finding by its key, and so stays the same stop while the cluster moves.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Capacity,
+    Roles,
     Users,
+    Reservations,
+    Grid,
     Withheld(String),
     Fix(String),
     Limit(String),
@@ -79,7 +76,10 @@ pub struct Stop {
 
 pub enum Scene {
     Overview,
+    Roles,
     Allocations,
+    Reservations,
+    Grid,
     Constraints(FrameworkId, RoleId),
     WhatIf(FrameworkId, RoleId, Edit),
     Executors(RoleId),
@@ -91,33 +91,57 @@ pub enum Scene {
     Report,
 }
 
-pub fn itinerary(Material { snapshot, timeline, after_failover }: Material) -> Vec<Subject> {
+pub fn itinerary(Material { snapshot, timeline, after_failover, .. }: Material) -> Vec<Subject> {
     let of_kind = |kind: &str| snapshot.report.findings.iter().find(|one| one.kind == kind && !one.is_symptom);
     let key = |finding: &Finding| finding.key.clone();
     let withheld = of_kind("no_offers");
-    let has_users = !largest_users(&snapshot.cluster, &snapshot.report.capacity.firm).is_empty();
+    let has_users = users(snapshot).is_some();
+
     let mut subjects = vec![Subject::Capacity];
+    subjects.extend(
+        (has_users && snapshot.report.roles.usage.iter().any(|usage| usage.is_known)).then_some(Subject::Roles),
+    );
+    subjects.extend(has_users.then_some(Subject::Users));
+    subjects
+        .extend((!snapshot.report.reach.is_empty() && !snapshot.cluster.agents.is_empty()).then_some(Subject::Grid));
     subjects.extend(withheld.map(key).map(Subject::Withheld));
     subjects.extend(withheld.filter(|one| best_fix(snapshot, one).is_some()).map(key).map(Subject::Fix));
     subjects.extend(of_kind("quota_limit").map(key).map(Subject::Limit));
+    subjects.extend((snapshot.report.reservations > 0).then_some(Subject::Reservations));
     let taught = LESSONS.iter().filter_map(|(kind, ..)| of_kind(kind));
     subjects.extend(taught.take(MOST_LESSONS).map(key).map(Subject::Finding));
     subjects.extend(timeline.and_then(most_telling).map(|one| Subject::Incident(one.key.clone())));
     subjects.extend(after_failover.map(|_| Subject::Failover));
-    subjects.extend(has_users.then_some(Subject::Users));
     subjects.push(Subject::Report);
     subjects
 }
 
 /// `None` once what it was about has cleared.
-pub fn stop(Material { snapshot, timeline, after_failover }: Material, subject: &Subject) -> Option<Stop> {
+pub fn stop(Material { snapshot, timeline, after_failover, zone }: Material, subject: &Subject) -> Option<Stop> {
     let finding = |key: &String| snapshot.report.findings.iter().find(|one| one.key == *key);
     let (title, story, scene) = match subject {
         Subject::Capacity => {
             let story = text![inventory(snapshot), " ", division(snapshot).unwrap_or_default()];
             ("What the cluster has", story, Scene::Overview)
         }
+        Subject::Roles => {
+            let lesson = "Frameworks work in roles, which are like teams. Each bar is a role, on one scale for all. A \
+                diamond marks what it is guaranteed, and a bracket its limit.";
+            let here = roles_in_need(snapshot).map(|said| text![" Here ", said, "."]);
+            ("How it is shared", text![lesson, here.unwrap_or_default()], Scene::Roles)
+        }
         Subject::Users => ("Who uses it", users(snapshot)?, Scene::Allocations),
+        Subject::Grid => {
+            let lesson = "A framework cannot take a machine. It must wait for an offer, in which Mesos lists what is \
+                free on one. Each row is a framework, green where it can be offered a machine, and otherwise marked \
+                with the rule that withholds it. ";
+            ("Who can be offered what", text![lesson, who_goes_without(snapshot, None), "."], Scene::Grid)
+        }
+        Subject::Reservations => {
+            let lesson = "A reservation sets part of a machine aside. It belongs to a role, not to the framework that \
+                made it, so another in that role can be offered it. Hatched parts are idle. ";
+            ("What is set aside", text![lesson, reservations_in_trouble(snapshot)], Scene::Reservations)
+        }
         Subject::Withheld(key) => withheld(snapshot, finding(key)?)?,
         Subject::Fix(key) => fixed(snapshot, finding(key)?)?,
         Subject::Limit(key) => limit(snapshot, finding(key)?)?,
@@ -128,7 +152,7 @@ pub fn stop(Material { snapshot, timeline, after_failover }: Material, subject: 
         }
         Subject::Incident(key) => {
             let lifetime = timeline?.findings.iter().find(|one| one.key == *key && one.is_onset_seen)?;
-            ("What happened earlier", incident(lifetime), Scene::Timeline)
+            ("What happened earlier", incident(lifetime, zone), Scene::Timeline)
         }
         Subject::Failover => ("What a failover leaves", failover(snapshot, after_failover?), Scene::Changes),
         Subject::Report => {
@@ -146,15 +170,11 @@ fn told(finding: &Finding) -> Text {
     text![finding.message.clone(), ". ", finding.detail.clone()]
 }
 
-fn users(Snapshot { cluster, report, .. }: &Snapshot) -> Option<Text> {
-    let users = largest_users(cluster, &report.capacity.firm);
-    let largest = users.first()?;
-    let share = percent(largest.allocated.get(largest.dominant), report.capacity.firm.get(&largest.dominant)?.total());
+fn users(snapshot: &Snapshot) -> Option<Text> {
+    let largest = largest_holder(snapshot, *snapshot.resource_names().first()?)?;
     Some(text![
-        "Frameworks work in roles, which are like teams. The largest user is ",
-        largest.framework,
-        format!(", with {share} of the {}. ", cluster.noun_of(largest.dominant)),
-        "Each block is as wide as what it holds. Choose one to go down to its machines and tasks."
+        largest,
+        ". Each block is as large as what it holds. Choose one, and it lights up on the machines below."
     ])
 }
 
@@ -167,8 +187,7 @@ fn withheld(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
     let (framework, role) = finding.explained_by?;
     let explanation = Explanation::new(&snapshot.cluster, Request::of(&snapshot.cluster, framework, role));
     let story = text![
-        "A framework cannot take a machine. It must wait for an offer, in which Mesos lists what is free on one, and \
-         Mesos does not warn when no machine qualifies. Here ",
+        "Mesos does not warn when no machine qualifies. The picture follows the machines through its rules. Here ",
         headline(&explanation),
         "."
     ];
@@ -197,10 +216,12 @@ fn fixed(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
 
 fn limit(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
     let role = *finding.roles.first()?;
-    let story = text!["A role is like a team. Its quota can guarantee it a share, and can limit it. ", told(finding)];
+    let story = text!["A role at its limit is offered nothing more. ", told(finding)];
     let is_to_blame = |one: &Finding| one.kind == "idle_executor" && one.roles.contains(&role);
     Some(if snapshot.report.findings.iter().any(is_to_blame) {
-        ("An idle executor blocks a role", story, Scene::Executors(role))
+        let lesson = "An executor is a framework's own process on a machine. It runs the tasks, and holds resources even \
+            when it runs none. ";
+        ("An idle executor blocks a role", text![lesson, story], Scene::Executors(role))
     } else {
         ("A role at its limit", story, Scene::Finding(finding.key.clone()))
     })
@@ -212,7 +233,7 @@ fn most_telling(timeline: &Timeline) -> Option<&Lifetime> {
     begun.max_by_key(|one| (one.until.is_some(), one.kind == OFFERS_HELD.name, one.severity, one.since))
 }
 
-fn incident(lifetime: &Lifetime) -> Text {
+fn incident(lifetime: &Lifetime, zone: Zone) -> Text {
     let end = match lifetime.until {
         Some(until) => {
             format!("It was over {} later, and Mesos keeps no trace of it.", duration(until - lifetime.since))
@@ -221,20 +242,25 @@ fn incident(lifetime: &Lifetime) -> Text {
     };
     text![format!(
         "offerscope remembers what it has seen, and draws each problem as a bar. This one began at {}: {}. {end}",
-        clock(lifetime.since, Some(lifetime.since)),
+        zone.clock(lifetime.since, Some(lifetime.since)),
         lifetime.message
     )]
 }
 
 fn failover(before: &Snapshot, after: &Snapshot) -> Text {
     let changes = at_once(async |pace| diff(before, after, pace).await).changes;
-    let absent = after.report.findings.iter().filter(|finding| finding.kind == "framework_not_back").count();
+    let of_frameworks = || changes.iter().filter(|change| change.topic == Topic::Frameworks);
+    let is_absent = |span: &Span| matches!(*span, Span::Framework(id) if after.cluster.frameworks[id].state == FrameworkState::Recovered);
+    let unattended = of_frameworks().filter(|change| change.message.0.first().is_some_and(is_absent)).count();
+    let unknown = of_frameworks().filter(|change| change.kind == ChangeKind::Removed).count();
     let lost = changes.iter().find(|change| change.topic == Topic::Constraints && change.kind == ChangeKind::Removed);
     let loser = lost.and_then(|change| change.message.0.first().cloned());
     text![
         "When the master is replaced, the new one learns of frameworks only as they come back. This is a second recording, made just after that. ",
-        plural(absent, "framework"),
-        " have not come back, and their tasks run unattended. ",
+        plural(unattended + unknown, "framework"),
+        format!(
+            " have not come back: {unattended} whose tasks run unattended, and {unknown} that the new master has never heard of. "
+        ),
         loser
             .map(|who| Text::from(who).plain(&after.cluster)
                 + " is back without its constraints, so it can land on machines that it used to avoid.")

@@ -1,16 +1,19 @@
 //! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
 
+use crate::routing::params::Pictured;
 use crate::routing::params::{
     Allocations, Among, AtMoment, Exclusions, Filter, Findings, OfFinding, Owner, Tasks, Work, WorkList,
 };
 use crate::routing::{Page, Route, WorkKind};
 use model::cluster::{AgentId, Cluster, FrameworkId, RoleId};
+use model::cluster::{CPUS, NameId};
 use model::findings::{CRASH_LOOP, FAILING_AGENT, Finding};
 use model::history::Gone;
 use model::moment::Moment;
 use model::search::{agent_key, framework_key};
 use model::snapshot::Snapshot;
-use model::tasks::{StateFilter, stem};
+use model::tasks::StateFilter;
+use model::words::stem;
 use model::words::{MOST_LINKED, Members, Sort, Thing};
 
 pub fn agent(cluster: &Cluster, agent: AgentId) -> Route {
@@ -85,7 +88,17 @@ pub fn findings_of_kind(kind: &str) -> Route {
 
 /// The tasks at a place in the tree of allocations, without their executors.
 pub fn tasks(place: Allocations) -> Route {
-    only_tasks(Page::Allocations.with(place).with(WorkList { list: Some(WorkKind::Tasks) }))
+    only_tasks(work(place))
+}
+
+/// The same, with their executors.
+pub fn work(place: Allocations) -> Route {
+    Page::Allocations.with(place).with(WorkList { list: Some(WorkKind::Tasks) })
+}
+
+/// Keeps a picture's resource on the page that it leads to.
+pub fn pictured(cluster: &Cluster, name: NameId) -> Pictured {
+    Pictured { resource: (name != CPUS).then(|| cluster.resource_name(name).to_owned()) }
 }
 
 /// For a page that lists tasks and executors.

@@ -62,6 +62,7 @@ async function loseZone(tab) {
 async function compare(tab) {
   await tab.open("/findings", ["main h1"]);
   await refresh(tab);
+  await tab.page.getByRole("link", { name: "Timeline", exact: true }).click();
   return timed(tab, "Compare two reads", async () => {
     await tab.page.getByRole("link", { name: "Changes", exact: true }).click();
     await tab.shows(['table[aria-label="Changes"]']);

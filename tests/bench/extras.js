@@ -13,6 +13,13 @@ import { median, quantile } from "./statistics.js";
 
 const LISTS =
   "findings exclusions roles reservations allocations agents frameworks fit plan report timeline changes".split(" ");
+/** @type {Record<string, string[]>} */
+const PICTURES = {
+  "/exclusions": ["Who can be offered"],
+  "/roles": ["Every role", "Reservations"],
+  "/reservations": ["Reservations"],
+  "/allocations": ["Who holds it", "Where it runs"],
+};
 const CLIENTS = 200;
 const CROWD_MS = 10_000;
 const REFRESHES = 200;
@@ -47,7 +54,8 @@ export const transfers = (setting) =>
   });
 
 /**
- * Each page is loaded anew, with the front end in the browser's cache.
+ * Each page is loaded anew, with the front end in the browser's cache. It is open once its heading and its
+ * pictures are drawn.
  * @param {Setting} setting
  */
 export const everyPage = (setting) =>
@@ -58,7 +66,10 @@ export const everyPage = (setting) =>
       await tab.open("/agents", [AGENT_ROW]);
       const pages = [];
       for (const address of ["/", ...LISTS.map((name) => `/${name}`), ...details]) {
-        const opened = await tab.open(address, ["main h1"]);
+        const shown = ["main h1", ...(PICTURES[address] ?? []).map((title) => `[aria-label^="Picture: ${title}"] a`)];
+        const times = [];
+        for (let run = 0; run < 3; run++) times.push(await tab.open(address, shown));
+        const opened = median(times);
         // A page that lists tasks fetches them after its heading is drawn.
         await tab.page.waitForLoadState("networkidle");
         const [longestTask, { heap, wasm }] = [await tab.longestTask(), await tab.memory()];

@@ -172,7 +172,7 @@ function pages(one) {
     taskMs(page.longestTask),
     MB(page.memory),
   ]);
-  return table(`Pages: ${title(one)}`, ["Page", "Heading drawn", "Longest task", "Memory"], rows);
+  return table(`Pages: ${title(one)}`, ["Page", "Heading and pictures drawn", "Longest task", "Memory"], rows);
 }
 
 /** @param {Case} one */

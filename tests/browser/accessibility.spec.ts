@@ -8,6 +8,7 @@ import {
   field,
   headline,
   menu,
+  openSection,
   notice,
   signIn,
   visit,
@@ -61,7 +62,10 @@ test.describe("passes axe in both themes, and fits a phone", () => {
 test("the menu works on a phone", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   await visit(page, "/");
+  await page.getByRole("button", { name: "Menu" }).click();
+  await expectAccessible(page);
   await menu(page, "Save and open").click();
+  await expect(menu(page, "Roles")).toBeHidden();
   await expect(headline(page)).toContainText("This is a recording");
   await expect(headline(page)).toBeInViewport();
 });
@@ -80,8 +84,7 @@ test("a wall screen is filled, and not overrun", async ({ page }) => {
   const fleet = await page.getByRole("region", { name: "Fleet" }).boundingBox();
   expect(fleet && fleet.x + fleet.width).toBeGreaterThan(3840 * 0.75);
   for (const section of Object.keys(SECTIONS)) {
-    await menu(page, section).click();
-    await expect(menu(page, section)).toHaveAttribute("aria-current", "page");
+    await openSection(page, section);
     await expectNoSidewaysScroll(page);
   }
 });

@@ -9,7 +9,7 @@ const SAYINGS = {
   "/": "83.9 stranded",
   "/findings": "kafka is gone",
   "/exclusions?framework=jenkins": "ubuntu-22.4",
-  "/roles": "web/prod",
+  "/roles": "17 reserved and idle",
   "/agents": "db-3.example.com",
   "/tasks": "storefront",
   "/plan?hosts=web-2": "Effect on every framework",
@@ -29,6 +29,7 @@ test("the main pages and an export work in Firefox", async ({ baseURL }, info) =
   const firefox = await launch({ browser: "firefox", executablePath: executablePath.trim(), extraPrefsFirefox });
   try {
     const [page, errors] = [await firefox.newPage(), [] as unknown[]];
+    await page.setViewport({ width: 1280, height: 800 });
     page.on("pageerror", (error) => void errors.push(error));
     const expectSays = async (address: string, words: string) => {
       await page.goto(address);

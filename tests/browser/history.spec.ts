@@ -2,7 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { expect, test } from "./support/fixtures";
 import { offerscope, recorded } from "./support/programs";
-import { card, field, finding, headline, link, main, menu, notice, table, visit } from "./support/screen";
+import { card, field, finding, headline, link, main, menu, openSection, notice, table, visit } from "./support/screen";
 
 test.use({ source: "demo" });
 
@@ -36,7 +36,7 @@ test("a finding names its cause, and Changes shows that change at its moment", a
     .filter({ hasText: "That is the cause" });
   await expect(cause).toContainText("ubuntu-22.4");
   await link(cause, /UTC/).click();
-  await menu(page, "Changes").click();
+  await openSection(page, "Changes");
   await expect(table(page, "Changes")).toContainText("ubuntu-22.4");
   await expect(table(page, "Changes")).not.toContainText("nightly-report");
 });
@@ -124,7 +124,7 @@ test("the charts stay while the server is down", async ({ guard, live, page }) =
   const cpu = page.getByRole("slider", { name: "CPU" });
   await expect(cpu).toBeVisible();
   const failures = { count: 0 };
-  page.on("requestfailed", (request) => (failures.count += Number(request.url().includes("history"))));
+  page.on("requestfailed", (request) => (failures.count += Number(request.url().includes("/api/answer/timeline"))));
   await page.route("**/api/**", (route) => route.abort());
   await expect.poll(() => failures.count, { timeout: 20_000 }).toBeGreaterThan(1);
   await expect(notice(page, /last good data/)).toBeVisible();

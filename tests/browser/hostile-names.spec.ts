@@ -12,7 +12,7 @@ import {
   headline,
   link,
   main,
-  menu,
+  openSection,
   table,
   visit,
 } from "./support/screen";
@@ -29,7 +29,7 @@ async function expectOnlyText(page: Page) {
 
 /** Follows the first link of every row, and reloads what it leads to. */
 async function followEach(page: Page, section: string) {
-  await menu(page, section).click();
+  await openSection(page, section);
   const links = table(page, section).locator("td:first-child").getByRole("link");
   await expect(links.first()).toBeVisible();
   const addresses = new Set<string>();

@@ -1,6 +1,6 @@
 import type { Locator } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
-import { button, expectColumn, field, headline, link, main, menu, table, visit } from "./support/screen";
+import { button, expectColumn, field, headline, link, main, menu, openSection, table, visit } from "./support/screen";
 
 async function tabTo(target: Locator) {
   const hasFocus = () => target.evaluate((element) => element === document.activeElement);
@@ -36,7 +36,7 @@ test("the search finds ids, attributes, roles, principals, labels and volumes", 
     "hdfs-data-3": "datanode-3",
   };
   for (const [typed, shown] of Object.entries(leadsTo)) {
-    await menu(page, "Will it fit").click();
+    await openSection(page, "Will it fit");
     await expect(headline(page)).toHaveText("Will it fit?");
     await field(page, "Search").fill(typed);
     await page.getByRole("listbox").getByRole("option").first().click();
@@ -67,7 +67,7 @@ test("? opens the glossary, and its main words explain themselves on focus", asy
   await page.keyboard.press("Escape");
   await expect(glossary).toBeHidden();
 
-  await menu(page, "Save and open").focus();
+  await menu(page, "Timeline").focus();
   await page.keyboard.press("Tab");
   await expect(page.getByRole("tooltip")).toContainText("much like a team");
 });

@@ -10,6 +10,7 @@ import {
   headline,
   link,
   menu,
+  openSection,
   notice,
   setHidden,
   signIn,
@@ -95,7 +96,7 @@ test.describe("on a master with logins", () => {
 
       if (!hears) await setHidden(page, false);
       await expect(notice(page, "You see part of this cluster")).toBeVisible();
-      await menu(page, "Changes").click();
+      await openSection(page, "Changes");
       await expect(headline(page)).toHaveText("Nothing has changed since this tab was opened");
       await expect(page.locator("body")).not.toContainText(/payroll|salary-run/);
     });
@@ -104,11 +105,10 @@ test.describe("on a master with logins", () => {
   test("a partial view is announced on every page, and claims nothing stranded", async ({ page, master, serve }) => {
     await visit(page, (await serve(master.url, "--auth", "mesos")).url);
     await signIn(page, "alice");
-    await expect(card(page, "Stranded capacity")).toContainText("is unknown");
-    await expect(card(page, "Quota")).not.toContainText("No role has");
+    await expect(page.getByRole("main")).toContainText("What is stranded is unknown");
+    await expect(page.getByRole("main")).not.toContainText("No role has");
     for (const section of ["Findings", "Exclusions", "Roles", "Reservations", "Allocations", "Agents", "Frameworks"]) {
-      await menu(page, section).click();
-      await expect(menu(page, section)).toHaveAttribute("aria-current", "page");
+      await openSection(page, section);
       await expect(notice(page, "You see part of this cluster")).toBeVisible();
       await expect(page.locator("body")).not.toContainText(/payroll|salary-run/);
     }

@@ -1,6 +1,18 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
-import { card, drawn, expectRows, headline, link, main, menu, notice, table, visit } from "./support/screen";
+import {
+  card,
+  drawn,
+  expectRows,
+  headline,
+  link,
+  main,
+  menu,
+  openSection,
+  notice,
+  table,
+  visit,
+} from "./support/screen";
 import { SECTIONS } from "./support/views";
 
 /** Goes through the menu, and into the first entry of each list. */
@@ -12,8 +24,7 @@ async function walk(page: Page) {
   };
   await visit(page, "/");
   for (const section of Object.keys(SECTIONS)) {
-    await menu(page, section).click();
-    await expect(menu(page, section)).toHaveAttribute("aria-current", "page");
+    await openSection(page, section);
     await expect(page).toHaveTitle(new RegExp(`^${section} · `));
     await expectSound();
     const entry = main(page).getByRole("cell").getByRole("link").first();

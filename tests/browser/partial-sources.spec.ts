@@ -7,6 +7,7 @@ import {
   link,
   main,
   menu,
+  openSection,
   notice,
   readColumns,
   table,
@@ -22,7 +23,7 @@ test.describe("a lone /roles", () => {
     await expect(main(page)).not.toContainText(/\b0 (agents|frameworks|tasks)|\b0%/);
     await expect(card(page, "CPU")).toHaveCount(0);
     for (const section of ["Exclusions", "Reservations", "Allocations", "Agents", "Frameworks", "Will it fit"]) {
-      await menu(page, section).click();
+      await openSection(page, section);
       await expect(page).toHaveTitle(new RegExp(`^${section}`));
       await expect(headline(page)).toContainText("This source");
       await expect(page.getByRole("table")).toHaveCount(0);
@@ -53,7 +54,7 @@ test.describe("a lone /slaves", () => {
     await visit(page, "/");
     await expect(card(page, "CPU")).toContainText("75.6 of 310 allocated");
     await expect(card(page, "CPU")).not.toContainText("stranded");
-    await expect(card(page, "Stranded capacity")).toContainText("is unknown");
+    await expect(main(page)).toContainText("What is stranded is unknown");
     await expect(main(page)).not.toContainText(/\b0 (frameworks|tasks)/);
     await menu(page, "Agents").click();
     await expectPairs(table(page, "Agents"), "Host", "Tasks").toMatchObject({ "web-2.example.com": "unknown" });
@@ -109,7 +110,7 @@ test.describe("a lone /state", () => {
     await expect(headline(page)).toContainText("if quota allows");
     await expect(notice(page, "Unknown in this source")).toContainText("Quota");
     await expect(notice(page, "Unknown in this source")).toBeInViewport();
-    await expect(link(card(page, "Where agents drop out"), /^Quota/)).toContainText("unknown");
+    await expect(card(page, "Where agents drop out").getByRole("option", { name: /^Quota/ })).toContainText("unknown");
     const marks = await readColumns(table(page, "Every reason, like agents grouped"), "Quota");
     expect(new Set(marks.flat())).toEqual(new Set(["unknown"]));
   });

@@ -1,7 +1,18 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
 import type { Master } from "./support/master";
-import { button, expectColumn, field, headline, link, menu, saying, setHidden, table, visit } from "./support/screen";
+import {
+  button,
+  expectColumn,
+  field,
+  headline,
+  link,
+  openSection,
+  saying,
+  setHidden,
+  table,
+  visit,
+} from "./support/screen";
 
 /** Changes the cluster, and waits until the tab shows it. */
 async function refresh(page: Page, master: Master) {
@@ -78,7 +89,7 @@ test("a hidden tab asks for nothing, and catches up when it is shown", async ({ 
 
 test("Changes tells what happened since the tab was opened", async ({ page, master, live }) => {
   await visit(page, live.url);
-  await menu(page, "Changes").click();
+  await openSection(page, "Changes");
   await expect(headline(page)).toHaveText("Nothing has changed since this tab was opened");
   master.rename("ubuntu-22.4", "ubuntu-22.04");
   await expect(headline(page)).toContainText(/changes? since this tab was opened/);

@@ -31,6 +31,13 @@ test("an export of a history has the report with its charts, on at most two page
   await expect(card(page, "If a part of it fails")).toBeVisible();
   const pdf = await page.pdf({ format: "A4" });
   expect(pdf.toString("latin1").match(/\/Type\s*\/Page\b/g)?.length).toBeLessThanOrEqual(2);
+
+  await page.emulateMedia({ media: "print" });
+  const sizes = await main(page)
+    .locator(":is(p, li, h2, span):visible")
+    .evaluateAll((parts) => parts.map((part) => parseFloat(getComputedStyle(part).fontSize)));
+  const NINE_POINTS = 12;
+  expect(Math.min(...sizes)).toBe(NINE_POINTS);
 });
 
 test.describe("the overview", () => {

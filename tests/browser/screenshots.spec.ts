@@ -28,6 +28,19 @@ function forTheDocs() {
     await shoot(page, "exclusions");
   });
 
+  for (const name of ["roles", "allocations"])
+    test(name, async ({ page }) => {
+      await visit(page, `/${name}`);
+      await expect(page.getByRole("listbox")).toHaveCount(2);
+      await shoot(page, name);
+    });
+
+  test("grid", async ({ page }) => {
+    await visit(page, "/exclusions");
+    await expect(page.getByRole("listbox")).toBeVisible();
+    await shoot(page, "grid");
+  });
+
   test("timeline", async ({ page }) => {
     await visit(page, "/timeline");
     await expect(card(page, "Findings")).toContainText("nightly-report");

@@ -11,7 +11,7 @@ import {
   field,
   headline,
   link,
-  menu,
+  openSection,
   notice,
   table,
   visit,
@@ -32,7 +32,7 @@ test("an exported file has every page, with no server", async ({ page, exported 
   await expect(card(page, "CPU")).toContainText("83.9 stranded");
   await expect(page.getByRole("banner")).toContainText("Saved");
   for (const section of Object.keys(SECTIONS)) {
-    await menu(page, section).click();
+    await openSection(page, section);
     await expect(page).toHaveTitle(new RegExp(`^${section} · `));
     await drawn(page);
   }
@@ -81,7 +81,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     const pdf = await page.pdf({ format: "A4" });
     expect(pdf.toString("latin1").match(/\/Type\s*\/Page\b/g)).toHaveLength(1);
     await page.emulateMedia({ media: "print" });
-    await expect(page.getByRole("navigation")).toBeHidden();
+    await expect(page.getByRole("navigation")).toHaveCount(0);
     for (const name of ["Needs attention", "Fleet", "Stranded capacity"]) await expect(card(page, name)).toBeVisible();
   });
 }

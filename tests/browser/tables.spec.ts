@@ -68,8 +68,10 @@ test("allocations drill down to a task, and each level adds up to the one above"
   await expectColumn(holders, "Kind").toContain("The executor's own resources");
 
   await link(page, "Whole cluster").click();
-  await card(page, "Who holds it").getByRole("link", { name: "reef" }).click();
-  await expect(headline(page)).toContainText("reef holds 6 CPU");
+  await card(page, "Who holds it")
+    .getByRole("option", { name: /^batch holds/ })
+    .click();
+  await expect(headline(page)).toContainText("batch holds 10 CPU");
 });
 
 test("tasks and executors are told apart, and add up to what is allocated", async ({ page }) => {

@@ -118,13 +118,11 @@ test("edited constraints are copied as the JSON that Mesos takes", async ({ page
 
 test("the funnel adds up to the cluster, and its steps filter the table", async ({ page }) => {
   await visit(page, "/exclusions?framework=marathon&role=web/prod&each=1");
-  const steps = card(page, "Where agents drop out").getByRole("listitem");
-  const dropped = (await steps.allInnerTexts()).map((step) => Number(/−(\d+)/.exec(step)?.[1] ?? 0));
+  const steps = card(page, "Where agents drop out").getByRole("option");
+  await expect(steps.last()).toHaveAccessibleName(/\D5$/);
+  const dropped = (await steps.allTextContents()).map((step) => Number(/−(\d+)/.exec(step)?.[1] ?? 0));
   expect(dropped.reduce((sum, one) => sum + one)).toBe(14);
-  await expect(steps.last()).toContainText(/\D5$/);
-  await steps
-    .filter({ hasText: /region/i })
-    .getByRole("link")
-    .click();
+
+  await steps.filter({ hasText: /region/i }).click();
   await expectColumn(table(page, "Every reason, agent by agent"), "Agents").toEqual(["burst-1", "burst-2"]);
 });

@@ -1,8 +1,10 @@
 //! Words as a page shows them. It holds no index, so it is true of no other snapshot by accident.
 
+use crate::ink::Hue;
 use crate::look::{Mark, Tone};
+use model::cluster::Timestamp;
 use model::snapshot::Snapshot;
-use model::words::{Span, StoredSpan, StoredText, Text, utc, when};
+use model::words::{Span, StoredSpan, StoredText, Text, when};
 use queries::links;
 use queries::routing::Destination;
 
@@ -23,6 +25,14 @@ pub enum PageSpan {
         text: String,
         title: String,
     },
+    /// Such as "5 min ago". Without a clock to count from, it is drawn as a date in the reader's zone.
+    Time {
+        text: String,
+        time: Timestamp,
+        is_relative: bool,
+    },
+    /// A role's colour, before its name.
+    Swatch(Hue),
     Link {
         label: String,
         to: Destination,
@@ -88,7 +98,13 @@ fn piece(snapshot: &Snapshot, span: Span) -> PageSpan {
     let (label, to, title) = match span {
         Span::Plain(text) | Span::TaskMessage(text) => return PageSpan::Plain(text),
         Span::Code(text) => return PageSpan::Code(text),
-        Span::Time(time) => return PageSpan::Titled { text: when(time, snapshot.read_at), title: utc(time) },
+        Span::Time(time) => {
+            return PageSpan::Time {
+                text: when(time, snapshot.read_at),
+                time,
+                is_relative: snapshot.read_at.is_some(),
+            };
+        }
         Span::Agent(id) => {
             (cluster.short_hostname(id).to_owned(), links::agent(cluster, id), Some(cluster.hostname(id).to_owned()))
         }
@@ -141,11 +157,13 @@ impl PageSpan {
             | Self::Muted(text)
             | Self::Code(text)
             | Self::Titled { text, .. }
+            | Self::Time { text, .. }
             | Self::Link { label: text, .. }
             | Self::Outside { label: text, .. }
             | Self::Badge(_, text)
             | Self::Id(text) => text,
             Self::Mark(mark) => mark.label(),
+            Self::Swatch(_) => "",
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Fields and buttons. Their values come from the route, and they change only the route.
 
 use super::flow::When;
+use super::links::{Chip, Tabs};
 use crate::data::{show, use_data};
 use crate::host;
 use crate::router::{use_params, use_router};
 use leptos::html;
 use leptos::prelude::*;
 use logic::source::Source;
+use model::cluster::Cluster;
 use model::cluster::{NameId, Selector};
 use model::snapshot::Snapshot;
 use queries::routing::Destination;
@@ -67,40 +69,54 @@ pub fn pictured_resource(snapshot: &Snapshot, Pictured { resource }: &Pictured) 
 }
 
 #[component]
-pub fn ResourceSelect(
-    /// The label of choosing none, where that does not mean the first.
-    #[prop(optional)]
-    none: Option<&'static str>,
-) -> impl IntoView {
+pub fn ResourceTabs() -> impl IntoView {
+    let pictured = use_params::<Pictured>();
+    let tabs = show(move |snapshot| {
+        let (cluster, chosen) = (&snapshot.cluster, pictured_resource(snapshot, &pictured.read()));
+        let tab = |name| {
+            let id = cluster.resource_name(name);
+            Chip::new(
+                id,
+                cluster.title_of(name),
+                Destination::here(Pictured { resource: Some(id.to_owned()) }),
+                name == chosen,
+            )
+        };
+        snapshot.resource_names().into_iter().map(tab).collect::<Vec<_>>()
+    });
+    view! { <Tabs label="Resource" tabs /> }
+}
+
+/// For a card with too little room for tabs.
+#[component]
+pub fn ResourceSelect() -> impl IntoView {
     let (router, pictured) = (use_router(), use_params::<Pictured>());
-    let options = show(move |snapshot| {
-        let cluster = &snapshot.cluster;
-        let names = snapshot.resource_names().into_iter();
-        let resources = names.map(|name| option(cluster.resource_name(name), cluster.title_of(name)));
-        none.map(|label| option("", label)).into_iter().chain(resources).collect::<Vec<_>>()
+    let options = show(|snapshot| {
+        let option = |name| option(snapshot.cluster.resource_name(name), snapshot.cluster.title_of(name));
+        snapshot.resource_names().into_iter().map(option).collect::<Vec<_>>()
     });
-    let chosen = show(move |snapshot| match pictured.get() {
-        Pictured { resource: None } if none.is_some() => String::new(),
-        pictured => snapshot.cluster.resource_name(pictured_resource(snapshot, &pictured)).to_owned(),
-    });
+    let chosen =
+        show(move |snapshot| snapshot.cluster.resource_name(pictured_resource(snapshot, &pictured.read())).to_owned());
     let choose = move |name| router.go(Destination::here(Pictured { resource: Some(name) }));
     view! { <Select label="Resource" options chosen on_change=choose /> }
 }
 
-/// Chooses among the zone, the region and the agents' attributes.
+/// The zone, the region and the agents' attributes.
+pub fn group_options(cluster: &Cluster) -> Vec<SelectOption> {
+    let own = [Selector::Zone, Selector::Region];
+    let attributes = cluster.attribute_names().into_iter().map(|name| {
+        let is_ambiguous = own.iter().any(|selector| selector.noun() == name);
+        option(name, format!("by {}{name}", if is_ambiguous { "attribute " } else { "" }))
+    });
+    own.iter()
+        .map(|selector| option(selector.to_string(), format!("by {}", selector.noun())))
+        .chain(attributes)
+        .collect()
+}
+
 #[component]
 pub fn GroupSelect(by: Memo<Selector>, #[prop(into)] on_change: Callback<(String,)>) -> impl IntoView {
-    let options = show(|snapshot| {
-        let own = [Selector::Zone, Selector::Region];
-        let attributes = snapshot.cluster.attribute_names().into_iter().map(|name| {
-            let is_ambiguous = own.iter().any(|selector| selector.noun() == name);
-            option(name, format!("by {}{name}", if is_ambiguous { "attribute " } else { "" }))
-        });
-        own.iter()
-            .map(|selector| option(selector.to_string(), format!("by {}", selector.noun())))
-            .chain(attributes)
-            .collect::<Vec<_>>()
-    });
+    let options = show(|snapshot| group_options(&snapshot.cluster));
     view! { <Select label="Group by" options chosen=move || by.read().to_string() on_change /> }
 }
 

@@ -73,7 +73,7 @@ pub fn Stack(children: Children) -> impl IntoView {
 /// Side by side on a wide screen.
 #[component]
 pub fn Columns(children: Children) -> impl IntoView {
-    boxed("grid grid-cols-1 gap-4.5 xl:grid-cols-2 print:grid-cols-2", children)
+    boxed("grid grid-cols-1 gap-4.5 empty:hidden xl:grid-cols-2 *:only:col-span-full print:grid-cols-2", children)
 }
 
 #[component]

@@ -1,6 +1,7 @@
 //! Links. The router takes their clicks.
 
 use super::colours;
+use super::flow::When;
 use super::flow::{Each, part};
 use crate::router::use_router;
 use leptos::prelude::*;
@@ -45,15 +46,25 @@ impl Chip {
 }
 
 #[component]
-pub fn Chips(#[prop(into)] chips: Signal<Vec<Chip>>) -> impl IntoView {
+pub fn Chips(#[prop(into)] chips: Signal<Vec<Chip>>, #[prop(default = "chip")] class: &'static str) -> impl IntoView {
     let router = use_router();
     view! {
         <Each items=chips key=|chip| chip.id.clone() let:chip>
-            <a class="chip" href=move || router.href(&chip.read().to)
+            <a class=class href=move || router.href(&chip.read().to)
                 aria-current=move || chip.read().is_chosen.then_some("true")>
                 {part(chip, |chip| chip.label.clone())}
             </a>
         </Each>
     }
     .into_any()
+}
+
+/// A few choices, of which one is made. With none, it is not drawn.
+#[component]
+pub fn Tabs(label: &'static str, #[prop(into)] tabs: Signal<Vec<Chip>>) -> impl IntoView {
+    view! {
+        <When holds=move || !tabs.read().is_empty()>
+            <div class="tabs" role="group" aria-label=label><Chips chips=tabs class="" /></div>
+        </When>
+    }
 }

@@ -5,7 +5,9 @@ use super::copy::CopyButton;
 use super::flow::{When, numbered};
 use super::marks::TestMark;
 use crate::router::use_router;
+use crate::zone::zone;
 use leptos::prelude::*;
+use logic::ink::Ink;
 use logic::page_text::{PageSpan, PageText};
 
 /// A piece is its own key, so a link that the user has reached never comes to lead elsewhere.
@@ -30,6 +32,16 @@ fn draw(piece: PageSpan) -> AnyView {
         PageSpan::Badge(tone, text) => span(format!("badge {}", colours::of_box(tone)), text),
         PageSpan::Code(text) => view! { <code>{text}</code> }.into_any(),
         PageSpan::Titled { text, title } => view! { <span title=title>{text}</span> }.into_any(),
+        PageSpan::Time { text, time, is_relative } => {
+            let date = move || zone().minute(time);
+            view! { <span title=date>{move || if is_relative { text.clone() } else { date() }}</span> }.into_any()
+        }
+        PageSpan::Swatch(hue) => view! {
+            <svg class="mr-2 inline size-2.5 align-baseline" viewBox="0 0 10 10" aria-hidden="true">
+                <rect width="10" height="10" rx="3" fill=Ink::Solid(hue).css() />
+            </svg>
+        }
+        .into_any(),
         PageSpan::Link { label, to, title } => {
             let router = use_router();
             view! { <a href=move || router.href(&to) title=title>{label}</a> }.into_any()

@@ -20,6 +20,6 @@ pub use derived::{Bound, Derived};
 pub use jobs::{Jobs, Progress, use_jobs};
 pub use kept::{KeptSnapshot, KeptTasks};
 pub use polling::Polling;
-pub use shown::{derive, provide_snapshot, show, use_snapshot, use_unjudged};
+pub use shown::{derive, provide_hues, provide_snapshot, show, use_hues, use_snapshot, use_unjudged};
 pub use store::{Data, FileActivity, use_data};
 pub use unanswered::Unanswered;

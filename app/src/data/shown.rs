@@ -1,6 +1,7 @@
 //! The snapshot on screen, as context for the pages.
 
 use super::derived::{Bound, Derived};
+use logic::picture::Hues;
 
 use super::store::Contents;
 use leptos::prelude::*;
@@ -40,4 +41,16 @@ pub fn show<V: PartialEq + Send + Sync + 'static>(
 /// The kinds of finding that could not be looked for.
 pub fn use_unjudged() -> Memo<Vec<&'static str>> {
     show(Snapshot::unjudged)
+}
+
+/// It stands above the pages, so that a role keeps its colour from one to the next.
+pub fn provide_hues(contents: Memo<Option<Contents>>) {
+    provide_context(Memo::new(move |last: Option<&Hues>| {
+        let last = last.cloned().unwrap_or_default();
+        contents.get().map(|shown| last.following(&shown.snapshot)).unwrap_or(last)
+    }));
+}
+
+pub fn use_hues() -> Memo<Hues> {
+    expect_context()
 }

@@ -5,6 +5,7 @@ use crate::components::links::{Chip, Chips, Link};
 use crate::components::table::DataTable;
 use crate::data::{CompareWith, Data, Derived, ReadOf, use_answer, use_data, use_snapshot};
 use crate::router::{use_params, use_router};
+use crate::zone::zone;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
@@ -19,7 +20,7 @@ use queries::tab::worker::{self, Comparison};
 
 use model::snapshot::Snapshot;
 use model::status::Origin;
-use model::words::{count, plural, sentence, utc, utc_exact};
+use model::words::{count, plural, sentence};
 
 const COMPARED: &str =
     "Agents, frameworks, reservations, quota, constraints, tasks, verdicts and findings are compared.";
@@ -76,7 +77,7 @@ fn SinceForm() -> impl IntoView {
         <form class="card flex flex-wrap items-start gap-2 p-4.5 print:hidden" on:submit=submit>
             <label class="labelled w-80">
                 "Compare with an earlier moment"
-                <TextField label="Compare with an earlier moment" placeholder="15m, 03:12 or 2026-12-25T03:12:00Z" value=typed error
+                <TextField label="Compare with an earlier moment" placeholder="15m, 03:12 UTC or 2026-12-25T03:12:00Z" value=typed error
                     on_input=move |text| typed.set(text) />
             </label>
             <button class="button mt-5">"Compare"</button>
@@ -88,9 +89,10 @@ fn since(data: Data, earlier: Source) -> String {
     match (earlier, data.source.get()) {
         (Source::Baseline, _) => data.status_of(earlier).unwrap_or_default().source,
         (_, shown) if earlier == shown && shown.is_past() => "this read, which is the first".to_owned(),
-        (Source::Server(moment), _) => {
-            data.status_of(earlier).and_then(|status| status.read_at).map_or(moment.to_string(), utc_exact)
-        }
+        (Source::Server(moment), _) => data
+            .status_of(earlier)
+            .and_then(|status| status.read_at)
+            .map_or(moment.to_string(), |time| zone().exact(time)),
         (Source::Dropped, _) => "this file was opened".to_owned(),
         (_, Source::Server(Moment::Failover)) => "the first recording".to_owned(),
         _ => "this tab was opened".to_owned(),
@@ -109,7 +111,10 @@ fn Changes(diff: Derived<Comparison>, earlier: Memo<Source>, since: Memo<String>
         };
         let moment =
             status.with(|status| status.read_at.filter(|_| status.origin != Origin::Demo && !earlier.get().is_past()));
-        Answer::new(title, moment.map(|time| format!("That was {}. ", utc(time))).unwrap_or_default() + COMPARED)
+        Answer::new(
+            title,
+            moment.map(|time| format!("That was {}. ", zone().minute(time))).unwrap_or_default() + COMPARED,
+        )
     });
     let reversed = diff.show(move |snapshot, _| {
         let is_later = status.read().read_at.zip(snapshot.read_at).is_some_and(|(file, shown)| file > shown);

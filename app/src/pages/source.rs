@@ -5,13 +5,14 @@ use crate::components::flow::{Present, When};
 use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Wrapped};
 use crate::components::prose::Bullets;
 use crate::data::{show, use_data};
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::page_text::{PageText, prose};
 use logic::source::Source;
 use model::cluster::{Coverage, Part};
 use model::snapshot::Snapshot;
 use model::status::{Origin, Status};
-use model::words::{Span, plural, sentence, utc};
+use model::words::{Span, plural, sentence};
 
 #[component]
 pub fn SourcePage() -> impl IntoView {
@@ -60,8 +61,8 @@ fn Open() -> impl IntoView {
     view! {
         <Card title="Open">
             <p>
-                "A snapshot, or what the master answered to /state, /state-summary, /slaves, /roles, GET_STATE or GET_AGENTS: "
-                "one file, several, or an archive."
+                "You can open a snapshot, a DC/OS support bundle, or what the master answered to /state, /state-summary, "
+                "/slaves, /roles, GET_STATE or GET_AGENTS: one file, several, or an archive."
             </p>
             <Wrapped><FileButton label="Open a saved file" opens_as=Source::Dropped /></Wrapped>
             <p class="text-xs text-muted">"You can also drop files or a folder on any page. They are decoded in this browser and never uploaded."</p>
@@ -91,6 +92,6 @@ fn master(snapshot: &Snapshot, status: &Status) -> Vec<Fact> {
         ("Region", known(master.region.clone().or(no_region))),
         ("Elected", PageText::from(master.elected.map(|time| prose(snapshot, Span::Time(time)))).or_muted("unknown")),
         ("Minimum offer", known(cluster.knows(Part::Flags).then(|| cluster.say_minimum(&cluster.policy.minimum)))),
-        ("Read at", known(status.read_at.map(utc))),
+        ("Read at", known(status.read_at.map(|time| zone().minute(time)))),
     ]
 }

@@ -11,6 +11,7 @@ use crate::components::prose::{Empty, Footnote};
 use crate::data::use_answer;
 use crate::data::{show, use_data};
 use crate::router::use_params;
+use crate::zone::zone;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::chart;
@@ -19,7 +20,7 @@ use model::diff::Topic;
 use model::history::{CHARTED, Series, Timeline};
 use model::moment::{Moment, TypedTime};
 use model::status::Origin;
-use model::words::{Sort, agree, count, duration, plural, utc_exact};
+use model::words::{Sort, agree, count, duration, plural};
 use queries::links;
 use queries::routing::params::{AtMoment, Difference, Pictured, Range, Since};
 use queries::routing::{Destination, Page};
@@ -191,5 +192,8 @@ fn answer(timeline: &Timeline, origin: Origin, is_outside_readers: bool) -> Answ
         () if is_outside_readers => NOT_A_READER,
         () => IN_MEMORY,
     };
-    Answer::new(title, format!("This is from {} to {}.{gaps}{keeping}", utc_exact(range.from), utc_exact(range.to)))
+    Answer::new(
+        title,
+        format!("This is from {} to {}.{gaps}{keeping}", zone().exact(range.from), zone().exact(range.to)),
+    )
 }

@@ -24,6 +24,22 @@ pub fn reveal() {
     }
 }
 
+/// Brings the card that the tour outlines into view, once it is drawn and while the page above it settles.
+pub fn reveal_outlined() {
+    const FRAMES_TO_WAIT: u32 = 600;
+    const FRAMES_TO_SETTLE: u32 = 20;
+    fn look(frames: u32) {
+        let outline =
+            |card: &Element| window().get_computed_style(card).ok()??.get_property_value("outline-style").ok();
+        let mut cards = document().body().into_iter().flat_map(|body| elements(&body, "main :is(.card, article)"));
+        let found = cards.find(|card| outline(card).is_some_and(|style| style == "solid")).inspect(bring_into_view);
+        if let Some(left) = frames.min(if found.is_some() { FRAMES_TO_SETTLE } else { frames }).checked_sub(1) {
+            request_animation_frame(move || look(left));
+        }
+    }
+    request_animation_frame(|| look(FRAMES_TO_WAIT));
+}
+
 pub fn bring_into_view(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);

@@ -5,4 +5,4 @@ mod focus;
 mod place;
 
 pub use address_bar::{Router, use_params, use_router};
-pub use focus::{bring_into_view, focus_page, keep_focus_within, reveal};
+pub use focus::{bring_into_view, focus_page, keep_focus_within, reveal, reveal_outlined};

@@ -1,10 +1,13 @@
 //! The age of the data.
 
+use crate::components::controls::Button;
 use crate::components::flow::part;
 use crate::data::{Data, Polling, use_data};
+use crate::zone::{READERS, is_utc, switch_zone, zone};
 use leptos::prelude::*;
 use model::status::{Origin, PartState, Status};
-use model::words::{duration, utc, utc_exact};
+use model::words::Zone;
+use model::words::duration;
 
 #[derive(Clone, PartialEq)]
 struct Age {
@@ -12,12 +15,20 @@ struct Age {
     text: String,
 }
 
+/// It is not drawn for a reader whose zone is UTC.
+#[component]
+pub fn ZoneSwitch() -> impl IntoView {
+    let now = js_sys::Date::now() as i64;
+    let label = move || format!("Show times in {}", if is_utc() { READERS } else { Zone::UTC }.name(now));
+    (READERS.offset_ms(now) != 0).then(|| view! { <Button class="action" on_click=switch_zone>{label}</Button> })
+}
+
 #[component]
 pub fn Freshness() -> impl IntoView {
     let (data, polling) = (use_data(), expect_context::<Polling>());
     let age = Memo::new(move |_| age(&data.status.get(), data.since_heard(), polling.fault.read().is_some()));
     view! {
-        <p class="flex min-w-29 items-center gap-2 text-muted" title=move || data.status.read().read_at.map(utc)>
+        <p class="flex min-w-29 items-center gap-2 text-muted" title=move || data.status.read().read_at.map(|time| zone().minute(time))>
             <span class=part(age, |age| format!("size-2 shrink-0 rounded-full {}", age.colour))></span>
             {part(age, |age| age.text.clone())}
         </p>
@@ -36,10 +47,10 @@ fn age(status: &Status, waited: i64, has_server_fault: bool) -> Age {
         }
         PartState::Failed { age_ms: None, .. } => ", without tasks".to_owned(),
     });
-    let (tasks, moment) = (tasks.unwrap_or_default(), status.read_at.map(utc));
+    let (tasks, moment) = (tasks.unwrap_or_default(), status.read_at.map(|time| zone().minute(time)));
     let (colour, text) = match (status.origin, status.age_ms.map(|age| duration(age + waited))) {
         _ if status.neighbours.is_some() => {
-            ("bg-stranded", format!("As of {}", utc_exact(status.read_at.unwrap_or(0))))
+            ("bg-stranded", format!("As of {}", zone().exact(status.read_at.unwrap_or(0))))
         }
         (Origin::Demo, _) => ("bg-accent", format!("Recording of {}", moment.unwrap_or("unknown age".into()))),
         (Origin::File, _) => ("bg-muted", moment.map_or("Saved, time unknown".into(), |at| format!("Saved {at}"))),

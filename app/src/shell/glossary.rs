@@ -49,7 +49,7 @@ pub fn Glossary() -> impl IntoView {
     });
     let term = |(place, &(name, meaning))| view! { {(place > 0).then_some(", ")} <Term name meaning /> };
     view! {
-        <div class="grid gap-1 text-xs text-muted lg:border-t lg:border-line lg:px-1 lg:pt-3">
+        <div class="grid gap-1 text-xs text-muted mt-1 border-t border-line px-1 pt-2">
             <p class="px-1.5 leading-6 max-lg:hidden">{TERMS[..ON_HOVER].iter().enumerate().map(term).collect_view()}</p>
             <button type="button" class="action w-fit gap-2" aria-keyshortcuts="?" on:click=move |_| open()>
                 "Glossary" <kbd class="max-lg:hidden" aria-hidden="true">"?"</kbd>

@@ -5,6 +5,7 @@ mod drop;
 mod freshness;
 mod glossary;
 mod keys;
+mod menus;
 mod outlet;
 mod search;
 mod sidebar;
@@ -12,7 +13,9 @@ mod time_travel;
 mod tour;
 mod waiting;
 
+use crate::components::controls::Button;
 use crate::components::flow::{Present, part};
+use crate::data::provide_hues;
 use crate::data::{Data, Jobs, Polling, ReadOf, use_answer, use_data};
 use crate::router::{Router, keep_focus_within, reveal, use_params, use_router};
 use banners::Banners;
@@ -22,10 +25,11 @@ use itertools::Itertools;
 use leptos::html::Main;
 use leptos::prelude::*;
 use logic::source::Source;
+use menus::{PageTabs, TopMenu};
 use outlet::{LongWork, Outlet};
 use queries::routing::params::AtMoment;
 use search::Search;
-use sidebar::Sidebar;
+use sidebar::{Sidebar, cluster_names};
 use std::time::Duration;
 use tour::Tour;
 
@@ -40,6 +44,7 @@ pub fn App() -> impl IntoView {
     provide_context(data);
     provide_context(jobs);
     provide_context(polling);
+    provide_hues(data.contents);
     let when = use_params::<AtMoment>();
     // `Data` shows a past moment once it is here.
     use_answer(move || Some(ReadOf(Source::Server(when.read().at))).filter(|read| read.0.is_past()));
@@ -57,17 +62,25 @@ pub fn App() -> impl IntoView {
             request_animation_frame(reveal);
         }
     });
+    let is_drawer_open = RwSignal::new(false);
     let main = NodeRef::<Main>::new();
     main.on_load(|main| keep_focus_within(&main));
     view! {
         <div class="lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block" hidden=move || !has_data.get() && !has_waited.get()>
-            <div class="border-line bg-card max-lg:border-b lg:border-r print:hidden"><Sidebar /></div>
+            <div class="border-line bg-card lg:border-r print:hidden"><Sidebar is_drawer_open /></div>
             <div class="min-h-screen print:min-h-0">
-                <header class="top-bar"><ClusterName /> <Search /> <Freshness /></header>
+                <header class="top-bar">
+                    <Button class="button lg:hidden print:hidden" on_click=move || is_drawer_open.set(true)>"Menu"</Button>
+                    <ClusterName />
+                    <Search />
+                    <TopMenu />
+                    <Freshness />
+                </header>
                 <main node_ref=main tabindex="-1" aria-busy=move || jobs.progress().is_some().then_some("true")
                     class="grid grid-cols-1 gap-4.5 px-4 py-6 outline-none lg:px-7 print:px-0">
                     <Banners />
                     <Tour />
+                    <PageTabs />
                     <Outlet />
                     <LongWork />
                     <DropZone />
@@ -89,17 +102,12 @@ fn keep_title() {
     Effect::new(move || document().set_title(&title.read()));
 }
 
+/// For paper and for narrow screens, which have no sidebar in view.
 #[component]
 fn ClusterName() -> impl IntoView {
-    let contents = use_data().contents;
-    let names = move || {
-        let master = contents.get()?.snapshot.cluster.master.clone();
-        let version = master.version.map_or("Mesos version unknown".to_owned(), |version| format!("Mesos {version}"));
-        Some((master.cluster_name.unwrap_or("Unnamed cluster".to_owned()), version))
-    };
     view! {
-        <p class="mr-auto flex min-w-0 gap-3.5">
-            <Present value=names let:names>
+        <p class="mr-auto flex min-w-0 gap-3.5 not-print:lg:hidden">
+            <Present value=cluster_names() let:names>
                 <strong class="truncate font-semibold">{part(names, |(name, _)| name.clone())}</strong>
                 <span class="whitespace-nowrap text-muted">{part(names, |(_, version)| version.clone())}</span>
             </Present>

@@ -7,14 +7,15 @@ use crate::components::layout::Stack;
 use crate::data::{Progress, provide_snapshot, use_data, use_jobs};
 use crate::pages::PageView;
 use crate::router::use_router;
+use crate::zone::is_utc;
 use leptos::prelude::*;
 use logic::look::{Bar, Paint};
 
-/// A page keeps its state through refreshes and changes of its parameters, but not into another page or source.
+/// A page keeps its state through refreshes and changes of its parameters, but not into another page, source or zone.
 #[component]
 pub fn Outlet() -> impl IntoView {
     let (data, route) = (use_data(), use_router().route);
-    let identity = Memo::new(move |_| format!("{:?} {}", data.source.get(), route.read().page.path()));
+    let identity = Memo::new(move |_| format!("{:?} {} {}", data.source.get(), route.read().page.path(), is_utc()));
     let page = move |contents| {
         provide_snapshot(contents);
         view! { <Stack><PageView page=route.get_untracked().page /></Stack> }

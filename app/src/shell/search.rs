@@ -5,6 +5,7 @@ use crate::components::flow::{Each, part};
 use crate::components::history::use_gone;
 use crate::data::{use_answer, use_data};
 use crate::router::{bring_into_view, use_router};
+use crate::zone::zone;
 use itertools::Itertools;
 use leptos::ev;
 use leptos::html::Input;
@@ -13,7 +14,6 @@ use model::cluster::Cluster;
 use model::history::Gone;
 use model::search::{Hit, Target, search};
 use model::tasks::{TaskHit, TaskTarget};
-use model::words::utc_exact;
 use queries::links;
 use queries::routing::params::{Allocations, Tasks};
 use queries::routing::{Page, Route};
@@ -91,7 +91,7 @@ pub fn Search() -> impl IntoView {
     };
     let has_hits = move || !hits.read().is_empty();
     view! {
-        <div class="relative w-full max-sm:order-last sm:w-80 print:hidden" role="search">
+        <div class="relative w-full max-sm:order-last sm:w-80 lg:mr-auto lg:w-auto lg:max-w-96 lg:flex-1 print:hidden" role="search">
             <input node_ref=field class="field w-full pr-8" role="combobox" aria-label="Search" aria-controls="hits"
                 aria-autocomplete="list" aria-keyshortcuts="/ Control+K" aria-expanded=move || has_hits().to_string()
                 aria-activedescendant=move || has_hits().then(|| format!("hit-{}", place.get()))
@@ -99,7 +99,7 @@ pub fn Search() -> impl IntoView {
                 on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None) }
                 on:focus=move |_| is_focused.set(true) on:blur=move |_| is_focused.set(false) on:keydown=on_key />
             <kbd class="absolute top-1.5 right-2" aria-hidden="true">"/"</kbd>
-            <div class="card absolute right-0 z-30 mt-1.5 w-full p-1.5 shadow-lg sm:w-md" hidden=move || !is_open.get()>
+            <div class="card absolute right-0 z-30 lg:left-0 mt-1.5 w-full p-1.5 shadow-lg sm:w-md" hidden=move || !is_open.get()>
                 <ul id="hits" role="listbox" aria-label="Results" class="max-h-[70vh] overflow-y-auto" hidden=move || !has_hits()>
                     <Each items=hits key=|hit| format!("{} {}", hit.sort, hit.to.address()) let:hit>
                         <HitView hit is_marked=move || place.get() == hit.read().place
@@ -147,7 +147,7 @@ fn found(cluster: &Cluster, hit: Hit) -> Found {
 }
 
 fn found_gone(gone: Gone) -> Found {
-    let matched = Some(format!("This {} was last seen at {}.", gone.thing.sort.name(), utc_exact(gone.last_seen)));
+    let matched = Some(format!("This {} was last seen at {}.", gone.thing.sort.name(), zone().exact(gone.last_seen)));
     Found { place: 0, to: links::gone(&gone), title: gone.thing.name, sort: "Gone", matched }
 }
 

@@ -1,65 +1,67 @@
+use super::freshness::ZoneSwitch;
 use super::glossary::Glossary;
+use super::menus::SideMenu;
 use super::tour::start_of_tour;
 use crate::components::controls::Button;
-use crate::components::flow::When;
+use crate::components::flow::{Present, When, part};
 use crate::components::links::Link;
 use crate::data::{Polling, use_data};
 use crate::host;
 use crate::router::{focus_page, use_router};
+use leptos::ev::KeyboardEvent;
+use leptos::html::Aside;
 use leptos::prelude::*;
-use model::cluster::Part;
-use model::findings::Severity;
-use model::snapshot::Snapshot;
-use model::words::count;
-use queries::routing::{Destination, Page};
 
 #[component]
-pub fn Sidebar() -> impl IntoView {
-    let group = |pages: &'static [Page]| {
-        view! { <div class="nav-group">{pages.iter().map(|page| view! { <Entry page /> }).collect_view()}</div> }
+pub fn Sidebar(is_drawer_open: RwSignal<bool>) -> impl IntoView {
+    let (route, drawer) = (use_router().route, NodeRef::<Aside>::new());
+    let close = move || is_drawer_open.set(false);
+    Effect::watch(move || route.track(), move |_, _, _| close(), false);
+    Effect::new(move || {
+        if let Some(drawer) = drawer.get().filter(|_| is_drawer_open.get()) {
+            request_animation_frame(move || _ = drawer.focus());
+        }
+    });
+    let on_key = move |key: KeyboardEvent| {
+        if key.key() == "Escape" && is_drawer_open.get_untracked() {
+            close();
+            focus_page();
+        }
     };
     view! {
-        <aside class="sidebar">
-            <Button class="button sr-only focus:not-sr-only" on_click=focus_page>"Skip to the page"</Button>
-            <p class="mr-auto flex h-9 shrink-0 items-center gap-2.5 px-2 text-base font-bold"><span class="logo"></span> "offerscope"</p>
-            <nav aria-label="Pages" class="-m-1 flex p-1 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1 lg:flex-col lg:overflow-auto">
-                {Page::SECTIONS.iter().copied().map(group).collect_view()}
-            </nav>
+        <div class="fixed inset-0 z-50 bg-veil lg:hidden" hidden=move || !is_drawer_open.get() on:click=move |_| close() />
+        <aside node_ref=drawer tabindex="-1" class="sidebar outline-none" class=("max-lg:hidden", move || !is_drawer_open.get()) on:keydown=on_key>
+            <Button class="button sr-only focus:not-sr-only max-lg:hidden" on_click=focus_page>"Skip to the page"</Button>
+            <div class="flex h-8 items-center justify-between">
+                <p class="flex items-center gap-2.5 px-2 text-base font-bold"><span class="logo"></span> "offerscope"</p>
+                <Button class="action lg:hidden" on_click=close>"Close the menu"</Button>
+            </div>
+            <Present value=cluster_names() let:names>
+                <p class="grid grid-cols-1 rounded-lg border border-line px-2.5 py-1.5" title=part(names, |(name, _)| name.clone())>
+                    <strong class="truncate font-semibold">{part(names, |(name, _)| name.clone())}</strong>
+                    <span class="truncate text-xs text-muted">{part(names, |(_, version)| version.clone())}</span>
+                </p>
+            </Present>
+            <SideMenu />
             <Glossary />
-            <div class="flex flex-wrap items-center gap-x-1 lg:px-1">
-                <Button class="action" on_click=host::toggle_theme>"Light or dark"</Button>
+            <div class="-mt-1 flex flex-wrap items-center gap-1 px-1">
                 <Link class="action" to=start_of_tour()>"Guided tour"</Link>
+                <Button class="action" on_click=host::toggle_theme>"Light or dark"</Button>
+                <ZoneSwitch />
                 <Account />
             </div>
         </aside>
     }
 }
 
-#[component]
-fn Entry(page: &'static Page) -> impl IntoView {
-    let (router, contents, to) = (use_router(), use_data().contents, Destination::from(page.clone()));
-    view! {
-        <a class="nav-entry" href=move || router.href(&to)
-            aria-current=move || (router.route.read().page.section() == page.section()).then_some("page")>
-            {page.section()}
-            <span class="text-xs font-normal tabular-nums max-lg:hidden" aria-hidden="true">
-                {move || number_beside(&contents.get()?.snapshot, page).map(count)}
-            </span>
-        </a>
-    }
-}
-
-fn number_beside(Snapshot { cluster, report, .. }: &Snapshot, page: &Page) -> Option<usize> {
-    match page {
-        Page::Findings => {
-            Some(report.findings.iter().filter(|one| one.severity > Severity::Info).count()).filter(|&n| n > 0)
-        }
-        Page::Roles => Some(cluster.roles.len()),
-        Page::Agents => cluster.knows(Part::Agents).then(|| cluster.agents.len()),
-        Page::Frameworks => cluster.knows(Part::Frameworks).then(|| cluster.live_frameworks().count()),
-        Page::Tasks => cluster.task_count().map(|tasks| tasks as usize),
-        _ => None,
-    }
+/// The cluster's name, and its version of Mesos.
+pub fn cluster_names() -> Signal<Option<(String, String)>> {
+    let contents = use_data().contents;
+    Signal::derive(move || {
+        let master = contents.get()?.snapshot.cluster.master.clone();
+        let version = master.version.map_or("Mesos version unknown".to_owned(), |version| format!("Mesos {version}"));
+        Some((master.cluster_name.unwrap_or("Unnamed cluster".to_owned()), version))
+    })
 }
 
 #[component]

@@ -5,6 +5,7 @@ use crate::components::layout::Notice;
 use crate::components::links::Link;
 use crate::data::use_data;
 use crate::router::{use_params, use_router};
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text::PageText;
@@ -12,7 +13,6 @@ use logic::source::Source;
 use model::cluster::Timestamp;
 use model::moment::{Moment, TypedTime};
 use model::status::Origin;
-use model::words::utc_exact;
 use queries::routing::params::AtMoment;
 use queries::routing::{Destination, Page};
 
@@ -54,7 +54,7 @@ fn Banner() -> impl IntoView {
             class="sticky top-2 z-20 flex flex-wrap items-center gap-x-4 gap-y-2 rounded-xl border-2 border-stranded bg-warn-soft px-3.5 py-2.5 shadow-lg print:static">
             <p class="min-w-0 flex-1 basis-64" role="status">
                 <strong class="font-semibold text-warn">"You are looking at the past."</strong>
-                {move || data.past_time().map(|time| format!(" This is the cluster as it was read at {}.", utc_exact(time)))}
+                {move || data.past_time().map(|time| format!(" This is the cluster as it was read at {}.", zone().exact(time)))}
             </p>
             <div class="flex flex-wrap gap-2 print:hidden">
                 <Link class="button" to=Destination::from(Page::Timeline)>"Timeline"</Link>

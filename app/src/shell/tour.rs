@@ -5,7 +5,9 @@ use crate::components::layout::Notice;
 use crate::components::lazy::{Lazy, code};
 use crate::components::links::Link;
 use crate::data::{use_answer, use_data};
+use crate::router::reveal_outlined;
 use crate::router::{use_params, use_router};
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text::PageText;
@@ -81,7 +83,8 @@ fn Underway(source: Source) -> impl IntoView {
     let progress = Memo::new(move |last: Option<&Option<(Vec<Subject>, Option<Progress>)>>| {
         let (contents, timeline, later) = material.get()?;
         let after_failover = later.as_ref().map(|later| &**later.snapshot);
-        let material = Material { snapshot: &contents.snapshot, timeline: timeline.as_deref(), after_failover };
+        let material =
+            Material { snapshot: &contents.snapshot, timeline: timeline.as_deref(), after_failover, zone: zone() };
         // The stops are chosen once, so that they keep their numbers while the cluster moves.
         let subjects = last.cloned().flatten().map_or_else(|| itinerary(material), |(subjects, _)| subjects);
         let progress = asked.read().tour.and_then(|number| Progress::at(number, material, &subjects));
@@ -152,13 +155,15 @@ fn Panel(progress: Memo<Progress>) -> impl IntoView {
     let onward =
         part(progress, |progress| progress.next.clone().unwrap_or(Destination::Exactly(Page::Overview.into())));
     let has_next = part(progress, |progress| progress.next.is_some());
+    let number = Memo::new(move |_| progress.read().number);
+    Effect::new(move || number.with(|_| reveal_outlined()));
     view! {
         <section aria-label="Guided tour" aria-live="polite" data-spotlight=part(progress, |now| now.here.spotlight)
-            class="flex flex-wrap items-end gap-x-8 gap-y-3 rounded-xl border border-accent bg-accent-soft p-4.5 print:hidden">
+            class="fixed inset-x-2 bottom-2 z-30 flex flex-wrap items-end justify-end gap-x-8 gap-y-2 rounded-xl border border-accent bg-accent-soft p-3.5 shadow-lg lg:right-7 lg:bottom-4 lg:left-59 lg:p-4.5 print:hidden">
             <div class="min-w-0 flex-1 basis-96">
                 <p class="text-xs font-medium text-link">{part(progress, |now| format!("Tour, stop {} of {}", now.number, now.stops))}</p>
                 <p class="text-base font-semibold">{part(progress, |now| now.here.title)}</p>
-                <p class="mt-1 max-w-4xl">{part(progress, |now| now.here.story.clone())}</p>
+                <p class="mt-1 max-h-[22vh] max-w-4xl overflow-y-auto max-sm:text-xs" tabindex="0">{part(progress, |now| now.here.story.clone())}</p>
             </div>
             <div class="flex items-center gap-2">
                 <When holds=has_next><Link class="action" to=Destination::here(params::Tour::default())>"End the tour"</Link></When>
@@ -173,6 +178,9 @@ fn Panel(progress: Memo<Progress>) -> impl IntoView {
 fn staged(cluster: &Cluster, scene: Scene) -> (Route, &'static str) {
     match scene {
         Scene::Overview => (Page::Overview.into(), "capacity"),
+        Scene::Roles => (Page::Roles.into(), "roles"),
+        Scene::Reservations => (Page::Reservations.into(), "reservations"),
+        Scene::Grid => (Page::Exclusions.into(), "grid"),
         Scene::Allocations => (Page::Allocations.into(), "holders"),
         Scene::Constraints(framework, role) => (links::exclusions(cluster, framework, role), "reasons"),
         Scene::WhatIf(framework, role, edit) => (links::exclusions(cluster, framework, role).with(edit), "editor"),

@@ -8,6 +8,7 @@ use crate::wire::Deferred;
 use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse, parse_each};
 use foldhash::HashMap;
 use itertools::Itertools;
+use model::cluster::SharedAffixes;
 use model::cluster::*;
 use model::order::natural_key;
 use model::words::{REDACTED, plural};
@@ -70,7 +71,10 @@ impl Reader {
             builder.agents.insert(mesos_id, id);
             builder.summed_agents.extend(summed.then_some(id));
         }
-        builder.cluster.master.shared_domain = shared_domain(&builder.cluster);
+        let cluster = &mut builder.cluster;
+        cluster.master.shared_domain = shared_domain(cluster);
+        let names: Vec<&str> = cluster.agents.indices().map(|agent| cluster.short_hostname(agent)).collect();
+        cluster.master.shared_affixes = SharedAffixes::of(&names);
     }
 
     pub fn add(&mut self, builder: &mut Builder, record: &AgentRecord, recovered: bool) -> Result<(), Fault> {

@@ -1,3 +1,4 @@
+use super::host_labels::SharedAffixes;
 use super::{CPUS, MEM, Minimum, ONE, Quantities, Timestamp};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ pub struct Master {
     pub unreachable_agents: Option<u32>,
     /// Such as `.example.com`, if every hostname ends in it.
     pub shared_domain: String,
+    pub shared_affixes: SharedAffixes,
     pub counted: Counted,
     /// Since it was elected. `None` without its metrics.
     pub rejections: Option<Rejections>,

@@ -1,3 +1,4 @@
+use super::framework::Holding;
 use super::{
     agent::*, coverage::*, framework::*, ids::*, master::*, members::*, pools::*, quantities::*, resource::*, role::*,
     stand_ins::*,
@@ -65,6 +66,20 @@ impl Cluster {
         hostname.strip_suffix(self.master.shared_domain.as_str()).unwrap_or(hostname)
     }
 
+    /// `1-23` for `ip-10-0-1-23.ec2.internal`, among hosts of that network.
+    pub fn host_label(&self, agent: AgentId) -> &str {
+        self.master.shared_affixes.strip(self.short_hostname(agent))
+    }
+
+    /// A host's name as what comes before its label, the label, and what comes after. `None` if labels are whole names.
+    pub fn example_of_labels(&self) -> Option<[&str; 3]> {
+        let agent = self.agents.indices().find(|&agent| self.host_label(agent) != self.short_hostname(agent))?;
+        let (name, label) = (self.hostname(agent), self.host_label(agent));
+        let start =
+            Some(&*self.master.shared_affixes.start).filter(|start| name.starts_with(start)).unwrap_or_default();
+        Some([start, label, name.get(start.len() + label.len()..)?])
+    }
+
     pub fn mesos_id(&self, agent: AgentId) -> &str {
         &self.texts[self.agents[agent].id]
     }
@@ -112,6 +127,10 @@ impl Cluster {
 
     pub fn live_frameworks(&self) -> impl Iterator<Item = (FrameworkId, &Framework)> {
         self.frameworks.iter_enumerated().filter(|(_, framework)| framework.state != FrameworkState::Completed)
+    }
+
+    pub(crate) fn holdings(&self) -> impl Iterator<Item = (FrameworkId, &Holding)> {
+        self.live_frameworks().flat_map(|(id, framework)| framework.holdings.iter().map(move |one| (id, one)))
     }
 
     pub fn subscriptions(&self) -> impl Iterator<Item = (FrameworkId, &Subscription)> {

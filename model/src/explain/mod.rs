@@ -2,6 +2,7 @@
 
 mod constraint_table;
 mod departure;
+mod fates;
 mod fit;
 mod fixes;
 mod framework_call;
@@ -18,6 +19,7 @@ mod what_if;
 
 pub use constraint_table::*;
 pub use departure::{Departure, without};
+pub use fates::{Fate, Fates, too_little};
 pub use fit::*;
 pub use fixes::*;
 pub use framework_call::{Call, as_mesos_json, edit_warnings, json_caveat};

@@ -17,10 +17,14 @@ pub struct Edit {
     pub awake: bool,
     pub default_minimum: bool,
     pub quota: Option<QuotaEdit>,
+    /// Why parts of the address could not be read. Left out in silence, a slip would read as dropping a constraint.
+    pub unread: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
+    /// A part of the address that no field of the form can show.
+    Address,
     /// By group and place in it.
     Constraint(usize, usize),
     Role,
@@ -38,7 +42,7 @@ impl Edit {
 
     /// A field with an error is left as it really is, or left out if it is a constraint.
     pub fn apply(&self, analysis: &Analysis, mut request: Request) -> (Request, Vec<(Field, String)>) {
-        let mut errors = Vec::new();
+        let mut errors = self.unread.iter().map(|why| (Field::Address, why.clone())).collect_vec();
         if let Some(groups) = self.constraints.as_ref().filter(|_| analysis.policy.has_constraints != Some(false)) {
             let mut kept = Groups::new();
             for (group_index, group) in groups.iter().enumerate() {
@@ -121,12 +125,20 @@ impl Edit {
         let all =
             |key: &'static str| pairs.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str());
         let one = |key| all(key).next().map(str::to_owned);
-        let constraints = all("if").take(MAX_CONSTRAINTS).filter_map(|word| {
-            let (group, selector, predicate, operand) = word.splitn(4, ':').collect_tuple()?;
-            let predicate = Predicate::named(predicate)?;
-            Some((group, Constraint { selector: Selector::parse(selector), predicate, operand: operand.to_owned() }))
-        });
-        let by_group = constraints.chunk_by(|(group, _)| *group);
+        let words = all("if").filter(|&word| word != "none");
+        let (constraints, mut unread): (Vec<_>, Vec<_>) = words.map(constraint_in).partition_result();
+        if constraints.len() > MAX_CONSTRAINTS {
+            unread.push(format!("At most {MAX_CONSTRAINTS} constraints can be tried."));
+        }
+        let is_known =
+            |name: &&str| ["", "only"].contains(name) || Capability::ALL.iter().any(|one| one.name() == *name);
+        let known = || Capability::ALL.map(Capability::name).join(", ");
+        let strange = all("can").flat_map(|names| names.split(',')).filter(|name| !is_known(name));
+        unread.extend(strange.map(|name| format!("\"{name}\" is not one of the capabilities {}.", known())));
+        if one("quota").is_none() && one("guarantee").or(one("limit")).is_some() {
+            unread.push("A guarantee or a limit needs its role, as quota=ROLE.".to_owned());
+        }
+        let by_group = constraints.into_iter().take(MAX_CONSTRAINTS).chunk_by(|(group, _)| *group);
         let groups = by_group.into_iter().map(|(_, group)| group.map(|(_, one)| one).collect()).collect();
         let text = |key| one(key).unwrap_or_default();
         Self {
@@ -136,8 +148,21 @@ impl Edit {
             awake: one("awake").is_some(),
             default_minimum: one("default_minimum").is_some(),
             quota: one("quota").map(|role| QuotaEdit { role, guarantee: text("guarantee"), limit: text("limit") }),
+            unread,
         }
     }
+}
+
+/// With its group.
+fn constraint_in(word: &str) -> Result<(&str, Constraint), String> {
+    let mut parts = word.splitn(4, ':');
+    let read = parts.next_tuple().and_then(|(group, selector, test)| {
+        let predicate = Predicate::named(test)?;
+        let operand = parts.next().or((!predicate.has_operand()).then_some(""))?.to_owned();
+        Some((group, Constraint { selector: Selector::parse(selector), predicate, operand }))
+    });
+    let tests = || Predicate::ALL.map(Predicate::name).join(", ");
+    read.ok_or_else(|| format!("\"{word}\" is not GROUP:ATTRIBUTE:TEST:VALUE, with one of the tests {}.", tests()))
 }
 
 /// No attribute's name starts with `@`.

@@ -37,6 +37,7 @@ impl<'a> Carrier<'a> {
             agents: self.all(&finding.agents, Self::agent)?,
             // Requests that release something are given only for what is there now.
             leaks: Vec::new(),
+            reservations: Vec::new(),
             explained_by: finding
                 .explained_by
                 .and_then(|(framework, role)| self.framework(framework).zip(self.role(role))),

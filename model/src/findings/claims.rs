@@ -151,6 +151,7 @@ pub fn outline(cluster: &Analysis, claims: &[&Claim]) -> Finding {
         amounts: claims.iter().map(|claim| &claim.idle).sum(),
         agents: claims.iter().map(|claim| claim.entry.agent).collect(),
         roles: claims.iter().map(|claim| claim.entry.role).collect(),
+        reservations: claims.iter().map(|claim| (claim.entry.agent, claim.entry.stack)).collect(),
         evidence: evidence(claims, line),
         ..Finding::default()
     }

@@ -1,5 +1,5 @@
 use crate::cluster::*;
-use crate::tasks::stem;
+use crate::words::stem;
 use crate::words::{Span, Text, Thing, text};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -93,7 +93,9 @@ pub struct Finding {
     pub agents: Vec<AgentId>,
     /// The names of the tasks that it concerns.
     pub tasks: Vec<String>,
-    /// The reservations that `releases` would free.
+    /// The reservations that it is about.
+    pub reservations: Vec<(AgentId, StackId)>,
+    /// Those that `releases` would free.
     pub(crate) leaks: Vec<(AgentId, StackId)>,
     /// The framework role whose exclusions explain it.
     pub explained_by: Option<(FrameworkId, RoleId)>,

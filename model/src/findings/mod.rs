@@ -21,6 +21,7 @@ pub use kinds::{
     starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK, unclaimed_reservation::KIND as UNCLAIMED_RESERVATION,
 };
 pub use kinds::{crash_loop::KIND as CRASH_LOOP, failing_agent::KIND as FAILING_AGENT, rejected::KIND as REJECTED};
+pub use kinds::{exposed_reservation::KIND as EXPOSED_RESERVATION, leaked_reservation::KIND as LEAKED_RESERVATION};
 pub use release::{DATA_LOSS, OWNER_UNKNOWN, Release, releases};
 pub use settling::Settling;
 

@@ -53,11 +53,15 @@ impl Path {
         framework: FrameworkId,
         agent: Option<AgentId>,
     ) -> bool {
+        self.covers_role(cluster, role)
+            && self.framework.is_none_or(|wanted| wanted == framework)
+            && self.agent.is_none_or(|wanted| Some(wanted) == agent)
+    }
+
+    pub(super) fn covers_role(&self, cluster: &Cluster, role: Option<RoleId>) -> bool {
         let is_below =
             |wanted: Option<RoleId>| role.zip(wanted).is_some_and(|(role, wanted)| cluster.is_within(role, wanted));
         self.role.is_none_or(|wanted| wanted == role || (self.framework.is_none() && is_below(wanted)))
-            && self.framework.is_none_or(|wanted| wanted == framework)
-            && self.agent.is_none_or(|wanted| Some(wanted) == agent)
     }
 
     /// `None` for a holder that has nothing below it.
@@ -108,10 +112,8 @@ pub fn portions(cluster: &Cluster, workload: Option<&Workload>, path: Path, by: 
         row.inferred |= matches!(role, HeldAs::Inferred(_));
     };
     let in_role = |role: HeldAs| path.role.is_none_or(|wanted| role.role() == wanted);
-    let holdings = cluster
-        .live_frameworks()
-        .flat_map(|(id, framework)| framework.holdings.iter().map(move |holding| (id, holding)));
-    let holdings = holdings.filter(|(id, holding)| path.covers(cluster, holding.role.role(), *id, path.agent));
+    let holdings =
+        cluster.holdings().filter(|(id, holding)| path.covers(cluster, holding.role.role(), *id, path.agent));
     let Some(framework) = path.framework else {
         for (id, holding) in holdings {
             let (role, parent) = (holding.role.role(), path.role.flatten());
@@ -151,7 +153,7 @@ pub fn portions(cluster: &Cluster, workload: Option<&Workload>, path: Path, by: 
 }
 
 /// Every executor and task, with the executor that it is or runs in.
-fn work(workload: &Workload) -> impl Iterator<Item = (&Workload, Holder, Option<ExecutorId>, &Placement)> {
+pub(super) fn work(workload: &Workload) -> impl Iterator<Item = (&Workload, Holder, Option<ExecutorId>, &Placement)> {
     let executors = workload
         .executors
         .iter_enumerated()

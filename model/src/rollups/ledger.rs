@@ -72,6 +72,13 @@ impl Entry {
         &stack[stack.len() - 1]
     }
 
+    /// Mesos gives a reservation no id. It is known by all that it says.
+    pub fn key(&self, cluster: &Cluster) -> String {
+        let (roles, origin) = (self.lineage(cluster).plain(cluster), self.reservation(cluster).origin.label());
+        let (principal, labels) = (self.principal(cluster).unwrap_or_default(), self.labels(cluster).join(" "));
+        format!("{} {roles} {origin} {principal} {labels}", cluster.mesos_id(self.agent))
+    }
+
     pub fn principal<'a>(&self, cluster: &'a Cluster) -> Option<&'a str> {
         self.reservation(cluster).principal.map(|principal| &cluster.texts[principal])
     }

@@ -31,6 +31,8 @@ pub struct Usage {
     pub allocated: Quantities,
     pub offered: Quantities,
     pub reserved: Quantities,
+    /// Empty where the source does not tell how much of a reservation is used.
+    pub reserved_idle: Quantities,
     /// What counts against its quota: allocations and idle reservations.
     pub consumed: Quantities,
     /// `None` where the cluster's size or the weights are unknown.
@@ -160,8 +162,8 @@ pub(crate) fn role_tree(
 
 /// What each role holds by itself, and its usage with its subtree.
 fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId, Usage>) {
-    let [mut allocated, mut offered, mut reserved] =
-        [(); 3].map(|()| index_vec![Quantities::default(); analysis.roles.len()]);
+    let [mut allocated, mut offered, mut reserved, mut idle] =
+        [(); 4].map(|()| index_vec![Quantities::default(); analysis.roles.len()]);
     for agent in &analysis.agents {
         for (bag, sums) in
             [(agent.allocated, &mut allocated), (agent.offered, &mut offered), (agent.total, &mut reserved)]
@@ -174,6 +176,10 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
             }
         }
     }
+    for role in analysis.roles.indices().filter(|_| analysis.knows_reservation_use()) {
+        let lots = analysis.inventory().reserved_on[role].iter().flat_map(|&agent| analysis.inventory().on(agent));
+        lots.filter(|lot| lot.owner == Some(role)).for_each(|lot| idle[role].add(lot.name, lot.total - lot.allocated));
+    }
     let has_agents = analysis.knows(Part::Agents);
     if !has_agents {
         let holdings = analysis.frameworks.iter().flat_map(|framework| &framework.holdings);
@@ -183,7 +189,9 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
     }
     let own =
         allocated.iter().zip(&offered).map(|(allocated, offered)| [allocated, offered].into_iter().sum()).collect();
-    [&mut allocated, &mut offered, &mut reserved].into_iter().for_each(|sums| add_to_ancestors(analysis, sums));
+    [&mut allocated, &mut offered, &mut reserved, &mut idle]
+        .into_iter()
+        .for_each(|sums| add_to_ancestors(analysis, sums));
     // A summary has agents, but does not say under which roles they are used.
     let is_computed =
         has_agents && (analysis.knows(Part::Tasks) || allocated.iter().any(|amounts| !amounts.is_empty()));
@@ -206,6 +214,7 @@ fn usage(analysis: &Analysis) -> (IndexVec<RoleId, Quantities>, IndexVec<RoleId,
                 allocated: allocated[id].clone(),
                 offered: offered[id].clone(),
                 reserved: reserved[id].clone(),
+                reserved_idle: idle[id].clone(),
                 consumed,
                 ..Usage::default()
             }

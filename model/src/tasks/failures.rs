@@ -2,6 +2,7 @@
 
 use super::view::{TaskView, all_tasks};
 use crate::cluster::*;
+use crate::words::stem;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,22 +57,6 @@ struct Kin<'a> {
 }
 
 type Kins<'a> = BTreeMap<(FrameworkId, &'a str), Kin<'a>>;
-
-/// A name less the number or id that some schedulers end each task's with.
-pub fn stem(name: &str) -> &str {
-    let is_serial = |part: &str| {
-        !part.is_empty()
-            && (part.bytes().all(|byte| byte.is_ascii_digit())
-                || (part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_hexdigit())))
-    };
-    let mut stem = name;
-    while let Some((rest, _)) =
-        stem.rsplit_once(['.', '-', '_', ':', '#', ' ']).filter(|(rest, last)| !rest.is_empty() && is_serial(last))
-    {
-        stem = rest;
-    }
-    stem
-}
 
 fn life_ms(task: &TaskRecord) -> Option<i64> {
     Some(task.ended()?.saturating_sub(task.started()?))

@@ -13,7 +13,6 @@ mod usage;
 mod view;
 
 pub use endings::{Ending, Endings};
-pub use failures::stem;
 pub(crate) use failures::{BadAgent, CrashLoop, Failures};
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};

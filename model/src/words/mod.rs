@@ -10,7 +10,7 @@ mod units;
 pub use crate::text;
 pub use csv::*;
 pub(crate) use names::near_misses;
-pub use names::snapshot_file_name;
+pub use names::{snapshot_file_name, stem};
 pub use stored_text::{Sort, StoredSpan, StoredText, Thing};
 pub use text::{MOST_LINKED, Members, Span, Text, sentence};
 pub use time::*;

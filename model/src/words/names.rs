@@ -15,6 +15,22 @@ pub(crate) fn near_misses<'a>(typed: &str, candidates: impl Iterator<Item = &'a 
     near.ordered().dedup().map(|(_, name)| name).take(5).collect()
 }
 
+/// A name less the number or id that some schedulers end each task's with.
+pub fn stem(name: &str) -> &str {
+    let is_serial = |part: &str| {
+        !part.is_empty()
+            && (part.bytes().all(|byte| byte.is_ascii_digit())
+                || (part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_hexdigit())))
+    };
+    let mut stem = name;
+    while let Some((rest, _)) =
+        stem.rsplit_once(['.', '-', '_', ':', '#', ' ']).filter(|(rest, last)| !rest.is_empty() && is_serial(last))
+    {
+        stem = rest;
+    }
+    stem
+}
+
 /// "offerscope-showcase-20261225T060830Z.tar.gz". It is safe in a header and as a path.
 pub fn snapshot_file_name(cluster: &Cluster, time: Option<Timestamp>, is_anonymous: bool) -> String {
     let words = |name: &str| {

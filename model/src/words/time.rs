@@ -23,11 +23,12 @@ pub fn when(time: Timestamp, now: Option<Timestamp>) -> String {
 
 /// "2026-12-25 06:08 UTC".
 pub fn utc(time: Timestamp) -> String {
-    let Ok(instant) = jiff::Timestamp::from_millisecond(time) else {
-        return "an impossible time".to_owned();
-    };
-    let at = jiff::tz::Offset::UTC.to_datetime(instant);
-    format!("{}-{:02}-{:02} {:02}:{:02} UTC", at.year(), at.month(), at.day(), at.hour(), at.minute())
+    Zone::UTC.minute(time)
+}
+
+/// "2026-12-25 06:08:31 UTC".
+pub fn utc_exact(time: Timestamp) -> String {
+    Zone::UTC.exact(time)
 }
 
 /// "2026-12-25T06:08:30Z".
@@ -40,30 +41,71 @@ pub fn rfc3339_exact(time: Timestamp) -> String {
     jiff::Timestamp::from_millisecond(time).map_or_else(|_| time.to_string(), |instant| format!("{instant:.3}"))
 }
 
-/// "2026-12-25" and "06:08:31". The second is rounded up, so that the last read before it is not an earlier one.
-pub fn day_and_clock(time: Timestamp) -> (String, String) {
-    let whole = rfc3339(time.saturating_add(999)).unwrap_or_default();
-    let (day, clock) = whole.trim_end_matches('Z').split_once('T').unwrap_or_default();
-    (day.to_owned(), clock.to_owned())
-}
+/// The zone that times are said in. It gives the seconds by which its clocks are ahead of UTC at a moment.
+#[derive(Clone, Copy)]
+pub struct Zone(pub fn(Timestamp) -> i32);
 
-/// "2026-12-25 06:08:31 UTC".
-pub fn utc_exact(time: Timestamp) -> String {
-    let (day, clock) = day_and_clock(time);
-    format!("{day} {clock} UTC")
-}
+impl Zone {
+    pub const UTC: Self = Self(|_| 0);
 
-/// "06:08:31 UTC", with the day unless that is the day of `now`.
-pub fn clock(time: Timestamp, now: Option<Timestamp>) -> String {
-    match day_and_clock(time) {
-        (day, clock) if now.is_some_and(|now| day_and_clock(now).0 == day) => format!("{clock} UTC"),
-        _ => utc_exact(time),
+    pub fn offset_ms(self, time: Timestamp) -> i64 {
+        i64::from(self.0(time)) * 1000
+    }
+
+    /// "UTC", "UTC+1" or "UTC-3:30". Abbreviations are ambiguous, and a time that is pasted must not be.
+    pub fn name(self, time: Timestamp) -> String {
+        let (sign, minutes) = (if self.0(time) < 0 { '-' } else { '+' }, self.0(time).unsigned_abs() / 60);
+        match (minutes / 60, minutes % 60) {
+            (0, 0) => "UTC".to_owned(),
+            (hours, 0) => format!("UTC{sign}{hours}"),
+            (hours, minutes) => format!("UTC{sign}{hours}:{minutes:02}"),
+        }
+    }
+
+    fn on_the_wall(self, time: Timestamp) -> Option<(String, String)> {
+        let whole = rfc3339(time.saturating_add(self.offset_ms(time)))?;
+        whole.trim_end_matches('Z').split_once('T').map(|(day, clock)| (day.to_owned(), clock.to_owned()))
+    }
+
+    /// "2026-12-25 06:08 UTC".
+    pub fn minute(self, time: Timestamp) -> String {
+        let said = |(day, clock): (String, String)| format!("{day} {clock:.5} {}", self.name(time));
+        self.on_the_wall(time).map_or_else(|| "an impossible time".to_owned(), said)
+    }
+
+    /// "2026-12-25" and "06:08:31". The second is rounded up, so that the last read before it is not an earlier one.
+    pub fn day_and_clock(self, time: Timestamp) -> (String, String) {
+        self.on_the_wall(time.saturating_add(999)).unwrap_or_default()
+    }
+
+    /// "2026-12-25 06:08:31 UTC".
+    pub fn exact(self, time: Timestamp) -> String {
+        let (day, clock) = self.day_and_clock(time);
+        format!("{day} {clock} {}", self.name(time))
+    }
+
+    /// "06:08:31 UTC", with the day unless that is the day of `now`.
+    pub fn clock(self, time: Timestamp, now: Option<Timestamp>) -> String {
+        match self.day_and_clock(time) {
+            (day, clock) if now.is_some_and(|now| self.day_and_clock(now).0 == day) => {
+                format!("{clock} {}", self.name(time))
+            }
+            _ => self.exact(time),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_names_its_offset() {
+        let time = 1_606_260_600_000;
+        assert_eq!(Zone::UTC.minute(time), "2020-11-24 23:30 UTC");
+        assert_eq!(Zone(|_| 3600).exact(time), "2020-11-25 00:30:00 UTC+1");
+        assert_eq!(Zone(|_| -12_600).clock(time, Some(time)), "20:00:00 UTC-3:30");
+    }
 
     #[test]
     fn future_and_past_read_differently() {

@@ -74,6 +74,11 @@ impl Scale {
         step.map_or(Self { unit: "MiB", per_unit: 1.0 }, |(unit, per_unit, _)| Self { unit, per_unit })
     }
 
+    /// The amount that reads as 1.
+    pub fn one(self) -> Milli {
+        ONE * self.per_unit as Milli
+    }
+
     pub fn number(self, amount: Milli) -> String {
         let value = to_units(amount) / self.per_unit;
         let places = match value {

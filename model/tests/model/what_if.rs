@@ -108,3 +108,23 @@ proptest! {
         prop_assert_eq!(ours, items);
     }
 }
+
+#[test]
+fn a_slip_in_an_address_is_an_error_and_not_a_dropped_constraint() {
+    let unread = |key: &str, value: &str| Edit::from_pairs(&[(key.to_owned(), value.to_owned())]).unread;
+    let slips = [
+        ("if", "0:os:text_equal:ubuntu"),
+        ("if", "0:os:text_equals"),
+        ("if", "os"),
+        ("can", "GPU"),
+        ("limit", "cpus:1"),
+    ];
+    for (key, value) in slips {
+        assert_eq!(unread(key, value).len(), 1, "{value}");
+    }
+    for (key, value) in
+        [("if", "none"), ("if", "0:rack:exists"), ("if", "0:os:text_equals:"), ("can", "GPU_RESOURCES,only")]
+    {
+        assert_eq!(unread(key, value), [""; 0], "{value}");
+    }
+}

@@ -7,8 +7,10 @@ mod query_string;
 mod route;
 mod selections;
 
-pub use page::Page;
+pub use page::{Menu, Page};
 pub use parameter::{Params, Word, slug};
 pub use query_string::{Changes, QueryString};
 pub use route::{Destination, Route};
-pub use selections::{AgentSelection, ConstraintRef, Faring, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
+pub use selections::{
+    AgentSelection, ConstraintRef, Faring, FindingSet, FrameworkSet, Grouping, ReservationOwner, WorkKind,
+};

@@ -5,9 +5,19 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/').remove(b'*');
 
-/// Each section has its folder, which never changes, its name in the sidebar, and perhaps a page for one of its items.
+/// Where the link to a page stands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Menu {
+    /// In the sidebar, under this heading.
+    Side(&'static str),
+    Top,
+    /// In a tab of that page.
+    Within(Page),
+}
+
+/// Each section has its folder, which never changes, its name in a menu, and perhaps a page for one of its items.
 macro_rules! pages {
-    ($([$($section:ident $folder:literal $title:literal $($item:ident)?),*])*) => {
+    ($($menu:expr => [$($section:ident $folder:literal $title:literal $($item:ident)?),*],)*) => {
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum Page {
             $($($section, $($item(String),)?)*)*
@@ -15,8 +25,7 @@ macro_rules! pages {
         }
 
         impl Page {
-            /// In the groups of the sidebar.
-            pub const SECTIONS: &[&[Self]] = &[$(&[$(Self::$section),*]),*];
+            pub const MENUS: &[(Menu, &[Self])] = &[$(($menu, &[$(Self::$section),*])),*];
 
             fn folder(&self) -> &str {
                 match self {
@@ -25,7 +34,7 @@ macro_rules! pages {
                 }
             }
 
-            /// Its name in the sidebar.
+            /// Its name in a menu.
             pub fn section(&self) -> &'static str {
                 match self {
                     $($(Self::$section $(| Self::$item(_))? => $title,)*)*
@@ -52,15 +61,34 @@ macro_rules! pages {
 }
 
 pages! {
-    [Overview "" "Overview", Findings "findings" "Findings", Exclusions "exclusions" "Exclusions"]
-    [Timeline "timeline" "Timeline", Changes "changes" "Changes"]
-    [Roles "roles" "Roles" Role, Reservations "reservations" "Reservations", Allocations "allocations" "Allocations"]
-    [Agents "agents" "Agents" Agent, Frameworks "frameworks" "Frameworks" Framework, Tasks "tasks" "Tasks" Task]
-    [Fit "fit" "Will it fit", Plan "plan" "Plan"]
-    [Report "report" "Report", Source "source" "Save and open"]
+    Menu::Side("") => [Overview "" "Overview", Findings "findings" "Findings"],
+    Menu::Side("Workload") => [Tasks "tasks" "Tasks" Task, Frameworks "frameworks" "Frameworks" Framework],
+    Menu::Side("Resources") => [
+        Agents "agents" "Agents" Agent,
+        Roles "roles" "Roles" Role,
+        Reservations "reservations" "Reservations",
+        Allocations "allocations" "Allocations"
+    ],
+    Menu::Side("Explain") => [Exclusions "exclusions" "Exclusions", Plan "plan" "Plan", Timeline "timeline" "Timeline"],
+    Menu::Within(Page::Plan) => [Fit "fit" "Will it fit"],
+    Menu::Within(Page::Timeline) => [Changes "changes" "Changes"],
+    Menu::Top => [Report "report" "Report", Source "source" "Save and open"],
 }
 
 impl Page {
+    pub fn sections() -> impl Iterator<Item = &'static Self> {
+        Self::MENUS.iter().flat_map(|(_, pages)| *pages)
+    }
+
+    /// The pages that share its row of tabs, the one in the sidebar first. Most pages have none.
+    pub fn tabs(&self) -> Vec<&'static Self> {
+        let families = Self::MENUS.iter().filter_map(|(menu, pages)| match menu {
+            Menu::Within(head) => Some([head].into_iter().chain(*pages).collect_vec()),
+            _ => None,
+        });
+        families.into_iter().find(|family| family.contains(&self)).unwrap_or_default()
+    }
+
     /// Its code is in the first download. That of the other pages comes when it is needed.
     pub fn comes_first(&self) -> bool {
         matches!(self, Self::Overview | Self::Agents | Self::Unknown(_))

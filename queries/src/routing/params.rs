@@ -3,7 +3,7 @@
 
 use super::parameter::{Parameter, Params, params};
 use super::query_string::{Changes, QueryString};
-use super::selections::{AgentSelection, FindingSet, FrameworkSet, ReservationOwner, WorkKind};
+use super::selections::{AgentSelection, FindingSet, FrameworkSet, Grouping, ReservationOwner, WorkKind};
 use model::cluster::Cluster;
 use model::cluster::Timestamp;
 use model::diff::Topic;
@@ -41,6 +41,29 @@ params! {
     pub struct Fleet {
         /// An attribute's name, `@ZONE` or `@REGION`.
         pub by: Option<String>,
+    }
+
+    /// The role whose subtree a picture of roles shows.
+    pub struct Zoom {
+        pub zoom: Option<String>,
+    }
+
+    /// The two levels of the treemap.
+    pub struct Grouped {
+        pub group: Option<Grouping>,
+    }
+
+    /// The holder that is highlighted in the treemap and on its hosts.
+    pub struct Lit {
+        pub lit_role: Option<String>,
+        pub lit_framework: Option<String>,
+        /// Of its tasks.
+        pub lit_name: Option<String>,
+    }
+
+    /// The one group whose hosts a map shows.
+    pub struct Opened {
+        pub open: Option<String>,
     }
 
     pub struct Findings {

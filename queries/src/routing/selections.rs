@@ -35,12 +35,37 @@ pub enum WorkKind {
     Executors,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grouping {
+    RoleThenFramework,
+    FrameworkThenName,
+    RoleThenName,
+}
+
+impl Grouping {
+    pub const ALL: [Self; 3] = [Self::RoleThenFramework, Self::FrameworkThenName, Self::RoleThenName];
+
+    pub fn names_tasks(self) -> bool {
+        self != Self::RoleThenFramework
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::RoleThenFramework => "by role, then framework",
+            Self::FrameworkThenName => "by framework, then task",
+            Self::RoleThenName => "by role, then task",
+        }
+    }
+}
+
 /// Some of the agents, as they stand to one framework role.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AgentSelection {
     Gained,
     Lost,
     Verdict(Verdict),
+    /// No task could start on their offers.
+    TooLittle,
     DroppedAt(Step),
     Failing(Step),
     /// One of the allocator's lists, by its name.
@@ -70,6 +95,7 @@ impl Word for AgentSelection {
         Some(match what {
             "gained" => Self::Gained,
             "lost" => Self::Lost,
+            "too_little" => Self::TooLittle,
             "verdict" => Self::Verdict(Word::read(which)?),
             "dropped" => Self::DroppedAt(Word::read(which)?),
             "fails" => Self::Failing(Word::read(which)?),
@@ -83,6 +109,7 @@ impl Word for AgentSelection {
         match self {
             Self::Gained => "gained".to_owned(),
             Self::Lost => "lost".to_owned(),
+            Self::TooLittle => "too_little".to_owned(),
             Self::Verdict(verdict) => format!("verdict:{}", verdict.write()),
             Self::DroppedAt(step) => format!("dropped:{}", step.write()),
             Self::Failing(step) => format!("fails:{}", step.write()),
@@ -155,6 +182,20 @@ impl Choice for ReservationOwner {
         match self {
             Self::Role => "role",
             Self::Agent => "agent",
+        }
+    }
+}
+
+impl Choice for Grouping {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        match self {
+            Self::RoleThenFramework => "role_framework",
+            Self::FrameworkThenName => "framework_task",
+            Self::RoleThenName => "role_task",
         }
     }
 }

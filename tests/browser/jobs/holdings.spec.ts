@@ -28,9 +28,9 @@ test("job 4: can cassandra be offered what hdfs has reserved?", async ({ page })
   await menu(page, "Reservations").click();
   await page.getByRole("searchbox", { name: "Filter reservations" }).fill("datanode-");
   await expectRows(table(page, "Reservations"), "Agent", "Idle", "Can be offered to").toEqual([
+    ["db-3", "all of it", saying("cassandra")],
     ["db-1", "none", expect.anything()],
     ["db-2", "none", expect.anything()],
-    ["db-3", "all of it", saying("cassandra")],
   ]);
 });
 

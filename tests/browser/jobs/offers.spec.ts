@@ -13,6 +13,7 @@ import {
   notice,
   readColumns,
   saying,
+  tab,
   table,
 } from "../support/screen";
 import { expectSays, gib, reach } from "./operator";
@@ -106,7 +107,7 @@ test("job 7: guarantees, limits, and who is next", async ({ page }) => {
 });
 
 test("job 8: does 8 CPU and 32 GiB fit in analytics?", async ({ page }) => {
-  await reach(page, menu(page, "Will it fit"));
+  await reach(page, menu(page, "Plan"), tab(page, "Will it fit"));
   await field(page, "Size of one task").fill("cpus:8;mem:32768");
   await field(page, "Role").fill("analytics");
   const places = table(page, "Where Mesos has room");

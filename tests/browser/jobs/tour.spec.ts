@@ -1,7 +1,7 @@
 import { expect, test } from "../support/fixtures";
 import type { Locator } from "@playwright/test";
 import { recorded } from "../support/programs";
-import { card, finding, link, menu, notice, table, visit } from "../support/screen";
+import { card, finding, headline, link, menu, notice, table, visit } from "../support/screen";
 import { expectSays, gib, reach } from "./operator";
 
 test.use({ source: "demo" });
@@ -14,6 +14,7 @@ test("job 12: show the cluster in five minutes", async ({ page }) => {
     await expectSays(tour, ...story);
   };
   const expectOutlined = (part: Locator) => expect(part).toHaveCSS("outline-style", "solid");
+  const expectHeadlineTold = async () => expect(tour).toContainText(await headline(page).innerText());
   await expect(page.getByRole("banner")).toContainText("Recording of");
   await expectSays(
     tour,
@@ -31,25 +32,32 @@ test("job 12: show the cluster in five minutes", async ({ page }) => {
   await expectOutlined(card(page, "CPU"));
   await expect(card(page, "Memory")).toHaveCSS("outline-style", "none");
 
+  await next("roles, which are like teams");
+  await expectOutlined(card(page, "Every role on one scale"));
+  await expectHeadlineTold();
+  await next("75.6 CPU is allocated, and analytics holds");
+  await expectOutlined(card(page, "Who holds it"));
+  await expectHeadlineTold();
+  await next("It must wait for an offer");
+  await expectOutlined(card(page, "Who can be offered which agent"));
+  await expectHeadlineTold();
+
   await next("jenkins", "ubuntu-22.4");
   await expectOutlined(card(page, "Constraints"));
   await expect(table(page, "Constraints")).toContainText("ubuntu-22.4");
   await next("ubuntu-22.04", "r.*", "7 match, 4 offerable");
   await expect(notice(page, "this is not real")).toContainText("4 agents gained");
-  await next("batch", "reef", "runs no task");
+  await next("An executor is", "batch", "reef", "runs no task");
   await expectOutlined(card(page, "Tasks and executors").filter({ hasText: "evaluator" }));
+  await next("leaked, on db-4", "exposed to another framework, on db-3");
+  await expectOutlined(card(page, "Reservations on their hosts"));
   await next("kafka", "8 CPU", "db-4");
   await expectOutlined(finding(page, "kafka is gone"));
-  await next("cassandra", "hdfs-data-3");
-  await expect(finding(page, "cassandra can be offered")).toBeVisible();
   await next("nightly-report has held", "It was over");
   await expectOutlined(card(page, "Findings").filter({ hasText: "nightly-report" }));
 
-  await next("6 frameworks have not come back", "marathon is back without its constraints");
-  await expect(table(page, "Changes")).toBeVisible();
-
-  await next("The largest user is");
-  await expectOutlined(card(page, "Who holds it"));
+  await next("10 frameworks have not come back: 6 whose", "marathon is back without its constraints");
+  await expect(table(page, "Changes").getByRole("row", { name: /not known to|to not back/ })).toHaveCount(10);
 
   await next("The report");
   await expectOutlined(card(page, "Most worth doing"));
@@ -94,4 +102,23 @@ test("another cluster has a tour of its own", async ({ page, serve }) => {
     await expect(tour).not.toContainText(/jenkins|failover|has cleared/);
   }
   await expect(card(page, "Most worth doing")).toBeVisible();
+});
+
+test("on a phone, each stop scrolls its subject into view above the guide", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await visit(page, "/?tour=1");
+  const tour = card(page, "Guided tour");
+  const stops = Number(/of (\d+)/.exec(await tour.innerText())?.[1]);
+  expect(stops).toBeGreaterThan(10);
+  const pixelsInView = () =>
+    tour.evaluate((guide) => {
+      const cards = [...document.querySelectorAll("main :is(.card, article)")];
+      const subject = cards.find((one) => getComputedStyle(one).outlineStyle === "solid")?.getBoundingClientRect();
+      return subject ? Math.min(subject.bottom, guide.getBoundingClientRect().top) - Math.max(subject.top, 0) : 0;
+    });
+  for (let stop = 1; stop <= stops; stop++) {
+    await expect(tour).toContainText(`stop ${stop} of`);
+    await expect.poll(pixelsInView, `stop ${stop}`).toBeGreaterThan(100);
+    await link(tour, stop < stops ? "Next" : "Finish").click();
+  }
 });

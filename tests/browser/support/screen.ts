@@ -12,7 +12,10 @@ export const button = (scope: Scope, name: Name) => scope.getByRole("button", { 
 export const card = (scope: Scope, name: Name) => scope.getByRole("region", { name, exact: true });
 export const table = (scope: Scope, name: Name) => scope.getByRole("table", { name, exact: true });
 export const field = (scope: Scope, name: Name) => scope.getByRole("combobox", { name, exact: true });
-export const menu = (page: Page, name: string) => link(page.getByRole("navigation", { name: "Pages" }), name);
+export const menu = (page: Page, name: string) => link(page.getByRole("navigation"), name);
+export const tab = (page: Page, name: string) => link(page.getByRole("group", { name: "Related pages" }), name);
+export const picture = (page: Page, title: string) => page.getByRole("listbox", { name: `Picture: ${title}` });
+export const mark = (page: Page, title: string, name: Name) => picture(page, title).getByRole("option", { name });
 export const notice = (page: Page, text: Name) => page.getByRole("status").filter({ hasText: text });
 export const finding = (page: Page, text: Name) =>
   page.getByRole("article").filter({ has: page.getByRole("heading", { name: text }) });
@@ -22,6 +25,16 @@ export async function drawn(page: Page) {
   await expect(headline(page)).toBeVisible();
   await expect(page.getByText("Loading the tasks…")).toHaveCount(0);
   await expect(page.getByRole("progressbar")).toHaveCount(0);
+}
+
+const HOLDER_OF: Record<string, string> = { "Will it fit": "Plan", Changes: "Timeline" };
+
+/** By the menus, and by a tab if another page holds it. */
+export async function openSection(page: Page, name: string) {
+  const holder = HOLDER_OF[name];
+  await menu(page, holder ?? name).click();
+  if (holder) await tab(page, name).click();
+  await expect(holder ? tab(page, name) : menu(page, name)).toHaveAttribute("aria-current", holder ? "true" : "page");
 }
 
 export async function visit(page: Page, address: string) {

@@ -2,7 +2,7 @@
 
 use model::cluster::Timestamp;
 use model::history::{Span, Timeline};
-use model::words::day_and_clock;
+use model::words::Zone;
 
 const MOST_TICKS: i64 = 6;
 const DAY_S: i64 = 86_400;
@@ -55,13 +55,14 @@ impl Axis {
         self.times.get(place).or(self.times.last()).map_or(time, |&time| time.max(self.range.from))
     }
 
-    /// At round times.
-    pub fn ticks(&self) -> Vec<Tick> {
+    /// At times that are round in the zone.
+    pub fn ticks(&self, zone: Zone) -> Vec<Tick> {
         let least = self.range.length() / 1000 / MOST_TICKS + 1;
         let step = STEPS_S.into_iter().find(|&step| step >= least).unwrap_or((least / DAY_S + 1) * DAY_S);
+        let ahead = zone.offset_ms(self.range.to);
         let tick = |number: i64| {
-            let time = number * step * 1000;
-            let (day, clock) = day_and_clock(time);
+            let time = number * step * 1000 - ahead;
+            let (day, clock) = zone.day_and_clock(time);
             let label = match step {
                 ..60 => clock,
                 _ if number * step % DAY_S == 0 => day,
@@ -69,7 +70,8 @@ impl Axis {
             };
             Tick { time, label }
         };
-        let [first, last] = [self.range.from, self.range.to].map(|time| time.div_euclid(step * 1000));
+        let [first, last] =
+            [self.range.from, self.range.to].map(|time| time.saturating_add(ahead).div_euclid(step * 1000));
         // A label starts at its tick, so one at the very end would be cut off.
         (first + 1..=last).map(tick).filter(|tick| self.fraction(tick.time) < 0.93).collect()
     }

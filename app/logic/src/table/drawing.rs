@@ -51,6 +51,7 @@ pub struct DrawnRow {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct DrawnCell {
     pub column: String,
+    pub heading: String,
     pub style: Style,
     pub is_on_phones: bool,
     pub sentence: PageText,
@@ -132,6 +133,7 @@ impl Rows {
             let (column, mut cell) = (&table.columns[index], table.cell(index, row));
             let may_be_cut = self.is_windowed() && (column.style.wraps() || column.style == Style::Name);
             Arc::new(DrawnCell {
+                heading: column.title.clone(),
                 column: column.id.clone(),
                 style: column.style,
                 is_on_phones: column.is_on_phones,

@@ -1,4 +1,5 @@
 use model::history::{Span, Timeline};
+use model::words::Zone;
 use offerscope_app_logic::chart::{Axis, Chart, Line, Unit, outlines};
 use offerscope_app_logic::look::Paint;
 
@@ -27,6 +28,6 @@ fn zero_unknown_and_unobserved_read_apart() {
 #[test]
 fn ticks_fall_on_round_times() {
     let axis = Axis { range: Span { from: 86_000_000, to: 87_500_000 }, ..Axis::default() };
-    let labels: Vec<_> = axis.ticks().into_iter().map(|tick| tick.label).collect();
+    let labels: Vec<_> = axis.ticks(Zone::UTC).into_iter().map(|tick| tick.label).collect();
     assert_eq!(labels, ["23:55", "1970-01-02", "00:05", "00:10", "00:15"]);
 }

@@ -4,8 +4,12 @@
 
 mod charts;
 mod counts;
+mod pictures;
 #[path = "../../../../model/tests/model/recordings.rs"]
 #[allow(dead_code)]
 mod recordings;
 mod routing;
 mod tables;
+#[path = "../../../../model/tests/model/tiny/mod.rs"]
+#[allow(dead_code)]
+mod tiny;

@@ -11,7 +11,7 @@ use queries::tab::address;
 #[test]
 fn every_page_is_found_at_its_own_path() {
     let items = [Page::Role("web/prod".into()), Page::Agent("a b?#%".into()), Page::Framework("é".into())];
-    for page in Page::SECTIONS.iter().copied().flatten().chain(&items) {
+    for page in Page::sections().collect::<Vec<_>>().into_iter().chain(&items) {
         assert_eq!(Route::parse(&Route::from(page.clone()).address()).page, *page);
     }
     assert_eq!(Page::parse("/slaves/12"), Page::Unknown("slaves/12".into()));

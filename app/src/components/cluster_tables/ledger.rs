@@ -1,8 +1,11 @@
 use itertools::Itertools;
+use logic::look::Tone;
 use logic::look::{Bar, Paint};
 use logic::page_text::PageSpan;
+use logic::picture::{Trouble, Troubles};
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, Milli, NameId, Origin, Part};
+use model::order::Ordered;
 use model::rollups::{Balance, Entry, Volume};
 use model::snapshot::Snapshot;
 use model::text;
@@ -12,9 +15,20 @@ use model::words::{Text, exact};
 pub fn ledger_table(snapshot: &Snapshot, entries: Vec<Entry>, sorted_by: Option<NameId>) -> Table {
     let (sorted_by, knows_use) = (sorted_by.unwrap_or(CPUS), snapshot.cluster.knows_reservation_use());
     let balance = |snapshot: &Snapshot, entry: &Entry| Balance::of(&snapshot.cluster, [entry]);
-    Table::of(snapshot, entries, key)
+    let troubles = Troubles::new(snapshot);
+    let worst_first = entries.into_iter().ordered_by_key(|entry| troubles.rank(entry)).collect_vec();
+    let has_troubles = worst_first.first().is_some_and(|entry| troubles.of(snapshot, entry).is_some());
+    Table::of(snapshot, worst_first, |snapshot, entry: &Entry| entry.key(&snapshot.cluster))
         .name("agent", "Agent", 10, |snapshot, entry| Cell::agent(snapshot, Some(entry.agent)))
         .text("role", "Role", 9, |snapshot, entry| Cell::prose(snapshot, entry.lineage(&snapshot.cluster)))
+        .name("trouble", "Trouble", 6, move |snapshot, entry| match troubles.of(snapshot, entry) {
+            Some((trouble, _)) => {
+                Cell::badge(if trouble == Trouble::Leaked { Tone::Bad } else { Tone::Warn }, trouble.label())
+            }
+            None => Cell::default(),
+        })
+        .only_if(has_troubles)
+        .not_in_file()
         .name("kind", "Kind", 5, |snapshot, entry| Cell::plain(entry.reservation(&snapshot.cluster).origin.label()))
         .text("principal", "Principal", 8, |snapshot, entry| match entry.reservation(&snapshot.cluster).origin {
             Origin::Static => Cell::muted("none"),
@@ -52,14 +66,7 @@ pub fn ledger_table(snapshot: &Snapshot, entries: Vec<Entry>, sorted_by: Option<
         .build()
 }
 
-/// Mesos gives a reservation no id. It is known by all that it says.
-fn key(Snapshot { cluster, .. }: &Snapshot, entry: &Entry) -> String {
-    let (roles, origin) = (entry.lineage(cluster).plain(cluster), entry.reservation(cluster).origin.label());
-    let (principal, labels) = (entry.principal(cluster).unwrap_or_default(), entry.labels(cluster).join(" "));
-    format!("{} {roles} {origin} {principal} {labels}", cluster.mesos_id(entry.agent))
-}
-
-pub fn balance_bar(balance: &Balance, name: NameId, whole: Milli) -> Bar {
+fn balance_bar(balance: &Balance, name: NameId, whole: Milli) -> Bar {
     Bar::new([(Paint::Used, balance.used.get(name)), (Paint::ReservedIdle, balance.idle.get(name))], whole)
 }
 

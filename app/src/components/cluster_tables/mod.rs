@@ -10,7 +10,7 @@ mod work;
 
 pub use capacity::{CapacityTable, resource_cell};
 pub use effects::effects_table;
-pub use ledger::{balance_bar, ledger_table};
+pub use ledger::ledger_table;
 pub use offers::{OffersTable, OperationsTable, offers_table, operations_table};
 pub use reach::{REACH_PAINTS, reach_table};
 pub use verdicts::{CandidatesTable, candidates_table};

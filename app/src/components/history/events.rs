@@ -4,12 +4,13 @@ use super::onset::moment_link;
 use crate::components::flow::{Each, part};
 use crate::components::prose::Prose;
 use crate::data::Data;
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, muted, recalled};
 use model::diff::Topic;
 use model::history::{Event, Repeated, grouped};
-use model::words::{clock, plural};
+use model::words::plural;
 
 #[derive(Clone, PartialEq)]
 pub struct EventRow {
@@ -22,7 +23,7 @@ pub struct EventRow {
 /// Takes them latest first. Like events make one row.
 pub fn event_rows<'a>(data: Data, events: impl Iterator<Item = &'a Event>) -> Vec<EventRow> {
     let row = |Repeated { latest, times, first }| {
-        let since = clock(first, Some(latest.time));
+        let since = zone().clock(first, Some(latest.time));
         let repeats = (times > 1).then(|| muted(format!(" ({} like this since {since})", plural(times, "event"))));
         EventRow {
             key: format!("{} {:?}", latest.tally, latest.things.first()),

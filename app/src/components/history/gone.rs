@@ -3,11 +3,11 @@
 use crate::components::prose::Bullets;
 use crate::data::use_answer;
 use crate::router::use_router;
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::link;
 use model::history::Gone;
-use model::words::utc_exact;
 use queries::links;
 use queries::tab::server::FindGone;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ pub fn GoneLinks() -> impl IntoView {
             "The {} {} was last seen at {}. ",
             gone.thing.sort.name(),
             gone.thing.name,
-            utc_exact(gone.last_seen)
+            zone().exact(gone.last_seen)
         );
         page_text![seen, link(links::gone(gone), "See it as it was then")]
     };

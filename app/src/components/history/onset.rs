@@ -1,6 +1,7 @@
 //! When each finding on screen began, and what changed just before.
 
 use crate::data::{Answered, Data, use_answer, use_data};
+use crate::zone::zone;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, link, recalled};
@@ -8,7 +9,6 @@ use logic::source::Source;
 use model::cluster::Timestamp;
 use model::history::{Lead, Lifetime};
 use model::moment::Moment;
-use model::words::clock;
 use queries::routing::Destination;
 use queries::routing::params::AtMoment;
 use queries::tab::server::RecallFindings;
@@ -61,6 +61,6 @@ impl Onset {
 
 /// A time that leads to the page on screen as it was at `read`, where that can be opened.
 pub fn moment_link(data: Data, time: Timestamp, read: Timestamp) -> PageText {
-    let label = clock(time, data.status.read().read_at);
+    let label = zone().clock(time, data.status.read().read_at);
     if data.can_travel() { link(Destination::here(AtMoment { at: Moment::at(read) }), label) } else { label.into() }
 }

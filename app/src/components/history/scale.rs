@@ -3,6 +3,7 @@
 use crate::components::flow::{Each, part};
 use crate::data::use_data;
 use crate::router::use_router;
+use crate::zone::zone;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -10,7 +11,7 @@ use logic::chart::Axis;
 use model::cluster::Timestamp;
 use model::history::{Span, Timeline};
 use model::moment::{Moment, TypedTime};
-use model::words::{Thing, utc_exact};
+use model::words::Thing;
 use queries::routing::params::{AtMoment, Range};
 use queries::routing::{Destination, Page};
 use queries::tab::server::RecallTimeline;
@@ -62,9 +63,9 @@ pub fn Ruler() -> impl IntoView {
     let scale = expect_context::<Scale>();
     view! {
         <div class="time-row text-xs text-muted tabular-nums">
-            <span data-reading>{move || utc_exact(scale.time.get())}</span>
+            <span data-reading>{move || zone().exact(scale.time.get())}</span>
             <div class="@container relative h-4 overflow-hidden" aria-hidden="true">
-                <Each items=part(scale.axis, Axis::ticks) key=|tick| tick.time.to_string() let:tick>
+                <Each items=part(scale.axis, |axis| axis.ticks(zone())) key=|tick| tick.time.to_string() let:tick>
                     <span class="absolute border-l border-edge pl-1 whitespace-nowrap @max-lg:even:hidden"
                         style:left=move || scale.left(tick.read().time)>
                         {part(tick, |tick| tick.label.clone())}
@@ -143,7 +144,7 @@ pub(super) fn Track(
         <div node_ref=area class=format!("relative cursor-crosshair touch-pan-y rounded-xs bg-page select-none {class}")
             aria-label=label role=move || if_named("slider".to_owned()) tabindex=move || if_named("0".to_owned())
             aria-valuenow=move || if_named(format!("{:.0}", axis.read().fraction(time.get()) * 100.0))
-            aria-valuetext=move || label.get().map(|_| format!("{}: {}", utc_exact(time.get()), value.read()))
+            aria-valuetext=move || label.get().map(|_| format!("{}: {}", zone().exact(time.get()), value.read()))
             on:pointerdown=press on:pointerup=release on:pointercancel=move |_| drag_start.set(None)
             on:pointermove=move |event| cursor.set(time_of(&event)) on:pointerleave=move |_| cursor.set(None)
             on:keydown=on_key on:blur=move |_| cursor.set(None)>

@@ -29,6 +29,7 @@ pub fn Body(
     prefix: &'static str,
     rows: Derived<Rows>,
     arrangement: Memo<Arrangement>,
+    stacks: bool,
 ) -> impl IntoView {
     let (frame, scrolled, rem) = (NodeRef::<Div>::new(), RwSignal::new(0.0), rem());
     let (length, is_windowed) = (rows.show(|_, rows| rows.len()), rows.show(|_, rows| rows.is_windowed()));
@@ -55,7 +56,7 @@ pub fn Body(
             data-frame=format!("{prefix}rows") class="relative overflow-auto [overflow-anchor:none]"
             style:max-height=move || if is_windowed.get() { WINDOWED_HEIGHT } else { "none" }
             on:scroll=move |event| scrolled.set(event_target::<Element>(&event).scroll_top().into())>
-            <table class="data-table" class:windowed=is_windowed aria-label=label aria-rowcount=move || length.get() + 1
+            <table class="data-table" class:windowed=is_windowed class:stacked=move || stacks && !is_windowed.get() aria-label=label aria-rowcount=move || length.get() + 1
                 style=("--least-width", move || format!("{}rem", header.read().least_width))
                 style=("--phone-width", move || format!("{}rem", header.read().width_on_phones))>
                 <thead>
@@ -133,7 +134,7 @@ fn draw(cell: &DrawnCell) -> AnyView {
     let content = match (cell.bar.clone(), cell.style) {
         (Some(bar), Style::Picture) => view! { <BarView bar /> }.into_any(),
         (Some(bar), style) => {
-            let class = if style.wraps() { "grid grid-cols-1 gap-0.5 text-xs" } else { "grid gap-0.5" };
+            let class = if style.wraps() { "grid min-w-20 grid-cols-1 gap-0.5 text-xs" } else { "grid gap-0.5" };
             view! { <div class=class><span class="words">{words}</span><BarView bar shape="h-1 rounded-full" /></div> }
                 .into_any()
         }
@@ -143,7 +144,7 @@ fn draw(cell: &DrawnCell) -> AnyView {
     };
     let indent = (cell.depth > 0).then(|| format!("{}rem", cell.depth.min(6) as f64 * 0.9));
     view! {
-        <td class=classes(cell.style, cell.is_on_phones) title=cell.title.clone() style:text-indent=indent>{content}</td>
+        <td class=classes(cell.style, cell.is_on_phones) data-heading=cell.heading.clone() title=cell.title.clone() style:text-indent=indent>{content}</td>
     }
     .into_any()
 }

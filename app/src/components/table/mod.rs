@@ -38,6 +38,9 @@ pub fn DataTable(
     /// It is not drawn until it has had a row.
     #[prop(optional)]
     only_with_rows: bool,
+    /// On a phone, each row is a list of its cells, so that none is off the screen.
+    #[prop(optional)]
+    stacks: bool,
     /// Beside its own tools.
     #[prop(optional, into)]
     controls: ViewFn,
@@ -76,7 +79,7 @@ pub fn DataTable(
             <Card title=label aside=aside.get_value()>
                 <Found value=rows fallback=pending let:rows>
                     <When holds=rows.show(|_, rows| !rows.is_empty())>
-                        <Body label prefix rows arrangement />
+                        <Body label prefix rows arrangement stacks />
                     </When>
                     <Empty text=rows.show(move |_, rows| why_empty(rows, &filter.read())) />
                     <Footnote text=rows.show(move |_, rows| total(rows, total_lead)) />

@@ -1,26 +1,29 @@
 //! Who holds what: role → framework → agent → executor → task.
 
-mod icicle;
 mod level;
+mod pictures;
 mod table;
 
 use crate::components::cluster_tables::{OffersTable, WorkTable, offers_table};
-use crate::components::controls::ResourceSelect;
+use crate::components::controls::ResourceTabs;
 use crate::components::coverage::{Needs, UnknownParts};
 use crate::components::flow::When;
-use crate::components::layout::{Answer, Awaited, Card, Heading};
+use crate::components::layout::{Answer, Awaited, Heading};
 use crate::components::links::{Chip, Chips};
 use crate::components::missing::OrMissing;
 use crate::components::table::DataTable;
+use crate::data::use_hues;
 use crate::data::{AllTasks, Derived, use_answer, use_snapshot};
 use crate::router::use_params;
-use icicle::Icicle;
 use leptos::prelude::*;
 use level::Level;
+use logic::page_text::prose;
 use logic::page_text::{PageText, link};
 use model::cluster::{Cluster, Part, Quantities};
+use model::headlines::largest_holder;
 use model::rollups::Path;
-use model::words::percent;
+use model::snapshot::Snapshot;
+use pictures::Pictures;
 use queries::routing::params::{Allocations, Pictured, WorkList};
 use queries::routing::{Destination, WorkKind};
 use table::holders_table;
@@ -41,7 +44,7 @@ pub fn AllocationsPage() -> impl IntoView {
     view! {
         <Needs parts=&[Part::Frameworks] otherwise="This source does not show who holds what">
             <OrMissing lookup let:level>
-                <Heading answer=level.show(|snapshot, level| answer(&snapshot.cluster, level)) />
+                <Heading answer=level.show(|snapshot, level| answer(snapshot, level))><ResourceTabs /></Heading>
                 <When holds=level.show(|_, level| !level.awaits_tasks()) fallback=move || view! { <Awaited answer=tasks what="Loading the tasks…" /> }>
                     <Holders level place />
                 </When>
@@ -52,7 +55,7 @@ pub fn AllocationsPage() -> impl IntoView {
 
 #[component]
 fn Holders(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoView {
-    let list = use_params::<WorkList>();
+    let (list, hues) = (use_params::<WorkList>(), use_hues());
     let lists_work = Memo::new(move |_| list.read().list.is_some());
     let chips = move || {
         let switched = WorkList { list: (!lists_work.get()).then_some(WorkKind::Tasks) };
@@ -66,28 +69,30 @@ fn Holders(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoView {
     });
     view! {
         <UnknownParts parts=&[Part::Tasks] />
-        <Card title="Who holds it" aside=move || view! { <Chips chips /> <ResourceSelect /> }><Icicle level /></Card>
-        <When holds=lists_work><WorkTable place /></When>
-        <DataTable label="Allocations" table=level.map(holders_table) total_lead="The rows add up to" />
+        <Pictures level place />
+        <When holds=lists_work><div data-reveal=""><WorkTable place /></div></When>
+        <DataTable label="Allocations" table=level.map(move |snapshot, level| holders_table(snapshot, level, hues.get()))
+            total_lead="The rows add up to" controls=move || view! { <Chips chips /> } />
         <OffersTable table=offers />
     }
 }
 
-fn answer(cluster: &Cluster, level: &Level) -> Answer {
-    let (path, total, steps) = (level.path, level.total.get(level.resource), level.trail(cluster));
-    let held = cluster.say(level.resource, total);
-    let title = match (steps.last().filter(|_| path != Path::default()), level.rows.first()) {
-        (Some((host, _)), _) if path.agent.is_some() && path.executor.is_none() => {
-            format!("{} holds {held} on {host}", path.framework.map_or("", |id| &cluster.frameworks[id].label))
+fn answer(snapshot: &Snapshot, level: &Level) -> Answer {
+    let (cluster, path) = (&snapshot.cluster, level.path);
+    let (held, steps) = (cluster.say(level.resource, level.total.get(level.resource)), level.trail(cluster));
+    let title: PageText = match steps.last().filter(|_| path != Path::default()) {
+        Some((host, _)) if path.agent.is_some() && path.executor.is_none() => {
+            format!("{} holds {held} on {host}", path.framework.map_or("", |id| &cluster.frameworks[id].label)).into()
         }
-        (Some((label, _)), _) => format!("{label} holds {held}"),
-        (None, Some(first)) if total > 0 => {
-            let (holder, share) =
-                (level.name_of(cluster, first.holder), percent(first.amounts.get(level.resource), total));
-            format!("{held} is allocated, and {holder} holds {share} of it")
+        Some((label, _)) => format!("{label} holds {held}").into(),
+        None => {
+            let nothing = || format!("No {} is allocated", cluster.noun_of(level.resource)).into();
+            prose(snapshot, largest_holder(snapshot, level.resource).unwrap_or_else(nothing))
         }
-        (None, _) => format!("No {} is allocated", cluster.noun_of(level.resource)),
     };
+    if path == Path::default() {
+        return Answer::new(title, "Choose a block to light it up on every host, or a role to go into it.");
+    }
     Answer::new(title, PageText::join(steps.into_iter().map(|(label, to)| link(to, label)), " › "))
 }
 

@@ -2,6 +2,9 @@
 
 use super::level::Level;
 use crate::components::cluster_tables::describe;
+use logic::page_text;
+use logic::page_text::{PageSpan, link};
+use logic::picture::Hues;
 use logic::table::{Cell, Table};
 use model::cluster::Part;
 use model::rollups::{Holder, Portion};
@@ -11,7 +14,7 @@ use model::words::{Text, fraction, percent};
 use queries::links;
 use std::sync::Arc;
 
-pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>) -> Table {
+pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>, hues: Hues) -> Table {
     fn of<T>(
         level: &Arc<Level>,
         value: fn(&Snapshot, &Level, &Portion) -> T,
@@ -25,7 +28,10 @@ pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>) -> Table {
         level.rows.clone(),
         of(level, |snapshot, level, row| level.key_of(&snapshot.cluster, row.holder)),
     )
-    .name("holder", "Holder", 16, of(level, holder))
+    .name("holder", "Holder", 16, {
+        let level = level.clone();
+        move |snapshot, row| holder(snapshot, &level, row, &hues)
+    })
     .text("kind", "Kind", 16, of(level, kind))
     .number("tasks", "Tasks", 5, of(level, tasks))
     .only_if(level.rows.iter().any(|row| row.tasks.is_some()))
@@ -43,12 +49,12 @@ pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>) -> Table {
     .build()
 }
 
-fn holder(Snapshot { cluster, .. }: &Snapshot, level: &Level, row: &Portion) -> Cell {
-    let cell = Cell::plain(level.name_of(cluster, row.holder));
-    match level.path.below(row.holder) {
-        Some(below) => cell.linked(level.route_to(cluster, below)),
-        None => cell,
-    }
+fn holder(Snapshot { cluster, .. }: &Snapshot, level: &Level, row: &Portion, hues: &Hues) -> Cell {
+    let name = level.name_of(cluster, row.holder);
+    let Some(below) = level.path.below(row.holder) else { return Cell::plain(name) };
+    let swatch =
+        if let Holder::Role(role) = row.holder { Some(PageSpan::Swatch(hues.of(cluster, role))) } else { None };
+    Cell::plain(&name).showing(page_text![swatch, link(level.route_to(cluster, below), name)])
 }
 
 fn tasks(snapshot: &Snapshot, level: &Level, row: &Portion) -> Cell {

@@ -66,17 +66,15 @@ pub fn InDepth(real: Derived<Subject>) -> impl IntoView {
                 </Link>
             </Notice>
         </When>
+        <Notice tone=Tone::Bad lead="A part of the address is left out." text=move || PageText::from(edit.read().unread.join(" ")) />
         <Notice tone=Tone::Warn lead="Take care." text=subject.show(|snapshot, subject| warnings(snapshot, subject)) />
         <When holds=move || has_flow.get() && !is_editing.get()>
             <OfferFlow framework=real.map(|_, real| real.framework) />
         </When>
-        <Columns>
-            <Stack>
-                <Funnel subject />
-                <When holds=is_editing><Card title="Constraints"><Constraints subject /></Card></When>
-            </Stack>
-            <When holds=is_editing fallback=as_it_is><Editor subject /></When>
-        </Columns>
+        <Funnel subject />
+        <When holds=is_editing fallback=as_it_is>
+            <Columns><Stack><Card title="Constraints"><Constraints subject /></Card></Stack> <Editor subject /></Columns>
+        </When>
         <HarmToOthers subject />
         <Comparison subject />
         <Matrix subject />

@@ -8,7 +8,6 @@ use crate::components::prose::Prose;
 use crate::data::Derived;
 use leptos::prelude::*;
 use logic::page_text::{PageText, prose};
-use model::explain::fixes;
 use model::words::{Text, plural};
 use queries::routing::{Destination, Route};
 
@@ -23,11 +22,11 @@ struct Fix {
 #[component]
 pub fn Fixes(real: Derived<Subject>) -> impl IntoView {
     let all = real.show(|snapshot, real| {
-        let fixes = fixes(&real.real).into_iter().map(|fix| Fix {
+        let fixes = real.fixes().iter().map(|fix| Fix {
             title: fix.title(),
             outcome: fix.outcome(),
-            changes: prose(snapshot, Text::list(fix.changes).capitalized()),
-            tried: real.route(&snapshot.cluster).with(fix.edit),
+            changes: prose(snapshot, Text::list(fix.changes.clone()).capitalized()),
+            tried: real.route(&snapshot.cluster).with(fix.edit.clone()),
         });
         fixes.collect::<Vec<_>>()
     });

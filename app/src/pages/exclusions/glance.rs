@@ -1,9 +1,11 @@
 //! Every framework role at once, or all of them against one agent.
 
+use super::grid::GridCard;
 use crate::components::bars::Legend;
 use crate::components::cluster_tables::{CandidatesTable, REACH_PAINTS, candidates_table, reach_table};
 use crate::components::coverage::AssumedParts;
 use crate::components::flow::Found;
+use crate::components::flow::When;
 use crate::components::layout::{Answer, Heading, Notice};
 use crate::components::links::{Chip, Chips};
 use crate::components::table::DataTable;
@@ -14,12 +16,12 @@ use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text::{PageText, prose};
 use model::cluster::{AgentId, RoleId};
-use model::flow::Standing;
+use model::headlines::{reach_within, who_goes_without};
 use model::rollups::Reach;
 use model::search::find_agent;
 use model::snapshot::Snapshot;
 use model::text;
-use model::words::{Text, agree, count, plural};
+use model::words::{count, plural};
 use queries::routing::Destination;
 use queries::routing::params::{Compared, Starved};
 
@@ -57,6 +59,9 @@ fn Everyone(role: Derived<Option<RoleId>>) -> impl IntoView {
         let Starved { starved } = only.get();
         reach_table(snapshot, &|one| is_within(snapshot, one, **role) && (one.is_starved() || !starved))
     });
+    let rows = role.map(move |snapshot, role| {
+        reach_within(snapshot, **role).filter(|one| one.is_starved() || !only.read().starved).cloned().collect_vec()
+    });
     let chips = move || {
         Vec::from_iter(only.read().starved.then(|| Chip::narrowing("No offers", Destination::here(Starved::default()))))
     };
@@ -67,6 +72,7 @@ fn Everyone(role: Derived<Option<RoleId>>) -> impl IntoView {
         <Heading answer=role.show(|snapshot, role| answer(snapshot, **role)) />
         <AssumedParts />
         <Notice tone=Tone::Plain text=too_old />
+        <When holds=rows.show(|snapshot, rows| !rows.is_empty() && !snapshot.cluster.agents.is_empty())><GridCard rows /></When>
         <DataTable label="Frameworks and roles" table controls=move || view! { <Chips chips /> }>
             <Legend paints=REACH_PAINTS.to_vec() />
         </DataTable>
@@ -78,37 +84,8 @@ fn is_within(snapshot: &Snapshot, reach: &Reach, role: Option<RoleId>) -> bool {
 }
 
 fn answer(snapshot: &Snapshot, role: Option<RoleId>) -> Answer {
-    let all = snapshot.report.reach.iter().filter(|one| is_within(snapshot, one, role)).collect_vec();
-    let starved = all.iter().filter(|one| one.is_starved()).map(|one| one.framework).dedup().collect_vec();
+    let (all, title) = (reach_within(snapshot, role).collect_vec(), who_goes_without(snapshot, role));
     let asking = all.iter().filter(|one| one.asking).count();
-    let flow = &snapshot.report.flow;
-    let those = |test: fn(&Standing) -> bool| {
-        let matching = all.iter().filter(|one| test(flow.standing(one.framework, one.role)));
-        matching.map(|one| one.framework).dedup().collect_vec()
-    };
-    let kept_out = those(|standing| matches!(standing, Standing::Blocked { .. } | Standing::Starved { .. }));
-    let limited = those(|standing| *standing == Standing::Limited);
-    let others = those(|standing| matches!(standing, Standing::Full | Standing::Portless | Standing::TimedOut));
-    let title = if asking == 0 {
-        "No framework is asking for offers".into()
-    } else if !starved.is_empty() {
-        text![Text::list(starved), " can be offered no agent"]
-    } else if !kept_out.is_empty() {
-        let go = agree(kept_out.len(), " goes", " go");
-        text![Text::list(kept_out), go, " without offers, as others are in the way"]
-    } else if !limited.is_empty() {
-        text!["A limit or a guarantee leaves ", Text::list(limited), " too little to start a task"]
-    } else if !others.is_empty() {
-        text![
-            Text::list(others.clone()),
-            agree(others.len(), " gets offers that it", " get offers that they"),
-            " cannot use"
-        ]
-    } else if all.iter().any(|one| one.asking && one.surely_open() == 0) {
-        "No framework is known to go without offers, but for some it is uncertain".into()
-    } else {
-        "Every framework that asks can be offered an agent".into()
-    };
     let scope = role.map(|role| text![" within ", role]).unwrap_or_default();
     let share = format!("{} of {}", count(asking), plural(all.len(), "framework role"));
     let below = text![share, scope, " ask for offers. Choose one to see every reason for every agent."];

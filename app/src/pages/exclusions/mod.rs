@@ -8,6 +8,7 @@ mod editor;
 mod fixes;
 mod funnel;
 mod glance;
+mod grid;
 mod matrix;
 mod others;
 mod selection;

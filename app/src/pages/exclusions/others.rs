@@ -40,7 +40,7 @@ pub fn HarmToOthers(subject: Derived<Subject>) -> impl IntoView {
             <Notice tone=Tone::Warn lead="This quota has a cost." text=harm.show(|snapshot, harm| prose(snapshot, text![harm.forecast.headline(), "."]))>
                 <Link class="button" to=plan>"Open it as a plan"</Link>
             </Notice>
-            <DataTable label="Who would have less" prefix="effects-" table=harm.map(move |snapshot, harm| effects_table(snapshot, losers(&harm.forecast))) />
+            <DataTable label="Who would have less" prefix="effects-" stacks=true table=harm.map(move |snapshot, harm| effects_table(snapshot, losers(&harm.forecast))) />
         </Found>
     }
 }

@@ -3,6 +3,7 @@
 use super::subject::Subject;
 use logic::page_text::{PageText, link, muted};
 use model::cluster::AgentSet;
+use model::explain::too_little;
 use model::explain::{allocator_lists, constraint_table, funnel, groups};
 use model::gates::Analysis;
 use model::search::find_agent;
@@ -31,6 +32,7 @@ pub fn resolve(cluster: &Analysis, subject: &Subject, selection: &AgentSelection
         AgentSelection::Gained => ("Gained by the edits".to_owned(), subject.gained()),
         AgentSelection::Lost => ("Lost by the edits".to_owned(), subject.lost()),
         AgentSelection::Verdict(verdict) => (verdict.label().to_owned(), shown.with_verdict(*verdict)),
+        AgentSelection::TooLittle => ("Too little for a task".to_owned(), too_little(shown)),
         AgentSelection::DroppedAt(step) => {
             let stage = funnel(shown).into_iter().find(|stage| stage.step == *step)?;
             (format!("Dropped at: {}", step.title()), stage.dropped)

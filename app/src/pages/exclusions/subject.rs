@@ -1,9 +1,11 @@
 use model::cluster::{AgentSet, Cluster, FrameworkId, RoleId};
 use model::explain::{Edit, Field};
+use model::explain::{Fix, fixes};
 use model::gates::{Analysis, Explanation, Request};
 use queries::links;
 use queries::routing::Route;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 /// One framework role: as it is, and as the route edits it.
 #[derive(Clone)]
@@ -15,12 +17,21 @@ pub struct Subject {
     /// The real one while there is no edit.
     pub shown: Arc<Explanation>,
     pub errors: Vec<(Field, String)>,
+    fixes: Arc<OnceLock<Vec<Fix>>>,
 }
 
 impl Subject {
     pub fn new(cluster: &Analysis, framework: FrameworkId, role: RoleId) -> Self {
         let real = Arc::new(Explanation::new(cluster, Request::of(cluster, framework, role)));
-        Self { framework, role, shown: real.clone(), real, edit: Edit::default(), errors: Vec::new() }
+        Self {
+            framework,
+            role,
+            shown: real.clone(),
+            real,
+            edit: Edit::default(),
+            errors: Vec::new(),
+            fixes: Arc::default(),
+        }
     }
 
     pub fn edited(&self, cluster: &Analysis, edit: Edit) -> Self {
@@ -29,6 +40,17 @@ impl Subject {
         }
         let (request, errors) = edit.apply(cluster, self.real.request().clone());
         Self { shown: Arc::new(Explanation::new(cluster, request)), edit, errors, ..self.clone() }
+    }
+
+    /// Of the real one, the best first.
+    pub fn fixes(&self) -> &[Fix] {
+        self.fixes.get_or_init(|| fixes(&self.real))
+    }
+
+    /// `None` while the user tries edits of their own.
+    pub fn with_best_fix(&self, cluster: &Analysis) -> Option<Explanation> {
+        let fix = self.edit.is_empty().then(|| self.fixes().first())??;
+        Some(Explanation::new(cluster, fix.edit.apply(cluster, self.real.request().clone()).0))
     }
 
     pub fn gained(&self) -> AgentSet {

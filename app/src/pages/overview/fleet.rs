@@ -3,6 +3,7 @@
 use crate::components::bars::{BarRow, BarRows, BarView, FillLegend};
 use crate::components::controls::{GroupSelect, ResourceSelect, pictured_resource};
 use crate::components::flow::{Each, Present, part};
+use crate::components::host_labels::labels_note;
 use crate::components::layout::Card;
 use crate::components::links::Link;
 use crate::components::prose::Footnote;
@@ -107,9 +108,9 @@ fn TileView(tile: Memo<Tile>) -> impl IntoView {
     move || {
         let Tile { title, to, in_words, bar } = tile.get();
         view! {
-            <a class="overflow-hidden rounded-lg bg-accent-soft ring-link hover:ring-2" href=router.href(&to.into())
+            <a class="grid grid-cols-1 content-between overflow-hidden rounded-lg bg-accent-soft ring-link hover:ring-2" href=router.href(&to.into())
                 title=in_words.clone() aria-label=in_words.clone()>
-                <span class="block truncate px-1.5 py-1 text-xs font-medium">{title}</span>
+                <span class="px-1.5 py-1 text-xs font-medium wrap-anywhere">{title}</span>
                 <BarView bar shape="h-6 bg-well" />
             </a>
         }
@@ -129,7 +130,10 @@ fn groups(Snapshot { cluster, .. }: &Snapshot, by: Selector) -> Vec<Group> {
 fn picture(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
     let cluster = &snapshot.cluster;
     let section = |group: &Group| {
-        let tile = |&id: &AgentId| tile(snapshot, cluster.short_hostname(id), links::agent(cluster, id), &[id], name);
+        let tile = |&id: &AgentId| Tile {
+            title: cluster.host_label(id).to_owned(),
+            ..tile(snapshot, cluster.short_hostname(id), links::agent(cluster, id), &[id], name)
+        };
         Section {
             heading: Some((group.title.clone(), group.list.clone())),
             tiles: group.agents.iter().map(tile).collect(),
@@ -137,7 +141,7 @@ fn picture(snapshot: &Snapshot, groups: &[Group], name: NameId) -> Picture {
     };
     match (cluster.agents.len(), groups.len()) {
         (..=MOST_TILES, ..=MOST_BARS) => {
-            Picture { sections: groups.iter().map(section).collect(), ..Picture::default() }
+            Picture { sections: groups.iter().map(section).collect(), bars: Vec::new(), note: labels_note(cluster) }
         }
         (_, ..=MOST_BARS) => {
             Picture { bars: groups.iter().map(|group| bar(snapshot, group, name)).collect(), ..Picture::default() }

@@ -27,15 +27,15 @@ use model::words::{agree, duration, percent, plural, when};
 use queries::links;
 use queries::routing::params::{Allocations, Frameworks, Starved};
 use queries::routing::{FrameworkSet, Page};
-use quota::Quota;
+use quota::{Quota, without_quota};
 use recent::Recent;
-use stranded::Stranded;
+use stranded::{Stranded, without_stranded};
 
 #[component]
 pub fn OverviewPage() -> impl IntoView {
     // The largest users fill whichever column is likely to be the shorter.
     let is_calm = show(|snapshot| leading_and_lesser(&snapshot.report.findings).0.len() < 4);
-    let without_resources = || view! { <Columns><Attention /> <Quota /></Columns> };
+    let without_resources = || view! { <Columns><Attention /> <Quota /></Columns> <Footnote text=show(|snapshot| PageText::from(without_quota(snapshot))) /> };
     view! {
         <Heading answer=show(answer) />
         <UnknownParts parts=&[Part::Agents, Part::Frameworks] />
@@ -47,6 +47,7 @@ pub fn OverviewPage() -> impl IntoView {
             </Columns>
             <Recent />
             <Columns><Stranded /> <Quota /></Columns>
+            <Footnote text=show(|snapshot| PageText::join([without_stranded(snapshot), without_quota(snapshot)].into_iter().flatten(), " ")) />
             <CapacityTable capacity=derive(|snapshot| snapshot.report.steady_capacity.clone()) />
             <Footnote text=show(passing_offers) />
         </When>

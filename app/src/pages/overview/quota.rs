@@ -1,13 +1,13 @@
 use crate::components::bars::{BarRow, BarRows, gauge_caption};
-use crate::components::coverage::{UnknownParts, visible};
+use crate::components::coverage::visible;
+use crate::components::flow::When;
 use crate::components::layout::Card;
 use crate::components::links::Link;
-use crate::components::prose::Empty;
 use crate::data::derive;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Bar;
-use logic::page_text::{PageText, prose};
+use logic::page_text::prose;
 use model::cluster::{Part, RoleId};
 use model::order::Ordered;
 use model::rollups::Gauge;
@@ -28,18 +28,18 @@ pub fn Quota() -> impl IntoView {
         });
         rows.collect_vec()
     });
-    let none = gauges.show(|Snapshot { cluster, .. }, gauges| {
-        let has_none = gauges.is_empty() && cluster.knows(Part::Quota);
-        PageText::from(has_none.then(|| format!("No role{} has a guarantee or a limit.", visible(cluster))))
-    });
     let all = || view! { <Link class="action print:hidden" to=Destination::from(Page::Roles)>"All roles"</Link> };
     view! {
-        <Card title="Quota" aside=all>
-            <UnknownParts parts=&[Part::Quota] />
-            <Empty text=none />
-            <BarRows rows />
-        </Card>
+            <When holds=move || !rows.read().is_empty()><Card title="Quota" aside=all><BarRows rows /></Card></When>
     }
+}
+
+/// Stands in for the card where it would be empty.
+pub fn without_quota(snapshot: &Snapshot) -> Option<String> {
+    most_pressing(snapshot).is_empty().then(|| match snapshot.cluster.coverage.why_missing(Part::Quota) {
+        Some(why) => format!("Quota is unknown: {why}."),
+        None => format!("No role{} has a guarantee or a limit.", visible(&snapshot.cluster)),
+    })
 }
 
 /// One for each role that has quota.

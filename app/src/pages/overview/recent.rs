@@ -1,19 +1,20 @@
 //! The last day, if the source has a history.
 
 use crate::components::flow::Present;
+use crate::components::flow::When;
 use crate::components::history::{CapacityCharts, EventList, Recalled, event_rows, timeline_of};
 use crate::components::layout::{Card, Columns};
 use crate::components::links::Link;
-use crate::components::prose::Empty;
+use crate::components::prose::Footnote;
 use crate::data::use_answer;
 use crate::data::use_data;
+use crate::zone::zone;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::page_text::PageText;
 use logic::source::Source;
 use model::diff::Topic;
 use model::moment::Moment;
-use model::words::utc;
 use queries::routing::params::Range;
 use queries::routing::{Destination, Page};
 
@@ -38,15 +39,15 @@ fn LastDay(timeline: Memo<Recalled>) -> impl IntoView {
         event_rows(data, changes).into_iter().take(MOST_EVENTS).collect_vec()
     });
     let none = move || {
-        let since = utc(timeline.read().range.from);
+        let since = zone().minute(timeline.read().range.from);
         PageText::from(rows.read().is_empty().then(|| format!("No change has been recorded since {since}.")))
     };
     let all =
         || view! { <Link class="action print:hidden" to=Destination::from(Page::Timeline)>"The whole timeline"</Link> };
     view! {
         <Columns>
-            <Card title="Trend"><CapacityCharts timeline /></Card>
-            <Card title="Recent events" aside=all><Empty text=none /> <EventList rows /></Card>
+            <Card title="Trend" aside=all><CapacityCharts timeline /> <Footnote text=none /></Card>
+            <When holds=move || !rows.read().is_empty()><Card title="Recent events"><EventList rows /></Card></When>
         </Columns>
     }
 }

@@ -1,6 +1,5 @@
 use crate::components::flow::When;
-use crate::components::layout::Card;
-use crate::components::prose::{Empty, Footnote};
+use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::data::{derive, show};
 use itertools::Itertools;
@@ -19,15 +18,27 @@ const MOST_NAMED: usize = 2;
 
 #[component]
 pub fn Stranded() -> impl IntoView {
-    let why_unknown = "This is unknown, because frameworks that this source does not show might use what is idle.";
-    let unknown = move || view! { <Card title=LABEL><Empty text=PageText::from(why_unknown) /></Card> };
     view! {
-        <When holds=show(|snapshot| snapshot.report.stranded.is_some()) fallback=unknown>
+        <When holds=show(|snapshot| without_stranded(snapshot).is_none())>
             <DataTable label=LABEL prefix="stranded-" table=derive(table)>
                 <Footnote text=show(|snapshot| PageText::from(sum(snapshot))) />
             </DataTable>
         </When>
     }
+}
+
+/// Stands in for the card where it would be empty.
+pub fn without_stranded(snapshot: &Snapshot) -> Option<String> {
+    let said = match &snapshot.report.stranded {
+        None => {
+            "What is stranded is unknown, because frameworks that this source does not show might use what is idle."
+        }
+        Some(stranded) if stranded.iter().next().is_none() => {
+            "Nothing is stranded. Every idle resource could be offered to some framework."
+        }
+        Some(_) => return None,
+    };
+    Some(said.to_owned())
 }
 
 fn total(snapshot: &Snapshot) -> Quantities {
@@ -53,7 +64,6 @@ fn table(snapshot: &Snapshot) -> Table {
         .amounts(&total(snapshot).iter().map(|(name, _)| name).collect_vec(), |_, row, name| {
             Some(row.amounts.get(name))
         })
-        .when_empty("Nothing is stranded. Every idle resource could be offered to some framework.")
         .build()
 }
 

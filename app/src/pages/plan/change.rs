@@ -62,7 +62,7 @@ fn Results(trial: Derived<Trial>) -> impl IntoView {
         PageText::from(one.plan.add.map(|_| "New hosts take no request. They register when their agents start."))
     });
     view! {
-    <DataTable label="Effect on every framework" prefix="effects-"
+    <DataTable label="Effect on every framework" prefix="effects-" stacks=true
                 table=trial.map(|snapshot, trial| effects_table(snapshot, trial.forecast.effects.clone()))>
                 <Footnote text=PageText::from(METHOD) />
             </DataTable>

@@ -39,7 +39,7 @@ pub fn AnyGroup() -> impl IntoView {
         <Bullets lines=show(|snapshot| limits_of_moving_work(&snapshot.cluster).into_iter().map(PageText::from).collect::<Vec<_>>()) />
         <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { roll: false, any: Some(any) })) /></Wrapped>
         <Found value=result fallback=move || view! { <Awaited answer=result what="Losing each in turn…" /> } let:result>
-            <DataTable label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
+            <DataTable stacks=true label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
         </Found>
     }
 }

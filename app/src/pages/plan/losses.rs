@@ -45,10 +45,10 @@ pub fn Losses(trial: Derived<Trial>) -> impl IntoView {
         Vec::from_iter(narrowing)
     };
     view! {
-        <DataTable label="What each framework loses" table=trial.map(|snapshot, trial| losses(snapshot, trial.outage.as_ref()))>
+        <DataTable label="What each framework loses" stacks=true table=trial.map(|snapshot, trial| losses(snapshot, trial.outage.as_ref()))>
             <Footnote text=method />
         </DataTable>
-        <DataTable label="Volumes lost" prefix="volumes-" table=trial.map(|snapshot, trial| volumes(snapshot, trial.outage.as_ref()))
+        <DataTable label="Volumes lost" prefix="volumes-" stacks=true table=trial.map(|snapshot, trial| volumes(snapshot, trial.outage.as_ref()))
             only_with_rows=true />
         <Found value=move || tasks.latest() fallback=awaited let:tasks>
             <DataTable label=WORK_LABEL prefix="work-" total_lead="Together they hold" controls=move || view! { <Chips chips /> }

@@ -46,7 +46,7 @@ pub fn RollingMaintenance(draft: Derived<Draft>) -> impl IntoView {
         <Notice tone=Tone::Warn text=move || plan.refusal() />
         <Found value=plan let:plan>
             <Bullets lines=plan.show(|snapshot, plan| plan.warnings.iter().map(|one| prose(snapshot, one.clone())).collect_vec()) />
-            <DataTable label="Hosts that cannot be drained" table=plan.map(|snapshot, plan| blocked(snapshot, plan)) only_with_rows=true />
+            <DataTable stacks=true label="Hosts that cannot be drained" table=plan.map(|snapshot, plan| blocked(snapshot, plan)) only_with_rows=true />
             <Each items=plan.show(|snapshot, plan| steps(snapshot, plan)) key=|step| step.drain.clone() let:step><StepCard step /></Each>
         </Found>
     }

@@ -1,20 +1,23 @@
 //! A brief for someone who has never used Mesos. A part that the source cannot show is left out.
 
 mod actions;
+mod holders;
 mod survival;
 mod trend;
 mod waste;
 
 use crate::components::bars::FillLegend;
+use crate::components::cluster_pictures::RolesPicture;
 use crate::components::controls::Button;
 use crate::components::flow::When;
-use crate::components::layout::{Answer, Columns, Heading};
+use crate::components::layout::{Answer, Heading};
 use crate::components::prose::Footnote;
 use crate::components::resources::ResourceCards;
 use crate::components::usage::Measured;
-use crate::components::users::LargestUsers;
 use crate::data::{show, use_data};
+use crate::zone::zone;
 use actions::Actions;
+use holders::WhoHoldsIt;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, prose};
@@ -22,13 +25,14 @@ use model::briefing::inventory;
 use model::cluster::{CPUS, MEM, Part};
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
-use model::words::{percent, utc};
+use model::words::percent;
 use survival::Survival;
 use trend::Trend;
 use waste::Waste;
 
-const WORDS: &str = "Allocated resources are promised to running work, whether or not the work uses them. Usable ones \
-    are idle and can be given out. Stranded ones are idle, but no framework can be given them.";
+const WORDS: &str = "Allocated resources are promised to running work, whether or not the work uses them. Those on \
+    offer have been proposed to a framework that has not yet answered. Usable ones are idle and can be given out. \
+    Stranded ones are idle, but no framework can be given them.";
 
 #[component]
 pub fn ReportPage() -> impl IntoView {
@@ -44,7 +48,9 @@ pub fn ReportPage() -> impl IntoView {
             <div class="grid gap-1"><FillLegend /> <Footnote text=PageText::from(WORDS) /></div>
         </When>
         <Actions />
-        <Columns><LargestUsers /> <Waste /></Columns>
+        <WhoHoldsIt />
+        <Waste />
+        <RolesPicture most_rows=4 />
         <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>
             <Measured place=UsagePlace::default() with_table=false />
         </When>
@@ -65,6 +71,6 @@ fn answer(snapshot: &Snapshot) -> Answer {
         Some((cpus, memory)) => format!("{name} has {cpus} of its CPU and {memory} of its memory allocated"),
         None => format!("{name}, as far as this source shows it"),
     };
-    let as_of = snapshot.read_at.map(|time| format!(" This report is as of {}.", utc(time)));
+    let as_of = snapshot.read_at.map(|time| format!(" This report is as of {}.", zone().minute(time)));
     Answer::new(title, page_text![prose(snapshot, inventory(snapshot)), as_of])
 }

@@ -1,19 +1,22 @@
 use super::queue::Queue;
 use super::tree::RoleTree;
-use super::wording::what_is_consumed;
+use crate::components::cluster_pictures::{ReservationsPicture, RolesPicture};
 use crate::components::coverage::{UnknownParts, visible};
 use crate::components::layout::{Answer, Heading};
+use crate::components::links::Link;
 use crate::data::{derive, show};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::page_text::prose;
 use model::cluster::Part;
-use model::rollups::Gauge;
+use model::headlines::{reservations_in_trouble, roles_in_need};
+use model::rollups::ledger;
 use model::snapshot::Snapshot;
 use model::text;
-use model::words::{Text, agree, plural};
+use model::words::{Text, plural};
 use queries::routing::params::Among;
+use queries::routing::{Destination, Page};
 
 #[component]
 pub fn RolesPage() -> impl IntoView {
@@ -23,37 +26,32 @@ pub fn RolesPage() -> impl IntoView {
         let all = report.roles.outline.iter().copied();
         all.filter(|row| among.is_empty() || among.contains(&cluster.roles[row.role].name)).collect_vec()
     });
-    view! {
-        <Heading answer=show(|snapshot| Answer::new(prose(snapshot, headline(snapshot)), prose(snapshot, below(snapshot)))) />
+    let entries = derive(|snapshot| ledger(&snapshot.cluster));
+    let all_reservations =
+        || view! { <Link class="action" to=Destination::from(Page::Reservations)>"All reservations"</Link> };
+    view! { <Heading answer=show(|snapshot| Answer::new(prose(snapshot, headline(snapshot)), prose(snapshot, below(snapshot)))) />
         <UnknownParts parts=&[Part::Quota] />
+        <RolesPicture />
+        <ReservationsPicture entries controls=all_reservations />
         <RoleTree label="Roles" roles />
         <Queue />
     }
 }
 
-fn headline(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
-    let those = |test: fn(&Gauge) -> bool, one, many| {
-        let roles = report.roles.outline.iter().map(|row| row.role);
-        let roles = roles.filter(|&role| report.roles.gauges(cluster, role).iter().any(test)).collect_vec();
-        let verb = agree(roles.len(), one, many);
-        (!roles.is_empty()).then(|| text![Text::list(roles), verb])
-    };
-    let parts = [
-        those(Gauge::is_at_limit, " is at its limit", " are at their limits"),
-        those(Gauge::is_under_guarantee, " is under its guarantee", " are under their guarantees"),
-    ];
-    match Text::join(parts.into_iter().flatten(), "; ") {
-        none if none.is_empty() && cluster.knows(Part::Quota) => {
+fn headline(snapshot: &Snapshot) -> Text {
+    match (roles_in_need(snapshot), &snapshot.cluster) {
+        (Some(said), _) => said,
+        (None, cluster) if cluster.knows(Part::Quota) => {
             text!["No role", visible(cluster), " is at a limit or under a guarantee"]
         }
-        none if none.is_empty() => text!["This source names ", plural(cluster.roles.len(), "role")],
-        said => said,
+        (None, cluster) => text!["This source names ", plural(cluster.roles.len(), "role")],
     }
 }
 
-fn below(Snapshot { cluster, report, .. }: &Snapshot) -> Text {
+fn below(snapshot: &Snapshot) -> Text {
+    let Snapshot { cluster, report, .. } = snapshot;
     let next = report.roles.queue.iter().find_map(|queued| Some((queued.role, queued.taker?)));
     let next = next.filter(|_| !cluster.policy.random_order);
-    let next = next.map(|(role, framework)| text!["Next in line is ", framework, " in ", role, ". "]);
-    text![next.unwrap_or_default(), what_is_consumed(cluster)]
+    let next = next.map(|(role, framework)| text!["Next in line is ", framework, " in ", role, "."]);
+    Text::sentences([reservations_in_trouble(snapshot), next.unwrap_or_default()])
 }

@@ -1,5 +1,6 @@
 use super::tree::{RoleTree, gauge, guarantee, limit, quota_picture};
 use super::wording::{say_share, say_weight, what_is_consumed};
+use crate::components::cluster_pictures::RolesPicture;
 use crate::components::cluster_tables::{ledger_table, reach_table, resource_cell};
 use crate::components::coverage::UnknownParts;
 use crate::components::findings::FindingsAbout;
@@ -62,7 +63,10 @@ fn RoleDetails(role: Derived<RoleId>) -> impl IntoView {
             <Footnote text=show(|snapshot| PageText::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
         <usage::Usage place=move || UsagePlace { role: Some(name.get()), ..UsagePlace::default() } />
-        <When holds=subtree.show(|_, roles| roles.len() > 1)><RoleTree label="With its children" roles=subtree /></When>
+        <When holds=subtree.show(|_, roles| roles.len() > 1)>
+            <RolesPicture within=move || Some(name.get()) />
+            <RoleTree label="With its children" roles=subtree />
+        </When>
         <DataTable label="Frameworks" prefix="frameworks-" table=frameworks only_with_rows=true />
         <DataTable label="Reservations" prefix="reservations-" table=role.map(|snapshot, role| reservations(snapshot, **role))
             only_with_rows=true />

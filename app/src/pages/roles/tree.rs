@@ -1,12 +1,18 @@
+use super::wording::what_is_consumed;
 use super::wording::{say_share, say_weight};
-use crate::components::bars::{Legend, gauge_caption};
-use crate::components::controls::ResourceSelect;
+use crate::components::bars::gauge_caption;
+use crate::components::controls::pictured_resource;
 use crate::components::links::{Chip, Chips};
+use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::data::Derived;
+use crate::data::{show, use_hues};
 use crate::router::use_params;
 use leptos::prelude::*;
-use logic::look::{Bar, Paint};
+use logic::look::Bar;
+use logic::page_text;
+use logic::page_text::{PageSpan, PageText, prose};
+use logic::picture::Hues;
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, Milli, NameId, Part, RoleId};
 use model::rollups::{Gauge, OutlinedRole};
@@ -18,14 +24,8 @@ use std::sync::Arc;
 
 #[component]
 pub fn RoleTree(label: &'static str, roles: Derived<Vec<OutlinedRole>>) -> impl IntoView {
-    let (pictured, among) = (use_params::<Pictured>(), use_params::<Among>());
-    let table = roles.map(move |snapshot, roles| {
-        table(
-            snapshot,
-            roles.clone(),
-            pictured.read().resource.as_ref().and_then(|name| snapshot.cluster.resource_named(name)),
-        )
-    });
+    let (pictured, among, hues) = (use_params::<Pictured>(), use_params::<Among>(), use_hues());
+    let table = roles.map(move |snapshot, roles| table(snapshot, roles.clone(), &pictured.read(), hues.get()));
     let chips = move || {
         Vec::from_iter(
             (!among.read().among.is_empty())
@@ -33,20 +33,32 @@ pub fn RoleTree(label: &'static str, roles: Derived<Vec<OutlinedRole>>) -> impl 
         )
     };
     view! {
-        <DataTable label table controls=move || view! { <Chips chips /> <ResourceSelect none="Most pressing resource" /> }>
-            <Legend paints=vec![Paint::Consumed, Paint::Guaranteed, Paint::AtLimit, Paint::Limit] />
+        <DataTable label table controls=move || view! { <Chips chips /> }>
+            <Footnote text=show(|snapshot| PageText::from(what_is_consumed(&snapshot.cluster))) />
         </DataTable>
     }
 }
 
-/// `resource` is the one to gauge, or else each role's most pressing.
-fn table(snapshot: &Snapshot, rows: Arc<Vec<OutlinedRole>>, resource: Option<NameId>) -> Table {
+/// Unless a resource is chosen, each role's consumption is told in its most pressing one.
+fn table(snapshot: &Snapshot, rows: Arc<Vec<OutlinedRole>>, pictured: &Pictured, hues: Hues) -> Table {
+    let (cluster, name) = (&snapshot.cluster, pictured_resource(snapshot, pictured));
+    let (resource, knows_idle) =
+        (pictured.resource.as_ref().map(|_| name), cluster.knows(Part::Agents) && cluster.knows_reservation_use());
     let share = |snapshot: &Snapshot, row: &OutlinedRole| snapshot.report.roles.usage[row.role].share;
     Table::of(snapshot, rows, |snapshot, row: &OutlinedRole| snapshot.cluster.roles[row.role].name.clone())
-        .name("role", "Role", 12, |snapshot, row| Cell::prose(snapshot, row.role).indented(row.depth))
-        .picture("quota", "Quota", 11, move |snapshot, row| {
-            quota_picture(snapshot, gauge(snapshot, row.role, resource))
+        .name("role", "Role", 12, move |snapshot, row| {
+            let name = page_text![PageSpan::Swatch(hues.of(&snapshot.cluster, row.role)), prose(snapshot, row.role)];
+            Cell::prose(snapshot, row.role).showing(name).indented(row.depth)
         })
+        .number("allocated", &format!("{} allocated", cluster.title_of(name)), 6, move |snapshot, row| {
+            let usage = &snapshot.report.roles.usage[row.role];
+            Cell::amount(name, usage.is_known.then(|| usage.allocated.get(name)))
+        })
+        .not_in_file()
+        .number("idle", "Reserved and idle", 6, move |snapshot, row| {
+            Cell::amount(name, knows_idle.then(|| snapshot.report.roles.usage[row.role].reserved_idle.get(name)))
+        })
+        .not_in_file()
         .name("consumed", "Consumed", 13, move |snapshot, row| match gauge(snapshot, row.role, resource) {
             Some(gauge) => Cell::sentence(gauge_caption(&snapshot.cluster, &gauge)).valued(gauge.consumed as f64),
             None => Cell::unknown(),

@@ -40,7 +40,7 @@ fn Listed() -> impl IntoView {
     view! {
         <Heading answer=move || Answer::new(list.read().as_ref().map_or("Tasks".to_owned(), headline), KEPT_BY_MESOS)><Pickers asked /></Heading>
         <Notice tone=Tone::Warn text=move || listed.refusal() />
-        <When holds=move || list.read().is_some() || !listed.is_awaited()>
+        <When holds=move || list.read().is_some()>
             <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /></Wrapped>
             <DataTable label="Tasks by name" table=groups filtered_by_page="Name, id, host or message">
                 <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
