@@ -1,4 +1,5 @@
 // The heaviest things that a person can ask of a page: how long each takes, and how long it keeps the page from answering.
+import { setTimeout as sleep } from "node:timers/promises";
 import { withTab } from "./browser.js";
 import { refresh } from "./ours.js";
 import { CHANGING, STILL, wholeSnapshot, withServer } from "./server.js";
@@ -61,7 +62,12 @@ async function loseZone(tab) {
 /** @param {Tab} tab */
 async function compare(tab) {
   await tab.open("/findings", ["main h1"]);
+  // The first brings the rest of the same read.
   await refresh(tab);
+  await refresh(tab);
+  // Both are held now. No further read is asked for, and one that is under way has time to end.
+  await tab.page.route("**/api/cluster", () => {});
+  await sleep(20_000);
   await tab.page.getByRole("link", { name: "Timeline", exact: true }).click();
   return timed(tab, "Compare two reads", async () => {
     await tab.page.getByRole("link", { name: "Changes", exact: true }).click();
