@@ -117,40 +117,27 @@ pub(super) fn rows<'a>(snapshot: &'a Snapshot, entries: &'a [Entry]) -> Vec<Row<
     let (cluster, troubles) = (&snapshot.cluster, Troubles::new(snapshot));
     let reserved =
         |entry| Reserved { entry, balance: Balance::of(cluster, [entry]), trouble: troubles.of(snapshot, entry) };
-    let by_host = entries.iter().ordered_by_key(|entry| entry.agent).chunk_by(|entry| entry.agent);
-    let hosts = by_host.into_iter().map(|(agent, entries)| {
-        let worst_first =
-            entries.map(reserved).ordered_by_key(|one| one.trouble.map_or(3, |(trouble, _)| trouble as u8));
+    let top = |entry: &Entry| cluster.lineage(entry.role).last().unwrap_or(entry.role);
+    let host = |(agent, entries): (AgentId, Vec<&'a Entry>)| {
+        let worst_first = entries.into_iter().map(reserved).ordered_by_key(|one| troubles.rank(one.entry));
         Row { agents: vec![agent], reserved: worst_first.collect(), sum_of: None }
-    });
-    let (hosts, mut rows, mut places) = (hosts.collect_vec(), Vec::<Row>::new(), HashMap::default());
-    let merges = hosts.len() > MOST_ROWS;
-    for host in hosts {
-        let like = |one: &Reserved| {
-            (
-                one.entry.role,
-                one.balance.total.clone(),
-                one.balance.used.clone(),
-                one.trouble.map(|(trouble, _)| trouble),
-            )
-        };
-        let likeness =
-            (cluster.sum(cluster.agents[host.agents[0]].total), host.reserved.iter().map(like).collect_vec());
-        let place = if merges { *places.entry(likeness).or_insert(rows.len()) } else { rows.len() };
-        match rows.get_mut(place) {
-            Some(row) => row.agents.extend(host.agents),
-            None => rows.push(host),
-        }
-    }
-    if rows.len() > MOST_ROWS {
-        let kind = |entry: &&Entry| (troubles.rank(entry), cluster.lineage(entry.role).last().unwrap_or(entry.role));
+    };
+    let by_host = entries.iter().ordered_by_key(|entry| entry.agent).chunk_by(|entry| entry.agent);
+    let by_host = by_host.into_iter().map(|(agent, entries)| (agent, entries.collect_vec())).collect_vec();
+    let rows = if by_host.len() <= MOST_ROWS {
+        Some(by_host.into_iter().map(host).collect())
+    } else {
+        merged(cluster, by_host.into_iter().map(host))
+    };
+    let rows: Vec<Row> = rows.unwrap_or_else(|| {
         let sum = |((_, role), alike): ((u8, RoleId), Vec<&'a Entry>)| Row {
             agents: alike.iter().map(|entry| entry.agent).ordered().dedup().collect(),
             reserved: vec![Reserved { balance: Balance::of(cluster, alike.iter().copied()), ..reserved(alike[0]) }],
             sum_of: Some(role),
         };
-        rows = entries.iter().into_group_map_by(kind).into_iter().ordered_by_key(|(kind, _)| *kind).map(sum).collect();
-    }
+        let kinds = entries.iter().into_group_map_by(|entry| (troubles.rank(entry), top(entry)));
+        kinds.into_iter().ordered_by_key(|(kind, _)| *kind).map(sum).collect()
+    });
     let size = |row: &Row| {
         row.reserved
             .iter()
@@ -161,4 +148,22 @@ pub(super) fn rows<'a>(snapshot: &'a Snapshot, entries: &'a [Entry]) -> Vec<Row<
     rows.into_iter()
         .ordered_by_key(|row| (row.worst().map_or(3, |(trouble, _)| trouble as u8), Reverse(size(row))))
         .collect()
+}
+
+/// With like hosts in one row, if that leaves few enough.
+fn merged<'a>(cluster: &Cluster, hosts: impl Iterator<Item = Row<'a>>) -> Option<Vec<Row<'a>>> {
+    let (mut rows, mut places) = (Vec::<Row>::new(), HashMap::default());
+    let like = |one: &Reserved| {
+        (one.entry.role, one.balance.total.clone(), one.balance.used.clone(), one.trouble.map(|(trouble, _)| trouble))
+    };
+    for host in hosts {
+        let likeness =
+            (cluster.sum(cluster.agents[host.agents[0]].total), host.reserved.iter().map(like).collect_vec());
+        match *places.entry(likeness).or_insert(rows.len()) {
+            MOST_ROWS.. => return None,
+            place if place < rows.len() => rows[place].agents.extend(host.agents),
+            _ => rows.push(host),
+        }
+    }
+    Some(rows)
 }

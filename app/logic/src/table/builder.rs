@@ -5,7 +5,7 @@ use super::contents::{ByIndex, Table};
 use model::cluster::{AgentId, CPUS, DISK, MEM, Milli, NameId, Quantities};
 use model::snapshot::Snapshot;
 use queries::routing::slug;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Adds columns one by one. Each takes an id, which must never change, a title, and a width in rem.
 pub struct TableBuilder<R> {
@@ -35,6 +35,7 @@ impl Table {
             amounts: None,
             when_empty: "None.".to_owned(),
             last_sort: Mutex::default(),
+            whole_total: OnceLock::new(),
             lines: Mutex::default(),
         };
         TableBuilder { rows, table }

@@ -3,7 +3,7 @@ use super::cell::Cell;
 use super::column::Column;
 use model::cluster::{AgentId, Quantities};
 use model::snapshot::Snapshot;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(super) type ByIndex<T> = Box<dyn Fn(&Snapshot, usize) -> T + Send + Sync>;
 
@@ -18,6 +18,7 @@ pub struct Table {
     pub when_empty: String,
     pub(super) last_sort: Mutex<Option<(Sort, Arc<Vec<usize>>)>>,
     pub(super) lines: Mutex<Lines>,
+    pub(super) whole_total: OnceLock<String>,
 }
 
 /// The words that each row shows in some columns. A search that is given up leaves those that it has made.

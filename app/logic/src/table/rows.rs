@@ -120,11 +120,16 @@ impl Table {
 
     async fn total(&self, rows: &[usize], pace: &Pace) -> Option<String> {
         let (amounts, mut total) = (self.amounts.as_ref()?, Quantities::default());
+        let is_whole = rows.len() == self.length;
+        if let Some(known) = self.whole_total.get().filter(|_| is_whole) {
+            return Some(known.clone());
+        }
         for (done, &row) in rows.iter().enumerate() {
             total += &amounts(&self.snapshot, row);
             pace.light_step(done, rows.len()).await;
         }
-        Some(self.snapshot.cluster.say_all(&total))
+        let total = self.snapshot.cluster.say_all(&total);
+        Some(if is_whole { self.whole_total.get_or_init(|| total).clone() } else { total })
     }
 }
 

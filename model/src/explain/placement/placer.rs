@@ -1,6 +1,6 @@
 use super::free::{Free, is_usable};
 use crate::cluster::*;
-use crate::gates::{Analysis, Request, Returned, Room};
+use crate::gates::{Analysis, Lot, Request, Returned, Room};
 use foldhash::HashMap;
 use index_vec::{IndexVec, index_vec};
 
@@ -9,24 +9,38 @@ pub struct Placer<'a> {
     cluster: &'a Analysis,
     /// For each agent, by the place of the lot.
     taken: IndexVec<AgentId, Vec<Milli>>,
-    /// For each agent, what is left of [`ESSENTIALS`] for anyone. Most agents that are tried are full, and this tells at once.
-    spare: IndexVec<AgentId, [Milli; 2]>,
+    /// Most agents that are tried are full or reserved for others, and this tells at once.
+    spare: IndexVec<AgentId, Spare>,
     /// Of what quota counts, with each role's children.
     spent_by_role: HashMap<RoleId, Quantities>,
     /// Beyond what guarantees owed.
     spent_of_surplus: Quantities,
 }
 
+/// What is left of [`ESSENTIALS`] on one agent.
+struct Spare {
+    all: [Milli; 2],
+    unreserved: [Milli; 2],
+}
+
+impl Spare {
+    fn of(lots: &[Lot]) -> Self {
+        let sum = |counts: fn(&Lot) -> bool| {
+            ESSENTIALS.map(|name| {
+                let named = lots.iter().filter(|lot| lot.name == name && counts(lot));
+                named.map(|lot| lot.available(lot.offered)).fold(0, Milli::saturating_add)
+            })
+        };
+        Self { all: sum(|_| true), unreserved: sum(|lot| lot.owner.is_none()) }
+    }
+}
+
 impl<'a> Placer<'a> {
     pub fn new(cluster: &'a Analysis) -> Self {
-        let spare = |agent, name| {
-            let named = cluster.inventory().on(agent).iter().filter(|lot| lot.name == name);
-            named.map(|lot| lot.available(lot.offered)).fold(0, Milli::saturating_add)
-        };
         Self {
             cluster,
             taken: index_vec![Vec::new(); cluster.agents.len()],
-            spare: cluster.agents.indices().map(|agent| ESSENTIALS.map(|name| spare(agent, name))).collect(),
+            spare: cluster.agents.indices().map(|agent| Spare::of(cluster.inventory().on(agent))).collect(),
             spent_by_role: HashMap::default(),
             spent_of_surplus: Quantities::default(),
         }
@@ -40,9 +54,15 @@ impl<'a> Placer<'a> {
         mut agents: impl Iterator<Item = AgentId>,
     ) -> Option<AgentId> {
         let (room, [cpus, mem]) = (self.room(request), ESSENTIALS.map(|name| size.get(name)));
+        let covers = |spare: [Milli; 2]| spare[0] >= cpus && spare[1] >= mem;
+        let (cluster, is_within_quota) = (self.cluster, covers(ESSENTIALS.map(|name| room.cap(name).max(0))));
+        let is_own = |lot: &Lot| lot.owner.is_some() && is_usable(cluster, request, &cluster.kinds[lot.kind]);
         agents.find(|&agent| {
-            let [spare_cpus, spare_mem] = self.spare[agent];
-            spare_cpus >= cpus && spare_mem >= mem && self.take_from(agent, request, size, &room)
+            let Spare { all, unreserved } = self.spare[agent];
+            covers(all)
+                && ((is_within_quota && covers(unreserved))
+                    || (all != unreserved && cluster.inventory().on(agent).iter().any(is_own)))
+                && self.take_from(agent, request, size, &room)
         })
     }
 
@@ -70,7 +90,11 @@ impl<'a> Placer<'a> {
         let taken = &mut self.taken[agent];
         taken.resize(cluster.inventory().on(agent).len(), 0);
         free.first_copy(size).for_each(|(place, amount)| taken[place] += amount);
-        self.spare[agent].iter_mut().zip(ESSENTIALS).for_each(|(spare, name)| *spare -= size.get(name));
+        let spare = &mut self.spare[agent];
+        for (place, name) in ESSENTIALS.into_iter().enumerate() {
+            spare.all[place] -= size.get(name);
+            spare.unreserved[place] -= cost.get(name);
+        }
         self.spent_of_surplus += &(&cost - &room.unmet);
         for role in request.role.id.into_iter().flat_map(|role| cluster.lineage(role)) {
             *self.spent_by_role.entry(role).or_default() += &cost;
