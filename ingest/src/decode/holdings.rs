@@ -56,14 +56,26 @@ fn framework_holdings(builder: &mut Builder, id: FrameworkId, listed: ByRole) {
     let claimed = builder.framework_bags.get(&id).map_or(&[][..], |&bag| builder.bags.get(bag));
     let unlisted = &builder.sum(claimed) - &listed.values().sum();
     let holds_unlisted = !unlisted.is_empty();
-    let mut holdings = listed;
+    let mut holdings = ByRole::new();
     if claimed.iter().any(|one| one.holder.is_some()) {
-        holdings.clear();
         for one in claimed {
             let role = one.holder.map_or(fallback, HeldAs::Stated);
             holdings.entry(role).or_default().add(builder.kinds.get(one.kind).name, one.amount);
         }
+        // The total merges the ranges and sets of all agents, so it has port 80 once however many hosts it is held on.
+        let is_merged = |name| {
+            claimed.iter().map(|one| builder.kinds.get(one.kind)).any(|kind| kind.name == name && !kind.traits.scalar)
+        };
+        for (role, held) in &mut holdings {
+            let of_tasks = listed
+                .iter()
+                .filter(|(its, _)| its.role() == role.role())
+                .map(|(_, amounts)| amounts)
+                .sum::<Quantities>();
+            *held += &(&of_tasks - held).only(is_merged);
+        }
     } else {
+        holdings = listed;
         *holdings.entry(fallback).or_default() += &unlisted;
     }
     let framework = &mut builder.cluster.frameworks[id];
