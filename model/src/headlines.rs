@@ -49,14 +49,22 @@ pub fn who_goes_without(snapshot: &Snapshot, role: Option<RoleId>) -> Text {
         let matching = all().filter(|one| test(snapshot.report.flow.standing(one.framework, one.role)));
         matching.map(|one| one.framework).dedup().collect_vec()
     };
-    let starved = all().filter(|one| one.is_starved()).map(|one| one.framework).dedup().collect_vec();
+    let served: foldhash::HashSet<_> =
+        all().filter(|one| one.asking && !one.is_starved()).map(|one| one.framework).collect();
+    let starved = all()
+        .filter(|one| one.is_starved())
+        .map(|one| (one.framework, served.contains(&one.framework).then_some(one.role)));
+    let starved = starved.dedup().collect_vec();
     let kept_out = those(|standing| matches!(standing, Standing::Blocked { .. } | Standing::Starved { .. }));
     let limited = those(|standing| *standing == Standing::Limited);
     let others = those(|standing| matches!(standing, Standing::Full | Standing::Portless | Standing::TimedOut));
     if !all().any(|one| one.asking) {
         "No framework is asking for offers".into()
     } else if !starved.is_empty() {
-        text![Text::list(starved), " can be offered no agent"]
+        let named = starved
+            .into_iter()
+            .map(|(framework, role)| role.map_or_else(|| text![framework], |role| text![framework, " in ", role]));
+        text![Text::list(named), " can be offered no agent"]
     } else if !kept_out.is_empty() {
         let go = agree(kept_out.len(), " goes", " go");
         text![Text::list(kept_out), go, " without offers, as others are in the way"]

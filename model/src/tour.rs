@@ -216,13 +216,13 @@ fn fixed(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
 
 fn limit(snapshot: &Snapshot, finding: &Finding) -> Option<Told> {
     let role = *finding.roles.first()?;
-    let story = text!["A role at its limit is offered nothing more. ", told(finding)];
     let is_to_blame = |one: &Finding| one.kind == "idle_executor" && one.roles.contains(&role);
     Some(if snapshot.report.findings.iter().any(is_to_blame) {
         let lesson = "An executor is a framework's own process on a machine. It runs the tasks, and holds resources even \
             when it runs none. ";
-        ("An idle executor blocks a role", text![lesson, story], Scene::Executors(role))
+        ("An idle executor blocks a role", text![lesson, told(finding)], Scene::Executors(role))
     } else {
+        let story = text!["A role at its limit is offered nothing more. ", told(finding)];
         ("A role at its limit", story, Scene::Finding(finding.key.clone()))
     })
 }

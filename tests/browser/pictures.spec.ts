@@ -93,7 +93,7 @@ test("a picture is one stop of the keyboard, with arrows, Enter and Escape", asy
   await button(card(page, ROLES), "Save as image").focus();
   await page.keyboard.press("Tab");
   await expect(picture(page, ROLES)).toBeFocused();
-  await expect(hoverCard(page)).toContainText("Role storage");
+  await expect(hoverCard(page)).toContainText("Role batch: at its limit");
   await expect(async () => {
     await page.keyboard.press("ArrowDown");
     expect(await hoverCard(page).innerText()).toContain("Role web:");

@@ -48,7 +48,13 @@ pub fn like_agents<'a>(cluster: &Analysis, requests: impl Iterator<Item = &'a Ex
         detail: selectors.iter().filter_map(|selector| shared_value(cluster, &agents, selector)).join(", "),
         agents,
     };
-    usual.chain(special.into_iter().rev()).map(group).collect()
+    let mut groups = usual.chain(special.into_iter().rev()).map(group).collect_vec();
+    let repeated = groups.iter().map(|group| group.title.clone()).duplicates().collect_vec();
+    for group in groups.iter_mut().filter(|group| repeated.contains(&group.title)) {
+        let first = group.agents.iter().next().map_or("", |agent| cluster.host_label(agent));
+        group.title = if group.agents.count() == 1 { first.to_owned() } else { format!("like {first}") };
+    }
+    groups
 }
 
 /// "web", or "db, edge", where their names say as much.

@@ -79,6 +79,9 @@ impl Gauge {
             (Some(guarantee), limit) if self.is_under_guarantee() || limit.is_none() => {
                 format!("{} guaranteed", of(guarantee))
             }
+            (_, Some(0)) if self.consumed > 0 => {
+                format!("{}, over a limit of 0", cluster.say(self.name, self.consumed))
+            }
             (_, Some(limit)) => format!("{} limit", of(limit)),
             _ if cluster.knows(Part::Quota) => format!("{}, no limit", cluster.say(self.name, self.consumed)),
             _ => format!("{}, limit unknown", cluster.say(self.name, self.consumed)),

@@ -6,6 +6,7 @@ use crate::ink::Ink;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Glyph {
     Tick,
+    Arrow,
     Cross,
     Triangle,
     Diamond,
@@ -26,6 +27,7 @@ impl Sheet {
     pub fn glyph(&mut self, (x, y): (f32, f32), glyph: Glyph, ink: Ink) -> &mut Self {
         let (path, is_filled, width) = match glyph {
             Glyph::Tick => ("m-4 0l3 3l5 -6", false, 2.0),
+            Glyph::Arrow => ("m-4.5 0h9m-4 -4l4 4l-4 4", false, 1.8),
             Glyph::Cross => ("m-3.5 -3.5l7 7m0 -7l-7 7", false, 2.0),
             Glyph::Triangle => ("m0 -4l4.5 8h-9z", true, 0.5),
             Glyph::Diamond => ("m0 -5l5 5l-5 5l-5 -5z", true, 0.5),

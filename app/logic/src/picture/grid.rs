@@ -6,7 +6,7 @@ use super::glyph::Glyph;
 use super::legend::Swatch;
 use super::marks::{Mark, Picture, Rect};
 use super::sheet::{Anchor, Sheet, Stroke, drawn, tenth};
-use super::text::{NAME, PLAIN, QUIET, STRONG};
+use super::text::{Font, NAME, PLAIN, QUIET, STRONG};
 use crate::ink::*;
 use crate::page_text::prose;
 use itertools::Itertools;
@@ -83,7 +83,7 @@ fn look(fate: Fate) -> (Ink, Glyph, Ink, &'static str) {
     match fate {
         Fate::Offerable => (Ink::Solid(Hue::Green), Glyph::Tick, CARD, "Offerable"),
         Fate::TooLittle => pale(Hue::Green, Glyph::Half, "Offerable, but too little for a task"),
-        Fate::OnOffer => pale(Hue::Green, Glyph::Tick, "On offer to another"),
+        Fate::OnOffer => pale(Hue::Indigo, Glyph::Arrow, "On offer to another"),
         Fate::Uncertain => (Ink::Tint(Hue::Grey, 60), Glyph::Query, INK, "Uncertain"),
         Fate::Withheld(Step::Framework) => (WELL, Glyph::Dash, MUTED, "Not asking"),
         Fate::Withheld(Step::Active) => pale(Hue::Wine, Glyph::Pause, "Agent not active"),
@@ -227,17 +227,32 @@ impl Grid {
 
     /// Gives their bottom.
     fn heads(&self, snapshot: &Snapshot, spans: &[Span], y: f32, ground: &mut Sheet, marks: &mut Vec<Mark>) -> f32 {
-        let (cluster, mut bottom) = (&snapshot.cluster, y + 40.0);
+        let (cluster, mut bottom, small) = (&snapshot.cluster, y + 40.0, Font { size: 11, ..PLAIN });
+        // Labels that would touch take turns on two lines.
+        let is_crowded = spans.iter().any(|Span(_, _, width, agents)| {
+            agents.iter().any(|all| {
+                all.iter().any(|&agent| small.width(cluster.host_label(agent)) + 4.0 > width / all.len() as f32)
+            })
+        });
+        let (lower, mut turns) = (if is_crowded { 12.0 } else { 0.0 }, [0.0, 1.0].into_iter().cycle());
         for Span(group, x, width, agents) in spans {
             let (middle, number) = (x + width / 2.0 - 1.5, plural(group.agents.count(), "agent"));
-            let detail = if agents.is_some() { group.detail.clone() } else { count(group.agents.count()) };
+            let (detail, bare) = match agents {
+                Some(_) => (&group.detail, group.detail.split(", ").next().unwrap_or_default().to_owned()),
+                None => (&number, count(group.agents.count())),
+            };
             let sheet = drawn(|sheet| {
-                sheet.write((middle, y + 8.0), Anchor::Middle, STRONG, STRONG.fit(&group.title, width + GAP - 2.0));
+                sheet.write(
+                    (middle, y + 8.0),
+                    Anchor::Middle,
+                    STRONG,
+                    STRONG.fit_name(&group.title, width + GAP - 2.0),
+                );
                 sheet.write(
                     (middle, y + 24.0),
                     Anchor::Middle,
                     QUIET,
-                    QUIET.first_that_fits([&detail, detail.split(", ").next().unwrap_or_default()], width + GAP - 2.0),
+                    QUIET.first_that_fits([detail, &bare], width + GAP - 2.0),
                 );
                 sheet.line((*x, y + 35.0), (x + width - 3.0, y + 35.0), Stroke::of(EDGE, 1.0));
             });
@@ -255,21 +270,15 @@ impl Grid {
             marks.push(Mark { to: list.map(|list| (list.into(), "lists them")), ..mark });
             for (place, &agent) in agents.iter().flatten().enumerate() {
                 let column = width / group.agents.count() as f32;
-                let area = Rect::new(x + place as f32 * column, y + 38.0, column - 3.0, 40.0);
+                let area = Rect::new(x + place as f32 * column, y + 38.0, column - 3.0, 40.0 + lower);
                 let takers = self.rows.iter().filter(|row| row.fates.of(agent).verdict() == Verdict::Offerable).count();
-                let small = super::text::Font { size: 11, ..PLAIN };
-                let label = cluster.host_label(agent);
-                let (start, end) = label.rsplit_once(['-', '.', '_']).unwrap_or((label, ""));
-                let abridged = format!("{start:.2}…{end}");
+                let label =
+                    small.fit_name(cluster.host_label(agent), if is_crowded { 2.0 * column - 6.0 } else { column });
+                let line = area.y + 10.0 + lower * turns.next().unwrap_or(0.0);
                 let sheet = drawn(|sheet| {
+                    sheet.write((area.middle().0, line), Anchor::Middle, small, label);
                     sheet.write(
-                        (area.middle().0, area.y + 10.0),
-                        Anchor::Middle,
-                        small,
-                        small.first_that_fits([label, &abridged, end], column + 1.0),
-                    );
-                    sheet.write(
-                        (area.middle().0, area.y + 29.0),
+                        (area.middle().0, area.y + 29.0 + lower),
                         Anchor::Middle,
                         if takers == 0 { STRONG.inked(BAD) } else { QUIET },
                         count(takers),
@@ -281,10 +290,10 @@ impl Grid {
                     Mark::new(format!("agent {}", cluster.mesos_id(agent)), area, sheet, title)
                         .leading(to, "shows who can be offered it"),
                 );
-                bottom = y + 80.0;
+                bottom = y + 80.0 + lower;
             }
         }
-        (bottom > y + 40.0).then(|| ground.words((0.0, y + 67.0), QUIET, "Rows it is offerable to", 150.0));
+        (bottom > y + 40.0).then(|| ground.words((0.0, bottom - 13.0), QUIET, "Rows it is offerable to", 150.0));
         bottom
     }
 }

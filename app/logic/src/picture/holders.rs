@@ -5,6 +5,7 @@ use super::hues::Hues;
 use super::marks::Picture;
 use super::treemap::{Node, treemap};
 use foldhash::HashMap;
+use itertools::Itertools;
 use model::cluster::{Cluster, Milli, NameId, Part, RoleId, Workload};
 use model::order::Ordered;
 use model::rollups::{Owner, Path, Slice, slices_by_framework, slices_by_host, slices_of_work};
@@ -16,7 +17,7 @@ use queries::links;
 use queries::place::role_name;
 use queries::routing::params::{Allocations, Lit, Tasks};
 use queries::routing::{Destination, Grouping, Page, Params, Route};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// With so few holders, their names say little, and those of their tasks say more.
 const FEW_HOLDERS: usize = 3;
@@ -30,6 +31,16 @@ pub struct Holders {
     slices: Vec<Slice>,
     lit: Lit,
     is_elsewhere: bool,
+    /// How many of the names begin with each run of dotted parts.
+    beginnings: OnceLock<HashMap<String, usize>>,
+}
+
+/// One block of the treemap, as a row of its table.
+pub struct Held {
+    pub owner: Owner,
+    pub label: String,
+    pub amount: Milli,
+    pub tasks: usize,
 }
 
 pub fn usual_holders(cluster: &Cluster, has_framework: bool) -> Grouping {
@@ -57,7 +68,17 @@ impl Holders {
             Some(workload) => slices_of_work(&snapshot.cluster, workload, path, name),
             None => slices_by_framework(&snapshot.cluster, path, name),
         };
-        Self { snapshot: snapshot.clone(), workload, path, name, grouping, slices, lit, is_elsewhere: false }
+        Self {
+            snapshot: snapshot.clone(),
+            workload,
+            path,
+            name,
+            grouping,
+            slices,
+            lit,
+            is_elsewhere: false,
+            beginnings: OnceLock::new(),
+        }
     }
 
     /// For a picture on another page than Allocations, to which its marks then lead.
@@ -110,6 +131,39 @@ impl Holders {
             (None, Some(framework)) => &cluster.frameworks[framework].label,
             (None, None) => role_name(cluster, leaf.role),
         }
+    }
+
+    /// Marathon names a task `web.shop.prod`. This keeps as many parts as tell it from the others.
+    pub(super) fn short_label<'a>(&self, label: &'a str) -> &'a str {
+        fn beginnings(name: &str) -> impl Iterator<Item = &str> {
+            name.match_indices('.').map(|(end, _)| &name[..end]).filter(|start| !start.is_empty())
+        }
+        let count = || {
+            let names =
+                self.slices.iter().map(|slice| self.label(self.leaf_of(slice.owner))).filter(|name| name.contains('.'));
+            names
+                .unique()
+                .flat_map(beginnings)
+                .counts()
+                .into_iter()
+                .map(|(start, names)| (start.to_owned(), names))
+                .collect()
+        };
+        beginnings(label).find(|&start| self.beginnings.get_or_init(count).get(start) == Some(&1)).unwrap_or(label)
+    }
+
+    pub fn resource(&self) -> NameId {
+        self.name
+    }
+
+    pub fn held(&self) -> Vec<Held> {
+        let mut leaves = HashMap::<Owner, (Milli, usize)>::default();
+        for slice in &self.slices {
+            let (amount, tasks) = leaves.entry(self.leaf_of(slice.owner)).or_default();
+            (*amount, *tasks) = (amount.saturating_add(slice.amount), *tasks + slice.tasks);
+        }
+        let held = |(owner, (amount, tasks))| Held { owner, label: self.label(owner).to_owned(), amount, tasks };
+        leaves.into_iter().ordered_by_key(|&(owner, _)| owner).map(held).collect()
     }
 
     pub(super) fn lighting(&self, leaf: Owner) -> Lit {
@@ -175,14 +229,9 @@ impl Holders {
 
     pub fn treemap(&self, height: f32, frame: Frame) -> Picture {
         let cluster = &self.snapshot.cluster;
-        let (mut leaves, is_lit) = (HashMap::<Owner, (Milli, usize, bool)>::default(), self.is_lit());
-        for slice in &self.slices {
-            let (amount, tasks, _) =
-                leaves.entry(self.leaf_of(slice.owner)).or_insert_with(|| (0, 0, is_lit(self.leaf_of(slice.owner))));
-            (*amount, *tasks) = (amount.saturating_add(slice.amount), *tasks + slice.tasks);
-        }
-        let mut groups: HashMap<Owner, Node> = HashMap::default();
-        for (leaf, (amount, tasks, is_chosen)) in leaves.into_iter().ordered_by_key(|&(leaf, _)| leaf) {
+        let (mut groups, is_lit) = (HashMap::<Owner, Node>::default(), self.is_lit());
+        for Held { owner: leaf, label, amount, tasks } in self.held() {
+            let is_chosen = is_lit(leaf);
             let outer = self.group_of(leaf);
             let group = groups.entry(outer).or_insert_with(|| self.group(outer, leaf, frame.hues));
             let (role, framework) =
@@ -192,8 +241,11 @@ impl Holders {
             let in_role = (outer.role != leaf.role && !has_one_role).then(|| format!("in {role}"));
             group.amount = group.amount.saturating_add(amount);
             group.children.push(Node {
-                key: format!("{role} {framework} {}", self.label(leaf)),
-                label: self.label(leaf).to_owned(),
+                key: format!("{role} {framework} {label}"),
+                short_label: Some(self.short_label(&label))
+                    .filter(|short| short.len() < label.len())
+                    .map(str::to_owned),
+                label,
                 detail: tasks.into_iter().chain(in_role).collect::<Vec<_>>().join(" "),
                 hue: frame.hues.of(cluster, leaf.role),
                 amount,

@@ -9,7 +9,7 @@ use super::legend::Swatch;
 use super::marks::{Mark, Picture, Rect};
 use super::sheet::{Anchor, Sheet, Stroke, drawn};
 use super::text::{PLAIN, QUIET, STRONG, TITLE};
-use super::treemap::{shade, short_name};
+use super::treemap::shade;
 use crate::ink::*;
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -246,9 +246,12 @@ impl Layout<'_> {
         let end = self.bar(cluster.mesos_id(agent), cluster.hostname(agent), blocks, axis, y);
         let (glyph, ink) = if is_failing { (Glyph::Cross, BAD) } else { (Glyph::Pause, MUTED) };
         let unnamed = blocks.iter().filter(|block| self.words(block, axis.length(block.amount)).is_empty());
+        let names = unnamed.map(|block| self.holders.short_label(self.holders.label(block.owner))).collect_vec();
+        let also = if names.is_empty() || names.len() == blocks.len() { "" } else { "also " };
         let (font, words, indent) = match trouble {
-            Some(trouble) => (STRONG.inked(ink), trouble.to_owned(), 21.0),
-            None => (QUIET, unnamed.map(|block| short_name(self.holders.label(block.owner))).join(", "), 6.0),
+            Some(trouble) if names.is_empty() => (STRONG.inked(ink), trouble.to_owned(), 21.0),
+            Some(trouble) => (STRONG.inked(ink), format!("{trouble}, with {}", names.join(", ")), 21.0),
+            None => (QUIET, also.to_owned() + &names.join(", "), 6.0),
         };
         // Words lie in the idle part or after the bar, and across its end only where neither has room.
         let (needed, right) = (indent + font.width(&words), axis.left + axis.width);
@@ -273,7 +276,7 @@ impl Layout<'_> {
 
     fn words(&self, block: &Block, width: f32) -> String {
         let label = self.label(block);
-        STRONG.first_that_fits([&label, short_name(&label)], width - 7.0)
+        STRONG.first_that_fits([&label, self.holders.short_label(&label)], width - 7.0)
     }
 
     /// Gives where it ends. Blocks that are too thin to see are summed in a last one.

@@ -20,7 +20,7 @@ mod treemap;
 
 pub use funnel::{FunnelStage, funnel, funnel_stages};
 pub use grid::{Grid, GridRow, grid_rows};
-pub use holders::{Holders, usual_holders};
+pub use holders::{Held, Holders, usual_holders};
 pub use host_map::host_map;
 pub use hues::Hues;
 pub use marks::{Direction, Mark, Picture, Rect};

@@ -143,7 +143,8 @@ fn state(Snapshot { cluster, .. }: &Snapshot, row: &Row) -> (&'static str, super
 fn host(snapshot: &Snapshot, row: &Row, area: Rect, state: &str) -> Mark {
     let (cluster, first, more) = (&snapshot.cluster, row.agents[0], row.agents.len() - 1);
     if let Some(role) = row.sum_of {
-        let (name, hosts) = (&cluster.roles[role].name, plural(row.agents.len(), "host"));
+        let name = &cluster.roles[role].name;
+        let hosts = if more == 0 { cluster.host_label(first).to_owned() } else { plural(row.agents.len(), "host") };
         let sheet = drawn(|sheet| {
             let taken = sheet.words((0.0, area.y + 7.0), NAME, name, area.w) + 6.0;
             let (x, y) = if area.h < TRACK { (taken, area.y + 7.0) } else { (0.0, area.y + 23.0) };
@@ -222,8 +223,8 @@ fn part(
         sheet.glyph((x + 8.0, y + TRACK / 2.0), Glyph::Volume, INK).words(
             (x + 16.0, y + TRACK / 2.0),
             PLAIN,
-            &volume,
-            room - 26.0,
+            &PLAIN.fit_name(&volume, room - 26.0),
+            room,
         );
     }
     if let Some((trouble, _)) = trouble {

@@ -21,8 +21,8 @@ use queries::routing::{Destination, Page};
 use std::cmp::Reverse;
 
 const BAR: f32 = 24.0;
-/// A limit further out than this many times all else would squash the bars, and is named at the edge instead.
-const FURTHEST_LIMIT: Milli = 3;
+/// A guarantee or limit further out than this many times all else would squash the bars, and is named at the edge instead.
+const FURTHEST_BOUND: Milli = 3;
 /// A narrower part of a bar is joined with its like.
 const LEAST_PART: f32 = 5.0;
 
@@ -47,13 +47,21 @@ pub fn roles(snapshot: &Snapshot, root: Option<RoleId>, name: NameId, most_rows:
     let (mut shown, empty): (Vec<_>, Vec<_>) =
         bars.partition(|bar| bar.length() > 0 || bar.standing.has_quota() || Some(bar.role) == root);
     // A sum of one role would take as much room as its own row.
-    let small = shown.split_off(if shown.len() > most_rows + 1 { most_rows } else { shown.len() });
+    let largest = shown.iter().position_min_by_key(|bar| Reverse(bar.length()));
+    let mut small = shown.split_off(if shown.len() > most_rows + 1 { most_rows } else { shown.len() });
+    let largest = largest.and_then(|place| place.checked_sub(shown.len()));
+    shown.extend(largest.map(|place| small.remove(place)));
     let shown =
         frame.steady.arrange(shown, |bar| format!("{} {}", Some(bar.role) == root, cluster.roles[bar.role].name));
 
-    let needed = shown.iter().map(|bar| bar.length().max(bar.gauge.guarantee.unwrap_or(0))).max().unwrap_or(0);
-    let limits =
-        shown.iter().filter_map(|bar| bar.gauge.limit).filter(|&limit| needed == 0 || limit / FURTHEST_LIMIT <= needed);
+    let longest = shown.iter().map(RoleBar::length).max().unwrap_or(0);
+    let is_near = |bound: Milli, to: Milli| to == 0 || bound / FURTHEST_BOUND <= to;
+    let needed = shown
+        .iter()
+        .filter_map(|bar| bar.gauge.guarantee)
+        .filter(|&one| is_near(one, longest))
+        .fold(longest, Milli::max);
+    let limits = shown.iter().filter_map(|bar| bar.gauge.limit).filter(|&limit| is_near(limit, needed));
     let (width, is_narrow) = (frame.width, frame.is_narrow());
     let (left, right) = if is_narrow { (4.0, 4.0) } else { ((width * 0.14).max(110.0), 156.0) };
     let largest = limits.fold(needed, Milli::max);
@@ -284,7 +292,9 @@ impl Layout<'_> {
         let (axis, gauge, mut sheet) = (self.axis, bar.gauge, Sheet::default());
         let (end, figure) = (axis.left + axis.width, |amount| axis.scale.number(amount));
         let (mut reached, mut said) = (axis.x(bar.length()), Vec::new());
-        if let Some(guarantee) = gauge.guarantee {
+        if let Some(guarantee) = gauge.guarantee.filter(|&guarantee| guarantee > axis.top) {
+            said.push(format!("Guarantee {} →", figure(guarantee)));
+        } else if let Some(guarantee) = gauge.guarantee {
             let owed = Rect::new(reached, y - BAR / 2.0, axis.x(guarantee) - reached, BAR);
             if gauge.is_under_guarantee() && owed.w > 2.0 {
                 let owes = figure(guarantee - gauge.consumed);
@@ -299,7 +309,10 @@ impl Layout<'_> {
             let (gap, is_in_view) = (axis.x(limit) - reached, limit <= axis.top);
             if is_in_view && gap > 8.0 {
                 sheet.line((reached + 4.0, y), (axis.x(limit), y), Stroke::dashed(Ink::Tint(hue, 65)));
-                sheet.tag((reached + gap / 2.0, y), QUIET, QUIET.first_that_fits([&more], gap - 30.0));
+                // Its limit of another resource may allow nothing more.
+                if bar.standing != RoleStanding::AtLimit {
+                    sheet.tag((reached + gap / 2.0, y), QUIET, QUIET.first_that_fits([&more], gap - 30.0));
+                }
             }
             if is_in_view {
                 sheet.glyph((axis.x(limit), y), Glyph::Bracket, INK);

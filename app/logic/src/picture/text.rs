@@ -41,6 +41,13 @@ impl Font {
         if kept.chars().count() < FEWEST_LETTERS { String::new() } else { kept.trim_end().to_owned() + "…" }
     }
 
+    /// Like [`Self::fit`], but it keeps a number at the end, which tells a name from its like.
+    pub fn fit_name(self, name: &str, room: f32) -> String {
+        let (start, number) = name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+        let start = self.fit(start, room - self.width(number));
+        if start.is_empty() || number.len() > 3 { self.fit(name, room) } else { start + number }
+    }
+
     /// The first of these that has room.
     pub fn first_that_fits<const N: usize>(self, choices: [&str; N], room: f32) -> String {
         choices.into_iter().find(|text| self.width(text) <= room).unwrap_or_default().to_owned()

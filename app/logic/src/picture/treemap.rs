@@ -26,6 +26,8 @@ const LEAST_LEAF: f32 = 520.0;
 pub(super) struct Node {
     pub key: String,
     pub label: String,
+    /// For where the label has no room.
+    pub short_label: Option<String>,
     /// Below its amount, where there is room.
     pub detail: String,
     pub hue: Hue,
@@ -153,10 +155,9 @@ fn leaf(leaf: Node, group: &Node, area: Rect, say: &dyn Fn(Milli) -> String, any
     let title = if is_roomy { Font { size: 15, ..STRONG } } else { STRONG };
     let (pad, pitch): (f32, f32) = if is_roomy { (11.0, 20.0) } else { (6.0, 16.0) };
     let (room, first) = (inner.w - pad - 3.0, |text: &str, end| text.split(end).next().unwrap_or_default().to_owned());
-    let name =
-        Some(title.first_that_fits([&leaf.label, short_name(&leaf.label)], room)).filter(|name| !name.is_empty());
+    let short = leaf.short_label.as_ref().filter(|_| title.width(&leaf.label) > room);
     let lines = [
-        (title, name.unwrap_or_else(|| title.fit(&leaf.label, room))),
+        (title, title.fit_name(short.unwrap_or(&leaf.label), room)),
         (PLAIN, PLAIN.first_that_fits([&amount, &first(&amount, " ")], room)),
         (PLAIN, PLAIN.first_that_fits([&leaf.detail, &first(&leaf.detail, " in ")], room)),
     ];
@@ -170,11 +171,6 @@ fn leaf(leaf: Node, group: &Node, area: Rect, say: &dyn Fn(Milli) -> String, any
     let mark =
         Mark::new(format!("leaf {} {}", group.key, leaf.key), area, sheet, format!("{}{within}: {amount}", leaf.label));
     Mark { to: leaf.to, is_chosen: leaf.is_chosen, ..mark.saying(leaf.detail).worth(&group.label, leaf.amount) }
-}
-
-/// Marathon names a task `web.shop.prod`, and the first part says most.
-pub(super) fn short_name(name: &str) -> &str {
-    name.split('.').next().filter(|first| !first.is_empty()).unwrap_or(name)
 }
 
 /// A holder has the same shade of its role's hue wherever it is drawn, and its neighbours mostly have another.

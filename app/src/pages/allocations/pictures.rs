@@ -1,6 +1,7 @@
 //! Who holds what, and where it runs. A holder that is chosen in either is lit in both.
 
 use super::level::Level;
+use super::table::names_table;
 use crate::components::controls::{GroupSelect, Select, option};
 use crate::components::flow::{Found, When};
 use crate::components::host_labels::labels_note;
@@ -8,6 +9,7 @@ use crate::components::layout::{Awaited, Card};
 use crate::components::links::{Chip, Chips, Link};
 use crate::components::picture::{Drawing, PictureCard};
 use crate::components::prose::Empty;
+use crate::components::table::DataTable;
 use crate::data::{AllTasks, Derived, show, use_answer};
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
@@ -46,22 +48,34 @@ pub fn Pictures(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoVie
             (place.read().path(cluster, workload.as_deref()).ok()?, cluster.resource_named(&resource.read())?);
         Some(Holders::new(snapshot, workload, path, name, grouping.get(), lit.get()))
     });
+    let up = level.show(|snapshot, level| {
+        let (_, parent) = level.trail(&snapshot.cluster).into_iter().nth_back(1)?;
+        Some(Destination::from(parent))
+    });
     let awaited = move || view! { <Card title=TITLE><Awaited answer=tasks what="Loading the tasks…" /></Card> };
     view! {
         <Found value=holders fallback=awaited let:holders>
-            <Treemap holders grouping knows_tasks />
+            <Treemap holders grouping knows_tasks up />
             <When holds=holders.show(|_, holders| holders.knows_hosts())>
                 <HostMap holders>
                     <When holds=wants_tasks><Awaited answer=tasks what="Loading the tasks…" /></When>
                 </HostMap>
+            </When>
+            <When holds=move || grouping.get().names_tasks()>
+                <DataTable label="Held by name" prefix="held" table=holders.map(|snapshot, holders| names_table(snapshot, holders)) />
             </When>
         </Found>
     }
 }
 
 #[component]
-fn Treemap(holders: Derived<Holders>, grouping: Memo<Grouping>, knows_tasks: Memo<bool>) -> impl IntoView {
-    let router = use_router();
+fn Treemap(
+    holders: Derived<Holders>,
+    grouping: Memo<Grouping>,
+    knows_tasks: Memo<bool>,
+    up: Memo<Option<Destination>>,
+) -> impl IntoView {
+    let (router, unlit) = (use_router(), unlit(holders));
     let drawing = Drawing::of(holders, |_, holders, frame| holders.treemap(224.0, frame));
     let nothing = holders.show(|_, holders| {
         PageText::from((holders.total() == 0).then(|| format!("No {} is held here.", holders.noun())))
@@ -78,7 +92,7 @@ fn Treemap(holders: Derived<Holders>, grouping: Memo<Grouping>, knows_tasks: Mem
         }
     };
     view! {
-        <PictureCard title=TITLE drawing controls way_out=unlit(holders)
+        <PictureCard title=TITLE drawing controls way_out=move || unlit.get().or_else(|| up.get())
             caption=holders.show(|_, holders| PageText::from(format!("Area is {} allocated.", holders.noun())))>
             <Empty text=nothing />
         </PictureCard>

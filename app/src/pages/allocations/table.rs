@@ -1,17 +1,20 @@
-//! The rows of one level.
+//! The rows of one level, and the blocks of a treemap by name.
 
 use super::level::Level;
 use crate::components::cluster_tables::describe;
 use logic::page_text;
 use logic::page_text::{PageSpan, link};
-use logic::picture::Hues;
+use logic::picture::{Held, Holders, Hues};
 use logic::table::{Cell, Table};
 use model::cluster::Part;
+use model::order::Ordered;
 use model::rollups::{Holder, Portion};
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::{Text, fraction, percent};
 use queries::links;
+use queries::place::role_name;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>, hues: Hues) -> Table {
@@ -47,6 +50,26 @@ pub fn holders_table(snapshot: &Snapshot, level: &Arc<Level>, hues: Hues) -> Tab
     .totalling(|_, row| row.amounts.clone())
     .when_empty("Nothing is allocated here.")
     .build()
+}
+
+pub fn names_table(snapshot: &Snapshot, holders: &Holders) -> Table {
+    let name = holders.resource();
+    let rows: Vec<Held> = holders.held().into_iter().ordered_by_key(|row| Reverse(row.amount)).collect();
+    let key = |Snapshot { cluster, .. }: &Snapshot, row: &Held| {
+        let framework = row.owner.framework.map_or("", |id| &cluster.frameworks[id].id);
+        format!("{framework} {} {}", role_name(cluster, row.owner.role), row.label)
+    };
+    Table::of(snapshot, rows, key)
+        .name("name", "Name", 18, |_, row| Cell::plain(&row.label))
+        .text("framework", "Framework", 12, |snapshot, row| {
+            row.owner.framework.map_or_else(Cell::unknown, |id| Cell::prose(snapshot, id))
+        })
+        .text("role", "Role", 10, |snapshot, row| {
+            row.owner.role.map_or_else(Cell::unknown, |id| Cell::prose(snapshot, id))
+        })
+        .number("tasks", "Tasks", 5, |_, row| Cell::count(Some(row.tasks)))
+        .resource(name, "allocated", move |_, row| Cell::amount(name, Some(row.amount)))
+        .build()
 }
 
 fn holder(Snapshot { cluster, .. }: &Snapshot, level: &Level, row: &Portion, hues: &Hues) -> Cell {

@@ -50,7 +50,7 @@ pub fn ReportPage() -> impl IntoView {
         <Actions />
         <WhoHoldsIt />
         <Waste />
-        <RolesPicture most_rows=4 />
+        <RolesPicture most_rows=5 />
         <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>
             <Measured place=UsagePlace::default() with_table=false />
         </When>
