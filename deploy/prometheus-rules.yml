@@ -5,6 +5,22 @@
 groups:
   - name: offerscope-cluster
     rules:
+      - alert: MesosServiceDown
+        expr: max without (severity) (offerscope_finding{kind="service_short", severity="error"})
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Service {{ $labels.culprit }} has no instance left"
+          url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
+      - alert: MesosServiceShort
+        expr: max without (severity) (offerscope_finding{kind="service_short", severity="warning"})
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Service {{ $labels.culprit }} has lost instances that are not replaced"
+          url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosCrashLoop
         expr: max without (severity) (offerscope_finding{kind="crash_loop", severity!="info"})
         for: 1m

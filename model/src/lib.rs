@@ -25,6 +25,7 @@ pub mod plan;
 pub mod requests;
 pub mod rollups;
 pub mod search;
+pub mod services;
 pub mod snapshot;
 pub mod status;
 pub mod tasks;

@@ -5,6 +5,8 @@ use crate::cluster::{
     AgentId, CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload,
 };
 use crate::findings::LEAKED_RESERVATION;
+use crate::findings::SERVICE_SHORT;
+use crate::findings::about_service;
 use crate::findings::{
     AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
 };
@@ -13,6 +15,8 @@ use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::ledger_of;
 use crate::rollups::{Capacity, Fill, Reach, RoleTree, Stranded, outlooks, role_tree, stranded};
+use crate::services::Service;
+use crate::tasks::TaskMemory;
 use crate::tasks::{Endings, StuckLog, TaskTally, tally};
 use crate::wire::{from_bytes, to_bytes};
 use serde::{Deserialize, Serialize};
@@ -57,6 +61,7 @@ pub struct Watch {
     pub offers: OfferLog,
     pub findings: Settling,
     pub stuck_tasks: StuckLog,
+    pub ended_tasks: TaskMemory,
 }
 
 impl Report {
@@ -73,11 +78,15 @@ impl Snapshot {
     }
 
     pub fn of(analysis: Analysis, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
-        let (log, settling, stuck_log) = match watch {
-            Some(Watch { offers, findings, stuck_tasks }) => (Some(offers), Some(findings), Some(stuck_tasks)),
-            None => (None, None, None),
+        let (log, settling, stuck_log, memory) = match watch {
+            Some(Watch { offers, findings, stuck_tasks, ended_tasks }) => {
+                (Some(offers), Some(findings), Some(stuck_tasks), Some(ended_tasks))
+            }
+            None => (None, None, None, None),
         };
-
+        let now = clocks.master_now.filter(|_| analysis.knows(Part::Tasks));
+        let forgotten =
+            memory.zip(now).map(|(memory, now)| memory.recall(&analysis, workload, now)).unwrap_or_default();
         let outlooks = outlooks(&analysis);
         let flow = Flow::new(&analysis, &outlooks, clocks, log);
         let capacity = Capacity::of(&analysis, analysis.agents.indices());
@@ -91,7 +100,7 @@ impl Snapshot {
             && !analysis.coverage.has_failed_input;
         let (stranded, findings) = rayon::join(
             || sees_demand.then(|| stranded(&analysis, &outlooks)),
-            || findings(&analysis, workload, &outlooks, &flow, clocks, settling, stuck_log),
+            || findings(&analysis, (workload, &forgotten), &outlooks, &flow, clocks, settling, stuck_log),
         );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let would_take = |one: &Reach| {
@@ -127,6 +136,11 @@ impl Snapshot {
         let reach = &self.report.reach;
         &reach[reach.partition_point(|one| one.framework < framework)
             ..reach.partition_point(|one| one.framework <= framework)]
+    }
+
+    /// The worst first.
+    pub fn findings_about(&self, service: &Service) -> Vec<&Finding> {
+        about_service(&self.cluster, &self.report.findings, service)
     }
 
     pub fn fill(&self, agents: &[AgentId], name: NameId) -> Fill {
@@ -179,6 +193,11 @@ impl Snapshot {
     pub fn stall(&self) -> Option<&Finding> {
         let mut current = self.report.findings.iter().filter(|finding| finding.last_seen.is_none());
         current.find(|finding| [OFFERS_HELD.name, STARVED.name].contains(&&*finding.kind))
+    }
+
+    /// The finding of a service that is down or short.
+    pub fn service_in_trouble(&self) -> Option<&Finding> {
+        self.report.findings.iter().find(|finding| finding.kind == SERVICE_SHORT.name)
     }
 
     /// The bytes are private to one build. Equal clusters give equal bytes.

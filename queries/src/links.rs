@@ -1,15 +1,18 @@
 //! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
 
+use crate::routing::params::OfService;
 use crate::routing::params::Pictured;
 use crate::routing::params::{
     Allocations, Among, AtMoment, Exclusions, Filter, Findings, OfFinding, Owner, Tasks, Work, WorkList,
 };
 use crate::routing::{Page, Route, WorkKind};
+use itertools::Itertools;
 use model::cluster::{AgentId, Cluster, FrameworkId, RoleId};
 use model::cluster::{CPUS, NameId};
 use model::findings::{CRASH_LOOP, FAILING_AGENT, Finding};
 use model::history::Gone;
 use model::moment::Moment;
+use model::moment::TypedTime;
 use model::search::{agent_key, framework_key};
 use model::snapshot::Snapshot;
 use model::tasks::StateFilter;
@@ -47,22 +50,26 @@ pub fn task(id: &str, framework: &str) -> Route {
     Page::Task(id.to_owned()).with(Owner { framework: Some(framework.to_owned()) })
 }
 
+pub fn service(name: &str, framework: Option<&str>) -> Route {
+    Page::Service(name.trim_matches('/').to_owned()).with(Owner { framework: framework.map(str::to_owned) })
+}
+
 /// The tasks that a finding of failures counts.
 pub fn failures_of(cluster: &Cluster, finding: &Finding) -> Option<Route> {
     let name = finding.tasks.first().filter(|_| [CRASH_LOOP.name, FAILING_AGENT.name].contains(&&*finding.kind))?;
     let agent = finding.agents.first().map(|&id| agent_key(cluster, id).to_owned());
     let framework =
         finding.frameworks.first().filter(|_| agent.is_none()).map(|&id| framework_key(cluster, id).to_owned());
-    let is_one_name = finding.tasks.len() == 1;
-    let words = if is_one_name || agent.is_some() { "" } else { stem(name) };
-    let tasks = Tasks {
-        state: Some(StateFilter::EndedBadly),
-        name: is_one_name.then(|| name.clone()),
-        framework,
-        role: None,
-        agent,
-    };
-    Some(filtered(Page::Tasks, words).with(tasks))
+    let service = finding.services.iter().exactly_one().ok().cloned();
+    let words = if service.is_some() || agent.is_some() { "" } else { stem(name) };
+    // A kill is a bad end only if Mesos knows that the task was unhealthy.
+    let state = if finding.counts_kills { StateFilter::Ended } else { StateFilter::EndedBadly };
+    let tasks = Tasks { state: Some(state), name: None, framework, role: None, agent };
+    Some(
+        filtered(Page::Tasks, words)
+            .with(tasks)
+            .with(OfService { service, ended_from: finding.counted_from.map(TypedTime::At) }),
+    )
 }
 
 pub fn exclusions(cluster: &Cluster, framework: FrameworkId, role: RoleId) -> Route {

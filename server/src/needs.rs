@@ -6,6 +6,7 @@ use queries::commands::explain::Explain;
 use queries::commands::fit::Fit;
 use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
 use queries::commands::plan::Plan;
+use queries::commands::services::Services;
 use queries::commands::summary::Summary;
 use queries::commands::tasks::Tasks;
 
@@ -30,6 +31,7 @@ needs! {
     Reservations => Need::Counts,
     Roles => Need::Verdicts,
     Fit => Need::Verdicts,
+    Services => Need::Tasks,
     Tasks => Need::Tasks,
     Check => Need::Everything,
 }

@@ -109,6 +109,7 @@ fn piece(snapshot: &Snapshot, span: Span) -> PageSpan {
             (cluster.short_hostname(id).to_owned(), links::agent(cluster, id), Some(cluster.hostname(id).to_owned()))
         }
         Span::Framework(id) => (cluster.frameworks[id].label.clone(), links::framework(cluster, id), None),
+        Span::Service(name) => (name.clone(), links::service(&name, None), None),
         Span::Role(id) => (cluster.roles[id].name.clone(), links::role(cluster, id), None),
         Span::Count(words, members) => match links::members(snapshot, &members) {
             Some(list) => (words, list, None),

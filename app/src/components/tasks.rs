@@ -21,7 +21,15 @@ use queries::tab::server::ListTasks;
 const MOST_FAILURES: usize = 5;
 
 pub fn list_tasks(Tasks { state, name, framework, role, agent }: Tasks, words: String) -> ListTasks {
-    ListTasks(TaskFilter { state: state.unwrap_or_default(), name, framework, role, agent, words })
+    ListTasks(TaskFilter {
+        state: state.unwrap_or_default(),
+        name,
+        framework,
+        role,
+        agent,
+        words,
+        ..TaskFilter::default()
+    })
 }
 
 /// The latest tasks of a framework or an agent that ended badly, if there are any.

@@ -12,6 +12,7 @@ mod plan;
 mod report;
 mod reservations;
 mod roles;
+mod services;
 mod source;
 mod tasks;
 mod timeline;
@@ -44,6 +45,8 @@ fn later_page(page: Page) -> AnyView {
         Page::Agent(_) => |name| view! { <agents::AgentPage name /> }.into_any(),
         Page::Frameworks => |_| view! { <frameworks::FrameworksPage /> }.into_any(),
         Page::Framework(_) => |name| view! { <frameworks::FrameworkPage name /> }.into_any(),
+        Page::Services => |_| view! { <services::ServicesPage /> }.into_any(),
+        Page::Service(_) => |name| view! { <services::ServicePage name /> }.into_any(),
         Page::Tasks => |_| view! { <tasks::TasksPage /> }.into_any(),
         Page::Task(_) => |id| view! { <tasks::TaskPage id /> }.into_any(),
         Page::Fit => |_| view! { <fit::FitPage /> }.into_any(),

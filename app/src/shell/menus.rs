@@ -89,6 +89,7 @@ fn icon(page: &Page) -> &'static str {
     match page {
         Page::Overview => "M2.5 2.5h4.2v6H2.5zM9.3 2.5h4.2v3H9.3zM9.3 8h4.2v5.5H9.3zM2.5 11h4.2v2.5H2.5z",
         Page::Findings => "M8 2.2 14.3 13.3H1.7zM8 6.5v3M8 11.4v.1",
+        Page::Services => "M8 2 14 5 8 8 2 5zM2 8l6 3 6-3M2 11l6 3 6-3",
         Page::Tasks => "M6 4h8M6 8h8M6 12h8M2.5 4h.5M2.5 8h.5M2.5 12h.5",
         Page::Frameworks => "M8 1.8 13.5 4.8v6.4L8 14.2 2.5 11.2V4.8zM2.5 4.8 8 8l5.5-3.2M8 8v6.2",
         Page::Agents => "M2.5 2.5h11v4.3h-11zM2.5 9.2h11v4.3h-11zM5 4.7h.1M5 11.4h.1",

@@ -95,7 +95,7 @@ pub fn Search() -> impl IntoView {
             <input node_ref=field class="field w-full pr-8" role="combobox" aria-label="Search" aria-controls="hits"
                 aria-autocomplete="list" aria-keyshortcuts="/ Control+K" aria-expanded=move || has_hits().to_string()
                 aria-activedescendant=move || has_hits().then(|| format!("hit-{}", place.get()))
-                placeholder="Find a host, role, framework or task" autocomplete="off" spellcheck="false" prop:value=typed
+                placeholder="Find a service, host, role or task" autocomplete="off" spellcheck="false" prop:value=typed
                 on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None) }
                 on:focus=move |_| is_focused.set(true) on:blur=move |_| is_focused.set(false) on:keydown=on_key />
             <kbd class="absolute top-1.5 right-2" aria-hidden="true">"/"</kbd>
@@ -153,6 +153,8 @@ fn found_gone(gone: Gone) -> Found {
 
 fn found_task(hit: TaskHit) -> Found {
     let (sort, to) = match hit.target {
+        TaskTarget::Service { name, framework } => ("Service", links::service(&name, Some(&framework))),
+        TaskTarget::Labelled(label) => ("List", links::filtered(Page::Services, label)),
         TaskTarget::Name(name) => ("Tasks", Page::Tasks.with(Tasks { name: Some(name), ..Tasks::default() })),
         TaskTarget::Task { id, framework } => ("Task", links::task(&id, &framework)),
         TaskTarget::Executor { id, framework, agent } => (

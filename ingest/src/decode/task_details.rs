@@ -9,6 +9,7 @@ use crate::wire::json::{Number, Pairs, Raw, Str, filled, parse};
 use crate::wire::protobuf::Message;
 use crate::wire::{Deferred, Encoding};
 use itertools::Itertools;
+use model::cluster::{Interval, coalesce, parse_ranges};
 use model::cluster::{Milli, TaskDetails, TaskState, TaskStatus, to_milli};
 use std::collections::BTreeMap;
 
@@ -38,7 +39,14 @@ pub fn details(task: &TaskRecord) -> TaskDetails {
         reason: filled(&status.reason).map(|reason| reason.replace("SLAVE", "AGENT")),
     };
     let ending = statuses.last().filter(|last| status(last).state.is_terminal());
+    let container = statuses
+        .iter()
+        .map(|status| &status.container_status)
+        .rfind(|one| one.container_id.value.is_some() || !one.network_infos.is_empty());
+    let addresses = container.into_iter().flat_map(|one| &one.network_infos).flat_map(|network| &network.ip_addresses);
     let mut details = TaskDetails {
+        addresses: addresses.filter_map(|one| filled(&one.ip_address)).unique().map(str::to_owned).collect(),
+        container: container.and_then(|one| filled(&one.container_id.value)).map(str::to_owned),
         agent_id: task.agent_id.as_deref().unwrap_or_default().to_owned(),
         role: filled(&task.role).map(str::to_owned),
         executor: filled(&task.executor_id).map(str::to_owned),
@@ -56,7 +64,7 @@ pub fn details(task: &TaskRecord) -> TaskDetails {
 }
 
 fn add_resources(details: &mut TaskDetails, resources: Deferred) {
-    let (mut scalars, mut ports): (BTreeMap<String, Milli>, Vec<String>) = Default::default();
+    let (mut scalars, mut ports): (BTreeMap<String, Milli>, Vec<Interval>) = Default::default();
     let mut add = |name: &str, amount: Number| {
         let sum = scalars.entry(name.to_owned()).or_default();
         *sum = sum.saturating_add(to_milli(amount.0));
@@ -65,7 +73,7 @@ fn add_resources(details: &mut TaskDetails, resources: Deferred) {
         for (name, value) in parse::<Pairs<Raw>>(object).unwrap_or_default().0 {
             match (parse::<Number>(value.get()), parse::<Str>(value.get())) {
                 (Ok(amount), _) => add(&name, amount),
-                (_, Ok(ranges)) if &*name == "ports" => ports.push(ranges.trim_matches(['[', ']']).to_owned()),
+                (_, Ok(ranges)) if &*name == "ports" => ports.extend(parse_ranges(&ranges).unwrap_or_default()),
                 _ => {}
             }
         }
@@ -74,13 +82,13 @@ fn add_resources(details: &mut TaskDetails, resources: Deferred) {
             resource.scalar.into_iter().for_each(|amount| add(&resource.name, amount));
             let ranges =
                 resource.ranges.iter().filter(|_| &*resource.name == "ports").flat_map(|ranges| ranges.intervals());
-            ports.extend(ranges.map(|(first, last)| format!("{first}-{last}")));
+            ports.extend(ranges);
             let role = resource.allocation_info.as_ref().and_then(|info| filled(&info.role));
             details.role = details.role.take().or(role.map(str::to_owned));
         }
     }
     details.resources = scalars.into_iter().filter(|&(_, amount)| amount > 0).collect();
-    details.ports = Some(ports.join(", ")).filter(|ports| !ports.is_empty());
+    details.ports = coalesce(ports);
 }
 
 /// v0 has a list where v1 has an object that holds one.

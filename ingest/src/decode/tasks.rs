@@ -185,6 +185,8 @@ fn store_record(builder: &mut Builder, list: &List, entry: &Entry, framework: Fr
     if !record.has_ended_badly() || builder.reader.replies.hides_messages {
         record.details.message = None;
     }
+    let framework = &mut builder.cluster.frameworks[framework];
+    framework.killed_by_removal += u32::from(record.was_killed_by_removal(framework.removed));
     builder.workload.records.push(record);
     Some(builder.workload.records.len() as u32 - 1)
 }

@@ -105,18 +105,37 @@ records! {
         healthy: Option<bool> = Flag => Own(8),
         reason: Option<Str<'a>> = Enum(&REASONS) => Own(10),
         message: Option<Str<'a>> = Text(Message) => Own(4),
-        container_status: ContainerStatus = ContainerStatus::SHAPE => Own(13),
+        container_status: ContainerStatus<'a> = ContainerStatus::SHAPE => Own(13),
     }
 
     #[derive(Default)]
     #[serde(default)]
-    pub struct ContainerStatus {
-        container_id: ContainerId = ContainerId::SHAPE => Own(4),
+    pub struct ContainerStatus<'a> {
+        #[serde(borrow)]
+        container_id: ContainerId<'a> = ContainerId::SHAPE => Own(4),
+        network_infos: Vec<NetworkInfo<'a>> = List(&NetworkInfo::SHAPE) => Own(1),
     }
 
     #[derive(Default)]
-    pub struct ContainerId {
+    #[serde(default)]
+    pub struct ContainerId<'a> {
+        #[serde(borrow)]
+        value: Option<Str<'a>> = Text(Name(Family::Id)) => Own(1),
         parent: Option<IgnoredAny> = PRESENCE => Own(2),
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct NetworkInfo<'a> {
+        #[serde(borrow)]
+        ip_addresses: Vec<IpAddress<'a>> = List(&IpAddress::SHAPE) => Own(5),
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct IpAddress<'a> {
+        #[serde(borrow)]
+        ip_address: Option<Str<'a>> = ADDRESS => Own(2),
     }
 }
 

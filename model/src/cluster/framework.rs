@@ -8,6 +8,8 @@ pub struct Framework {
     pub name: String,
     /// The name, with the end of the id where another framework has the same name.
     pub label: String,
+    /// The listed tasks that ended as it was removed.
+    pub killed_by_removal: u32,
     pub user: Option<String>,
     pub principal: Option<String>,
     pub hostname: Option<String>,

@@ -1,5 +1,6 @@
 //! What is known of one task beyond where it runs.
 
+use super::members::Interval;
 use super::{AgentId, FrameworkId, Milli, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +129,10 @@ pub struct TaskDetails {
     pub resources: Vec<(String, Milli)>,
     /// `None` for no limit at all.
     pub limits: Vec<(String, Option<Milli>)>,
-    pub ports: Option<String>,
+    pub ports: Vec<Interval>,
+    /// Its container's own, as its latest status that has any tells them.
+    pub addresses: Vec<String>,
+    pub container: Option<String>,
     /// Redacted. `None` in an export.
     pub labels: Option<Vec<(String, Option<String>)>>,
 }
@@ -162,8 +166,21 @@ impl TaskRecord {
         self.state.is_terminal() && self.details.statuses.last().is_some_and(|last| !last.state.is_terminal())
     }
 
+    /// The status that ends a task seldom repeats how healthy it was.
     pub fn healthy(&self) -> Option<bool> {
-        self.details.statuses.last()?.healthy
+        match &self.details.statuses[..] {
+            [.., before, last] if last.state == TaskState::Killed => {
+                last.healthy.or(before.healthy.filter(|&healthy| !healthy))
+            }
+            all => all.last()?.healthy,
+        }
+    }
+
+    /// v0 gives no reason, so this goes by when the framework was `removed`.
+    pub fn was_killed_by_removal(&self, removed: Option<Timestamp>) -> bool {
+        const SLACK_MS: u64 = 1000;
+        let is_then = removed.zip(self.ended()).is_some_and(|(removed, end)| removed.abs_diff(end) <= SLACK_MS);
+        self.state == TaskState::Killed && (is_then || self.reason() == Some("REASON_FRAMEWORK_REMOVED"))
     }
 
     pub fn has_failed(&self) -> bool {
@@ -172,6 +189,16 @@ impl TaskRecord {
 
     pub fn has_ended_badly(&self) -> bool {
         self.state.is_bad_end(self.healthy())
+    }
+
+    /// Status 137 is SIGKILL, which under Docker is mostly the kernel's doing.
+    pub fn probably_ran_out_of_memory(&self) -> bool {
+        self.state == TaskState::Failed
+            && self
+                .details
+                .message
+                .as_deref()
+                .is_some_and(|message| message.contains("Container exited with status 137"))
     }
 
     /// v0 gives no reason, and Docker's containerizer only a message.

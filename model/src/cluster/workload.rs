@@ -1,3 +1,4 @@
+use super::Timestamp;
 use super::{AgentId, Cluster, ExecutorId, FrameworkId, HeldAs, Lists, LoadId, Milli, NameId, Quantities, Resource};
 use super::{Sym, TaskRecord, TaskState, Texts, sum_of};
 use foldhash::HashMap;
@@ -68,6 +69,11 @@ impl Workload {
 
     pub fn record_of(&self, task: &Task) -> Option<&TaskRecord> {
         self.records.get(task.record? as usize)
+    }
+
+    /// Stands for the present in a source that has no clock.
+    pub(crate) fn latest_time(&self) -> Option<Timestamp> {
+        self.records.iter().flat_map(|task| &task.details.statuses).filter_map(|status| status.time).max()
     }
 
     /// For a file that is handed on.

@@ -103,7 +103,9 @@ impl<'a> Differ<'a> {
             Span::Framework(id) => self.frameworks.later(*id).map(Span::Framework),
             Span::Role(id) => self.roles.later(*id).map(Span::Role),
             Span::Count(words, members) => Some(Span::Count(words.clone(), self.later_members(members)?)),
-            Span::Plain(_) | Span::Code(_) | Span::Time(_) | Span::TaskMessage(_) => Some(span.clone()),
+            Span::Plain(_) | Span::Service(_) | Span::Code(_) | Span::Time(_) | Span::TaskMessage(_) => {
+                Some(span.clone())
+            }
         }
     }
 

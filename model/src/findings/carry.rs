@@ -52,7 +52,9 @@ impl<'a> Carrier<'a> {
                 Span::Framework(id) => Span::Framework(self.framework(*id)?),
                 Span::Role(id) => Span::Role(self.role(*id)?),
                 Span::Count(words, members) => Span::Count(words.clone(), self.members(members)?),
-                Span::Plain(_) | Span::Code(_) | Span::Time(_) | Span::TaskMessage(_) => span.clone(),
+                Span::Plain(_) | Span::Service(_) | Span::Code(_) | Span::Time(_) | Span::TaskMessage(_) => {
+                    span.clone()
+                }
             })
         };
         spans.iter().map(span).collect::<Option<_>>().map(Text)

@@ -1,11 +1,13 @@
 use super::blocked::Blocked;
 use super::claims::Claim;
 use super::rises::Rises;
+use crate::cluster::FrameworkId;
 use crate::cluster::*;
 use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::rollups::Outlook;
-use crate::tasks::{Failures, Stuck};
+use crate::services::{Failures, Roster};
+use crate::tasks::{Naming, Stuck};
 
 /// What a kind may look at.
 pub(crate) struct Facts<'a> {
@@ -18,6 +20,8 @@ pub(crate) struct Facts<'a> {
     pub clocks: Clocks,
     /// The master's time, or failing that the latest time that any task tells.
     pub task_clock: Option<Timestamp>,
+    pub naming: Naming<'a>,
+    pub roster: Roster<'a>,
     pub failures: Failures<'a>,
     pub stuck: Vec<Stuck<'a>>,
     pub rises: Rises,
@@ -27,6 +31,10 @@ impl Facts<'_> {
     /// Whether the task or executor is known to be as the workload lists it.
     pub fn is_current(&self, placement: &Placement) -> bool {
         placement.agent.is_none_or(|agent| !self.cluster.agents[agent].has_outdated_tasks)
+    }
+
+    pub fn service_of(&self, framework: FrameworkId, id: &str, name: &str) -> String {
+        self.naming.of(framework, id, name).service.name()
     }
 
     pub fn executors_without_tasks(&self) -> impl Iterator<Item = &Executor> {

@@ -93,6 +93,12 @@ pub struct Finding {
     pub agents: Vec<AgentId>,
     /// The names of the tasks that it concerns.
     pub tasks: Vec<String>,
+    /// The names of their services or jobs.
+    pub services: Vec<String>,
+    /// When the first of the tasks that it counts ended.
+    pub counted_from: Option<Timestamp>,
+    /// Some of them were killed while healthy, for all that Mesos knows.
+    pub counts_kills: bool,
     /// The reservations that it is about.
     pub reservations: Vec<(AgentId, StackId)>,
     /// Those that `releases` would free.
@@ -114,6 +120,8 @@ impl Finding {
         self.agents.dedup();
         self.tasks.sort_unstable();
         self.tasks.dedup();
+        self.services.sort_unstable();
+        self.services.dedup();
         self.frameworks = self.frameworks.into_iter().unique().collect();
         self.roles = self.roles.into_iter().unique().collect();
         if !self.key.is_empty() {
@@ -150,10 +158,24 @@ impl Finding {
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
         match &*self.kind {
             "crash_loop" => task,
+            "service_short" | "single_domain" => self.services.first().map(String::as_str),
             "failing_agent" | "agents_lost" | "agents_not_back" => agent,
             "quota_limit" | "quota_unmet" | "unclaimed_reservation" => role,
             "odd_attribute" => self.quoted().next(),
             _ => framework.or(self.unlisted_frameworks.first().map(String::as_str)).or(role).or(agent),
+        }
+    }
+
+    /// In a word or two, for a service that it concerns.
+    pub fn state_of_service(&self) -> &'static str {
+        match (&*self.kind, self.severity) {
+            ("service_short", Severity::Error) => "Down",
+            ("service_short", _) => "Short",
+            ("crash_loop", _) => "Restarting",
+            ("failing_agent", _) => "Fails on a host",
+            ("single_domain", _) => "Not spread",
+            ("stuck_task", _) => "Stuck",
+            _ => "On a lost host",
         }
     }
 

@@ -1,6 +1,9 @@
 //! Findings as a list shows them.
 
 use super::finding::Finding;
+use crate::cluster::{Cluster, FrameworkId, FrameworkState};
+use crate::lookup::framework_key;
+use crate::services::Service;
 use itertools::Itertools;
 
 /// More findings of one kind and severity than this stand as one group.
@@ -26,4 +29,18 @@ pub fn leading_and_lesser(findings: &[Finding]) -> (Vec<Vec<&Finding>>, Vec<&Fin
     let mut groups = grouped(findings.iter().filter(|finding| !finding.is_symptom));
     let lesser = groups.split_off(groups.len().min(LEADING)).concat();
     (groups, lesser)
+}
+
+/// The worst first.
+pub fn about_service<'a>(cluster: &'a Cluster, findings: &'a [Finding], service: &Service) -> Vec<&'a Finding> {
+    let is_its_framework = |&id: &FrameworkId| {
+        cluster.frameworks[id].name == service.framework.name
+            && (framework_key(cluster, id) == service.framework.key
+                || cluster.frameworks[id].state == FrameworkState::Completed)
+    };
+    let is_about = move |finding: &&Finding| {
+        finding.services.binary_search(&service.name).is_ok()
+            && (finding.frameworks.is_empty() || finding.frameworks.iter().any(is_its_framework))
+    };
+    findings.iter().filter(is_about).collect()
 }

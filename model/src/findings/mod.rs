@@ -14,8 +14,10 @@ mod settling;
 mod signs;
 
 pub use finding::{Finding, Kind, Severity};
+pub(crate) use groups::about_service;
 pub use groups::{grouped, leading_and_lesser};
 pub use kinds::KINDS;
+pub use kinds::service_short::KIND as SERVICE_SHORT;
 pub use kinds::{
     agents_lost::KIND as AGENTS_LOST, declined_all::KIND as DECLINED_ALL, offers_held::KIND as OFFERS_HELD,
     starved::KIND as STARVED, stuck_task::KIND as STUCK_TASK, unclaimed_reservation::KIND as UNCLAIMED_RESERVATION,
@@ -25,12 +27,15 @@ pub use kinds::{exposed_reservation::KIND as EXPOSED_RESERVATION, leaked_reserva
 pub use release::{DATA_LOSS, OWNER_UNKNOWN, Release, releases};
 pub use settling::Settling;
 
+use crate::cluster::TaskRecord;
 use crate::cluster::{Clocks, Workload};
 use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::Outlook;
-use crate::tasks::{Failures, StuckLog, stuck};
+use crate::services::{Failures, Roster};
+use crate::tasks::Naming;
+use crate::tasks::{StuckLog, stuck};
 use facts::Facts;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -38,7 +43,7 @@ use std::collections::HashMap;
 /// Worst first.
 pub(crate) fn findings(
     cluster: &Analysis,
-    workload: &Workload,
+    (workload, forgotten): (&Workload, &[TaskRecord]),
     outlooks: &[Outlook],
     flow: &Flow,
     clocks: Clocks,
@@ -51,12 +56,24 @@ pub(crate) fn findings(
         .zip(clocks.read_at)
         .map(|(settling, now)| settling.rises(cluster, now))
         .unwrap_or_default();
-    let statuses = workload.records.iter().flat_map(|task| &task.details.statuses);
-    let task_clock = clocks.master_now.or_else(|| statuses.filter_map(|status| status.time).max());
-    let failures = Failures::of(cluster, workload, task_clock);
+    let roster = Roster::new(cluster, workload, forgotten, clocks.master_now, |_| true);
+    let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
     let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
-    let facts =
-        Facts { cluster, workload, outlooks, claims, blocked, flow, clocks, task_clock, failures, stuck, rises };
+    let facts = Facts {
+        cluster,
+        workload,
+        outlooks,
+        claims,
+        blocked,
+        flow,
+        clocks,
+        task_clock,
+        naming: Naming::new(cluster),
+        roster,
+        failures,
+        stuck,
+        rises,
+    };
     let mut all = Vec::new();
     for (kind, find) in KINDS.iter().zip(kinds::FINDERS).filter(|(kind, _)| kind.can_be_judged(cluster)) {
         all.extend(find(&facts).into_iter().map(|finding| finding.finished(cluster, kind)));

@@ -79,7 +79,7 @@ pub fn fleet(analysis: &Analysis, by: &Selector) -> Vec<FleetGroup> {
 pub fn usual_grouping(cluster: &crate::gates::Analysis) -> Selector {
     const MOST_GROUPS: usize = 16;
     const MOST_TRIED: usize = 32;
-    const PLACES: [&str; 5] = ["zone", "az", "dc", "datacenter", "rack"];
+
     if cluster.agents.iter().any(|agent| agent.zone.is_some()) {
         return Selector::Zone;
     }
@@ -90,10 +90,14 @@ pub fn usual_grouping(cluster: &crate::gates::Analysis) -> Selector {
             column.values.iter().flatten().count(),
             cluster.agents.indices().filter(|&id| column.value(id).is_some()).count(),
         );
-        let is_place = PLACES.iter().any(|place| name.to_lowercase().split(['_', '-']).any(|word| word == *place));
         (groups > 1 && groups < covered)
-            .then_some(((groups <= MOST_GROUPS, covered * 2 > cluster.agents.len(), is_place, covered), selector))
+            .then_some(((groups <= MOST_GROUPS, covered * 2 > cluster.agents.len(), is_place(name), covered), selector))
     };
     let ranked = cluster.attribute_names().into_iter().take(MOST_TRIED).rev().filter_map(rank);
     ranked.max_by_key(|(rank, _)| *rank).map_or(Selector::Zone, |(_, selector)| selector)
+}
+
+/// Whether an attribute's name says that it divides hosts by where they stand.
+pub(crate) fn is_place(name: &str) -> bool {
+    name.to_lowercase().split(['_', '-']).any(|word| ["zone", "az", "dc", "datacenter", "rack"].contains(&word))
 }

@@ -1,6 +1,9 @@
 //! Tasks by state, name, framework, role and agent.
 
+use super::naming::Naming;
 use super::view::{Named, TaskRow, TaskView, all_tasks};
+use crate::cluster::TaskRecord;
+use crate::cluster::Timestamp;
 use crate::cluster::*;
 use crate::lookup::{LookupError, Needle, find_agent, find_framework};
 use itertools::Itertools;
@@ -77,6 +80,9 @@ pub struct TaskFilter {
     pub state: StateFilter,
     /// The whole of it.
     pub name: Option<String>,
+    pub service: Option<String>,
+    /// Only those that ended at or after this.
+    pub ended_from: Option<Timestamp>,
     pub framework: Option<String>,
     /// With the roles below it.
     pub role: Option<String>,
@@ -120,7 +126,8 @@ pub fn list(
     filter: &TaskFilter,
     most_rows: usize,
 ) -> Result<TaskList, LookupError> {
-    let is_within = matcher(cluster, filter)?;
+    let naming = Naming::new(cluster);
+    let is_within = matcher(cluster, filter, &naming)?;
     let mut groups: foldhash::HashMap<(&str, FrameworkId), Counted> = foldhash::HashMap::default();
     let (mut counts, mut rows) = ([0; 7], Vec::new());
     for task in all_tasks(workload).filter(|&task| is_within(task)) {
@@ -147,17 +154,21 @@ pub fn list(
         name: name.to_owned(),
         framework: Named::framework(cluster, framework),
         counts: group.counts,
-        last_bad_end: group.last_bad_end.map(|task| task.row(cluster, workload)),
+        last_bad_end: group.last_bad_end.map(|task| task.row(cluster, workload, &naming)),
     });
     let rows = rows
         .into_iter()
         .k_smallest_by_key(most_rows.min(row_count), |task| (Reverse(task.last_time()), task.name, task.id));
-    let rows = rows.map(|task| task.row(cluster, workload)).collect();
+    let rows = rows.map(|task| task.row(cluster, workload, &naming)).collect();
     Ok(TaskList { counts, groups: groups.collect(), group_count, rows, row_count })
 }
 
 /// By all of the filter but its state.
-fn matcher<'a>(cluster: &'a Cluster, filter: &'a TaskFilter) -> Result<impl Fn(TaskView) -> bool + 'a, LookupError> {
+fn matcher<'a>(
+    cluster: &'a Cluster,
+    filter: &'a TaskFilter,
+    naming: &'a Naming,
+) -> Result<impl Fn(TaskView) -> bool + 'a, LookupError> {
     let framework = filter.framework.as_deref().map(|name| find_framework(cluster, name)).transpose()?;
     let agent = filter.agent.as_deref().map(|name| find_agent(cluster, name)).transpose()?;
     let words = Needle::words(&filter.words);
@@ -171,7 +182,12 @@ fn matcher<'a>(cluster: &'a Cluster, filter: &'a TaskFilter) -> Result<impl Fn(T
             let host = task.agent.map(|agent| cluster.hostname(agent));
             [Some(task.name), Some(task.id), host, message].into_iter().flatten().any(|text| word.is_in(text))
         };
-        framework.is_none_or(|id| task.framework == id)
+        let service = || naming.of(task.framework, task.id, task.name).service;
+        framework.is_none_or(|id| task.framework == id || (filter.service.is_some() && service().owner == id))
+            && filter.service.as_ref().is_none_or(|name| service().is_named(name))
+            && filter
+                .ended_from
+                .is_none_or(|from| task.record.and_then(TaskRecord::ended).is_none_or(|end| end >= from))
             && agent.is_none_or(|id| task.agent == Some(id))
             && filter.name.as_ref().is_none_or(|name| task.name == name)
             && filter.role.as_ref().is_none_or(is_in_role)

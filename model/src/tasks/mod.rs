@@ -1,8 +1,10 @@
 //! Tasks, live and ended: lists of them, what goes wrong with them, and what they really use.
 
 mod endings;
-mod failures;
+
 mod listing;
+mod memory;
+mod naming;
 mod one;
 
 mod sandbox;
@@ -13,8 +15,10 @@ mod usage;
 mod view;
 
 pub use endings::{Ending, Endings};
-pub(crate) use failures::{BadAgent, CrashLoop, Failures};
+
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
+pub use memory::TaskMemory;
+pub use naming::{Identity, Naming, ServiceKey};
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
 
 pub use sandbox::{FileEntry, LogPiece, Sandbox, SandboxError};
@@ -26,7 +30,8 @@ pub use usage::{
     AgentUse, ExecutorUse, MOST_SAMPLED, Sample, UsagePlace, UsageReport, UsageRow, agents_to_sample, usage,
     use_between,
 };
-pub use view::{Named, TaskRow, say_reason};
+pub use view::{Named, Network, TaskRow, say_reason};
+pub(crate) use view::{TaskView, all_tasks};
 
 /// To be said wherever ended tasks are listed.
 pub const KEPT_BY_MESOS: &str =

@@ -1,5 +1,6 @@
 //! One task, by what a person types.
 
+use super::naming::Naming;
 use super::view::{TaskRow, TaskView, all_tasks};
 use crate::cluster::*;
 use crate::lookup::{LookupError, find_framework};
@@ -60,7 +61,7 @@ pub fn find_task(cluster: &Cluster, workload: &Workload, key: &TaskKey) -> Resul
             Err(TaskLookupError::SharedId { id: key.id.clone(), frameworks })
         }
         Some(&task) => Ok(OneTask {
-            row: task.row(cluster, workload),
+            row: task.row(cluster, workload, &Naming::new(cluster)),
             framework_id: cluster.frameworks[task.framework].id.clone(),
             details: details(workload, task),
             earlier_runs: found.len() - 1,

@@ -1,9 +1,11 @@
 //! Tasks and executors, by a part of a name or an id.
 
+use super::naming::Naming;
 use super::view::{Named, all_tasks};
 use crate::cluster::{Cluster, Workload};
 use crate::lookup::Needle;
 use crate::words::plural;
+use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,12 @@ const MOST_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TaskTarget {
+    Service {
+        name: String,
+        framework: String,
+    },
+    /// The services that have this label, as `key:value`.
+    Labelled(String),
     /// The tasks of this name.
     Name(String),
     Task {
@@ -39,7 +47,11 @@ pub struct TaskHit {
 pub fn search(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit> {
     let typed = typed.trim().trim_matches(['"', '\'']);
     let needle = Needle::new(typed);
-    let words = typed.split([' ', '\'', '"', ',', '(', ')']).filter(|word| word.len() >= 8).take(16).collect_vec();
+    // As in `task_id=ID`, `Killing task ID.` and a sandbox's path.
+    let words = typed
+        .split([' ', '\'', '"', ',', '(', ')', '=', '/'])
+        .flat_map(|word| [word, word.trim_end_matches(['.', ':', ';'])]);
+    let words = words.filter(|word| word.len() >= 8).dedup().take(24).collect_vec();
     let is_exact = |text: &str| text == typed || words.contains(&text);
 
     let names = all_tasks(workload).filter(|task| needle.is_in(task.name)).counts_by(|task| task.name);
@@ -90,5 +102,34 @@ pub fn search(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHi
                 is_exact: false,
             }
         });
-    by_name.chain(by_id).chain(all).chain(executors).collect()
+    services(cluster, workload, typed).into_iter().chain(by_name).chain(by_id).chain(all).chain(executors).collect()
+}
+
+/// Those that only a task's name would name are behind that hit already.
+fn services(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit> {
+    let (naming, needle) = (Naming::new(cluster), Needle::new(typed));
+    let keys: HashSet<_> = all_tasks(workload)
+        .map(|task| naming.of(task.framework, task.id, task.name).service)
+        .filter(|key| !key.is_bare_name())
+        .collect();
+    let named = keys.into_iter().map(|key| (key.name(), key)).filter(|(name, _)| needle.is_in(name));
+    let hits = named.k_smallest_by_key(MOST_SHOWN, |(name, key)| (name.len(), *key)).map(|(name, key)| TaskHit {
+        target: TaskTarget::Service { name: name.clone(), framework: Named::framework(cluster, key.owner).key },
+        about: format!("of {}", cluster.frameworks[key.owner].label),
+        is_exact: key.is_named(typed),
+        title: name,
+    });
+    let is_label = typed.split_once(':').is_some_and(|(key, value)| {
+        let mut labels = workload.records.iter().flat_map(|record| record.details.labels.iter().flatten());
+        labels.any(|(its_key, its)| {
+            its_key.eq_ignore_ascii_case(key) && its.as_ref().is_some_and(|its| its.eq_ignore_ascii_case(value))
+        })
+    });
+    let labelled = is_label.then(|| TaskHit {
+        target: TaskTarget::Labelled(typed.to_owned()),
+        title: format!("Services with the label {typed}"),
+        about: String::new(),
+        is_exact: true,
+    });
+    hits.chain(labelled).collect()
 }

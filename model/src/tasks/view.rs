@@ -1,11 +1,13 @@
 //! Live and ended tasks in one shape.
 
+use super::naming::Naming;
 use crate::cluster::*;
 use crate::lookup::{agent_key, framework_key};
+use crate::words::utc;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
-pub(super) struct TaskView<'a> {
+pub(crate) struct TaskView<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub state: TaskState,
@@ -28,6 +30,8 @@ pub struct Named {
 pub struct TaskRow {
     pub id: String,
     pub name: String,
+    /// Or job.
+    pub service: String,
     pub state: TaskState,
     pub has_ended_badly: bool,
     pub healthy: Option<bool>,
@@ -42,12 +46,29 @@ pub struct TaskRow {
     pub message: Option<String>,
     /// It has ended, and its last status has yet to come.
     pub is_ahead_of_statuses: bool,
+    pub has_probably_run_out_of_memory: bool,
+    /// When its framework was removed, if that killed it.
+    pub removed: Option<Timestamp>,
+    /// `None` for a running task whose record was not kept.
+    pub network: Option<Network>,
+    pub labels: Option<Vec<(String, Option<String>)>>,
     pub cpus: Milli,
     pub mem: Milli,
 }
 
+/// Where a task can be reached.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    /// On its host. Only the first thousand are listed.
+    pub ports: Vec<u64>,
+    pub addresses: Vec<String>,
+    pub container: Option<String>,
+}
+
+const MOST_PORTS: usize = 1000;
+
 /// The live ones first.
-pub(super) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
+pub(crate) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
     let live = workload.tasks.iter().map(|task| TaskView {
         id: &workload.texts[task.id],
         name: &workload.texts[task.name],
@@ -57,25 +78,19 @@ pub(super) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_
         live: Some(task),
         record: workload.record_of(task),
     });
-    let others = workload.records.iter().filter(|record| record.is_unlisted).map(|record| TaskView {
-        id: &record.id,
-        name: &record.name,
-        state: record.state,
-        framework: record.framework,
-        agent: record.agent,
-        live: None,
-        record: Some(record),
-    });
+    let others = workload.records.iter().filter(|record| record.is_unlisted).map(TaskView::unlisted);
     live.chain(others)
 }
 
 impl TaskRow {
-    /// Why it ended badly, as far as Mesos says.
+    /// Why it ended, as far as Mesos says.
     pub fn why(&self) -> Option<String> {
         let reason = || self.reason.as_deref().filter(|_| self.has_ended_badly).map(say_reason);
         let untold = "not known yet, as its scheduler has not acknowledged an earlier status";
         let untold = || (self.has_ended_badly && self.is_ahead_of_statuses).then(|| untold.to_owned());
-        self.message.clone().or_else(reason).or_else(untold)
+        let guess = if self.has_probably_run_out_of_memory { " (probably out of memory)" } else { "" };
+        let removal = || self.removed.map(|time| format!("its framework was removed at {}", utc(time)));
+        self.message.clone().map(|message| message + guess).or_else(removal).or_else(reason).or_else(untold)
     }
 }
 
@@ -88,16 +103,21 @@ pub fn say_reason(reason: &str) -> String {
 }
 
 impl Named {
-    pub(super) fn framework(cluster: &Cluster, id: FrameworkId) -> Self {
+    pub(crate) fn framework(cluster: &Cluster, id: FrameworkId) -> Self {
         Self { key: framework_key(cluster, id).to_owned(), name: cluster.frameworks[id].name.clone() }
     }
 
-    pub(super) fn agent(cluster: &Cluster, id: AgentId) -> Self {
+    pub(crate) fn agent(cluster: &Cluster, id: AgentId) -> Self {
         Self { key: agent_key(cluster, id).to_owned(), name: cluster.hostname(id).to_owned() }
     }
 }
 
 impl<'a> TaskView<'a> {
+    pub fn unlisted(record: &'a TaskRecord) -> Self {
+        let &TaskRecord { state, framework, agent, .. } = record;
+        Self { id: &record.id, name: &record.name, state, framework, agent, live: None, record: Some(record) }
+    }
+
     pub fn has_ended_badly(self) -> bool {
         self.record.is_some_and(TaskRecord::has_ended_badly)
     }
@@ -118,7 +138,13 @@ impl<'a> TaskView<'a> {
         self.record.and_then(|record| record.ended().or(record.started()))
     }
 
-    pub fn row(self, cluster: &Cluster, workload: &Workload) -> TaskRow {
+    pub fn row(self, cluster: &Cluster, workload: &Workload, naming: &Naming) -> TaskRow {
+        self.row_of(cluster, workload, naming.of(self.framework, self.id, self.name).service.name())
+    }
+
+    pub fn row_of(self, cluster: &Cluster, workload: &Workload, service: String) -> TaskRow {
+        let (details, removed) =
+            (self.record.map(|record| &record.details), cluster.frameworks[self.framework].removed);
         let amount = |name: NameId| match (self.live, self.record) {
             (Some(task), _) => workload.amount(cluster, task.placement.load, name),
             (None, record) => {
@@ -145,6 +171,15 @@ impl<'a> TaskView<'a> {
             ended: self.record.and_then(TaskRecord::ended),
             reason: self.record.and_then(TaskRecord::reason).map(str::to_owned),
             message: self.record.and_then(|record| record.details.message.clone()),
+            service,
+            has_probably_run_out_of_memory: self.record.is_some_and(TaskRecord::probably_ran_out_of_memory),
+            removed: removed.filter(|_| self.record.is_some_and(|record| record.was_killed_by_removal(removed))),
+            network: details.map(|details| Network {
+                ports: details.ports.iter().flat_map(|&(first, last)| first..=last).take(MOST_PORTS).collect(),
+                addresses: details.addresses.clone(),
+                container: details.container.clone(),
+            }),
+            labels: details.and_then(|details| details.labels.clone()),
             cpus: amount(CPUS),
             mem: amount(MEM),
         }

@@ -70,7 +70,7 @@ pub enum StoredSpan {
 impl StoredText {
     pub fn of(cluster: &Cluster, Text(spans): &Text) -> Self {
         let word = |span: &Span| match span {
-            Span::Plain(words) | Span::Count(words, _) => StoredSpan::Plain(words.clone()),
+            Span::Plain(words) | Span::Service(words) | Span::Count(words, _) => StoredSpan::Plain(words.clone()),
             Span::Code(code) => StoredSpan::Code(code.clone()),
             Span::TaskMessage(message) => StoredSpan::TaskMessage(message.clone()),
             Span::Agent(id) => StoredSpan::Thing(Thing::agent(cluster, *id)),

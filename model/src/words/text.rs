@@ -13,6 +13,8 @@ pub enum Span {
     Agent(AgentId),
     Framework(FrameworkId),
     Role(RoleId),
+    /// Or a job, by its name.
+    Service(String),
     Time(Timestamp),
     /// What a task said as it ended, with the punctuation that leads to it. The sentence reads well without it.
     TaskMessage(String),
@@ -128,9 +130,11 @@ impl Text {
         let mut line = String::new();
         for span in &self.0 {
             match span {
-                Span::Plain(words) | Span::Code(words) | Span::TaskMessage(words) | Span::Count(words, _) => {
-                    line.push_str(words)
-                }
+                Span::Plain(words)
+                | Span::Service(words)
+                | Span::Code(words)
+                | Span::TaskMessage(words)
+                | Span::Count(words, _) => line.push_str(words),
                 Span::Agent(agent) => line.push_str(cluster.hostname(*agent)),
                 Span::Framework(framework) => line.push_str(&cluster.frameworks[*framework].label),
                 Span::Role(role) => line.push_str(&cluster.roles[*role].name),

@@ -15,6 +15,7 @@ mod recordings;
 mod regexes;
 mod searching;
 mod secrets;
+mod services;
 mod showcase;
 mod sums;
 mod tiny;

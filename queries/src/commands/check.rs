@@ -43,6 +43,8 @@ struct FindingLine {
     frameworks: Vec<String>,
     agents: Vec<String>,
     tasks: Vec<String>,
+    /// And jobs.
+    services: Vec<String>,
     amounts: Amounts,
     evidence: Vec<String>,
     remedy: String,
@@ -127,6 +129,7 @@ fn line(snapshot: &Snapshot, finding: &Finding) -> FindingLine {
         frameworks: frameworks.cloned().collect(),
         agents: hostnames(cluster, &finding.agents),
         tasks: finding.tasks.clone(),
+        services: finding.services.clone(),
         amounts: Amounts::of(cluster, &finding.amounts),
         evidence: plain(cluster, &finding.evidence),
         remedy: remedy(snapshot, finding, usize::MAX).join("\n"),

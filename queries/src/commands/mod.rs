@@ -11,6 +11,7 @@ pub mod fit;
 pub mod history;
 pub mod lists;
 pub mod plan;
+pub mod services;
 pub mod summary;
 pub mod tasks;
 mod values;

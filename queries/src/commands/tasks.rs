@@ -7,6 +7,7 @@ use model::tasks::{StateFilter, TaskFilter, TaskList, TaskRow, list};
 use model::words::rfc3339;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// List tasks, live or ended, with why they ended
 #[derive(clap::Args)]
@@ -23,6 +24,9 @@ pub struct Tasks {
     /// Only those with this name
     #[arg(long)]
     name: Option<String>,
+    /// Only those of this service or job
+    #[arg(long, value_name = "NAME")]
+    service: Option<String>,
     /// One of Mesos's states, such as running or failed; or live, pending, ended, ended_badly or all
     #[arg(long, default_value = "live", value_parser = task_state)]
     pub state: StateFilter,
@@ -56,6 +60,14 @@ struct TaskLine {
     message: Option<String>,
     cpus: Amount,
     mem: Amount,
+    /// Or job.
+    service: String,
+    /// On its host. Only the first thousand are listed.
+    ports: Option<Vec<u64>>,
+    /// Its container's own.
+    addresses: Option<Vec<String>>,
+    container: Option<String>,
+    labels: Option<BTreeMap<String, String>>,
 }
 
 impl Tasks {
@@ -69,7 +81,8 @@ impl Tasks {
             framework: self.framework.clone(),
             role: self.role.clone(),
             agent: self.agent.clone(),
-            words: String::new(),
+            service: self.service.clone(),
+            ..TaskFilter::default()
         };
         Ok(list(cluster, read.detailed_workload(), &filter, usize::MAX)?)
     }
@@ -92,6 +105,13 @@ impl From<Vec<TaskRow>> for TasksAnswer {
             message: task.message,
             cpus: Amount(task.cpus),
             mem: Amount(task.mem),
+            service: task.service,
+            ports: task.network.as_ref().map(|network| network.ports.clone()),
+            addresses: task.network.as_ref().map(|network| network.addresses.clone()),
+            container: task.network.and_then(|network| network.container),
+            labels: task
+                .labels
+                .map(|all| all.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect()),
         };
         Self { tasks: rows.into_iter().map(line).collect() }
     }

@@ -62,7 +62,11 @@ macro_rules! pages {
 
 pages! {
     Menu::Side("") => [Overview "" "Overview", Findings "findings" "Findings"],
-    Menu::Side("Workload") => [Tasks "tasks" "Tasks" Task, Frameworks "frameworks" "Frameworks" Framework],
+    Menu::Side("Workload") => [
+        Services "services" "Services" Service,
+        Tasks "tasks" "Tasks" Task,
+        Frameworks "frameworks" "Frameworks" Framework
+    ],
     Menu::Side("Resources") => [
         Agents "agents" "Agents" Agent,
         Roles "roles" "Roles" Role,

@@ -144,7 +144,18 @@ params! {
         pub agent: Option<String>,
     }
 
-    /// The framework of a task's page, since an id is unique only there.
+    /// Narrows a list of tasks to those that a finding counts.
+    pub struct OfService {
+        pub service: Option<String>,
+        pub ended_from: Option<TypedTime>,
+    }
+
+    /// The key of the label that names a service's team.
+    pub struct Team {
+        pub team: Option<String>,
+    }
+
+    /// The framework of a task's or a service's page, since a name is unique only there.
     pub struct Owner {
         pub framework: Option<String>,
     }

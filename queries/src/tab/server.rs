@@ -2,9 +2,11 @@
 
 use super::queries;
 use crate::Query;
-use model::cluster::{Cluster, Timestamp, Workload};
+use model::cluster::{Timestamp, Workload};
+use model::gates::Analysis;
 use model::history::{Gone, Lifetime, Timeline};
 use model::moment::TypedTime;
+use model::services::{OneService, ServiceFilter, ServiceList, find_service, list_services};
 use model::tasks::{
     FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
     find_task, list, search,
@@ -24,7 +26,7 @@ pub trait ServerQuery:
 
 /// What a question rests on, and how that alone answers it, as it must in a tab that holds a file.
 pub enum About<Q: Query> {
-    Tasks(fn(&Q, &Cluster, &Workload) -> Answered<Q>),
+    Tasks(fn(&Q, &Analysis, &Workload) -> Answered<Q>),
     History(fn(&Q, &Timeline) -> Q::Answer),
     /// With how often it is worth asking again, in seconds.
     Agents {
@@ -36,6 +38,8 @@ queries! {
     ListTasks: "tasks" => TaskList,
     FindTask: "task" => OneTask,
     SearchTasks: "search" => Vec<TaskHit>,
+    ListServices: "services" => ServiceList,
+    FindService: "service" => OneService,
     MeasureUsage: "usage" => UsageReport,
     ListFiles: "files" => Folder,
     ReadLog: "log" => LogPiece,
@@ -67,6 +71,28 @@ pub struct SearchTasks(pub String);
 
 impl ServerQuery for SearchTasks {
     const ABOUT: About<Self> = About::Tasks(|Self(typed), cluster, workload| Ok(search(cluster, workload, typed)));
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListServices(pub ServiceFilter);
+
+impl ServerQuery for ListServices {
+    const ABOUT: About<Self> = About::Tasks(|Self(filter), cluster, workload| {
+        list_services(cluster, workload, filter).map_err(|error| error.to_string())
+    });
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindService {
+    pub name: String,
+    pub framework: Option<String>,
+    pub now: Option<Timestamp>,
+}
+
+impl ServerQuery for FindService {
+    const ABOUT: About<Self> = About::Tasks(|Self { name, framework, now }, cluster, workload| {
+        find_service(cluster, workload, name, framework.as_deref(), *now).map_err(|error| error.to_string())
+    });
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

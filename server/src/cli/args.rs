@@ -51,6 +51,9 @@ pub enum Command {
     /// List the reservations, used and idle
     #[command(after_help = "Example:\n  offerscope reservations master-1:5050")]
     Reservations(Report<Reservations>),
+    /// List services and jobs, with their instances and restarts
+    #[command(after_help = "Example:\n  offerscope services master-1:5050 --label team=shop")]
+    Services(Report<queries::commands::services::Services>),
     /// List tasks, live or ended, with why they ended
     #[command(after_help = "Example:\n  offerscope tasks master-1:5050 --name billing --state failed")]
     Tasks(Report<queries::commands::tasks::Tasks>),
@@ -186,9 +189,12 @@ pub struct Logs {
     #[command(flatten)]
     pub input: Input,
     /// A task's id, or a name that only one task has
-    #[arg(help_heading = None::<&str>)]
-    pub task: String,
-    /// The task's framework, if several have that id
+    #[arg(help_heading = None::<&str>, required_unless_present = "service")]
+    pub task: Option<String>,
+    /// Instead of one task, every running instance of this service, each line after its task's id
+    #[arg(long, value_name = "NAME", help_heading = None::<&str>)]
+    pub service: Option<String>,
+    /// The task's framework, if several have that id or service
     #[arg(long, value_name = "NAME|ID", help_heading = None::<&str>)]
     pub framework: Option<String>,
     /// The file, by its path within the sandbox

@@ -1,11 +1,15 @@
 use super::args::Logs;
+use super::loaded::Loaded;
 use crate::agents::{AgentError, Agents, Caller};
 use crate::mesos::{Login, Need};
 use crate::printable::printable;
 use crate::source::Source;
 use anyhow::ensure;
 use model::cluster::Part;
+use model::cluster::TaskState;
+use model::services::find_service;
 use model::tasks::{Sandbox, TaskKey, find_task};
+use queries::commands::Read;
 use queries::commands::require;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -13,41 +17,90 @@ use std::time::Duration;
 const FOLLOW_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_LINE: usize = 1 << 20;
 
-pub fn run(args: &Logs) -> anyhow::Result<()> {
+const MOST_INSTANCES: usize = 40;
+
+pub fn run(mut args: Logs) -> anyhow::Result<()> {
+    // SOURCE may be left out, so a lone argument is taken for the task.
+    if let Some(source) = args.task.take_if(|_| args.service.is_some()) {
+        ensure!(args.input.source == std::env::var("MESOS_MASTER").ok(), "give either a TASK or --service");
+        args.input.source = Some(source);
+    }
     let is_live = matches!(args.input.source()?, Source::Masters(_));
     ensure!(is_live, "logs needs a live master. The agents of a saved SOURCE are never contacted");
     let agents = Agents::new(&args.agents, &args.input.master)?.ok_or(AgentError::Off)?;
-    let decoded = args.input.load(Need::Tasks)?;
-    require(&decoded.cluster, &[Part::Agents, Part::Tasks])?;
-    let key = TaskKey { id: args.task.clone(), framework: args.framework.clone() };
-    let sandbox = Sandbox::of(&decoded.cluster, &find_task(&decoded.cluster, &decoded.workload, &key)?)?;
+    let read = Loaded::new(args.input.load(Need::Tasks)?);
+    require(read.cluster(), &[Part::Agents, Part::Tasks])?;
+    let open = |key: TaskKey| {
+        let task = find_task(read.cluster(), read.workload(), &key)?;
+        let prefix = if args.service.is_some() { format!("{}: ", printable(&task.row.id)) } else { String::new() };
+        anyhow::Ok(Log {
+            sandbox: Sandbox::of(read.cluster(), &task)?,
+            offset: 0,
+            lines: Lines { prefix, ..Lines::default() },
+        })
+    };
+    let mut logs: Vec<Log> = tasks(&args, &read)?.into_iter().map(open).collect::<Result<_, _>>()?;
     let login = Login::from_options(&args.input.master)?;
-    let caller = Caller { cluster: &decoded.cluster, login: login.as_ref() };
-
-    let mut lines = Lines::default();
+    let caller = Caller { cluster: read.cluster(), login: login.as_ref() };
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let (mut whole, mut offset) = (agents.download(caller, &sandbox, &args.file).await?, 0);
-        while let Some(chunk) = whole.chunk().await.map_err(AgentError::from)? {
-            offset += chunk.len() as u64;
-            lines.print(&chunk)?;
+        for log in &mut logs {
+            let mut whole = agents.download(caller, &log.sandbox, &args.file).await?;
+            while let Some(chunk) = whole.chunk().await.map_err(AgentError::from)? {
+                log.offset += chunk.len() as u64;
+                log.lines.print(&chunk)?;
+            }
+            if !args.follow {
+                log.lines.finish()?;
+            }
         }
         if !args.follow {
-            return Ok(lines.finish()?);
+            return Ok(());
         }
         loop {
-            let piece = agents.piece(caller, &sandbox, &args.file, Some(offset), None).await?;
-            lines.print(&piece.bytes)?;
-            offset = piece.end();
-            if offset >= piece.file_size {
+            let mut is_behind = false;
+            for log in &mut logs {
+                let piece = agents.piece(caller, &log.sandbox, &args.file, Some(log.offset), None).await?;
+                log.lines.print(&piece.bytes)?;
+                log.offset = piece.end();
+                is_behind |= log.offset < piece.file_size;
+            }
+            if !is_behind {
                 tokio::time::sleep(FOLLOW_EVERY).await;
             }
         }
     })
 }
 
+fn tasks(args: &Logs, read: &Loaded) -> anyhow::Result<Vec<TaskKey>> {
+    let Some(name) = &args.service else {
+        return Ok(Vec::from_iter(args.task.clone().map(|id| TaskKey { id, framework: args.framework.clone() })));
+    };
+    let service = find_service(read.cluster(), read.workload(), name, args.framework.as_deref(), None)?;
+    let running: Vec<_> = service
+        .tasks
+        .into_iter()
+        .filter(|task| task.state == TaskState::Running)
+        .map(|task| TaskKey { id: task.id, framework: Some(task.framework.key) })
+        .collect();
+    ensure!(
+        !running.is_empty(),
+        "no instance of {name} is running. tasks --service {name} --state ended lists those that were"
+    );
+    ensure!(running.len() <= MOST_INSTANCES, "{name} runs more than {MOST_INSTANCES} tasks. Give the id of one");
+    Ok(running)
+}
+
+struct Log {
+    sandbox: Sandbox,
+    offset: u64,
+    lines: Lines,
+}
+
 /// A log is untrusted, so it is printed line by line, with all control characters but tabs spelt out.
 #[derive(Default)]
 struct Lines {
+    /// Before each line.
+    prefix: String,
     unfinished: Vec<u8>,
 }
 
@@ -69,9 +122,15 @@ impl Lines {
     fn finish(&mut self) -> io::Result<()> {
         let text = String::from_utf8_lossy(&self.unfinished).replace("\r\n", "\n");
         let mut out = io::BufWriter::new(io::stdout().lock());
-        for piece in text.split_inclusive(['\n', '\t']) {
-            let words = piece.trim_end_matches(['\n', '\t']);
-            write!(out, "{}{}", printable(words), &piece[words.len()..])?;
+        for line in text.split_inclusive('\n') {
+            write!(out, "{}", self.prefix)?;
+            for piece in line.split_inclusive('\t') {
+                let words = piece.trim_end_matches(['\n', '\t']);
+                write!(out, "{}{}", printable(words), &piece[words.len()..])?;
+            }
+            if !self.prefix.is_empty() && !line.ends_with('\n') {
+                writeln!(out)?;
+            }
         }
         self.unfinished.clear();
         out.flush()

@@ -4,7 +4,6 @@ mod args;
 mod check;
 mod diff;
 mod explain;
-
 mod fit;
 mod history;
 mod lists;
@@ -13,6 +12,7 @@ mod logs;
 mod plan;
 mod save;
 mod serve;
+mod services;
 mod summary;
 mod tasks;
 mod terminal;
@@ -41,8 +41,9 @@ pub fn run() -> anyhow::Result<Exit> {
         Command::Frameworks(args) => lists::frameworks(&args)?,
         Command::Roles(args) => lists::roles(&args)?,
         Command::Reservations(args) => lists::reservations(&args)?,
+        Command::Services(args) => services::run(&args)?,
         Command::Tasks(args) => tasks::run(&args)?,
-        Command::Logs(args) => logs::run(&args)?,
+        Command::Logs(args) => logs::run(args)?,
         Command::Explain(args) => explain::run(&args)?,
         Command::Plan(args) => plan::run(&args)?,
         Command::Snapshot(args) => save::snapshot(&args)?,

@@ -21,6 +21,7 @@ use model::wire::{from_hex, to_bytes};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use queries::Query;
 use queries::tab::server::*;
+use queries::tab::server::{FindService, ListServices};
 use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -54,6 +55,8 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         (ListTasks::NAME, get(serve::<ListTasks>)),
         (FindTask::NAME, get(serve::<FindTask>)),
         (SearchTasks::NAME, get(serve::<SearchTasks>)),
+        (ListServices::NAME, get(serve::<ListServices>)),
+        (FindService::NAME, get(serve::<FindService>)),
         (MeasureUsage::NAME, get(serve::<MeasureUsage>)),
         (ListFiles::NAME, get(serve::<ListFiles>)),
         (ReadLog::NAME, get(serve::<ReadLog>)),
@@ -98,17 +101,17 @@ fn respond<Q: ServerQuery>(site: &Site, answer: Answered<Q>) -> Response {
     (headers, to_bytes(&answer)).into_response()
 }
 
-impl Served for ListTasks {
-    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
-        seen.as_a_tab_would(self).await
-    }
+macro_rules! served_from_tasks {
+    ($($query:ty),*) => {$(
+        impl Served for $query {
+            async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+                seen.as_a_tab_would(self).await
+            }
+        }
+    )*};
 }
 
-impl Served for SearchTasks {
-    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
-        seen.as_a_tab_would(self).await
-    }
-}
+served_from_tasks!(ListTasks, SearchTasks, ListServices, FindService);
 
 impl Served for FindTask {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {

@@ -10,11 +10,13 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
+use model::cluster::Workload;
 use model::cluster::{AgentState, Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{KINDS, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
 use model::rollups::Reach;
+use model::services::{Kind, Service, ServiceFilter, ServiceList, list_services};
 use model::snapshot::Snapshot;
 use model::status::PartState;
 use prometheus_client::encoding::prometheus_text;
@@ -29,6 +31,9 @@ const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// Of one severity. It bounds the number of series, and of alerts.
 const MOST_CAUSES_OF_A_KIND: usize = 25;
 
+/// Those that a finding names come first.
+const MOST_SERVICES: usize = 1000;
+
 pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Response, Rejection> {
     let view = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or(Rejection::BasicChallenge)?;
     let mut registry = Registry::with_prefix("offerscope");
@@ -36,6 +41,9 @@ pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identit
     if let Some(prepared) = &view.prepared {
         of_cluster(&mut registry, &prepared.snapshot);
         of_causes(&mut registry, &prepared.snapshot, &site.listening.base_path);
+        let read = prepared.clone();
+        let services = site.workers.run(move || first_services(&read.snapshot, read.workload())).await?;
+        of_services(&mut registry, &prepared.snapshot, &services);
         of_offers(&mut registry, &prepared.snapshot);
         of_holders(&mut registry, &prepared.snapshot);
         // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
@@ -150,6 +158,36 @@ fn of_causes(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapsho
     });
     let help = "One for each finding that is not the symptom of another, with its culprit and the path of its page";
     gauges(registry, "finding", help, samples);
+}
+
+fn first_services(snapshot: &Snapshot, workload: &Workload) -> ServiceList {
+    let first =
+        snapshot.report.findings.iter().flat_map(|finding| &finding.services).take(MOST_SERVICES).cloned().collect();
+    let filter = ServiceFilter { first, now: snapshot.read_at, most: Some(MOST_SERVICES), ..ServiceFilter::default() };
+    list_services(&snapshot.cluster, workload, &filter).unwrap_or_default()
+}
+
+/// Jobs have none, as their names may never repeat.
+fn of_services(registry: &mut Registry, snapshot: &Snapshot, list: &ServiceList) {
+    let services = list.services.iter().filter(|service| service.kind == Kind::Service);
+    let services = || services.clone().unique_by(|service| (&service.name, &service.framework.key));
+    fn labels(service: &Service) -> Vec<(&'static str, &str)> {
+        vec![("service", &service.name), ("framework", &service.framework.key)]
+    }
+    let instances = services().flat_map(|service| {
+        let states = [("running", service.running), ("pending", service.pending), ("unhealthy", service.unhealthy)];
+        states.map(|(state, number)| ([labels(service), vec![("state", state)]].concat(), number as f64))
+    });
+    gauges(registry, "service_instances", "A service's instances. The unhealthy ones are among the running", instances);
+    let restarts = services().map(|service| (labels(service), service.restarts as f64));
+    gauges(
+        registry,
+        "service_restarts",
+        "A service's restarts in the last hour, as far as the master still lists them",
+        restarts,
+    );
+    let all = snapshot.cluster.knows(Part::Tasks).then_some(list.counts[0] as f64);
+    gauge(registry, "services", "Services, also those that have no series of their own", all);
 }
 
 /// There is no series for a single task, as those come and go by the thousand.

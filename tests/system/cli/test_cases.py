@@ -39,6 +39,12 @@ ANSWERS = [
     ("share-by-weight", "check", "dev has 83% of the CPU, where its weight is 33%.*take nothing back", None),
     ("quota-on-star", "plan --role * --limit cpus:2", "UPDATE_QUOTA", "--roles"),
     ("quota-on-star", "plan --role other --guarantee cpus:1", "not in the master's --roles", None),
+    ("lost-on-one-agent/state.json", "check", r"only on node-2.*\[failing_agent\]\s+6 of 6 runs were lost.*0 of 6", "crash_loop"),
+    ("short-lived-frameworks/loop.json", "check", r"load failed \d+ times.*\[crash_loop\]", "failing_agent"),
+    ("short-lived-frameworks/one-agent.json", "check", r"only on node-2.*\[failing_agent\]", "crash_loop"),
+    ("kill-loop/state.json", "check", "web was killed and replaced 8 times in 13 min, one at a time", "^warning"),
+    ("removal-unexplained/state.json", "tasks --state all", "its framework was removed at 2023-11-14 22:13 UTC", None),
+    ("removal-unexplained/state.json", "explain --framework shop", "removed, at .* 22:13 UTC, which killed 4 tasks", None),
     ("raw-disk-fits", FIT, r"It fits on no agent\n.*CREATE_DISK", None),
 ]
 
@@ -64,3 +70,22 @@ def test_revocable_resources_add_up_apart(cli):
     summary = cli.json("summary", CASES / "revocable-counted-free")
     for part in ["total", "free"]:
         assert (summary[part]["cpus"], summary[part]["cpus_revocable"]) == (8, 6)
+
+
+def test_a_task_says_where_it_can_be_reached(cli):
+    [task] = cli.json("tasks", CASES / "task-address-unseen/state.json")["tasks"]
+    assert (task["ports"], task["addresses"], task["container"]) == ([31005], ["198.51.100.7"], "c-1")
+    assert (task["service"], task["labels"]) == ("web", {})
+
+
+def test_services_are_named_by_their_scheduler_and_found_by_label(cli, serve):
+    ordinary = TESTS / "recordings/ordinary"
+    [login] = cli.json("services", ordinary, "--label", "team=identity")["services"]
+    assert (login["name"], login["kind"], login["running"], login["wanted"]) == ("/prod/auth/login", "service", 3, None)
+    assert (len(login["agents"]), login["allocated"]["cpus"]) == (3, 3)
+    jobs = cli.json("services", ordinary, "--framework", "chronos")["services"]
+    assert {(job["name"], job["kind"]) for job in jobs} >= {("db-backup", "job"), ("cleanup-tmp", "job")}
+    [finding] = cli.findings(ordinary, "single_domain")
+    assert finding["services"] == ["/prod/auth/login"]
+    series = 'offerscope_service_instances{service="/prod/auth/login",framework="marathon",state="running"} 3'
+    assert series in serve(ordinary).get("/metrics").text

@@ -81,3 +81,16 @@ tests:
           - exp_labels: { instance: "scope:8080", severity: warning }
             exp_annotations:
               { summary: "offerscope at scope:8080 cannot read the Mesos master", url: "http://scope:8080" }
+
+  - name: A service with no instance left is critical, and is named
+    interval: 1m
+    input_series:
+      - series: 'offerscope_finding{instance="scope:8080", kind="service_short", severity="error", culprit="/auth/login", page="/f"}'
+        values: 1x9
+    alert_rule_test:
+      - alertname: MesosServiceDown
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { instance: "scope:8080", kind: service_short, severity: critical, culprit: /auth/login, page: /f }
+            exp_annotations: { summary: Service /auth/login has no instance left, url: "http://scope:8080/f" }
+      - { alertname: MesosServiceShort, eval_time: 8m, exp_alerts: [] }

@@ -65,6 +65,13 @@ def test_a_log_is_printed_whole_and_as_text(logs):
     assert run(logs("shop.log", "--file", "./logs//app.log", *LOOPBACK)).stdout == "not text: \ufffd\ufffd\n"
 
 
+def test_the_logs_of_a_service_name_the_task_of_each_line(logs):
+    command = logs("--service", "shop", *LOOPBACK)
+    out = until(lambda: f"line {LINES} " in (out := run(command).stdout) and out, "the log")
+    assert "shop.log: line 1 of the log" in out.splitlines()
+    assert "salary-run" not in out
+
+
 def test_following_prints_each_new_line_once(logs):
     command = ["timeout", "60", *logs("salary-run.log", "--follow", *LOOPBACK)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

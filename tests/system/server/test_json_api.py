@@ -20,6 +20,7 @@ QUESTIONS = [
     ("frameworks", {}),
     ("roles", {}),
     ("reservations", {}),
+    ("services", {}),
     ("tasks", {"state": "all"}),
     ("explain", {}),
     ("explain", {"framework": "jenkins", "agent": "web-1"}),

@@ -56,7 +56,7 @@ pub fn OverviewPage() -> impl IntoView {
 
 fn answer(snapshot: &Snapshot) -> Answer {
     let rest = page_text![starved(snapshot), "The cluster has ", counts(snapshot), ".", leader(snapshot)];
-    match snapshot.stall() {
+    match snapshot.stall().or_else(|| snapshot.service_in_trouble()) {
         Some(stall) => Answer::new(
             prose(snapshot, stall.message.clone()),
             page_text![

@@ -12,16 +12,23 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text::PageText;
+use logic::table::Arrangement;
 use logic::table::{Cell, Table};
 use model::cluster::{Part, TaskState};
+use model::moment::TypedTime;
 use model::search::framework_key;
 use model::snapshot::Snapshot;
+use model::tasks::TaskFilter;
 use model::tasks::{Group, KEPT_BY_MESOS, StateFilter, TaskList};
 use model::words::{agree, count, plural, sentence};
 use queries::links;
 use queries::routing::Destination;
+use queries::routing::params::OfService;
 use queries::routing::params::{Filter, Tasks};
+use queries::tab::server::ListTasks;
 use std::sync::Arc;
+
+const EACH: &str = "each-";
 
 #[component]
 pub fn TasksPage() -> impl IntoView {
@@ -31,7 +38,24 @@ pub fn TasksPage() -> impl IntoView {
 #[component]
 fn Listed() -> impl IntoView {
     let (asked, words) = (use_params::<Tasks>(), use_params::<Filter>());
-    let listed = use_answer(move || Some(list_tasks(asked.get(), words.get().q)));
+    let (counted, route) = (use_params::<OfService>(), use_router().route);
+    let filter = move |words| {
+        let (ListTasks(filter), OfService { service, ended_from }) = (list_tasks(asked.get(), words), counted.get());
+        let ended_from = if let Some(TypedTime::At(time)) = ended_from { Some(time) } else { None };
+        ListTasks(TaskFilter { service, ended_from, ..filter })
+    };
+    let listed = use_answer(move || Some(filter(words.get().q)));
+    // The lower table's filter searches all tasks too, and not only those that have been sent.
+    let more_words = Memo::new(move |_| Arrangement::read(&route.read().query, EACH).filter);
+    let narrowed = use_answer(move || {
+        (!more_words.read().is_empty()).then(|| filter(format!("{} {}", words.get().q, more_words.get())))
+    });
+    let each = Memo::new(move |_| narrowed.latest().or_else(|| listed.latest()).unwrap_or_default());
+    let counted_chip = move || {
+        let OfService { service, ended_from } = counted.get();
+        let label = service.into_iter().chain(ended_from.map(|_| "since the finding began".to_owned())).join(", ");
+        Vec::from_iter((!label.is_empty()).then(|| Chip::narrowing(label, Destination::here(OfService::default()))))
+    };
     let list = Memo::new(move |_| listed.latest().map(Arc::unwrap_or_clone));
     let of_list = move |part: fn(&TaskList) -> PageText| {
         Signal::derive(move || list.read().as_ref().map(part).unwrap_or_default())
@@ -41,12 +65,13 @@ fn Listed() -> impl IntoView {
         <Heading answer=move || Answer::new(list.read().as_ref().map_or("Tasks".to_owned(), headline), KEPT_BY_MESOS)><Pickers asked /></Heading>
         <Notice tone=Tone::Warn text=move || listed.refusal() />
         <When holds=move || list.read().is_some()>
-            <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /></Wrapped>
+            <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /> <Chips chips=counted_chip /></Wrapped>
             <DataTable label="Tasks by name" table=groups filtered_by_page="Name, id, host or message">
                 <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
             </DataTable>
-            <DataTable label="Each task" prefix="each-" table=derive(move |snapshot| task_table(snapshot, list.get().unwrap_or_default().rows))>
-                <Footnote text=of_list(|list| shown_of(list.rows.len(), list.row_count, "tasks with the latest known times")) />
+            <DataTable label="Each task" prefix=EACH filtered_by_page="Name, id, host or message"
+                table=derive(move |snapshot| task_table(snapshot, each.read().rows.clone()))>
+                <Footnote text=move || shown_of(each.read().rows.len(), each.read().row_count, "tasks with the latest known times") />
             </DataTable>
         </When>
     }

@@ -74,7 +74,7 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
             </DataTable>
         </Columns>
         <When holds=part(task, |task| task.row.state.is_live())><Usage place /></When>
-        <IfAgentsAreAsked title="Logs and files"><Afresh on=run><Sandbox task=key /></Afresh></IfAgentsAreAsked>
+        <IfAgentsAreAsked title="Logs and files"><Afresh on=run><Sandbox task=key first_file=if task.read_untracked().row.has_ended_badly { "stderr" } else { "stdout" } /></Afresh></IfAgentsAreAsked>
     }
 }
 
@@ -102,6 +102,7 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
     let is_listed = |role: &&String| snapshot.cluster.role_named(role).is_some();
     let role = row.role.as_ref().filter(is_listed).map(|role| link(Page::Role(role.clone()), role));
     let mut facts = vec![
+        ("Service or job", link(links::service(&row.service, Some(&row.framework.key)), &row.service)),
         ("Framework", framework_link(&row.framework)),
         ("Role", role.unwrap_or_else(|| PageText::from(row.role.clone()).or_muted("unknown"))),
         ("Agent", agent),
@@ -124,7 +125,18 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             ("Health", PageText::from(health).or_muted("not reported")),
             ("Resources", PageText::join(resources, ", ").or_muted("none")),
             ("Limits", PageText::join(limits, ", ").or_muted("the same as its resources")),
-            ("Ports", PageText::from(details.ports.clone()).or_muted("none")),
+            (
+                "Ports",
+                PageText::join(
+                    details.ports.iter().map(
+                        |&(first, last)| if first == last { first.to_string() } else { format!("{first}-{last}") },
+                    ),
+                    ", ",
+                )
+                .or_muted("none"),
+            ),
+            ("Addresses", PageText::from(details.addresses.join(", ")).or_muted("not reported")),
+            ("Container", details.container.as_ref().map_or_else(|| muted("not reported"), code)),
             (
                 "Labels",
                 PageText::join(labels, " ").or_muted(if details.labels.is_some() {

@@ -19,9 +19,9 @@ use queries::tab::server::ListFiles;
 const PARENT: &str = "..";
 
 #[component]
-pub fn Sandbox(task: Memo<TaskKey>) -> impl IntoView {
+pub fn Sandbox(task: Memo<TaskKey>, first_file: &'static str) -> impl IntoView {
     let browsing = use_params::<Browsing>();
-    let file = Memo::new(move |_| browsing.get().file.unwrap_or("stdout".to_owned()));
+    let file = Memo::new(move |_| browsing.get().file.unwrap_or(first_file.to_owned()));
     let listed = use_answer(move || Some(ListFiles { task: task.get(), folder: browsing.get().folder }));
     let table = derive(move |snapshot| match listed.latest() {
         Some(folder) => {

@@ -58,7 +58,7 @@ fn mark_gone(cluster: &Cluster, what: &str) -> Text {
 }
 
 /// The master gives only their number, and each of their tasks gives an id.
-fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
+fn unreachable(facts @ Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
     let number = cluster.master.unreachable_agents.filter(|&number| number > 0)? as usize;
     let tasks = workload.records.iter().filter(|task| task.state == TaskState::Unreachable).collect_vec();
     let them = agree(number, "it", "them");
@@ -105,12 +105,13 @@ fn unreachable(Facts { cluster, workload, .. }: &Facts) -> Option<Finding> {
             mark_gone(cluster, "those that will not return")
         ],
         frameworks: tasks.iter().map(|task| task.framework).collect(),
+        services: tasks.iter().map(|task| facts.service_of(task.framework, &task.id, &task.name)).collect(),
         tasks: tasks.iter().map(|task| task.name.clone()).collect(),
         ..Finding::default()
     })
 }
 
-fn disconnected(Facts { cluster, workload, .. }: &Facts, agents: Vec<AgentId>) -> Option<Finding> {
+fn disconnected(facts @ Facts { cluster, workload, .. }: &Facts, agents: Vec<AgentId>) -> Option<Finding> {
     let is_disconnected = |agent: &AgentId| agents.binary_search(agent).is_ok();
     if agents.is_empty() {
         return None;
@@ -133,6 +134,12 @@ fn disconnected(Facts { cluster, workload, .. }: &Facts, agents: Vec<AgentId>) -
         remedy: "Check that the agent's process is running, and that it can reach the master.".into(),
         amounts: agents.iter().map(|&agent| cluster.sum(cluster.agents[agent].total)).collect_vec().iter().sum(),
         frameworks: tasks.iter().map(|(_, task)| task.placement.framework).collect(),
+        services: tasks
+            .iter()
+            .map(|(_, task)| {
+                facts.service_of(task.placement.framework, &workload.texts[task.id], &workload.texts[task.name])
+            })
+            .collect(),
         tasks: tasks.iter().map(|(_, task)| workload.texts[task.name].to_owned()).collect(),
         agents,
         ..Finding::default()

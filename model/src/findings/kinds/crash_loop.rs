@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::order::Ordered;
-use crate::tasks::CrashLoop;
-use crate::words::{count, duration};
+use crate::services::{CrashLoop, Ending, Run, kill_loop};
+use crate::words::duration;
 use std::cmp::Reverse;
 
 pub const KIND: Kind = Kind {
@@ -12,10 +12,15 @@ pub const KIND: Kind = Kind {
     onset: Onset::Lasting,
 };
 
+const KILL_REMEDY: &str =
+    "See in its scheduler whether it fails a health check, and read the stderr of one of these tasks.";
+
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let finding = |CrashLoop { framework, name, failures }: &CrashLoop| {
-        let hosts = failures.iter().map(|task| &task.details.agent_id).unique().count();
-        let is_memory = is_mostly_out_of_memory(failures);
+        let hosts = records(failures).map(|task| &task.details.agent_id).unique().count();
+        let is_memory = is_mostly(failures, |task| task.ran_out_of_memory() || task.probably_ran_out_of_memory());
+        let are_kills = failures.iter().all(|run| run.ending == Some(Ending::Relaunched));
+        let about = about_runs(facts, failures);
         let place = if hosts > 1 {
             format!("They ran on {} agents, so no one host is to blame.", count(hosts))
         } else {
@@ -25,8 +30,8 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             key: format!("{} {name}", facts.cluster.frameworks[*framework].id),
             severity: Severity::Warning,
             message: text![
-                *name,
-                " failed ",
+                named(name, &about),
+                if are_kills { " was killed and launched again " } else { " failed " },
                 count(failures.len()),
                 " times",
                 say_span(facts, failures),
@@ -35,37 +40,81 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             detail: text!["These are tasks of ", *framework, ". ", place],
             remedy: if is_memory {
                 "Give the task more memory, or find out why it uses so much."
+            } else if are_kills {
+                KILL_REMEDY
             } else {
                 "Read the stderr of one of these tasks, then fix it or stop launching it."
             }
             .into(),
             frameworks: vec![*framework],
-            ..about_failures(facts, failures)
+            ..about
         }
     };
-    facts.failures.loops.iter().map(finding).collect()
+    facts.failures.loops.iter().map(finding).chain(kill_loops(facts)).collect()
 }
 
-/// The names, roles and evidence of failed tasks.
-pub(super) fn about_failures(facts: &Facts, failures: &[&TaskRecord]) -> Finding {
-    let latest = failures.iter().ordered_by_key(|task| Reverse(task.ended()));
-    let line = |task: &&TaskRecord| {
-        let place = task.agent.map(|agent| text![" on ", agent]).unwrap_or_default();
-        let time = task.ended().map(|time| text![", ", Span::Time(time)]).unwrap_or_default();
-        text![Text::code(&task.id), " ", task.state.as_verb(1), place, time, "."]
+/// A scheduler's own health check leaves no mark in Mesos, so such kills may also be meant.
+fn kill_loops(facts: &Facts) -> impl Iterator<Item = Finding> {
+    facts.roster.services.iter().filter_map(|service| {
+        let (owner, killed) = (service.key.owner, kill_loop(service, facts.roster.now?)?);
+        let (name, framework) = (service.key.name(), &facts.cluster.frameworks[owner]);
+        (framework.state != FrameworkState::Completed).then(|| Finding {
+            key: format!("{} {name} killed", framework.id),
+            message: text![
+                Span::Service(name),
+                " was killed and replaced ",
+                count(killed.len()),
+                " times",
+                say_span(facts, &killed),
+                ", one at a time"
+            ],
+            detail: text![
+                "These are tasks of ",
+                owner,
+                ". Mesos does not show whether they failed its own health checks."
+            ],
+            remedy: KILL_REMEDY.into(),
+            frameworks: vec![owner],
+            ..about_runs(facts, &killed)
+        })
+    })
+}
+
+/// The stem of several names is no service, and so is no link.
+pub(super) fn named(name: &str, about: &Finding) -> Text {
+    if about.services.iter().any(|service| service == name) {
+        Span::Service(name.to_owned()).into()
+    } else {
+        name.into()
+    }
+}
+
+fn records<'a>(runs: &[Run<'a>]) -> impl Iterator<Item = &'a TaskRecord> {
+    runs.iter().filter_map(|run| run.task.record)
+}
+
+/// The names, roles and evidence of runs that have ended.
+pub(super) fn about_runs(facts: &Facts, runs: &[Run]) -> Finding {
+    let line = |run: &Run| {
+        let place = run.task.agent.map(|agent| text![" on ", agent]).unwrap_or_default();
+        let time = run.ended().map(|time| text![", ", Span::Time(time)]).unwrap_or_default();
+        text![Text::code(run.task.id), " ", run.task.state.as_verb(1), place, time, "."]
     };
-    let roles = failures.iter().filter_map(|task| task.details.role.as_deref()).unique();
+    let roles = records(runs).filter_map(|task| task.details.role.as_deref()).unique();
     Finding {
-        evidence: evidence(latest, line),
+        evidence: evidence(runs.iter().ordered_by_key(|run| Reverse(run.ended())), line),
         roles: roles.filter_map(|role| facts.cluster.role_named(role)).collect(),
-        tasks: failures.iter().map(|task| task.name.clone()).collect(),
+        tasks: records(runs).map(|task| task.name.clone()).collect(),
+        services: records(runs).map(|task| facts.service_of(task.framework, &task.id, &task.name)).collect(),
+        counts_kills: records(runs).any(|task| !task.has_ended_badly()),
+        counted_from: runs.iter().filter_map(Run::ended).min(),
         ..Finding::default()
     }
 }
 
 /// " in 5 min", from the first of them until now.
-pub(super) fn say_span(facts: &Facts, failures: &[&TaskRecord]) -> String {
-    let first = failures.iter().filter_map(|task| task.started().or(task.ended())).min();
+pub(super) fn say_span(facts: &Facts, runs: &[Run]) -> String {
+    let first = runs.iter().filter_map(|run| run.started().or(run.ended())).min();
     facts
         .task_clock
         .zip(first)
@@ -74,10 +123,13 @@ pub(super) fn say_span(facts: &Facts, failures: &[&TaskRecord]) -> String {
 }
 
 /// ": Command exited with status 1", from the latest of them.
-pub(super) fn say_cause(failures: &[&TaskRecord]) -> Text {
-    let Some(latest) = failures.iter().max_by_key(|task| task.ended()) else { return text![] };
+pub(super) fn say_cause(failures: &[Run]) -> Text {
+    let Some(latest) = records(failures).max_by_key(|task| task.ended()) else { return text![] };
     match (latest.details.message.as_deref().and_then(|message| message.lines().next()), latest.reason()) {
-        _ if is_mostly_out_of_memory(failures) => ": it ran out of memory, and was killed".into(),
+        _ if is_mostly(failures, TaskRecord::ran_out_of_memory) => ": it ran out of memory, and was killed".into(),
+        _ if latest.probably_ran_out_of_memory() => {
+            ": it exited with status 137, and so probably ran out of memory".into()
+        }
         (Some(message), _) => Span::TaskMessage(format!(": {}", message.trim_end_matches('.'))).into(),
         (_, Some(reason)) => text![": ", reason],
         _ if latest.healthy() == Some(false) => ": it failed its health checks".into(),
@@ -85,6 +137,8 @@ pub(super) fn say_cause(failures: &[&TaskRecord]) -> Text {
     }
 }
 
-fn is_mostly_out_of_memory(failures: &[&TaskRecord]) -> bool {
-    2 * failures.iter().filter(|task| task.ran_out_of_memory()).count() > failures.len()
+/// Of those that tell why they ended. One that the master has forgotten does not.
+fn is_mostly(failures: &[Run], test: impl Fn(&TaskRecord) -> bool) -> bool {
+    let told = records(failures).filter(|task| task.details.message.is_some() || task.reason().is_some()).count();
+    2 * records(failures).filter(|task| test(task)).count() > told
 }

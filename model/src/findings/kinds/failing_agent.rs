@@ -1,6 +1,6 @@
-use super::crash_loop::{about_failures, say_cause, say_span};
+use super::crash_loop::{about_runs, named, say_cause, say_span};
 use super::prelude::*;
-use crate::tasks::BadAgent;
+use crate::services::{BadAgent, Run};
 use crate::words::count;
 
 pub const KIND: Kind = Kind {
@@ -13,7 +13,10 @@ pub const KIND: Kind = Kind {
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let finding = |(&agent, BadAgent { names, failures, here, elsewhere }): (&AgentId, &BadAgent)| {
-        let (who, fail) = (Text::list(names.iter().copied()), agree(names.len(), " fails", " fail"));
+        let about = about_runs(facts, failures);
+        let how = if failures.iter().any(Run::has_failed) { "failed" } else { "were lost" };
+        let (who, fail) =
+            (Text::list(names.iter().map(|name| named(name, &about))), agree(names.len(), " fails", " fail"));
         let message = if elsewhere.failed == 0 {
             text![who, fail, " only on ", agent]
         } else {
@@ -24,7 +27,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             severity: Severity::Warning,
             message,
             detail: text![
-                format!("{} of {} failed there", count(here.failed), plural(here.all(), "run")),
+                format!("{} of {} {how} there", count(here.failed), plural(here.all(), "run")),
                 say_span(facts, failures),
                 format!(", against {} of {} on healthy agents", count(elsewhere.failed), count(elsewhere.all())),
                 say_cause(failures),
@@ -32,9 +35,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             ],
             remedy: "Check the host's disks and its agent's log. Deactivate or drain the agent until it is fixed."
                 .into(),
-            frameworks: failures.iter().map(|task| task.framework).collect(),
+            frameworks: failures.iter().map(|run| facts.naming.owner(run.task.framework)).collect(),
             agents: vec![agent],
-            ..about_failures(facts, failures)
+            ..about
         }
     };
     facts.failures.bad_agents.iter().map(finding).collect()

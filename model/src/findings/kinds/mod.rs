@@ -20,6 +20,8 @@ mod quota_limit;
 mod quota_unmet;
 pub(super) mod rejected;
 mod reservation_taken;
+pub(super) mod service_short;
+mod single_domain;
 pub(super) mod starved;
 mod stuck_drain;
 pub(super) mod stuck_task;
@@ -41,6 +43,7 @@ macro_rules! kinds {
 }
 
 kinds![
+    service_short,
     no_offers,
     quota_limit,
     useless_offers,
@@ -64,6 +67,7 @@ kinds![
     unclaimed_reservation,
     orphan_operation,
     declined_all,
+    single_domain,
     odd_attribute,
     blank_hostname
 ];
@@ -80,6 +84,6 @@ mod prelude {
     pub(super) use crate::findings::facts::Facts;
     pub(super) use crate::findings::finding::{Finding, Kind, Onset, Severity};
     pub(super) use crate::findings::phrases::{evidence, places};
-    pub(super) use crate::words::{Span, Text, agree, plural, text};
+    pub(super) use crate::words::{Span, Text, agree, count, plural, text};
     pub(super) use itertools::Itertools;
 }

@@ -42,6 +42,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             remedy: remedy.into(),
             frameworks: vec![framework],
             agents: stuck.iter().filter_map(|one| one.task.agent).collect(),
+            services: stuck.iter().map(|one| facts.service_of(framework, &one.task.id, &one.task.name)).collect(),
             tasks: stuck.iter().map(|one| one.task.name.clone()).collect(),
             ..Finding::default()
         }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::words::{plural, utc};
 
 pub const GATE: Gate = Gate {
     name: "framework_active",
@@ -21,5 +22,14 @@ fn reason(case: &Case) -> Text {
         FrameworkState::Completed => " has been removed",
         _ => " is deactivated",
     };
-    text![case.request.who(), state]
+    let framework = case
+        .request
+        .framework
+        .map(|id| &case.cluster.frameworks[id])
+        .filter(|_| case.request.state == FrameworkState::Completed);
+    let when = framework.and_then(|one| one.removed).map(|time| format!(", at {}", utc(time)));
+    let killed = framework
+        .filter(|one| one.killed_by_removal > 0)
+        .map(|one| format!(", which killed {}", plural(one.killed_by_removal, "task")));
+    text![case.request.who(), state, when.unwrap_or_default(), killed.unwrap_or_default()]
 }

@@ -6,6 +6,7 @@
 //! role web limit=cpus:2 guarantee=mem:64 weight=2 filters=3
 //! framework shop web,batch sent=9 accepted=1 declined=8    also principal= state= where=rack==r1 suppressed=
 //! task shop login a1 cpus:1;mem:64 copies=3                also id= state= role= executor= said= reason= statuses= list=
+//! task shop login a1 cpus:1 state=killed started=90 ended=5  also healthy=false, with a flag for each status
 //! executor shop runner a1 mem:64
 //! offer shop a1 cpus:3;mem:4032 id=o1
 //! operation shop a1

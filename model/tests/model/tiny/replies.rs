@@ -139,10 +139,16 @@ impl<'a> Lines<'a> {
             }
             let name = |state: &str| format!("TASK_{}", state.to_uppercase());
             let state = line.get("state").unwrap_or("running");
-            let status = |state| {
+            let (started, ended) =
+                (line.number("started").map(|ago| ago as i64), line.number("ended").map(|ago| ago as i64));
+            let status = |(place, state): (usize, &str)| {
                 let message = line.get("said").map(|said| said.replace('_', " "));
-                json!({"state": name(state), "timestamp": seconds_ago(60), "message": message, "reason": line.get("reason")})
+                let healthy =
+                    line.get("healthy").and_then(|flags| flags.split(',').nth(place)).map(|flag| flag == "true");
+                let time = seconds_ago(if place == 0 { started } else { ended }.unwrap_or(60));
+                json!({"state": name(state), "timestamp": time, "message": message, "reason": line.get("reason"), "healthy": healthy})
             };
+            let usual = if ended.is_some() { format!("running,{state}") } else { state.to_owned() };
             tasks.extend((0..line.number("copies").unwrap_or(1.0) as usize).map(|copy| {
                 json!({
                     "name": line.words[1],
@@ -152,7 +158,7 @@ impl<'a> Lines<'a> {
                     "executor_id": line.get("executor").map(id),
                     "state": name(state),
                     "resources": self.load(&line),
-                    "statuses": line.get("statuses").unwrap_or(state).split(',').map(status).collect::<Value>(),
+                    "statuses": line.get("statuses").unwrap_or(&usual).split(',').enumerate().map(status).collect::<Value>(),
                 })
             }));
         }

@@ -46,6 +46,7 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         .query::<Frameworks>()
         .query::<Roles>()
         .query::<Reservations>()
+        .query::<queries::commands::services::Services>()
         .query::<queries::commands::tasks::Tasks>()
         .query::<queries::commands::explain::Explain>()
         .query::<queries::commands::fit::Fit>()

@@ -1,0 +1,38 @@
+//! What both pages of services say.
+
+use itertools::Itertools;
+use logic::look::Tone;
+use model::findings::{Finding, Severity};
+use model::services::{Kind, Service};
+use model::words::count;
+
+pub const FROM_MESOS_ALONE: &str =
+    "Mesos does not know how many instances are wanted, nor a service that has never had a task.";
+
+/// By its worst finding.
+pub fn state(service: &Service, trouble: Option<&Finding>) -> (Tone, &'static str) {
+    match trouble {
+        Some(finding) => {
+            let tone = match finding.severity {
+                Severity::Error => Tone::Bad,
+                Severity::Warning => Tone::Warn,
+                Severity::Info => Tone::Info,
+            };
+            (tone, finding.state_of_service())
+        }
+        None if service.unhealthy > 0 => (Tone::Warn, "Unhealthy"),
+        None if service.pending > 0 => (Tone::Info, "Starting"),
+        None if service.running > 0 => (Tone::Good, "Running"),
+        None if service.kind == Kind::Job => (Tone::Plain, "Not running"),
+        None => (Tone::Plain, "Stopped"),
+    }
+}
+
+/// "2 in r1, 1 in r2".
+pub fn spread(service: &Service) -> String {
+    const MOST_NAMED: usize = 4;
+    match service.spread.len() {
+        ..=MOST_NAMED => service.spread.iter().map(|(place, number)| format!("{number} in {place}")).join(", "),
+        places => format!("over {}", count(places)),
+    }
+}

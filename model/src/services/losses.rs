@@ -1,0 +1,60 @@
+//! Instances that a service has lost, and that nothing has replaced.
+
+use super::history::{LONGEST_PAUSE_MS, SOON_MS};
+use super::roster::{Ending, Run, Runs};
+use crate::cluster::{AgentState, Cluster, FrameworkState, TaskState, Timestamp};
+use crate::order::Ordered;
+use std::collections::VecDeque;
+
+/// A scheduler that has room replaces an instance sooner.
+const GRACE_MS: i64 = 30_000;
+
+/// The oldest first. Each launch makes up for one earlier loss, and a kill on purpose is no loss.
+pub(crate) fn unreplaced<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timestamp) -> Vec<Run<'a>> {
+    // A task of no known scheduler may have been a job, unless it ran for long and, if it failed, its like run on.
+    let is_loss = |run: &Run| match run.ending {
+        Some(Ending::Lost | Ending::Drained) => {
+            !service.key.is_bare_name() || run.life_ms().is_some_and(|life| life > SOON_MS)
+        }
+
+        Some(Ending::Failed) if service.key.is_bare_name() => {
+            run.life_ms().is_some_and(|life| life > SOON_MS) && service.running().next().is_some()
+        }
+        Some(Ending::Failed | Ending::Relaunched) => true,
+        _ => false,
+    };
+    let is_removed = |run: &Run| cluster.frameworks[run.task.framework].state == FrameworkState::Completed;
+    if !service.runs.iter().any(is_loss) || service.is_job() {
+        return Vec::new();
+    }
+    // A live run with no known start may be the replacement, and so counts as the latest.
+    let launches = service
+        .runs
+        .iter()
+        .filter_map(|run| Some((run.started().or(run.ending.map_or(Some(Timestamp::MAX), |_| run.ended()))?, None)));
+    let losses = service
+        .runs
+        .iter()
+        .filter(|run| is_loss(run) && !is_removed(run))
+        .filter_map(|run| Some((run.ended()?, Some(*run))));
+    let mut open: VecDeque<Run> = VecDeque::new();
+    for (_, loss) in launches.chain(losses).ordered_by_key(|(time, loss)| (*time, loss.is_some())) {
+        match loss {
+            Some(run) => open.push_back(run),
+            None => _ = open.pop_front(),
+        }
+    }
+    // Mesos does not show a service being deleted or scaled down afterwards, so a loss lapses once its cause has gone.
+    let stands = |run: &Run| {
+        let is_drained = run
+            .task
+            .agent
+            .is_some_and(|agent| matches!(cluster.agents[agent].state, AgentState::Draining | AgentState::Drained));
+        let age = run.ended().map_or(0, |end| now - end);
+        age >= GRACE_MS
+            && (age <= LONGEST_PAUSE_MS
+                || run.task.state == TaskState::Unreachable
+                || (is_drained && run.ending == Some(Ending::Drained)))
+    };
+    open.into_iter().filter(stands).collect()
+}
