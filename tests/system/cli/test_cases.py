@@ -39,12 +39,22 @@ ANSWERS = [
     ("share-by-weight", "check", "dev has 83% of the CPU, where its weight is 33%.*take nothing back", None),
     ("quota-on-star", "plan --role * --limit cpus:2", "UPDATE_QUOTA", "--roles"),
     ("quota-on-star", "plan --role other --guarantee cpus:1", "not in the master's --roles", None),
-    ("lost-on-one-agent/state.json", "check", r"only on node-2.*\[failing_agent\]\s+6 of 6 runs were lost.*0 of 6", "crash_loop"),
+    (
+        "lost-on-one-agent/state.json",
+        "check",
+        r"only on node-2.*\[failing_agent\]\s+6 of 6 runs were lost.*0 of 6",
+        "crash_loop",
+    ),
     ("short-lived-frameworks/loop.json", "check", r"load failed \d+ times.*\[crash_loop\]", "failing_agent"),
     ("short-lived-frameworks/one-agent.json", "check", r"only on node-2.*\[failing_agent\]", "crash_loop"),
     ("kill-loop/state.json", "check", "web was killed and replaced 8 times in 13 min, one at a time", "^warning"),
     ("removal-unexplained/state.json", "tasks --state all", "its framework was removed at 2023-11-14 22:13 UTC", None),
-    ("removal-unexplained/state.json", "explain --framework shop", "removed, at .* 22:13 UTC, which killed 4 tasks", None),
+    (
+        "removal-unexplained/state.json",
+        "explain --framework shop",
+        "removed, at .* 22:13 UTC, which killed 4 tasks",
+        None,
+    ),
     ("raw-disk-fits", FIT, r"It fits on no agent\n.*CREATE_DISK", None),
 ]
 

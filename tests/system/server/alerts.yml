@@ -91,6 +91,7 @@ tests:
       - alertname: MesosServiceDown
         eval_time: 2m
         exp_alerts:
-          - exp_labels: { instance: "scope:8080", kind: service_short, severity: critical, culprit: /auth/login, page: /f }
+          - exp_labels:
+              { instance: "scope:8080", kind: service_short, severity: critical, culprit: /auth/login, page: /f }
             exp_annotations: { summary: Service /auth/login has no instance left, url: "http://scope:8080/f" }
       - { alertname: MesosServiceShort, eval_time: 8m, exp_alerts: [] }

@@ -278,3 +278,33 @@ fn a_large_cluster_folds_into_groups_that_still_add_up() {
         assert_eq!(reserved.note.spoken(), "The table also has the reservations of 28 smaller roles.");
     }
 }
+
+fn words(picture: &Picture) -> Vec<&str> {
+    let shapes = picture.marks.iter().flat_map(|mark| &mark.shapes).chain(&picture.ground);
+    shapes.filter_map(|shape| if let Shape::Label(label) = shape { Some(&*label.text) } else { None }).collect()
+}
+
+#[test]
+fn a_shortened_name_keeps_what_tells_it_from_the_others() {
+    let (snapshot, workload) = load("ordinary");
+    let holders = holders(&snapshot, Some(&Arc::new(workload)), CPUS, Grouping::FrameworkThenName, Lit::default());
+    let by = usual_grouping(&snapshot.cluster);
+    let map = drawn(&snapshot, 980.0, |frame| picture::host_map(&holders, &by, None, frame));
+    let treemap = drawn(&snapshot, 980.0, |frame| holders.treemap(224.0, frame));
+    assert!(words(&map).contains(&"web"));
+    assert!(!words(&map).contains(&"api") && !words(&treemap).contains(&"api"));
+}
+
+#[test]
+fn the_largest_role_has_a_row_however_few_there_are() {
+    let (snapshot, _) = load("showcase");
+    let picture = drawn(&snapshot, 680.0, |frame| picture::roles(&snapshot, None, CPUS, 2, frame));
+    assert_eq!(sums(&picture)["analytics allocated"], 26_000);
+}
+
+#[test]
+fn a_guarantee_far_beyond_the_bars_is_named_and_not_drawn() {
+    let (snapshot, _) = load("random-1");
+    let picture = drawn(&snapshot, 1140.0, |frame| picture::roles(&snapshot, None, CPUS, 14, frame));
+    assert!(words(&picture).iter().any(|words| words.starts_with("Guarantee 1,000 →")), "{:?}", words(&picture));
+}

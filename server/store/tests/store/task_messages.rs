@@ -6,7 +6,8 @@ const FORMAT_1: &[u8] = include_bytes!("../../../../tests/fixtures/history-1-mes
 
 fn everything(store: &Store) -> [String; 3] {
     let (snapshot, workload) = decode(&store.moment(Timestamp::MAX).unwrap().replies).unwrap().into_snapshot(None);
-    let of_moment = String::from_utf8_lossy(&[snapshot.to_bytes(), workload.to_bytes()].concat()).into_owned();
+    let bytes = String::from_utf8_lossy(&[snapshot.to_bytes(), workload.to_bytes()].concat()).into_owned();
+    let of_moment = snapshot.report.findings.iter().fold(bytes, |all, one| all + &one.message.plain(&snapshot.cluster));
     [
         of_moment,
         format!("{:?}", store.events(EVER).unwrap()),
