@@ -37,6 +37,15 @@ pub struct MasterOptions {
     /// Do not show the last message of a task that ended badly
     #[arg(long, value_parser = BoolishValueParser::new(), env = "OFFERSCOPE_HIDE_TASK_MESSAGES")]
     pub hide_task_messages: bool,
+    /// What agents speak, if not what the master does. With http, a login goes to them unencrypted
+    #[arg(long, value_name = "SCHEME", ignore_case = true, env = "OFFERSCOPE_AGENT_SCHEME")]
+    pub agent_scheme: Option<Scheme>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scheme {
+    Http,
+    Https,
 }
 
 #[derive(Args, Clone)]

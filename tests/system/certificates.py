@@ -1,4 +1,4 @@
-"""A private CA, and a certificate from it for 127.0.0.1."""
+"""A private CA, and a certificate from it for 127.0.0.1 or another name."""
 
 import ssl
 import subprocess
@@ -8,12 +8,12 @@ from harness import tool
 
 
 class Certificates:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str = "IP:127.0.0.1") -> None:
         self.ca, self.other_ca = folder / "ca.pem", folder / "other-ca.pem"
         self.cert, self.key = folder / "server.pem", folder / "server.key"
         issue(self.ca)
         issue(self.other_ca)
-        extensions = ["-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"]
+        extensions = ["-addext", f"subjectAltName={name}", "-addext", "basicConstraints=CA:FALSE"]
         issue(self.cert, "-CA", self.ca, "-CAkey", self.ca.with_suffix(".key"), *extensions)
 
     def context(self) -> ssl.SSLContext:

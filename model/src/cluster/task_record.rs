@@ -210,4 +210,8 @@ impl TaskRecord {
         self.reason() == Some("REASON_CONTAINER_LIMITATION_MEMORY")
             || self.details.message.as_ref().is_some_and(says_so)
     }
+
+    pub fn was_drained(&self) -> bool {
+        self.state == TaskState::Killed && self.reason() == Some("REASON_AGENT_DRAINING")
+    }
 }

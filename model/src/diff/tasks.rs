@@ -26,19 +26,20 @@ impl Differ<'_> {
         let is_news = |one: &&Ending| !is_known(one) && (old.cut_at.is_none() || one.time > old.cut_at);
         let news = new.latest.iter().filter(is_news).collect_vec();
         let at_least = if new.cut_at.is_some() && news.len() == new.latest.len() { "at least " } else { "" };
-        let mut alike: BTreeMap<(FrameworkId, TaskState), Vec<&Ending>> = BTreeMap::new();
-        news.into_iter().for_each(|one| alike.entry((one.framework, one.state)).or_default().push(one));
+        let mut alike: BTreeMap<(FrameworkId, TaskState, bool), Vec<&Ending>> = BTreeMap::new();
+        news.into_iter().for_each(|one| alike.entry((one.framework, one.state, one.is_drained)).or_default().push(one));
         let cluster = &self.new.cluster;
-        for ((framework, state), tasks) in alike {
+        for ((framework, state, is_drained), tasks) in alike {
             let agents = tasks.iter().filter_map(|task| task.agent).unique().collect_vec();
             let names = Text::list(tasks.iter().map(|task| &task.name).unique().map(Text::code));
-            let verb = state.as_verb(tasks.len());
+            let (verb, cause) = (state.as_verb(tasks.len()), if is_drained { " by a drain" } else { "" });
             let places = if agents.is_empty() { text![] } else { text![", on ", Text::list(agents.iter().copied())] };
             let number = plural(tasks.len(), "task");
-            let message = text![at_least, number, " of ", framework, " ", verb, ": ", names, places].capitalized();
+            let message =
+                text![at_least, number, " of ", framework, " ", verb, cause, ": ", names, places].capitalized();
             let agents = agents.into_iter().map(|agent| Thing::agent(cluster, agent));
             let things = [Thing::framework(cluster, framework)].into_iter().chain(agents).collect();
-            self.note((Topic::Tasks, Removed), tally(state), things, message);
+            self.note((Topic::Tasks, Removed), tally(state, is_drained), things, message);
         }
     }
 
@@ -112,8 +113,9 @@ fn work(cluster: &Cluster, id: FrameworkId) -> Option<String> {
     ))
 }
 
-fn tally(state: TaskState) -> &'static str {
+fn tally(state: TaskState, is_drained: bool) -> &'static str {
     match state {
+        TaskState::Killed if is_drained => "frameworks have had tasks drained",
         TaskState::Killed => "frameworks have had tasks killed",
         TaskState::Failed | TaskState::Error => "frameworks have had tasks fail",
         _ => "frameworks have lost tasks",

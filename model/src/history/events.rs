@@ -5,7 +5,7 @@ use crate::diff::{Change, Topic, Undo, happenings};
 use crate::order::Ordered;
 use crate::pace::at_once;
 use crate::snapshot::Snapshot;
-use crate::words::{Sort, StoredText, Text, Thing, count, text};
+use crate::words::{Sort, StoredSpan, StoredText, Text, Thing, count, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -91,23 +91,30 @@ fn holds(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Event> {
 /// The latest of several like events about one subject.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repeated {
+    /// What makes them alike, beside their subject.
+    pub likeness: String,
     pub latest: Event,
     pub times: usize,
     pub first: Timestamp,
 }
 
-/// Takes them latest first, and gives them so. Changes that people make are alike only if they read the same.
+/// Takes them latest first, and gives them so. Changes that people make are alike only if they read the same, and
+/// tasks' endings only if they name the same tasks and have the same cause.
 pub fn grouped(events: impl Iterator<Item = Event>) -> Vec<Repeated> {
     let mut groups: Vec<Repeated> = Vec::new();
     let mut places: HashMap<(String, Option<Thing>), usize> = HashMap::default();
     for event in events {
-        let repeats = matches!(event.topic, Topic::Tasks | Topic::Offers | Topic::Gap);
-        let key =
-            (if repeats { event.tally.clone() } else { event.message.to_string() }, event.things.first().cloned());
-        let place = *places.entry(key).or_insert(groups.len());
+        let names =
+            event.message.0.iter().filter_map(|span| if let StoredSpan::Code(name) = span { Some(name) } else { None });
+        let likeness = match event.topic {
+            Topic::Tasks => format!("{}: {}", event.tally, names.ordered().join(", ")),
+            Topic::Offers | Topic::Gap => event.tally.clone(),
+            _ => event.message.to_string(),
+        };
+        let place = *places.entry((likeness.clone(), event.things.first().cloned())).or_insert(groups.len());
         match groups.get_mut(place) {
             Some(group) => (group.times, group.first) = (group.times + 1, event.time),
-            None => groups.push(Repeated { times: 1, first: event.time, latest: event }),
+            None => groups.push(Repeated { likeness, times: 1, first: event.time, latest: event }),
         }
     }
     groups

@@ -79,11 +79,7 @@ fn ending(cluster: &Cluster, task: TaskView) -> Option<Ending> {
     Some(match task.state {
         _ if record.has_failed() => Ending::Failed,
         TaskState::Finished => Ending::Finished,
-        TaskState::Killed
-            if record.reason() == Some("REASON_AGENT_DRAINING") || task.agent.is_some_and(was_draining) =>
-        {
-            Ending::Drained
-        }
+        TaskState::Killed if record.was_drained() || task.agent.is_some_and(was_draining) => Ending::Drained,
         TaskState::Killed => Ending::Killed,
         _ => Ending::Lost,
     })

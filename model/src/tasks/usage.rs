@@ -1,5 +1,6 @@
 //! What executors really use, against what is allocated to them and their tasks.
 
+use super::naming::Naming;
 use super::view::Named;
 use crate::cluster::*;
 use crate::lookup::{LookupError, find_agent, find_framework, find_role};
@@ -44,6 +45,7 @@ pub struct UsagePlace {
     pub agent: Option<String>,
     /// Its id.
     pub task: Option<String>,
+    pub service: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -214,10 +216,13 @@ fn units<'a>(cluster: &Cluster, workload: &'a Workload, place: &UsagePlace) -> R
         unit.memory = unit.memory.saturating_add(workload.amount(cluster, placement.load, MEM));
     };
     for executor in &workload.executors {
-        add(&executor.placement, executor.id, executor.name, false, place.task.is_none());
+        add(&executor.placement, executor.id, executor.name, false, place.task.is_none() && place.service.is_none());
     }
+    let naming = Naming::new(cluster);
     for task in &workload.tasks {
-        let is_wanted = place.task.as_ref().is_none_or(|id| texts[task.id] == **id);
+        let service = || naming.of(task.placement.framework, &texts[task.id], &texts[task.name]).service;
+        let is_wanted = place.task.as_ref().is_none_or(|id| texts[task.id] == **id)
+            && place.service.as_ref().is_none_or(|name| service().is_named(name));
         match task.runner {
             Runner::Command if is_wanted => add(&task.placement, task.id, task.name, true, true),
             Runner::Executor(id) => add(&task.placement, workload.executors[id].id, task.name, false, is_wanted),

@@ -2,8 +2,11 @@
 
 use crate::tiny::{Tiny, assert_says, tiny, watched};
 use itertools::Itertools;
+use model::diff::Topic;
 use model::findings::Severity;
+use model::history::{Event, grouped};
 use model::services::{Kind, Service, ServiceFilter, find_service, list_services};
+use model::words::{StoredSpan, StoredText};
 
 const HOSTS: &str = "
     agent a1 cpus:64;mem:65536 rack:r1
@@ -190,4 +193,20 @@ fn instances_in_one_rack_or_on_one_host_are_told_of() {
     assert_says(&on(&["a3", "a3"]).said_of("single_domain"), &["on a3", "Losing that host"], &[]);
     assert_eq!(on(&["a1", "a2"]).finding("single_domain").severity, Severity::Info);
     assert_eq!([on(&["a1", "a3"]).kinds().len(), on(&["a1"]).kinds().len()], [0, 0]);
+}
+
+#[test]
+fn kills_are_folded_by_what_was_killed_and_why() {
+    let event = |tally: &str, name: &str| Event {
+        time: 0,
+        topic: Topic::Tasks,
+        tally: tally.to_owned(),
+        message: StoredText(vec![
+            StoredSpan::Plain("1 task was killed: ".to_owned()),
+            StoredSpan::Code(name.to_owned()),
+        ]),
+        things: Vec::new(),
+    };
+    let events = [event("killed", "web"), event("killed", "api"), event("drained", "web"), event("killed", "web")];
+    assert_eq!(grouped(events.into_iter()).iter().map(|one| one.times).collect_vec(), [2, 1, 1]);
 }

@@ -2,13 +2,14 @@
 
 use super::error::AgentError;
 use crate::mesos::{Login, http_client};
-use crate::options::{AgentOptions, MasterOptions};
+use crate::options::{AgentOptions, MasterOptions, Scheme};
 use axum::http::{StatusCode, header};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use ingest::Fault;
 use ipnet::IpNet;
 use model::cluster::{AgentId, Cluster};
-use reqwest::Response;
+use moka::sync::Cache;
+use reqwest::{Client, Response, Url};
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -17,10 +18,14 @@ use std::time::Duration;
 const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(40).unwrap();
 const LONGEST_QUEUE: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(4);
+const MOST_PINNED: u64 = 64;
 const MAX_REPLY_BYTES: u64 = 16 << 20;
 
 pub struct Agents {
-    http: reqwest::Client,
+    http: Client,
+    /// For agents whose certificate names only their host: a client that takes that name to mean that address.
+    pinned: Cache<(String, SocketAddr), Client>,
+    options: MasterOptions,
     networks: Vec<IpNet>,
     pace: DefaultDirectRateLimiter,
 }
@@ -38,7 +43,13 @@ impl Agents {
             return Ok(None);
         }
         let pace = RateLimiter::direct(Quota::per_second(REQUESTS_A_SECOND));
-        Ok(Some(Self { http: http_client(master, true)?, networks: options.agent_networks.clone(), pace }))
+        Ok(Some(Self {
+            http: http_client(master, true)?.build()?,
+            pinned: Cache::new(MOST_PINNED),
+            options: master.clone(),
+            networks: options.agent_networks.clone(),
+            pace,
+        }))
     }
 
     /// A whole reply, which must be short.
@@ -69,21 +80,40 @@ impl Agents {
         deadline: Duration,
     ) -> Result<Response, AgentError> {
         let address = self.address_of(cluster, agent)?;
-        // Mesos is set up for TLS on all of its hosts or on none.
-        let is_https = cluster.master.url.as_ref().is_some_and(|url| url.starts_with("https:"));
+        let is_masters_https = cluster.master.url.as_ref().is_some_and(|url| url.starts_with("https:"));
+        let is_https = self.options.agent_scheme.map_or(is_masters_https, |scheme| scheme == Scheme::Https);
         let url = format!("{}://{address}{path}", if is_https { "https" } else { "http" });
-        let mut request = self.http.get(url).query(query).timeout(deadline);
-        if let Some(login) = login {
-            request = request.header(header::AUTHORIZATION, login.authorization().map_err(|_| AgentError::NoLogin)?);
-        }
-        tokio::time::timeout(LONGEST_QUEUE, self.pace.until_ready()).await.map_err(|_| AgentError::Busy)?;
-        let response = tokio::time::timeout(TIMEOUT, request.send()).await.map_err(|_| AgentError::Slow)??;
+        let url = Url::parse(&url).map_err(|_| AgentError::NoAddress)?;
+        let send = async |client: Client, url: Url| -> Result<Response, AgentError> {
+            let mut request = client.get(url).query(query).timeout(deadline);
+            if let Some(login) = login {
+                request =
+                    request.header(header::AUTHORIZATION, login.authorization().map_err(|_| AgentError::NoLogin)?);
+            }
+            tokio::time::timeout(LONGEST_QUEUE, self.pace.until_ready()).await.map_err(|_| AgentError::Busy)?;
+            Ok(tokio::time::timeout(TIMEOUT, request.send()).await.map_err(|_| AgentError::Slow)??)
+        };
+        let response = match send(self.http.clone(), url.clone()).await {
+            Err(untrusted @ AgentError::Untrusted(_)) => {
+                let (client, url) = self.by_name(url, cluster.hostname(agent), address).ok_or(untrusted)?;
+                send(client, url).await?
+            }
+            sent => sent?,
+        };
         match response.status() {
             StatusCode::OK => Ok(response),
             StatusCode::NOT_FOUND if path.starts_with("/files/") => Err(AgentError::NoSuchFile),
             status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => Err(AgentError::Forbidden(status.as_u16())),
             status => Err(AgentError::Status(status.as_u16())),
         }
+    }
+
+    /// The same request under the agent's hostname. It still goes to `address`, so a hostname that is itself an address is refused.
+    fn by_name(&self, mut url: Url, hostname: &str, address: SocketAddr) -> Option<(Client, Url)> {
+        url.set_host(Some(hostname)).ok()?;
+        let name = url.domain()?;
+        let build = || http_client(&self.options, true).ok()?.resolve(name, address).build().ok();
+        Some((self.pinned.optionally_get_with((name.to_owned(), address), build)?, url))
     }
 
     /// No name is ever looked up.

@@ -1,6 +1,8 @@
+use crate::mesos::Failure;
 use ingest::Fault;
 use model::tasks::SandboxError;
 use std::net::IpAddr;
+use std::time::Duration;
 
 /// Why an agent gave no answer. It reads as a clause.
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +15,14 @@ pub enum AgentError {
     NoAddress,
     #[error("the agent cannot be reached")]
     Unreachable,
+    #[error(
+        "the agent's certificate is not trusted ({0}). It must be for the agent's hostname or IP address, from a CA in --ca-file"
+    )]
+    Untrusted(String),
+    #[error("the agent does not complete a TLS handshake. If agents speak plain HTTP, give --agent-scheme http")]
+    NotTls,
+    #[error("the agent hangs up on plain HTTP. If agents use TLS, give --agent-scheme https")]
+    HungUp,
     #[error("the agent did not answer in time")]
     Slow,
     #[error("the agent refuses this login ({0})")]
@@ -33,6 +43,13 @@ pub enum AgentError {
 
 impl From<reqwest::Error> for AgentError {
     fn from(error: reqwest::Error) -> Self {
-        if error.is_timeout() { Self::Slow } else { Self::Unreachable }
+        let is_plain = error.url().is_some_and(|url| url.scheme() == "http");
+        match Failure::of_request(&error, Duration::ZERO) {
+            Failure::Timeout(_) | Failure::ConnectTimeout => Self::Slow,
+            Failure::Untrusted(why) => Self::Untrusted(why),
+            Failure::NotTls | Failure::Handshake => Self::NotTls,
+            Failure::ClosedEarly if is_plain && error.is_request() => Self::HungUp,
+            _ => Self::Unreachable,
+        }
     }
 }

@@ -39,7 +39,7 @@ pub struct Exchange {
 }
 
 /// For the master and for its agents.
-pub fn http_client(options: &MasterOptions, uses_https: bool) -> anyhow::Result<reqwest::Client> {
+pub fn http_client(options: &MasterOptions, uses_https: bool) -> anyhow::Result<reqwest::ClientBuilder> {
     let builder = reqwest::Client::builder()
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
@@ -48,13 +48,13 @@ pub fn http_client(options: &MasterOptions, uses_https: bool) -> anyhow::Result<
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(options.timeout)
         .user_agent(concat!("offerscope/", env!("CARGO_PKG_VERSION")));
-    Ok(tls::configure(builder, options, uses_https)?.build()?)
+    tls::configure(builder, options, uses_https)
 }
 
 impl Client {
     pub fn new(options: &MasterOptions, uses_https: bool) -> anyhow::Result<Self> {
         Ok(Self {
-            http: http_client(options, uses_https)?,
+            http: http_client(options, uses_https)?.build()?,
             timeout: options.timeout,
             max_bytes: options.max_reply << 20,
             hides_messages: options.hide_task_messages,

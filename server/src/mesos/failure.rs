@@ -53,7 +53,7 @@ impl Failure {
         if status == StatusCode::SERVICE_UNAVAILABLE { Self::Unavailable } else { Self::Status(status) }
     }
 
-    pub(super) fn of_request(error: &reqwest::Error, timeout: Duration) -> Self {
+    pub fn of_request(error: &reqwest::Error, timeout: Duration) -> Self {
         let causes: Vec<&(dyn Error + 'static)> =
             std::iter::successors(error.source(), |&cause| cause.source()).collect();
         let io_kind = causes.iter().rev().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);

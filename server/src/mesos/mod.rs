@@ -20,6 +20,7 @@ pub use address::Masters;
 pub use client::{Progress, http_client};
 pub use credentials::{Credentials, read_small_file};
 pub use error::ReadError;
+pub use failure::Failure;
 pub use leader::{Connection, LeaderId};
 pub use login::Login;
 pub use need::Need;

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from calls import labelled, launch, scalars
+from certificates import Certificates
 from clusters.secured import secured
 from harness import RECORDINGS, clean_environment, until
 from mock_master import STATE, hang, reply
@@ -105,12 +106,13 @@ def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
     server = serve(scene.cluster.url, "--auth", "mesos", *LOOPBACK)
     admin, alice = signed_in(server, "admin"), signed_in(server, "alice")
     hidden_log = ("log", "salary-run.log", None, "stdout", None, None)
-    everywhere = ("usage", None, None, None, None)
+    everywhere = ("usage", None, None, None, None, None)
     assert "line 1 of the log" in ask(admin, *hidden_log)
     assert "salary-run.log" in ask(admin, *everywhere)
 
     assert "no task has the id" in ask(alice, *hidden_log)
     assert alice.get(f"/api/file?{query(*hidden_log[1:])}").status == 404
+    assert "shop.log" in ask(alice, *everywhere[:-1], "shop") and "shop.log" not in ask(alice, *everywhere[:-1], "other")
     assert "shop.log" in (usage := ask(alice, *everywhere)) and "salary" not in usage
     assert "salary" not in ask(alice, "search", "run") + ask(alice, "tasks", 0, None, None, None, None, "")
     assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
@@ -139,9 +141,36 @@ def test_a_faulty_agent_costs_only_its_own_figures(serve, master, dead_address):
     server = serve(mesos.url, *LOOPBACK)
     loaded(server)
     for _ in range(3):
-        usage = ask(server, "usage", None, None, None, None)
+        usage = ask(server, "usage", None, None, None, None, None)
     assert all(said in usage for said in ["HTTP 307", "did not answer in time", "cannot be reached", "web-3"])
     assert (elsewhere.requests, len(sound.requests), len(silent.requests)) == ([], 2, 1)
+
+
+def usage_from(serve, mesos, *flags):
+    server = serve(mesos.url, *LOOPBACK, *flags)
+    loaded(server)
+    return ask(server, "usage", None, None, "web-1", None, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_trusted"),
+    [("IP:127.0.0.1", True), ("DNS:web-1.example.com", True), ("DNS:web-2.example.com", False)],
+)
+def test_an_agents_certificate_is_for_its_address_or_its_hostname(serve, master, tmp_path, name, is_trusted):
+    certificates = Certificates(tmp_path, name)
+    agent = master(answers={"slave(1)/monitor/statistics": reply(200, b"[]")}, tls=certificates.context())
+    mesos = with_agents_at(master(), {"*": agent.address})
+    usage = usage_from(serve, mesos, "--agent-scheme", "https", "--ca-file", certificates.ca)
+    assert (bool(agent.requests), "certificate is not trusted" in usage) == (is_trusted, not is_trusted)
+
+
+def test_behind_https_an_agent_is_asked_in_plain_http_only_by_the_flag(serve, master, certificates):
+    agent = master(answers={"slave(1)/monitor/statistics": reply(200, b"[]")})
+    mesos = with_agents_at(master(tls=certificates.context()), {"*": agent.address})
+    assert "--agent-scheme http" in usage_from(serve, mesos, "--ca-file", certificates.ca)
+    assert agent.requests == []
+    assert "agent-scheme" not in usage_from(serve, mesos, "--ca-file", certificates.ca, "--agent-scheme", "http")
+    assert agent.requests
 
 
 def test_no_agent_is_contacted_without_the_flag_or_for_a_saved_source(serve, master, tmp_path):
@@ -151,7 +180,7 @@ def test_no_agent_is_contacted_without_the_flag_or_for_a_saved_source(serve, mas
     assert agent.address in (tmp_path / "state.json").read_text()
     for server in [serve(mesos.url), serve(tmp_path / "state.json", *LOOPBACK)]:
         loaded(server)
-        assert "--agent-networks" in ask(server, "usage", None, None, None, None)
+        assert "--agent-networks" in ask(server, "usage", None, None, None, None, None)
     assert agent.requests == []
 
 

@@ -3,6 +3,7 @@ use crate::page_text::{PageSpan, PageText, badge, link, muted, prose};
 use model::cluster::{AgentId, Milli, NameId, Timestamp, to_units};
 use model::gates::Verdict;
 use model::snapshot::Snapshot;
+use model::words::utc_exact;
 use model::words::{Span, Text, count, exact, figure};
 use queries::routing::Destination;
 
@@ -93,7 +94,10 @@ impl Cell {
     }
 
     pub fn time(snapshot: &Snapshot, time: Option<Timestamp>, otherwise: &str) -> Self {
-        time.map_or_else(|| Self::muted(otherwise), |time| Self::prose(snapshot, Span::Time(time)).valued(time as f64))
+        time.map_or_else(
+            || Self::muted(otherwise),
+            |time| Self::prose(snapshot, Span::Time(time)).valued(time as f64).filed_as(utc_exact(time)),
+        )
     }
 
     /// Sorts by this instead of by its text.

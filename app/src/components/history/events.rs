@@ -22,11 +22,11 @@ pub struct EventRow {
 
 /// Takes them latest first. Like events make one row.
 pub fn event_rows<'a>(data: Data, events: impl Iterator<Item = &'a Event>) -> Vec<EventRow> {
-    let row = |Repeated { latest, times, first }| {
+    let row = |Repeated { likeness, latest, times, first }| {
         let since = zone().clock(first, Some(latest.time));
         let repeats = (times > 1).then(|| muted(format!(" ({} like this since {since})", plural(times, "event"))));
         EventRow {
-            key: format!("{} {:?}", latest.tally, latest.things.first()),
+            key: format!("{likeness} {:?}", latest.things.first()),
             time: moment_link(data, latest.time, latest.time),
             topic: latest.topic,
             message: page_text![recalled(&latest.message), repeats],

@@ -7,6 +7,7 @@ use crate::components::links::Link;
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::components::tasks::{agent_cell, framework_link, state_badge, task_table};
+use crate::components::usage::Usage;
 use crate::data::{derive, show, use_answer};
 use crate::router::use_params;
 use itertools::Itertools;
@@ -17,7 +18,7 @@ use logic::table::{Cell, Table};
 use model::cluster::Part;
 use model::services::{OneService, Service};
 use model::snapshot::Snapshot;
-use model::tasks::{KEPT_BY_MESOS, TaskRow};
+use model::tasks::{KEPT_BY_MESOS, TaskRow, UsagePlace};
 use model::words::{count, plural};
 use queries::links;
 use queries::routing::params::{Findings, Owner};
@@ -58,6 +59,10 @@ fn Details(one: Memo<Arc<OneService>>) -> impl IntoView {
     let tasks = move |are_live: bool| {
         one.read().tasks.iter().filter(|task| task.state.is_live() == are_live).cloned().collect_vec()
     };
+    let place = Memo::new(move |_| {
+        let Service { name, framework, .. } = &one.read().service;
+        UsagePlace { framework: Some(framework.key.clone()), service: Some(name.clone()), ..UsagePlace::default() }
+    });
     let cut = move || {
         let (shown, all) = (one.read().tasks.len(), one.read().task_count);
         PageText::from(
@@ -69,6 +74,7 @@ fn Details(one: Memo<Arc<OneService>>) -> impl IntoView {
         <When holds=move || !briefs.read().is_empty()><Card title="Findings"><BriefList briefs /></Card></When>
         <Card title="About"><Facts facts=show(move |snapshot| about(snapshot, &one.read())) /></Card>
         <DataTable label="Instances" stacks=true table=derive(move |snapshot| instance_table(snapshot, tasks(true)))><Footnote text=cut /></DataTable>
+                <Usage place />
         <DataTable label="Ended tasks" prefix="ended-" only_with_rows=true table=derive(move |snapshot| task_table(snapshot, tasks(false)))>
             <Footnote text=PageText::from(KEPT_BY_MESOS) />
         </DataTable>

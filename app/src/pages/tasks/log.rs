@@ -58,12 +58,12 @@ impl Reader {
         }
     }
 
-    /// The view stays at the end of the file if it was there.
+    /// The view stays at the end of the file if it was there, and on the same line when earlier ones come.
     fn take(self, piece: LogPiece, is_at_the_end: bool) {
-        let was_at_the_end = self
+        let below = self
             .frame
             .get_untracked()
-            .is_none_or(|frame| frame.scroll_height() - frame.scroll_top() - frame.client_height() < 40);
+            .map_or(0, |frame| frame.scroll_height() - frame.scroll_top() - frame.client_height());
         let is_news = self
             .held
             .read_untracked()
@@ -73,11 +73,18 @@ impl Reader {
         if is_news {
             self.held.update(|held| *held = Some(join(held.take(), piece)));
         }
-        if is_news && is_at_the_end && was_at_the_end {
-            request_animation_frame(move || {
-                self.frame.try_get_untracked().flatten().inspect(|frame| frame.set_scroll_top(frame.scroll_height()));
-            });
+        if is_news && (!is_at_the_end || below < 40) {
+            self.scroll_to_leave(if is_at_the_end { 0 } else { below });
         }
+    }
+
+    /// Once the text is drawn, so many pixels of it are below the view.
+    fn scroll_to_leave(self, below: i32) {
+        request_animation_frame(move || {
+            if let Some(frame) = self.frame.try_get_untracked().flatten() {
+                frame.set_scroll_top(frame.scroll_height() - frame.client_height() - below);
+            }
+        });
     }
 }
 
@@ -95,7 +102,19 @@ pub fn Log(task: TaskKey, file: String) -> impl IntoView {
     };
     Effect::new(move || {
         if let Some(piece) = reader.piece.get() {
-            reader.take(Arc::unwrap_or_clone(piece), wanted.read_untracked().0.to.is_none());
+            let is_at_the_end = wanted.read_untracked().0.to.is_none();
+            let is_behind = is_at_the_end && !piece.bytes.is_empty() && piece.end() < piece.file_size;
+            reader.take(Arc::unwrap_or_clone(piece), is_at_the_end);
+            // A busy log grows by more than one piece a second.
+            if is_behind && reading.read_untracked().follow {
+                request_animation_frame(move || _ = (!wanted.is_disposed()).then(|| reader.read_on()));
+            }
+        }
+    });
+    // Other lines are shown then, and following goes on from their end.
+    Effect::new(move || {
+        if reading.read().follow {
+            reader.scroll_to_leave(0);
         }
     });
     // It stays while the next reading is under way, which in following is each second.
