@@ -10,7 +10,7 @@ from recorded import STATE, TESTS, read
 from harness import until
 from ordinary import ordinary
 
-RECORDED = TESTS / "fixtures/ordinary"
+RECORDED = TESTS / "recordings/ordinary"
 LOGIN = "/prod/auth/login"
 
 

@@ -112,9 +112,11 @@ def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
 
     assert "no task has the id" in ask(alice, *hidden_log)
     assert alice.get(f"/api/file?{query(*hidden_log[1:])}").status == 404
-    assert "shop.log" in ask(alice, *everywhere[:-1], "shop") and "shop.log" not in ask(alice, *everywhere[:-1], "other")
+    assert "shop.log" in ask(alice, *everywhere[:-1], "shop")
+    assert "shop.log" not in ask(alice, *everywhere[:-1], "other")
     assert "shop.log" in (usage := ask(alice, *everywhere)) and "salary" not in usage
-    assert "salary" not in ask(alice, "search", "run") + ask(alice, "tasks", 0, None, None, None, None, "")
+    tasks = ask(alice, "tasks", 0, *[None] * 6, "")
+    assert "shop.log" in tasks and "salary" not in tasks + ask(alice, "search", "run")
     assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
 
     saved = alice.get(f"/api/file?{query('shop.log', None, 'logs/app.log', None, None)}")
