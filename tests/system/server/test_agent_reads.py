@@ -112,8 +112,8 @@ def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
 
     assert "no task has the id" in ask(alice, *hidden_log)
     assert alice.get(f"/api/file?{query(*hidden_log[1:])}").status == 404
-    assert "shop.log" in ask(alice, *everywhere[:-1], "shop")
-    assert "shop.log" not in ask(alice, *everywhere[:-1], "other")
+    assert "shop.log" in ask(alice, *everywhere[:-1], ["shop"])
+    assert "shop.log" not in ask(alice, *everywhere[:-1], ["other"])
     assert "shop.log" in (usage := ask(alice, *everywhere)) and "salary" not in usage
     tasks = ask(alice, "tasks", 0, *[None] * 6, "")
     assert "shop.log" in tasks and "salary" not in tasks + ask(alice, "search", "run")
@@ -151,7 +151,7 @@ def test_a_faulty_agent_costs_only_its_own_figures(serve, master, dead_address):
 def usage_from(serve, mesos, *flags):
     server = serve(mesos.url, *LOOPBACK, *flags)
     loaded(server)
-    return ask(server, "usage", None, None, "web-1", None, None)
+    return ask(server, "usage", None, None, ["web-1"], None, None)
 
 
 @pytest.mark.parametrize(
