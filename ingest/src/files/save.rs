@@ -31,7 +31,8 @@ pub enum SaveError {
 pub fn save(replies: &Replies, decoded: &Decoded, privacy: Privacy, out: impl Write) -> Result<(), SaveError> {
     let cluster = &decoded.cluster;
     let anonymous = privacy == Privacy::Anonymous;
-    let mut anonymizer = anonymous.then(|| Anonymizer::new(cluster)).transpose().map_err(SaveError::NotAnonymous)?;
+    let mut anonymizer =
+        anonymous.then(|| Anonymizer::new(cluster, &decoded.workload)).transpose().map_err(SaveError::NotAnonymous)?;
     let mut archive = tar::Builder::new(GzEncoder::new(out, Compression::default()));
     let mut append = |name: &str, bytes: &[u8]| {
         let mut header = tar::Header::new_ustar();

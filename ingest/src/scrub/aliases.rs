@@ -3,11 +3,41 @@
 use crate::shape::Family;
 use foldhash::HashMap;
 use itertools::Itertools;
+use model::cluster::{Cluster, Workload};
+use model::tasks::{Identity, Naming};
 
 #[derive(Default)]
-pub struct Aliases(HashMap<Family, HashMap<String, usize>>);
+pub struct Aliases {
+    numbers: HashMap<Family, HashMap<String, usize>>,
+    /// Those that say which service or job a task is part of.
+    task_ids: HashMap<String, String>,
+}
 
 impl Aliases {
+    /// A service's tasks get ids in Marathon's form and a job's in Metronome's, so that they are grouped as before.
+    pub fn keeping_services(cluster: &Cluster, workload: &Workload) -> Self {
+        let (mut aliases, naming, texts) = (Self::default(), Naming::new(cluster), &workload.texts);
+        let live = workload.tasks.iter().map(|task| (task.placement.framework, &texts[task.id], &texts[task.name]));
+        let recorded = workload.records.iter().map(|task| (task.framework, &*task.id, &*task.name));
+        for (framework, id, name) in live.chain(recorded) {
+            let Identity { service, instance, launch } = naming.of(framework, id, name);
+            if service.is_bare_name() {
+                continue;
+            }
+            // Spark's ids are counters that repeat in every framework, and the framework alone names the job.
+            let group = if id.parse::<u64>().is_ok() { "spark".to_owned() } else { service.name() };
+            let [group, instance, task] = [&*group, instance, id].map(|text| aliases.number(Family::Task, text));
+            let uuid = format!("{instance:08x}-0000-4000-8000-000000000000");
+            let launch = launch.map(|launch| format!(".{launch}")).unwrap_or_default();
+            let alias = match service.is_job() {
+                true => format!("task-{group}_19700101000000xxxxx.{uuid}"),
+                false => format!("task-{group}.instance-{uuid}.task-{task}{launch}"),
+            };
+            aliases.task_ids.insert(id.to_owned(), alias);
+        }
+        aliases
+    }
+
     pub fn of(&mut self, family: Family, name: &str) -> String {
         let stem = match family {
             _ if name.is_empty() => return String::new(),
@@ -19,6 +49,7 @@ impl Aliases {
             Family::Host => "host",
             Family::Framework => "framework",
             Family::Principal => "principal",
+            Family::Task if self.task_ids.contains_key(name) => return self.task_ids[name].clone(),
             Family::Task => "task",
             Family::Volume => "volume",
             Family::Label => "label",
@@ -32,7 +63,7 @@ impl Aliases {
     }
 
     pub fn number(&mut self, family: Family, name: &str) -> usize {
-        let known = self.0.entry(family).or_default();
+        let known = self.numbers.entry(family).or_default();
         let next = known.len() + 1;
         known.get(name).copied().unwrap_or_else(|| *known.entry(name.to_owned()).or_insert(next))
     }

@@ -15,7 +15,7 @@ use crate::walk::{Policy, rewrite};
 use crate::wire::Deferred;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
-use model::cluster::{Cluster, Constraint, Predicate, Selector};
+use model::cluster::{Cluster, Constraint, Predicate, Selector, Workload};
 use model::constraints::{Evaluator, Test};
 use model::order::Ordered;
 use model::words::REDACTED;
@@ -32,12 +32,12 @@ pub struct Anonymizer<'a> {
 }
 
 impl<'a> Anonymizer<'a> {
-    pub fn new(cluster: &'a Cluster) -> Result<Self, String> {
+    pub fn new(cluster: &'a Cluster, workload: &Workload) -> Result<Self, String> {
         if let Some((id, _)) = cluster.subscriptions().find(|(_, one)| one.constraints.is_none()) {
             let name = &cluster.frameworks[id].label;
             return Err(format!("the constraints of {name} cannot be evaluated, so they cannot be anonymized"));
         }
-        let mut aliases = Aliases::default();
+        let mut aliases = Aliases::keeping_services(cluster, workload);
         // Numbered in the dashboard's order, so that lists keep theirs.
         cluster.agents.indices().for_each(|agent| drop(aliases.of(Family::Host, cluster.hostname(agent))));
         cluster.frameworks.iter().for_each(|framework| drop(aliases.of(Family::Framework, &framework.name)));

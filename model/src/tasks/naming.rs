@@ -55,11 +55,11 @@ impl ServiceKey<'_> {
         }
     }
 
-    pub(crate) fn is_job(&self) -> bool {
+    pub fn is_job(&self) -> bool {
         matches!(self.form, Form::Metronome(_) | Form::Job(_))
     }
 
-    pub(crate) fn is_bare_name(&self) -> bool {
+    pub fn is_bare_name(&self) -> bool {
         matches!(self.form, Form::Name(_))
     }
 }

@@ -50,7 +50,7 @@ def test_many_of_a_kind_are_one_row(cli):
 
 def test_a_source_that_shows_too_little_says_what_went_unchecked(cli):
     done = cli.run("check", SHOWCASE / "master/slaves.json")
-    assert b"too little to check for: no_offers" in done.stderr
+    assert b"too little to check for: service_short, no_offers" in done.stderr
     assert "leaked_reservation" in cli.json("check", SHOWCASE / "master/slaves.json")["not_checked"]
 
 

@@ -185,4 +185,6 @@ def test_task_messages_leave_a_history_only_when_they_may(cli, serve):
     for flags in [[], ["--hide-task-messages"]]:
         server = serve(folder, *flags)
         replies = [server.get(path).everything for path in [WHOLE_TIMELINE, "/api/cluster?at=0s"]]
-        assert [("billing failed" in text, message in text) for text in replies] == [(True, not flags)] * 2
+        # The service's name is a link, so a tag and a length may follow it.
+        said = [(bool(re.search(r"(?s)billing.{0,2} failed", text)), message in text) for text in replies]
+        assert said == [(True, not flags)] * 2

@@ -57,14 +57,14 @@ pub fn instances(columns: &[ServiceColumn], frame: Frame) -> Picture {
             ground.line((left, floor + 28.0), (left + length, floor + 28.0), Stroke::of(EDGE, 2.0));
             ground.write((left + length / 2.0, floor + 42.0), Anchor::Middle, STRONG, STRONG.fit(group, length + 6.0));
         }
-        for (place, column) in members {
+        for &(place, column) in &members {
             let (service, mut sheet) = (&column.service, Sheet::default());
             let font = if column.trouble.as_ref().is_some_and(|trouble| trouble.0 > Severity::Info) {
                 STRONG.inked(BAD)
             } else {
                 PLAIN
             };
-            let name = service.name.rsplit('/').next().unwrap_or_default();
+            let name = &short_name(&service.name, members.iter().map(|(_, other)| &*other.service.name));
             let area = if is_narrow {
                 Rect::new(0.0, y, width, 24.0)
             } else {
@@ -138,4 +138,27 @@ fn stack(sheet: &mut Sheet, service: &Service, is_each: bool, span: impl Fn(usiz
     pieces(service.running, service.running + service.pending)
         .into_iter()
         .for_each(|piece| _ = sheet.outline(piece, PENDING));
+}
+
+/// The end of a path, after the folder that tells it from others with that end.
+fn short_name<'a>(path: &'a str, neighbours: impl Iterator<Item = &'a str>) -> String {
+    let end = |path: &'a str| path.rsplit('/').next().unwrap_or_default();
+    let twins = neighbours.filter(|&other| other != path && end(other) == end(path)).collect_vec();
+    let is_own = |folder: &&str| twins.iter().all(|twin| !twin.split('/').contains(folder));
+    match path.rsplit('/').find(is_own) {
+        _ if twins.is_empty() => end(path).to_owned(),
+        Some(folder) => format!("{folder}/{}", end(path)),
+        None => path.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short_name;
+
+    #[test]
+    fn like_names_keep_the_folder_that_differs() {
+        let paths = ["/prod/shop/api", "/staging/shop/api", "/prod/shop/web"];
+        assert_eq!(paths.map(|path| short_name(path, paths.into_iter())), ["prod/api", "staging/api", "web"]);
+    }
 }

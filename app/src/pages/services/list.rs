@@ -1,4 +1,4 @@
-use super::wording::{FROM_MESOS_ALONE, spread, state};
+use super::wording::{spread, state};
 use crate::components::controls::{Select, option};
 use crate::components::coverage::Needs;
 use crate::components::flow::{Present, When};
@@ -26,6 +26,7 @@ use queries::routing::params::{Filter, Team};
 use queries::tab::server::ListServices;
 use std::sync::Arc;
 
+const FROM_MESOS_ALONE: &str = "Mesos does not know how many are wanted, nor a service that has never had a task.";
 const MOST_LISTED: usize = 500;
 /// They travel in an address.
 const MOST_FIRST: usize = 30;
@@ -83,7 +84,7 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
     let options = move || {
         [option("", "Choose a label for teams")]
             .into_iter()
-            .chain(keys.get().iter().map(|key| option(key, format!("Teams by {key}"))))
+            .chain(keys.get().iter().map(|key| option(key, format!("Team label: {key}"))))
             .collect_vec()
     };
     let note = move || {
@@ -136,7 +137,11 @@ fn answer(snapshot: &Snapshot, list: &ServiceList) -> Answer {
         [] => format!("Mesos shows no trouble in {all}").into(),
         [only] => page_text![name(only), " is in trouble"],
         [worst, ..] => {
-            page_text![format!("{} are in trouble, and ", count(troubled.len())), name(worst), " is the worst"]
+            page_text![
+                format!("{} are in trouble, and ", plural(troubled.len(), "service")),
+                name(worst),
+                " is the worst"
+            ]
         }
     };
     let below =

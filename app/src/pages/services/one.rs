@@ -1,4 +1,4 @@
-use super::wording::{FROM_MESOS_ALONE, spread, state};
+use super::wording::{spread, state};
 use crate::components::coverage::Needs;
 use crate::components::findings::{Brief, BriefList};
 use crate::components::flow::{Present, When};
@@ -84,7 +84,10 @@ fn Details(one: Memo<Arc<OneService>>) -> impl IntoView {
 fn answer(snapshot: &Snapshot, service: &Service) -> Answer {
     let (tone, label) = state(service, snapshot.findings_about(service).first().copied());
     let instances = if service.running == 0 { "no instance".to_owned() } else { plural(service.running, "instance") };
-    Answer::new(format!("{} runs {instances}", service.name), page_text![badge(tone, label), " ", FROM_MESOS_ALONE])
+    Answer::new(
+        format!("{} runs {instances}", service.name),
+        page_text![badge(tone, label), " Mesos does not know how many are wanted."],
+    )
 }
 
 fn about(Snapshot { cluster, .. }: &Snapshot, OneService { service, domain, .. }: &OneService) -> Vec<Fact> {
@@ -96,7 +99,7 @@ fn about(Snapshot { cluster, .. }: &Snapshot, OneService { service, domain, .. }
         .map(|all| PageText::join(all.iter().map(|(key, value)| code(format!("{key}={value}"))), " ").or_muted("none"));
     let last_failure = service.last_failure.as_ref().map(|task| {
         page_text![
-            ", the last being ",
+            ". The last: ",
             link(links::task(&task.id, &task.framework.key), task.why().unwrap_or(task.state.label()))
         ]
     });

@@ -6,9 +6,6 @@ use model::findings::{Finding, Severity};
 use model::services::{Kind, Service};
 use model::words::count;
 
-pub const FROM_MESOS_ALONE: &str =
-    "Mesos does not know how many instances are wanted, nor a service that has never had a task.";
-
 /// By its worst finding.
 pub fn state(service: &Service, trouble: Option<&Finding>) -> (Tone, &'static str) {
     match trouble {

@@ -13,6 +13,7 @@ fn everything(store: &Store) -> [String; 3] {
         format!("{:?}", store.events(EVER).unwrap()),
         format!("{:?}", store.timeline(None, None, None, 0).unwrap()),
     ]
+    .map(|text| text.replace(r#""), Plain(""#, ""))
 }
 
 fn assert_hides(store: Store) {
