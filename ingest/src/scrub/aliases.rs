@@ -4,6 +4,7 @@ use crate::shape::Family;
 use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::{Cluster, Workload};
+use model::rollups::is_place;
 use model::tasks::{Identity, Naming};
 
 #[derive(Default)]
@@ -53,6 +54,8 @@ impl Aliases {
             Family::Task => "task",
             Family::Volume => "volume",
             Family::Label => "label",
+            // A rack must still be known as a place in which hosts fail together.
+            Family::Attribute if is_place(name) => "zone",
             Family::Attribute => "attribute",
             Family::Value => "value",
             Family::Region => "region",

@@ -98,6 +98,6 @@ pub fn usual_grouping(cluster: &crate::gates::Analysis) -> Selector {
 }
 
 /// Whether an attribute's name says that it divides hosts by where they stand.
-pub(crate) fn is_place(name: &str) -> bool {
+pub fn is_place(name: &str) -> bool {
     name.to_lowercase().split(['_', '-']).any(|word| ["zone", "az", "dc", "datacenter", "rack"].contains(&word))
 }
