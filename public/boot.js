@@ -60,6 +60,11 @@ const host = {
     withStorage(() => sessionStorage.setItem("offerscope-leaving", JSON.stringify({ why, user })));
   },
   widthOf,
+  /** @param {Element} area */
+  hasSelection(area) {
+    const selection = getSelection();
+    return selection?.isCollapsed === false && selection.containsNode(area, true);
+  },
   /** @type {(...picture: Parameters<typeof paint>) => Promise<void>} */
   async saveImage(room, title, ...words) {
     const image = await paint(room, title, ...words);

@@ -32,6 +32,8 @@ extern "C" {
     pub fn download(name: &str, content: &[u8]);
     /// Tells the login page why the user is sent there, and who they were.
     pub fn leaving(why: &str, user: Option<String>);
+    #[wasm_bindgen(js_name = hasSelection)]
+    pub fn has_selection(area: &web_sys::Element) -> bool;
     #[wasm_bindgen(js_name = widthOf)]
     pub fn width_of(room: &web_sys::Element) -> f32;
     /// Of the picture in `room`, with these words above and below it.

@@ -4,6 +4,7 @@
 use crate::fault::Fault;
 use crate::wire::json::{Number, Raw, Str, parse, parse_each};
 use model::cluster::{Milli, to_milli};
+use model::tasks::ExecutorRun;
 use model::tasks::{FileEntry, Sample};
 use serde::Deserialize;
 
@@ -22,6 +23,10 @@ struct Statistics {
     cpus_system_time_secs: Option<Number>,
     mem_rss_bytes: Option<Number>,
     mem_limit_bytes: Option<Number>,
+    /// Only cgroups tell this.
+    mem_total_bytes: Option<Number>,
+    cpus_nr_periods: Option<Number>,
+    cpus_nr_throttled: Option<Number>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +63,8 @@ pub fn samples(reply: &[u8]) -> Result<Vec<Sample>, Fault> {
             cpu_time,
             memory: in_megabytes(figures.mem_rss_bytes),
             memory_limit: in_megabytes(figures.mem_limit_bytes),
+            periods: figures.cpus_nr_periods.zip(figures.cpus_nr_throttled).map(|(all, held)| (all.0, held.0)),
+            covers_pods: figures.mem_total_bytes.is_some(),
         })
     };
     Ok(parse_each(&records).flatten().filter_map(sample).collect())
@@ -78,4 +85,28 @@ pub fn files(reply: &[u8]) -> Result<Vec<FileEntry>, Fault> {
 /// Of `/files/read`.
 pub fn piece(reply: &[u8]) -> Result<Piece, Fault> {
     serde_json::from_slice(reply).map_err(|_| Fault::NotJson)
+}
+
+/// Of an agent's `/state`, or a level of it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Level {
+    id: String,
+    completed_frameworks: Vec<Level>,
+    frameworks: Vec<Level>,
+    completed_executors: Vec<Level>,
+    executors: Vec<Level>,
+    container: Option<String>,
+    directory: Option<String>,
+}
+
+/// Of `/state`.
+pub fn folder_of(run: &ExecutorRun, reply: &[u8]) -> Result<Option<String>, Fault> {
+    let state: Level = parse(&String::from_utf8_lossy(reply))?;
+    let frameworks =
+        state.completed_frameworks.into_iter().chain(state.frameworks).filter(|one| one.id == run.framework);
+    let mut executors = frameworks.flat_map(|one| one.completed_executors.into_iter().chain(one.executors));
+    let found =
+        executors.rfind(|one| one.id == run.executor && (run.container.is_none() || one.container == run.container));
+    Ok(found.and_then(|executor| executor.directory))
 }

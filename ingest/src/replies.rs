@@ -36,11 +36,12 @@ pub struct Replies {
 /// Which of the tasks that simply run are to be decoded in full. All others always are.
 #[derive(Clone, Default)]
 pub enum RunningTasks {
-    /// All of a small cluster's. Those of a large one would take as long again as the rest of it.
+    /// All of a small cluster's. Those of a large one would take as long again as the rest of it, so after the first
+    /// few only one of each name is, for its labels.
     #[default]
     FirstFew,
     All,
-    WithId(String),
+    WithIds(BTreeSet<String>),
 }
 
 /// Why an endpoint gave no body. It reads as the end of "GET_STATE …".

@@ -64,6 +64,15 @@ pub struct Watch {
     pub ended_tasks: TaskMemory,
 }
 
+impl Watch {
+    /// Gives a workload the ended tasks that the master has forgotten, and notes those that it may forget next.
+    pub fn recall(&mut self, cluster: &Cluster, workload: &mut Workload, clocks: Clocks) {
+        if let Some(now) = clocks.master_now.filter(|_| cluster.knows(Part::Tasks)) {
+            workload.forgotten = self.ended_tasks.recall(cluster, workload, now);
+        }
+    }
+}
+
 impl Report {
     pub fn leaking_roles(&self) -> Vec<RoleId> {
         let leaks = self.findings.iter().filter(|finding| finding.kind == LEAKED_RESERVATION.name);
@@ -78,15 +87,10 @@ impl Snapshot {
     }
 
     pub fn of(analysis: Analysis, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
-        let (log, settling, stuck_log, memory) = match watch {
-            Some(Watch { offers, findings, stuck_tasks, ended_tasks }) => {
-                (Some(offers), Some(findings), Some(stuck_tasks), Some(ended_tasks))
-            }
-            None => (None, None, None, None),
+        let (log, settling, stuck_log) = match watch {
+            Some(Watch { offers, findings, stuck_tasks, .. }) => (Some(offers), Some(findings), Some(stuck_tasks)),
+            None => (None, None, None),
         };
-        let now = clocks.master_now.filter(|_| analysis.knows(Part::Tasks));
-        let forgotten =
-            memory.zip(now).map(|(memory, now)| memory.recall(&analysis, workload, now)).unwrap_or_default();
         let outlooks = outlooks(&analysis);
         let flow = Flow::new(&analysis, &outlooks, clocks, log);
         let capacity = Capacity::of(&analysis, analysis.agents.indices());
@@ -100,7 +104,7 @@ impl Snapshot {
             && !analysis.coverage.has_failed_input;
         let (stranded, findings) = rayon::join(
             || sees_demand.then(|| stranded(&analysis, &outlooks)),
-            || findings(&analysis, (workload, &forgotten), &outlooks, &flow, clocks, settling, stuck_log),
+            || findings(&analysis, workload, &outlooks, &flow, clocks, settling, stuck_log),
         );
         let reach: Vec<Reach> = outlooks.into_iter().map(|outlook| outlook.reach).collect();
         let would_take = |one: &Reach| {

@@ -1,5 +1,6 @@
 //! The routes to things in a cluster. A route holds Mesos's names and ids, and so outlives the snapshot.
 
+use crate::routing::params::OfRun;
 use crate::routing::params::OfService;
 use crate::routing::params::Pictured;
 use crate::routing::params::{
@@ -16,6 +17,7 @@ use model::moment::TypedTime;
 use model::search::{agent_key, framework_key};
 use model::snapshot::Snapshot;
 use model::tasks::StateFilter;
+use model::tasks::TaskRow;
 use model::words::stem;
 use model::words::{MOST_LINKED, Members, Sort, Thing};
 
@@ -48,6 +50,11 @@ pub fn gone(gone: &Gone) -> Route {
 
 pub fn task(id: &str, framework: &str) -> Route {
     Page::Task(id.to_owned()).with(Owner { framework: Some(framework.to_owned()) })
+}
+
+/// Its id may be used again, so the link to an ended task also says when it ended.
+pub fn run(row: &TaskRow) -> Route {
+    task(&row.id, &row.framework.key).with(OfRun { ended: row.ended.map(TypedTime::At) })
 }
 
 pub fn service(name: &str, framework: Option<&str>) -> Route {

@@ -33,3 +33,32 @@ test("search finds a service by its path, and services by a label", async ({ pag
   await page.getByRole("option", { name: /^Services with the label/ }).click();
   await expectColumn(table(page, "Services and jobs"), "Name").toContain("/prod/shop/cart");
 });
+
+test("an Enter that comes before the tasks have been searched still opens the hit", async ({ page, serve }) => {
+  await visit(page, (await serve(recorded("ordinary"))).url);
+  const { promise: isEntered, resolve } = Promise.withResolvers<void>();
+  await page.route("**/api/answer/search*", (route) => isEntered.then(() => route.continue()));
+  await field(page, "Search").fill("/prod/shop/cart");
+  await page.keyboard.press("Enter");
+  resolve();
+  await expect(headline(page)).toContainText("/prod/shop/cart runs");
+  await expect(mark(page, "Instances over time", /instances ran in the last/)).toBeVisible();
+});
+
+test("the overview, Allocations and the report go by service and by the chosen team label", async ({ page, serve }) => {
+  await visit(page, (await serve(recorded("ordinary"))).url);
+  const users = card(page, "Largest users");
+  await expect(link(users, "/prod/shop/web")).toBeVisible();
+  await link(users, "Teams").click();
+  await link(users, "shop").click();
+  await expectColumn(table(page, "Services and jobs"), "Name").toContain("/prod/shop/cart");
+
+  await link(page, "Allocations").click();
+  await page.getByLabel("Group holders").selectOption("by team, then service");
+  await expectPairs(table(page, "Held by name"), "Name", "Team").toMatchObject({
+    "/prod/shop/web": "shop",
+    "/prod/auth/login": "identity",
+  });
+  await link(page, "Report").click();
+  await expect(link(users, "shop")).toBeVisible();
+});

@@ -58,11 +58,8 @@ test("a log is tailed, followed, searched and saved, and stays text", async ({ m
   await expect(card(page, "Really used")).toContainText(/of 64 MiB allocated.*covers 1 of 1 agent/);
 
   await field(page, "Find in the file").fill("LINE 7 of");
-  await expect(card(page, "stdout")).toContainText("0 lines in them match");
-  await expect(async () => {
-    await button(page, "Show earlier lines").click({ timeout: 1000 });
-    await expect(log).toHaveText("line 7 of the log", { timeout: 2000 });
-  }).toPass();
+  await expect(log).toHaveText("line 7 of the log");
+  await expect(card(page, "stdout")).toContainText("1 line in the whole file matches");
   await field(page, "Find in the file").fill("");
   const saved = await readFile(await screen.downloaded(link(page, "Download")), "utf8");
   expect(saved).toContain("line 1 of the log\nline 2 of the log");
@@ -73,6 +70,61 @@ test("a log is tailed, followed, searched and saved, and stays text", async ({ m
   await link(page, "app.log").click();
   await expect(log).toContainText("not text:");
   await screen.expectAccessible(page);
+});
+
+test("following keeps up with a busy log, and waits while text is selected", async ({ mesos, page, serve }) => {
+  await mesos.run("flood torrent 9000");
+  await visit(page, `${(await serve(mesos.url, ...OFTEN, ...AGENTS)).url}/tasks/torrent.1?follow=1`);
+  const log = page.getByRole("log");
+  const lastLine = () =>
+    log.evaluate((frame) => Number(/(\d+) of the log\n[^\n]*$/.exec(frame.textContent?.slice(-99) ?? "")?.[1] ?? 0));
+  const written = async () =>
+    (
+      await (
+        await page.request.get(new URL((await link(page, "Download").getAttribute("href")) ?? "", page.url()).href)
+      ).text()
+    ).split("\n").length - 2;
+  await expect.poll(written, { timeout: 60_000 }).toBeGreaterThan(50_000);
+  await expect(async () => expect((await written()) - (await lastLine())).toBeLessThan(20_000)).toPass();
+
+  await log.evaluate((frame) =>
+    getSelection()?.setBaseAndExtent(frame.firstChild ?? frame, 0, frame.firstChild ?? frame, 30),
+  );
+  const selectedAt = await written();
+  await expect.poll(written).toBeGreaterThan(selectedAt + 20_000);
+  expect(await page.evaluate(() => getSelection()?.isCollapsed)).toBe(false);
+  await page.evaluate(() => getSelection()?.removeAllRanges());
+  await expect.poll(lastLine).toBeGreaterThan(selectedAt + 20_000);
+  await mesos.run("call torrent TEARDOWN");
+});
+
+test("a service's page has the end of each instance's log", async ({ mesos, page, serve }) => {
+  await mesos.run("chatter chorus 30");
+  await visit(page, `${(await serve(mesos.url, ...OFTEN, ...AGENTS)).url}/services/chorus`);
+  const logs = card(page, "Logs of all instances");
+  await link(logs, "stdout").click();
+  await field(page, "Find in the logs").fill("line 2 of");
+  await expect(logs.locator("pre")).toHaveText("line 2 of the log");
+  await link(logs, "chorus.1").click();
+  await expect(page.getByRole("log")).toHaveText("line 2 of the log");
+});
+
+test("the focused task keeps the focus while new ones come above it", async ({ mesos, page, serve }) => {
+  await visit(page, `${(await serve(mesos.url, ...OFTEN)).url}/tasks`);
+  const first = table(page, "Each task")
+    .locator("[data-row]")
+    .filter({ hasText: "failed" })
+    .first()
+    .getByRole("link")
+    .first();
+  await first.focus();
+  const focused = page.locator(":focus");
+  const [id, place] = [
+    await focused.textContent(),
+    () => focused.evaluate((one) => Number(one.closest("tr")?.ariaRowIndex)),
+  ];
+  await expect.poll(place, { timeout: 60_000 }).toBeGreaterThan((await place()) + 5);
+  await expect(focused).toHaveText(id ?? "");
 });
 
 test("a task that fills its memory comes first in what its role really uses", async ({ mesos, page, serve }) => {

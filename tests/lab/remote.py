@@ -49,6 +49,10 @@ def chatter(cluster: Cluster, name: str, lines: str) -> None:
     run_one(cluster, name, logs=lines, DB_PASSWORD="hunter2")
 
 
+def flood(cluster: Cluster, name: str, lines_a_second: str) -> None:
+    run_one(cluster, name, logs="1", lines_a_second=lines_a_second)
+
+
 def worker(cluster: Cluster, name: str, lines: str) -> None:
     run_one(cluster, name, "worker-0", logs=lines)
 
@@ -77,6 +81,7 @@ COMMANDS = {
     "leak": leak,
     "launch": run,
     "chatter": chatter,
+    "flood": flood,
     "worker": worker,
     "burn": burn,
     "kill": kill,

@@ -22,5 +22,6 @@ pub mod prose;
 pub mod resources;
 pub mod table;
 pub mod tasks;
+pub mod teams;
 pub mod usage;
 pub mod users;

@@ -7,6 +7,7 @@ use crate::data::{derive, show, use_answer};
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text;
+use logic::page_text::muted;
 use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, MEM, Part, TaskState};
@@ -64,6 +65,17 @@ pub fn state_badge(task: &TaskRow) -> (Tone, String) {
     }
 }
 
+/// `None` if they are unknown.
+pub fn say_labels(snapshot: &Snapshot, labels: Option<impl Iterator<Item = PageText>>) -> PageText {
+    match labels.map(|all| PageText::join(all, " ")) {
+        None => muted("unknown"),
+        Some(labels) if snapshot.cluster.coverage.has_only_team_labels => {
+            page_text![labels, " ", muted("An export keeps only the team's label.")]
+        }
+        Some(labels) => labels.or_muted("none"),
+    }
+}
+
 pub fn framework_link(framework: &Named) -> PageText {
     link(Page::Framework(framework.key.clone()), &framework.name)
 }
@@ -84,7 +96,7 @@ pub fn agent_cell(snapshot: &Snapshot, agent: Option<&Named>) -> Cell {
 pub fn task_table(snapshot: &Snapshot, rows: Vec<TaskRow>) -> Table {
     let has_ended = rows.iter().any(|task| task.state.is_terminal());
     Table::of(snapshot, rows, |_, task: &TaskRow| format!("{} {} {:?}", task.framework.key, task.id, task.started))
-        .name("id", "Id", 14, |_, task| Cell::plain(&task.id).linked(links::task(&task.id, &task.framework.key)))
+        .name("id", "Id", 14, |_, task| Cell::plain(&task.id).linked(links::run(task)))
         .name("name", "Name", 9, |_, task| Cell::plain(&task.name))
         .optional()
         .name("state", "State", 7, |_, task| {

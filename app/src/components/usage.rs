@@ -73,11 +73,23 @@ fn bars(snapshot: &Snapshot, report: &UsageReport) -> Vec<BarRow> {
         let figures =
             format!("{} of {} allocated, {}", scale.number(used), scale.figure(allocated), percent(used, allocated));
         let is_near_limit = name == MEM && report.rows.iter().any(|row| row.is_near_memory_limit);
+        let throttled = report
+            .rows
+            .iter()
+            .filter(|row| name == CPUS && row.is_throttled())
+            .filter_map(|row| row.throttled_percent)
+            .max();
+        let throttled =
+            throttled.map(|share| page_text![" ", badge(Tone::Warn, format!("throttled up to {share}% of the time"))]);
         BarRow {
             key: title.to_owned(),
             name: title.into(),
             bar: Bar::new([(Paint::Used, used)], allocated.max(used)),
-            figures: page_text![figures, is_near_limit.then(|| page_text![" ", badge(Tone::Warn, "near a limit")])],
+            figures: page_text![
+                figures,
+                is_near_limit.then(|| page_text![" ", badge(Tone::Warn, "near a limit")]),
+                throttled
+            ],
         }
     };
     let both = [(CPUS, report.cpus_used, report.cpus_allocated), (MEM, report.memory_used, report.memory_allocated)];
@@ -99,6 +111,12 @@ fn coverage(snapshot: &Snapshot, report: &UsageReport) -> PageText {
         (report.agents > MOST_SAMPLED)
             .then(|| format!(" Only the {MOST_SAMPLED} agents with the most CPU allocated are asked.")),
     );
+    said.push((report.unmeasured_pods > 0).then(|| {
+        format!(
+            " The use of {} is unknown, because only agents with cgroups isolation measure the tasks of a pod.",
+            plural(report.unmeasured_pods, "pod")
+        )
+    }));
     for (agent, why) in report.silent_agents.iter().take(MOST_SILENT_NAMED) {
         said.push(page_text![" On ", agent_link(snapshot, agent), format!(", {why}.")]);
     }
@@ -106,6 +124,7 @@ fn coverage(snapshot: &Snapshot, report: &UsageReport) -> PageText {
 }
 
 fn table(snapshot: &Snapshot, rows: Vec<UsageRow>) -> Table {
+    let has_limits = rows.iter().any(|row| row.throttled_percent.is_some());
     Table::of(snapshot, rows, |_, row: &UsageRow| format!("{} {} {}", row.agent.key, row.framework.key, row.id))
         .name("name", "Task or executor", 12, |_, row| {
             let name = if row.is_command {
@@ -114,12 +133,18 @@ fn table(snapshot: &Snapshot, rows: Vec<UsageRow>) -> Table {
                 row.name.clone().into()
             };
             let warning = row.is_near_memory_limit.then(|| page_text![" ", badge(Tone::Warn, "near its memory limit")]);
-            Cell::sentence(page_text![name, warning])
+            let throttled = row.is_throttled().then(|| page_text![" ", badge(Tone::Warn, "throttled")]);
+            Cell::sentence(page_text![name, warning, throttled])
         })
         .name("framework", "Framework", 9, |_, row| Cell::sentence(framework_link(&row.framework)))
         .name("agent", "Agent", 9, |snapshot, row| agent_cell(snapshot, Some(&row.agent)))
         .resource(CPUS, "used", |_, row| Cell::amount(CPUS, row.cpus_used))
         .resource(CPUS, "allocated", |_, row| Cell::amount(CPUS, Some(row.cpus_allocated)))
+        .number("throttled", "CPU throttled", 6, |_, row| {
+            row.throttled_percent
+                .map_or_else(Cell::unknown, |share| Cell::plain(format!("{share}%")).valued(share.into()))
+        })
+        .only_if(has_limits)
         .resource(MEM, "used", |_, row| Cell::amount(MEM, row.memory_used))
         .resource(MEM, "allocated", |_, row| Cell::amount(MEM, Some(row.memory_allocated)))
         .build()

@@ -69,6 +69,14 @@ pub fn Search() -> impl IntoView {
             router.go(hit.to);
         }
     };
+    // An Enter that comes before any hit waits for the tasks to be searched.
+    let is_entered = RwSignal::new(false);
+    Effect::new(move || {
+        if is_entered.get() && (!hits.read().is_empty() || task_hits.read().is_some()) {
+            is_entered.set(false);
+            untrack(|| choose(0));
+        }
+    });
     window_event_listener(ev::keydown, move |key| {
         let has_modifier = key.ctrl_key() || key.meta_key();
         if (has_modifier && key.key() == "k") || (!has_modifier && key.key() == "/" && !is_typing(&key)) {
@@ -82,6 +90,7 @@ pub fn Search() -> impl IntoView {
         match &*key.key() {
             "ArrowDown" => step(1),
             "ArrowUp" => step(all.len().saturating_sub(1)),
+            "Enter" if all.is_empty() => is_entered.set(true),
             "Enter" => choose(now),
             "Escape" => leave(),
             _ => return,
@@ -96,7 +105,7 @@ pub fn Search() -> impl IntoView {
                 aria-autocomplete="list" aria-keyshortcuts="/ Control+K" aria-expanded=move || has_hits().to_string()
                 aria-activedescendant=move || has_hits().then(|| format!("hit-{}", place.get()))
                 placeholder="Find a service, host, role or task" autocomplete="off" spellcheck="false" prop:value=typed
-                on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None) }
+                on:input=move |event| { typed.set(event_target_value(&event)); marked.set(None); is_entered.set(false) }
                 on:focus=move |_| is_focused.set(true) on:blur=move |_| is_focused.set(false) on:keydown=on_key />
             <kbd class="absolute top-1.5 right-2" aria-hidden="true">"/"</kbd>
             <div class="card absolute right-0 z-30 lg:left-0 mt-1.5 w-full p-1.5 shadow-lg sm:w-md" hidden=move || !is_open.get()>

@@ -51,7 +51,10 @@ pub struct Decoded {
 impl Decoded {
     /// Without a watch, given or recorded, the snapshot is of one moment.
     pub fn into_snapshot(mut self, watch: Option<&mut Watch>) -> (Snapshot, Workload) {
-        let watch = watch.or(self.watch.as_mut());
+        let mut watch = watch.or(self.watch.as_mut());
+        if let Some(watch) = &mut watch {
+            watch.recall(&self.cluster, &mut self.workload, self.clocks);
+        }
         (Snapshot::new(self.cluster, &self.workload, self.clocks, watch), self.workload)
     }
 }

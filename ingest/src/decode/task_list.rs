@@ -7,11 +7,14 @@ use crate::replies::RunningTasks;
 use crate::schema::work::{ExecutorRecord, TaskRecord};
 use crate::wire::json::{Raw, filled, parse_each};
 use crate::wire::{Deferred, Encoding};
+use foldhash::fast::FixedState;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use model::cluster::{Sym, TaskDetails, TaskState, Texts};
+use std::hash::BuildHasher;
 
 const FIRST_FEW: usize = 5000;
+const MOST_NAMES: usize = 25_000;
 
 /// Which of the master's lists a task is in.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +39,8 @@ pub struct List {
     wanted: RunningTasks,
     /// How many running tasks have their details, in this list and those before it.
     detailed: usize,
+    /// The hashes of the names of which a running task has its details.
+    named: foldhash::HashSet<u64>,
 }
 
 /// The numbers are places in [`List::shared`]. What a record lacks is an empty text.
@@ -100,10 +105,19 @@ impl List {
     fn wants_running(&mut self, task: &TaskRecord) -> bool {
         self.detailed += 1;
         match &self.wanted {
-            RunningTasks::FirstFew => self.detailed <= FIRST_FEW || is_unhealthy(task),
+            RunningTasks::FirstFew => {
+                self.is_first_of_its_name(task) || self.detailed <= FIRST_FEW || is_unhealthy(task)
+            }
             RunningTasks::All => true,
-            RunningTasks::WithId(id) => task.id.as_deref() == Some(id),
+            RunningTasks::WithIds(ids) => task.id.as_deref().is_some_and(|id| ids.contains(id)),
         }
+    }
+
+    fn is_first_of_its_name(&mut self, task: &TaskRecord) -> bool {
+        // Marathon's pods give their tasks the container's name, and begin their ids with their own.
+        let start_of_id = task.id.as_deref().and_then(|id| Some(id.split_once(".instance-")?.0));
+        let name = FixedState::default().hash_one((&task.framework_id, start_of_id.or(task.name.as_deref())));
+        self.named.len() < MOST_NAMES && self.named.insert(name)
     }
 
     fn entry(&mut self, place: usize, work: &TaskRecord, holds_resources: bool) -> Entry {

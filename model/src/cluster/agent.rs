@@ -44,6 +44,11 @@ pub enum AgentState {
 }
 
 impl AgentState {
+    /// It is draining, or has been drained.
+    pub fn is_under_drain(self) -> bool {
+        matches!(self, Self::Draining | Self::Drained)
+    }
+
     /// Its name in JSON, which never changes.
     pub fn id(self) -> &'static str {
         match self {

@@ -17,6 +17,8 @@ pub struct Coverage {
     pub acls_possible: bool,
     /// In a partial view, a hidden role may have a guarantee.
     pub hidden_guarantees: bool,
+    /// It is an export, which keeps no other label of a task.
+    pub has_only_team_labels: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

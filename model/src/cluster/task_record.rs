@@ -133,7 +133,7 @@ pub struct TaskDetails {
     /// Its container's own, as its latest status that has any tells them.
     pub addresses: Vec<String>,
     pub container: Option<String>,
-    /// Redacted. `None` in an export.
+    /// Redacted. `None` for a task that the master has forgotten.
     pub labels: Option<Vec<(String, Option<String>)>>,
 }
 

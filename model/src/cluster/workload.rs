@@ -13,6 +13,8 @@ pub struct Workload {
     pub executors: IndexVec<ExecutorId, Executor>,
     /// Of every task that has ended or is not simply running, and of as many others as were asked for.
     pub records: Vec<TaskRecord>,
+    /// Ended tasks that earlier reads had, and the master no longer lists.
+    pub forgotten: Vec<TaskRecord>,
     pub texts: Texts,
     pub loads: Lists<LoadId, Resource>,
 }
@@ -76,10 +78,15 @@ impl Workload {
         self.records.iter().flat_map(|task| &task.details.statuses).filter_map(|status| status.time).max()
     }
 
-    /// For a file that is handed on.
-    pub fn forget_free_text(&mut self) {
+    /// For a file that is handed on. Only the team's label stays.
+    pub fn forget_free_text(&mut self, team_key: &str) {
         for record in &mut self.records {
-            (record.details.message, record.details.labels) = (None, None);
+            record.details.message = None;
+            record
+                .details
+                .labels
+                .iter_mut()
+                .for_each(|labels| labels.retain(|(key, _)| key.eq_ignore_ascii_case(team_key)));
         }
     }
 

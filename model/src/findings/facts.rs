@@ -7,7 +7,7 @@ use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::rollups::Outlook;
 use crate::services::{Failures, Roster};
-use crate::tasks::{Naming, Stuck};
+use crate::tasks::Stuck;
 
 /// What a kind may look at.
 pub(crate) struct Facts<'a> {
@@ -20,7 +20,7 @@ pub(crate) struct Facts<'a> {
     pub clocks: Clocks,
     /// The master's time, or failing that the latest time that any task tells.
     pub task_clock: Option<Timestamp>,
-    pub naming: Naming<'a>,
+
     pub roster: Roster<'a>,
     pub failures: Failures<'a>,
     pub stuck: Vec<Stuck<'a>>,
@@ -34,7 +34,7 @@ impl Facts<'_> {
     }
 
     pub fn service_of(&self, framework: FrameworkId, id: &str, name: &str) -> String {
-        self.naming.of(framework, id, name).service.name()
+        self.roster.naming.of(framework, id, name).service.name()
     }
 
     pub fn executors_without_tasks(&self) -> impl Iterator<Item = &Executor> {

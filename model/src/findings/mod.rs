@@ -27,14 +27,12 @@ pub use kinds::{exposed_reservation::KIND as EXPOSED_RESERVATION, leaked_reserva
 pub use release::{DATA_LOSS, OWNER_UNKNOWN, Release, releases};
 pub use settling::Settling;
 
-use crate::cluster::TaskRecord;
 use crate::cluster::{Clocks, Workload};
 use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::Outlook;
 use crate::services::{Failures, Roster};
-use crate::tasks::Naming;
 use crate::tasks::{StuckLog, stuck};
 use facts::Facts;
 use std::cmp::Reverse;
@@ -43,7 +41,7 @@ use std::collections::HashMap;
 /// Worst first.
 pub(crate) fn findings(
     cluster: &Analysis,
-    (workload, forgotten): (&Workload, &[TaskRecord]),
+    workload: &Workload,
     outlooks: &[Outlook],
     flow: &Flow,
     clocks: Clocks,
@@ -56,7 +54,7 @@ pub(crate) fn findings(
         .zip(clocks.read_at)
         .map(|(settling, now)| settling.rises(cluster, now))
         .unwrap_or_default();
-    let roster = Roster::new(cluster, workload, forgotten, clocks.master_now, |_| true);
+    let roster = Roster::new(cluster, workload, clocks.master_now, |_| true);
     let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
     let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
     let facts = Facts {
@@ -68,7 +66,7 @@ pub(crate) fn findings(
         flow,
         clocks,
         task_clock,
-        naming: Naming::new(cluster),
+
         roster,
         failures,
         stuck,

@@ -25,3 +25,4 @@ pub use shares::Share;
 pub use slices::*;
 pub use stranded::*;
 pub use users::{User, largest_users};
+pub(crate) use users::{WEIGHED, dominant};

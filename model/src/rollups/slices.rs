@@ -1,8 +1,10 @@
 //! What is held of one resource, in pieces that can be summed by any grouping of their owners and hosts.
 
 use super::allocations::{Holder, Path, work};
-use crate::cluster::{AgentId, Cluster, FrameworkId, Milli, NameId, RoleId, Sym, Workload, counted_once};
+use crate::cluster::{AgentId, Cluster, FrameworkId, Milli, NameId, RoleId, Workload, counted_once};
+use crate::cluster::{Runner, Task};
 use crate::order::Ordered;
+use crate::tasks::Naming;
 use foldhash::{HashMap, HashSet};
 
 /// A part that is `None` is unknown, or has been summed over.
@@ -10,8 +12,8 @@ use foldhash::{HashMap, HashSet};
 pub struct Owner {
     pub role: Option<RoleId>,
     pub framework: Option<FrameworkId>,
-    /// Of a task or an executor, in the workload's texts. Equal names are the same symbol.
-    pub name: Option<Sym>,
+    /// Its place among the names that come with the slices.
+    pub name: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,23 +52,33 @@ pub fn slices_by_host(cluster: &Cluster, path: Path, name: NameId) -> Vec<Slice>
     cluster.agents.indices().flat_map(on_agent).collect()
 }
 
-/// One for each task and executor, and one with no name or agent for what a framework holds beyond those.
-pub fn slices_of_work(cluster: &Cluster, workload: &Workload, path: Path, name: NameId) -> Vec<Slice> {
+/// One for each task and executor, and one with no name or agent for what a framework holds beyond those. A task goes
+/// by the name of its service or job, as does the executor of a pod.
+pub fn slices_of_work(cluster: &Cluster, workload: &Workload, path: Path, name: NameId) -> (Vec<Slice>, Vec<String>) {
     let mut unlisted: HashMap<Owner, Milli> = HashMap::default();
     for slice in slices_by_framework(cluster, path, name).into_iter().filter(|_| path.agent.is_none()) {
         let sum = unlisted.entry(slice.owner).or_default();
         *sum = sum.saturating_add(slice.amount);
     }
     let (mut slices, mut symbols, mut shared_volumes) = (Vec::new(), HashMap::default(), HashSet::default());
+    let (naming, texts, mut names) = (Naming::new(cluster), &workload.texts, Vec::new());
+    let service_of = |task: &Task| naming.of(task.placement.framework, &texts[task.id], &texts[task.name]).service;
+    let pods = workload.tasks.iter().filter_map(|task| match task.runner {
+        Runner::Executor(id) if workload.executors[id].is_pod => Some((id, service_of(task))),
+        _ => None,
+    });
+    let pods: HashMap<_, _> = pods.filter(|(_, service)| !service.is_bare_name()).collect();
     for (_, holder, executor, placement) in work(workload) {
         let (role, framework, agent) = (placement.role.role(), placement.framework, placement.agent);
         if !path.covers(cluster, role, framework, agent) || path.executor.is_some_and(|wanted| Some(wanted) != executor)
         {
             continue;
         }
-        let (symbol, tasks) = match holder {
-            Holder::Task(index) => (workload.tasks[index].name, 1),
-            Holder::ExecutorItself(id) => (workload.executors[id].name, 0),
+        let (service, tasks) = match holder {
+            Holder::Task(index) => (service_of(&workload.tasks[index]), 1),
+            Holder::ExecutorItself(id) => {
+                (pods.get(&id).copied().unwrap_or(naming.bare(framework, &texts[workload.executors[id].name])), 0)
+            }
             _ => continue,
         };
         // A shared volume is counted with the first task that holds it.
@@ -79,10 +91,13 @@ pub fn slices_of_work(cluster: &Cluster, workload: &Workload, path: Path, name: 
             Owner { role, framework: Some(framework), name: None },
         );
         unlisted.entry(owner).and_modify(|left| *left = left.saturating_sub(amount));
-        let name = Some(*symbols.entry(&workload.texts[symbol]).or_insert(symbol));
+        let name = Some(*symbols.entry(service).or_insert_with(|| {
+            names.push(service.name());
+            names.len() - 1
+        }));
         slices.extend((amount > 0).then_some(Slice { owner: Owner { name, ..owner }, agent, amount, tasks }));
     }
     let rest = unlisted.into_iter().filter(|&(_, amount)| amount > 0).ordered();
     slices.extend(rest.map(|(owner, amount)| Slice { owner, agent: None, amount, tasks: 0 }));
-    slices
+    (slices, names)
 }

@@ -1,8 +1,10 @@
 //! Services as lists and pages show them. Nothing here holds an index.
 
-use super::roster::{Ending, Roster, Run, Runs};
+use super::course::{Course, course};
+use super::roster::{Roster, Run, Runs};
+use super::shares::{TeamKeys, TeamName};
 use super::spread::{domain_of, domains};
-use crate::cluster::{Cluster, FrameworkId, Milli, Quantities, Selector, TaskState, Timestamp, Workload};
+use crate::cluster::{Cluster, FrameworkId, Milli, Selector, TaskState, Timestamp, Workload};
 use crate::gates::Analysis;
 use crate::lookup::{LookupError, Needle, find_framework};
 use crate::order::{Ordered, natural_key};
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 
 const RESTARTS_WITHIN_MS: i64 = 3_600_000;
 const MOST_TASKS: usize = 1000;
+const MOST_RESTARTS: usize = 100;
 const MOST_NAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,8 +50,9 @@ pub struct Service {
     pub agents: Vec<String>,
     /// Running instances in each rack or zone that has any.
     pub spread: Vec<(String, usize)>,
-    /// Those of its latest task. `None` if no task of it has its details, or in an export.
+    /// Those of its latest task. `None` if no task of it has its details.
     pub labels: Option<BTreeMap<String, String>>,
+    pub team: TeamName,
     pub allocated: Vec<(String, Milli)>,
 }
 
@@ -66,6 +70,8 @@ pub struct ServiceFilter {
     pub labels: Vec<(String, String)>,
     /// Each must be in its name or its framework's, or be one of its labels as `key:value`.
     pub words: String,
+    /// The key of the label that means a team.
+    pub team: Option<String>,
     /// The names of those to list first.
     pub first: Vec<String>,
     pub now: Option<Timestamp>,
@@ -82,6 +88,7 @@ pub struct ServiceList {
     pub domain: Option<String>,
     /// Services with no details, which a filter by label could not judge.
     pub without_labels: usize,
+    pub team_keys: TeamKeys,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +98,9 @@ pub struct OneService {
     /// The live ones, and then the latest that have ended.
     pub tasks: Vec<TaskRow>,
     pub task_count: usize,
+    /// The runs that count as restarts, the latest first.
+    pub restarts: Vec<TaskRow>,
+    pub course: Option<Course>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -110,10 +120,10 @@ pub fn list_services(
     filter: &ServiceFilter,
 ) -> Result<ServiceList, LookupError> {
     let owner = owner_named(cluster, filter.framework.as_deref())?;
-    let roster = Roster::new(cluster, workload, &[], filter.now, |key| owner.is_none_or(|owner| key.owner == owner));
+    let roster = Roster::new(cluster, workload, filter.now, |key| owner.is_none_or(|owner| key.owner == owner));
     let (words, by, mut without_labels) = (Needle::words(&filter.words), domains(cluster).into_iter().next(), 0);
     let matching = roster.services.iter().map(|service| (service, service.key.name())).filter(|(service, name)| {
-        let labels = labels_of(service);
+        let labels = service.labels();
         let pairs = || labels.into_iter().flatten().map(|(key, value)| (key, value.as_deref().unwrap_or_default()));
         let has_word = |word: &Needle| {
             word.is_in(name)
@@ -123,7 +133,7 @@ pub fn list_services(
         without_labels += usize::from(labels.is_none());
         words.iter().all(has_word) && filter.labels.iter().all(|(key, value)| pairs().contains(&(key, &**value)))
     });
-    let matching = matching.collect_vec();
+    let (matching, team_keys) = (matching.collect_vec(), TeamKeys::of(&roster.services, filter.team.as_deref()));
     let jobs = matching.iter().filter(|(service, _)| service.is_job()).count();
     let counts = [matching.len() - jobs, jobs, matching.iter().map(|(service, _)| service.running().count()).sum()];
     let first: foldhash::HashMap<&str, usize> =
@@ -133,9 +143,11 @@ pub fn list_services(
     };
     let shown = matching.into_iter().ordered_by_key(rank).take(filter.most.unwrap_or(usize::MAX));
     let services = shown
-        .map(|(service, _)| describe(cluster, workload, service, (by.as_ref(), roster.now), filter.most.is_none()))
+        .map(|(service, _)| {
+            describe(cluster, workload, service, (by.as_ref(), &team_keys, roster.now), filter.most.is_none())
+        })
         .collect();
-    Ok(ServiceList { services, counts, domain: by.map(|by| by.noun().to_owned()), without_labels })
+    Ok(ServiceList { services, counts, domain: by.map(|by| by.noun().to_owned()), without_labels, team_keys })
 }
 
 pub fn find_service(
@@ -146,9 +158,8 @@ pub fn find_service(
     now: Option<Timestamp>,
 ) -> Result<OneService, ServiceLookupError> {
     let (owner, name) = (owner_named(cluster, framework)?, name.trim());
-    let roster = Roster::new(cluster, workload, &[], now, |key| {
-        owner.is_none_or(|owner| key.owner == owner) && key.is_named(name)
-    });
+    let roster =
+        Roster::new(cluster, workload, now, |key| owner.is_none_or(|owner| key.owner == owner) && key.is_named(name));
     let service = match &roster.services[..] {
         [] => return Err(ServiceLookupError::Unknown(name.to_owned())),
         [first, ..] if roster.services.iter().map(|one| one.key.owner).all_equal() => first,
@@ -163,8 +174,18 @@ pub fn find_service(
     let tasks = tasks.ordered_by_key(|task| {
         (!task.state.is_live(), Reverse(task.last_time().filter(|_| !task.state.is_live())), task.agent, task.id)
     });
+    let restarts =
+        service.runs.iter().filter(|run| run.is_restart()).k_largest_by_key(MOST_RESTARTS, |run| run.ended());
     Ok(OneService {
-        service: describe(cluster, workload, service, (by.as_ref(), roster.now), true),
+        service: describe(
+            cluster,
+            workload,
+            service,
+            (by.as_ref(), &TeamKeys::of(&roster.services, None), roster.now),
+            true,
+        ),
+        restarts: restarts.map(|run| run.task.row_of(cluster, workload, service.key.name())).collect(),
+        course: roster.now.and_then(|now| course(cluster, workload, service, now)),
         domain: by.map(|by| by.noun().to_owned()),
         task_count: tasks.len(),
         tasks: tasks.take(MOST_TASKS).map(|task| task.row_of(cluster, workload, service.key.name())).collect(),
@@ -175,27 +196,20 @@ fn owner_named(cluster: &Cluster, name: Option<&str>) -> Result<Option<Framework
     name.map(|name| Ok(Naming::new(cluster).owner(find_framework(cluster, name)?))).transpose()
 }
 
-fn labels_of<'a>(service: &Runs<'a>) -> Option<&'a Vec<(String, Option<String>)>> {
-    let labelled = service.runs.iter().filter_map(|run| Some((run, run.task.record?.details.labels.as_ref()?)));
-    labelled.max_by_key(|(run, _)| (run.ending.is_none(), run.started())).map(|(_, labels)| labels)
-}
-
 fn describe(
     cluster: &Analysis,
     workload: &Workload,
     service: &Runs,
-    (by, now): (Option<&Selector>, Option<Timestamp>),
+    (by, team_keys, now): (Option<&Selector>, &TeamKeys, Option<Timestamp>),
     with_agents: bool,
 ) -> Service {
     let health = || service.running().map(|run| run.task.record.and_then(|record| record.healthy()));
-    let is_restart = |run: &&Run| run.has_failed() || run.ending == Some(Ending::Lost);
+    let is_restart = |run: &&Run| run.is_restart();
     let is_recent =
         |run: &&Run| now.zip(run.ended()).is_none_or(|(now, end)| now.saturating_sub(end) <= RESTARTS_WITHIN_MS);
     let last_failure = service.runs.iter().filter(is_restart).filter(is_recent).max_by_key(|run| run.ended());
     let places = service.running().filter_map(|run| domain_of(cluster, by?, run.task.agent?)).counts();
-    let tasks = service.runs.iter().map(|run| &run.task).chain(&service.siblings).filter_map(|task| task.live);
-    let mut allocated = Quantities::default();
-    tasks.for_each(|task| allocated += &workload.sum(cluster, task.placement.load));
+    let allocated = service.allocated(cluster, workload);
     let agents = if with_agents { service.agents() } else { Vec::new() };
     Service {
         name: service.key.name(),
@@ -213,8 +227,10 @@ fn describe(
         last_failure: last_failure.map(|run| run.task.row_of(cluster, workload, service.key.name())),
         agents: agents.into_iter().map(|agent| cluster.hostname(agent).to_owned()).collect(),
         spread: places.into_iter().map(|(place, number)| (place.to_owned(), number)).ordered().collect(),
-        labels: labels_of(service)
+        labels: service
+            .labels()
             .map(|all| all.iter().map(|(key, value)| (key.clone(), value.clone().unwrap_or_default())).collect()),
+        team: team_keys.team_of(service),
         allocated: allocated.iter().map(|(name, amount)| (cluster.resource_name(name).to_owned(), amount)).collect(),
     }
 }

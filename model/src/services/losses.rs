@@ -2,7 +2,7 @@
 
 use super::history::{LONGEST_PAUSE_MS, SOON_MS};
 use super::roster::{Ending, Run, Runs};
-use crate::cluster::{AgentState, Cluster, FrameworkState, TaskState, Timestamp};
+use crate::cluster::{Cluster, FrameworkState, TaskState, Timestamp};
 use crate::order::Ordered;
 use std::collections::VecDeque;
 
@@ -46,10 +46,7 @@ pub(crate) fn unreplaced<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timesta
     }
     // Mesos does not show a service being deleted or scaled down afterwards, so a loss lapses once its cause has gone.
     let stands = |run: &Run| {
-        let is_drained = run
-            .task
-            .agent
-            .is_some_and(|agent| matches!(cluster.agents[agent].state, AgentState::Draining | AgentState::Drained));
+        let is_drained = run.task.agent.is_some_and(|agent| cluster.agents[agent].state.is_under_drain());
         let age = run.ended().map_or(0, |end| now - end);
         age >= GRACE_MS
             && (age <= LONGEST_PAUSE_MS

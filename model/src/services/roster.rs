@@ -1,7 +1,9 @@
 //! Each service with its runs, and how each of those ended.
 
-use crate::cluster::{AgentId, AgentState, Cluster, TaskRecord, TaskState, Timestamp, Workload};
+use crate::cluster::{AgentId, Cluster, TaskState, Timestamp, Workload};
+use crate::cluster::{Quantities, Runner};
 use crate::order::Ordered;
+use crate::tasks::forgotten_tasks;
 use crate::tasks::{Naming, ServiceKey, TaskView, all_tasks};
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -40,21 +42,21 @@ pub(crate) struct Runs<'a> {
 /// In the order of their keys.
 pub(crate) struct Roster<'a> {
     pub services: Vec<Runs<'a>>,
+    pub naming: Naming<'a>,
     /// By the master's clock, or failing that the latest time that any task tells.
     pub now: Option<Timestamp>,
 }
 
 impl<'a> Roster<'a> {
-    /// `forgotten` are ended tasks that the master no longer lists.
     pub fn new(
         cluster: &'a Cluster,
         workload: &'a Workload,
-        forgotten: &'a [TaskRecord],
+
         now: Option<Timestamp>,
         is_wanted: impl Fn(&ServiceKey) -> bool,
     ) -> Self {
         let (naming, mut services) = (Naming::new(cluster), HashMap::<ServiceKey, Vec<Run>>::default());
-        for task in all_tasks(workload).chain(forgotten.iter().map(TaskView::unlisted)) {
+        for task in all_tasks(workload).chain(forgotten_tasks(workload)) {
             let identity = naming.of(task.framework, task.id, task.name);
             if is_wanted(&identity.service) {
                 let run =
@@ -63,7 +65,7 @@ impl<'a> Roster<'a> {
             }
         }
         let services = services.into_iter().ordered_by_key(|(key, _)| *key).map(|(key, runs)| Runs::new(key, runs));
-        Self { services: services.collect(), now: now.or_else(|| workload.latest_time()) }
+        Self { services: services.collect(), naming, now: now.or_else(|| workload.latest_time()) }
     }
 }
 
@@ -73,8 +75,7 @@ fn ending(cluster: &Cluster, task: TaskView) -> Option<Ending> {
     let was_draining = |agent: AgentId| {
         let (state, drain) = (cluster.agents[agent].state, &cluster.agents[agent].drain);
         let began = drain.as_ref().and_then(|drain| drain.started);
-        matches!(state, AgentState::Draining | AgentState::Drained)
-            && began.is_some_and(|began| record.ended() >= Some(began))
+        state.is_under_drain() && began.is_some_and(|began| record.ended() >= Some(began))
     };
     Some(match task.state {
         _ if record.has_failed() => Ending::Failed,
@@ -123,6 +124,26 @@ impl<'a> Runs<'a> {
         self.runs.iter().filter(|run| run.ending.is_none() && run.task.state == TaskState::Running)
     }
 
+    /// Those of its latest task that has any known.
+    pub fn labels(&self) -> Option<&'a Vec<(String, Option<String>)>> {
+        let labelled = self.runs.iter().filter_map(|run| Some((run, run.task.record?.details.labels.as_ref()?)));
+        labelled.max_by_key(|(run, _)| (run.ending.is_none(), run.started())).map(|(_, labels)| labels)
+    }
+
+    /// With what the executors of its pods hold.
+    pub fn allocated(&self, cluster: &Cluster, workload: &Workload) -> Quantities {
+        let tasks = self.runs.iter().map(|run| &run.task).chain(&self.siblings).filter_map(|task| task.live);
+        let pods = tasks.clone().filter_map(|task| match task.runner {
+            Runner::Executor(id) if workload.executors[id].is_pod => Some(id),
+            _ => None,
+        });
+        let loads =
+            tasks.map(|task| task.placement.load).chain(pods.unique().map(|id| workload.executors[id].placement.load));
+        let mut allocated = Quantities::default();
+        loads.for_each(|load| allocated += &workload.sum(cluster, load));
+        allocated
+    }
+
     pub fn agents(&self) -> Vec<AgentId> {
         self.running().filter_map(|run| run.task.agent).ordered().dedup().collect()
     }
@@ -140,6 +161,10 @@ impl Run<'_> {
 
     pub fn life_ms(&self) -> Option<i64> {
         Some(self.ended()?.saturating_sub(self.started()?))
+    }
+
+    pub fn is_restart(&self) -> bool {
+        self.has_failed() || self.ending == Some(Ending::Lost)
     }
 
     /// Through a fault of its own.

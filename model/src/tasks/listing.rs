@@ -1,6 +1,7 @@
 //! Tasks by state, name, framework, role and agent.
 
 use super::naming::Naming;
+use super::view::forgotten_tasks;
 use super::view::{Named, TaskRow, TaskView, all_tasks};
 use crate::cluster::TaskRecord;
 use crate::cluster::Timestamp;
@@ -130,7 +131,9 @@ pub fn list(
     let is_within = matcher(cluster, filter, &naming)?;
     let mut groups: foldhash::HashMap<(&str, FrameworkId), Counted> = foldhash::HashMap::default();
     let (mut counts, mut rows) = ([0; 7], Vec::new());
-    for task in all_tasks(workload).filter(|&task| is_within(task)) {
+    // A finding about a service counts its forgotten tasks too.
+    let forgotten = forgotten_tasks(workload).filter(|_| filter.service.is_some());
+    for task in all_tasks(workload).chain(forgotten).filter(|&task| is_within(task)) {
         let group = groups.entry((task.name, task.framework)).or_default();
         for (place, _) in StateFilter::USUAL.iter().enumerate().filter(|(_, usual)| usual.admits(task)) {
             counts[place] += 1;

@@ -3,6 +3,7 @@
 mod endings;
 
 mod listing;
+mod log_search;
 mod memory;
 mod naming;
 mod one;
@@ -17,11 +18,12 @@ mod view;
 pub use endings::{Ending, Endings};
 
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
+pub use log_search::{LogMatches, LogSearch, MOST_SEARCHED_BYTES};
 pub use memory::TaskMemory;
 pub use naming::{Identity, Naming, ServiceKey};
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
 
-pub use sandbox::{FileEntry, LogPiece, Sandbox, SandboxError};
+pub use sandbox::{ExecutorRun, FileEntry, LogPiece, Sandbox, SandboxError};
 pub use search::{TaskHit, TaskTarget, search};
 pub use stuck::StuckLog;
 pub(crate) use stuck::{Stuck, stuck};
@@ -31,7 +33,7 @@ pub use usage::{
     use_between,
 };
 pub use view::{Named, Network, TaskRow, say_reason};
-pub(crate) use view::{TaskView, all_tasks};
+pub(crate) use view::{TaskView, all_tasks, forgotten_tasks};
 
 /// To be said wherever ended tasks are listed.
 pub const KEPT_BY_MESOS: &str =

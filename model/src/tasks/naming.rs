@@ -86,6 +86,11 @@ impl<'a> Naming<'a> {
         self.owners[framework]
     }
 
+    /// For what is no task, and goes by its name alone.
+    pub(crate) fn bare(&self, framework: FrameworkId, name: &'a str) -> ServiceKey<'a> {
+        ServiceKey { owner: self.owners[framework], form: Form::Name(name) }
+    }
+
     pub fn of(&self, framework: FrameworkId, id: &'a str, name: &'a str) -> Identity<'a> {
         let whole = |form| (form, id, None);
         let (form, instance, launch) = (chronos(id).map(whole))

@@ -1,12 +1,14 @@
 //! One task, by what a person types.
 
 use super::naming::Naming;
+use super::view::forgotten_tasks;
 use super::view::{TaskRow, TaskView, all_tasks};
 use crate::cluster::*;
 use crate::lookup::{LookupError, find_framework};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+const MOST_OTHER_RUNS: usize = 100;
 const MOST_NAMED: usize = 5;
 
 /// An id is unique only in its framework.
@@ -14,6 +16,8 @@ const MOST_NAMED: usize = 5;
 pub struct TaskKey {
     pub id: String,
     pub framework: Option<String>,
+    /// Chooses one of several runs under the id, by when it ended.
+    pub ended: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,8 +26,20 @@ pub struct OneTask {
     pub framework_id: String,
     /// `None` for a running task whose record was not kept.
     pub details: Option<TaskDetails>,
-    /// How many ended tasks had the same id before.
-    pub earlier_runs: usize,
+    /// `None` if its agent or its executor is unknown.
+    pub home: Option<Home>,
+    /// The other runs under the same id, the latest first.
+    pub other_runs: Vec<TaskRow>,
+    pub is_latest_run: bool,
+}
+
+/// Where a task ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Home {
+    pub agent_id: String,
+    /// `None` for a command task.
+    pub executor: Option<String>,
+    pub is_in_pod: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,10 +54,14 @@ pub enum TaskLookupError {
     SharedName { name: String, number: usize, ids: String },
 }
 
-/// By id, or else by a name that only one task has. Of several runs under one id, it is the latest.
+/// By id, or else by a name that only one task has. Of several runs under one id, it is the latest unless the key names another.
 pub fn find_task(cluster: &Cluster, workload: &Workload, key: &TaskKey) -> Result<OneTask, TaskLookupError> {
     let framework = key.framework.as_deref().map(|name| find_framework(cluster, name)).transpose()?;
-    let in_framework = || all_tasks(workload).filter(|task| framework.is_none_or(|id| task.framework == id));
+    let in_framework = || {
+        all_tasks(workload)
+            .chain(forgotten_tasks(workload))
+            .filter(|task| framework.is_none_or(|id| task.framework == id))
+    };
     let mut found = in_framework().filter(|task| task.id == key.id).collect_vec();
     if found.is_empty() {
         found = in_framework().filter(|task| task.name == key.id).collect();
@@ -60,19 +80,34 @@ pub fn find_task(cluster: &Cluster, workload: &Workload, key: &TaskKey) -> Resul
             let frameworks = frameworks.take(MOST_NAMED).map(|id| &cluster.frameworks[id].label).join(", ");
             Err(TaskLookupError::SharedId { id: key.id.clone(), frameworks })
         }
-        Some(&task) => Ok(OneTask {
-            row: task.row(cluster, workload, &Naming::new(cluster)),
-            framework_id: cluster.frameworks[task.framework].id.clone(),
-            details: details(workload, task),
-            earlier_runs: found.len() - 1,
-        }),
+        Some(_) => {
+            let is_named =
+                |task: &TaskView| key.ended.is_some() && task.record.and_then(TaskRecord::ended) == key.ended;
+            let place = found.iter().position(is_named).unwrap_or(0);
+            let (task, naming) = (found[place], Naming::new(cluster));
+            let others = found.iter().enumerate().filter(|&(at, _)| at != place).take(MOST_OTHER_RUNS);
+            Ok(OneTask {
+                row: task.row(cluster, workload, &naming),
+                framework_id: cluster.frameworks[task.framework].id.clone(),
+                details: task.record.map(|record| record.details.clone()),
+                home: home(cluster, workload, task),
+                other_runs: others.map(|(_, other)| other.row(cluster, workload, &naming)).collect(),
+                is_latest_run: place == 0,
+            })
+        }
     }
 }
 
-fn details(workload: &Workload, task: TaskView) -> Option<TaskDetails> {
-    let mut details = task.record?.details.clone();
-    if let Some(Runner::Executor(executor)) = task.live.map(|task| task.runner) {
-        details.is_in_pod |= workload.executors[executor].is_pod;
+fn home(cluster: &Cluster, workload: &Workload, task: TaskView) -> Option<Home> {
+    let on_its_agent =
+        |executor, is_in_pod| Some(Home { agent_id: cluster.mesos_id(task.agent?).to_owned(), executor, is_in_pod });
+    match (task.live.map(|task| task.runner), task.record.map(|record| &record.details)) {
+        (Some(Runner::Command), _) => on_its_agent(None, false),
+        (Some(Runner::Executor(id)), _) => {
+            let executor = &workload.executors[id];
+            let is_nested = task.record.is_some_and(|record| record.details.is_in_pod);
+            on_its_agent(Some(workload.texts[executor.id].to_owned()), executor.is_pod || is_nested)
+        }
+        (_, details) => details.and_then(|details| on_its_agent(details.executor.clone(), details.is_in_pod)),
     }
-    Some(details)
 }

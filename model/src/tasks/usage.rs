@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 /// How many agents one question is put to.
 pub const MOST_SAMPLED: usize = 40;
 const MOST_ROWS: usize = 200;
+const OFTEN_THROTTLED_PERCENT: u8 = 25;
 const NEAR_LIMIT: f64 = 0.9;
 
 /// One executor's counters at one moment, from its agent.
@@ -25,6 +26,10 @@ pub struct Sample {
     pub cpu_time: Option<f64>,
     pub memory: Option<Milli>,
     pub memory_limit: Option<Milli>,
+    /// The periods of its CPU limit so far, and those in which it was held back.
+    pub periods: Option<(f64, f64)>,
+    /// It is measured by cgroups. Under Mesos's default isolation, the figures leave out the tasks of a pod.
+    pub covers_pods: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +37,7 @@ pub struct ExecutorUse {
     pub latest: Sample,
     /// `None` until there are two samples.
     pub cpus: Option<Milli>,
+    pub throttled_percent: Option<u8>,
 }
 
 /// Fails with why the agent gave none.
@@ -61,8 +67,10 @@ pub struct UsageReport {
     pub agents_covered: usize,
     /// All on which something of the place runs.
     pub agents: usize,
+    /// Pods whose agents do not measure their tasks.
+    pub unmeasured_pods: usize,
     pub silent_agents: Vec<(Named, String)>,
-    /// Those near their memory limit, and then those that leave the most unused.
+    /// Those near their memory limit or often throttled, and then those that leave the most unused.
     pub rows: Vec<UsageRow>,
 }
 
@@ -79,12 +87,15 @@ pub struct UsageRow {
     pub memory_used: Option<Milli>,
     pub memory_allocated: Milli,
     pub is_near_memory_limit: bool,
+    /// Of the periods of its CPU limit. `None` if it has no such limit.
+    pub throttled_percent: Option<u8>,
 }
 
 #[derive(Default)]
 struct Unit<'a> {
     name: &'a str,
     is_command: bool,
+    is_pod: bool,
     is_wanted: bool,
     cpus: Milli,
     memory: Milli,
@@ -101,7 +112,15 @@ pub fn use_between(earlier: &[Sample], later: &[Sample]) -> Vec<ExecutorUse> {
         // It drops when an executor is launched again under the same id.
         (spent >= 0.0).then(|| to_milli(spent / (later.at - earlier.at)))
     };
-    later.iter().map(|sample| ExecutorUse { cpus: cpus(sample), latest: sample.clone() }).collect()
+    let throttled = |later: &Sample| {
+        let ((periods_before, held_before), (periods, held)) = (earlier.get(&key(later))?.periods?, later.periods?);
+        let share = (held - held_before) / (periods - periods_before).max(1.0);
+        (periods > 0.0 && periods >= periods_before).then_some((100.0 * share.min(1.0)).ceil() as u8)
+    };
+    later
+        .iter()
+        .map(|sample| ExecutorUse { cpus: cpus(sample), throttled_percent: throttled(sample), latest: sample.clone() })
+        .collect()
 }
 
 /// Those that hold the most of the place's CPU.
@@ -147,6 +166,9 @@ pub fn usage(
         let here = units.range((*agent, FrameworkId::new(0), "")..).take_while(|((its, ..), _)| its == agent);
         for (&(_, framework, id), unit) in here {
             let used = uses.get(&(&*cluster.frameworks[framework].id, id));
+            let is_unmeasured = unit.is_pod && used.is_some_and(|one| !one.latest.covers_pods);
+            let used = used.filter(|_| !is_unmeasured);
+            report.unmeasured_pods += usize::from(is_unmeasured);
             let (memory, limit) = used.map(|one| (one.latest.memory, one.latest.memory_limit)).unwrap_or_default();
             report.add(UsageRow {
                 id: id.to_owned(),
@@ -156,6 +178,7 @@ pub fn usage(
                 agent: named.clone(),
                 cpus_used: used.and_then(|one| one.cpus),
                 cpus_allocated: unit.cpus,
+                throttled_percent: used.and_then(|one| one.throttled_percent),
                 memory_used: memory,
                 memory_allocated: unit.memory,
                 is_near_memory_limit: memory
@@ -166,8 +189,14 @@ pub fn usage(
     }
     let rows = std::mem::take(&mut report.rows)
         .into_iter()
-        .ordered_by_key(|row| Reverse((row.is_near_memory_limit, report.unused_share(row))));
+        .ordered_by_key(|row| Reverse((row.is_near_memory_limit, row.is_throttled(), report.unused_share(row))));
     Ok(UsageReport { rows: rows.take(MOST_ROWS).collect(), ..report })
+}
+
+impl UsageRow {
+    pub fn is_throttled(&self) -> bool {
+        self.throttled_percent >= Some(OFTEN_THROTTLED_PERCENT)
+    }
 }
 
 impl UsageReport {
@@ -228,6 +257,11 @@ fn units<'a>(cluster: &Cluster, workload: &'a Workload, place: &UsagePlace) -> R
             Runner::Executor(id) => add(&task.placement, workload.executors[id].id, task.name, false, is_wanted),
             Runner::Command | Runner::Unlisted => {}
         }
+    }
+    for pod in workload.executors.iter().filter(|executor| executor.is_pod) {
+        let unit =
+            pod.placement.agent.and_then(|agent| units.get_mut(&(agent, pod.placement.framework, &texts[pod.id])));
+        unit.into_iter().for_each(|unit| unit.is_pod = true);
     }
     units.retain(|_, unit| unit.is_wanted);
     Ok(units)

@@ -82,6 +82,10 @@ pub(crate) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_
     live.chain(others)
 }
 
+pub(crate) fn forgotten_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
+    workload.forgotten.iter().map(TaskView::unlisted)
+}
+
 impl TaskRow {
     /// Why it ended, as far as Mesos says.
     pub fn why(&self) -> Option<String> {

@@ -1,11 +1,13 @@
 //! Tasks grouped into services and jobs, and what goes wrong with those.
 
+use crate::tiny::NOW;
 use crate::tiny::{Tiny, assert_says, tiny, watched};
 use itertools::Itertools;
 use model::diff::Topic;
 use model::findings::Severity;
 use model::history::{Event, grouped};
 use model::services::{Kind, Service, ServiceFilter, find_service, list_services};
+use model::tasks::{StateFilter, TaskFilter, TaskKey, find_task, list};
 use model::words::{StoredSpan, StoredText};
 
 const HOSTS: &str = "
@@ -146,6 +148,14 @@ fn a_loop_stays_while_the_master_forgets_its_tasks() {
     });
     assert_says(&cluster.said_of("crash_loop"), &["/shop/api failed 7 times"], &[]);
     assert_eq!(cluster.finding("crash_loop").last_seen, None);
+    assert_eq!(services(&cluster)[0].restarts, 7);
+    let counted = TaskFilter {
+        service: Some("/shop/api".to_owned()),
+        state: StateFilter::EndedBadly,
+        ended_from: cluster.finding("crash_loop").counted_from,
+        ..TaskFilter::default()
+    };
+    assert_eq!(list(&cluster.snapshot.cluster, &cluster.workload, &counted, 100).unwrap().row_count, 7);
 }
 
 #[test]
@@ -209,4 +219,37 @@ fn kills_are_folded_by_what_was_killed_and_why() {
     };
     let events = [event("killed", "web"), event("killed", "api"), event("drained", "web"), event("killed", "web")];
     assert_eq!(grouped(events.into_iter()).iter().map(|one| one.times).collect_vec(), [2, 1, 1]);
+}
+
+#[test]
+fn the_course_of_a_service_follows_its_starts_and_ends() {
+    let cluster =
+        with([api(1, 1, "a1", 300, "state=failed ended=100"), api(1, 2, "a1", 90, ""), api(2, 1, "a2", 200, "")]);
+    let one = find_service(&cluster.snapshot.cluster, &cluster.workload, "/shop/api", None, Some(NOW)).unwrap();
+    let steps =
+        one.course.unwrap().steps.into_iter().map(|(time, running)| ((NOW - time) / 1000, running)).collect_vec();
+    assert_eq!(steps, [(300, 1), (200, 2), (100, 1), (90, 2)]);
+    assert_eq!(one.restarts.len(), 1);
+}
+
+#[test]
+fn each_run_of_a_reused_id_can_be_found() {
+    let cluster = with(
+        ["state=failed started=90 ended=80", "started=70"]
+            .map(|run| format!("task marathon web a1 cpus:1 id=web-0 {run}")),
+    );
+    let find = |ended| {
+        find_task(
+            &cluster.snapshot.cluster,
+            &cluster.workload,
+            &TaskKey { id: "web-0".to_owned(), framework: None, ended },
+        )
+        .unwrap()
+    };
+    let latest = find(None);
+    let earlier = find(latest.other_runs[0].ended);
+    assert_eq!(
+        [(latest.is_latest_run, latest.row.has_ended_badly), (earlier.is_latest_run, earlier.row.has_ended_badly)],
+        [(true, false), (false, true)]
+    );
 }

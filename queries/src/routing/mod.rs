@@ -12,5 +12,5 @@ pub use parameter::{Params, Word, slug};
 pub use query_string::{Changes, QueryString};
 pub use route::{Destination, Route};
 pub use selections::{
-    AgentSelection, ConstraintRef, Faring, FindingSet, FrameworkSet, Grouping, ReservationOwner, WorkKind,
+    AgentSelection, ConstraintRef, Faring, FindingSet, FrameworkSet, Grouping, ReservationOwner, UserKind, WorkKind,
 };

@@ -3,7 +3,7 @@
 
 use super::parameter::{Parameter, Params, params};
 use super::query_string::{Changes, QueryString};
-use super::selections::{AgentSelection, FindingSet, FrameworkSet, Grouping, ReservationOwner, WorkKind};
+use super::selections::{AgentSelection, FindingSet, FrameworkSet, Grouping, ReservationOwner, UserKind, WorkKind};
 use model::cluster::Cluster;
 use model::cluster::Timestamp;
 use model::diff::Topic;
@@ -57,7 +57,7 @@ params! {
     pub struct Lit {
         pub lit_role: Option<String>,
         pub lit_framework: Option<String>,
-        /// Of its tasks.
+        /// Of its service or job.
         pub lit_name: Option<String>,
     }
 
@@ -150,9 +150,19 @@ params! {
         pub ended_from: Option<TypedTime>,
     }
 
-    /// The key of the label that names a service's team.
+    /// The key of the label that names a service's team. It is carried from page to page.
     pub struct Team {
         pub team: Option<String>,
+    }
+
+    /// Whose shares the card of the largest users shows.
+    pub struct Users {
+        pub users: Option<UserKind>,
+    }
+
+    /// One of several tasks that had the same id, by when it ended.
+    pub struct OfRun {
+        pub ended: Option<TypedTime>,
     }
 
     /// The framework of a task's or a service's page, since a name is unique only there.

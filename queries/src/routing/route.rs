@@ -1,6 +1,6 @@
 use super::page::Page;
 use super::parameter::Params;
-use super::params::{AtMoment, Exclusions, Tour};
+use super::params::{AtMoment, Exclusions, Team, Tour};
 use super::query_string::{Changes, QueryString};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +53,7 @@ impl From<Page> for Route {
 /// Where a link leads. It stays the same while the route around it changes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Destination {
-    /// With the tour that the user is in, and with their moment unless it names its own.
+    /// With the user's tour and team label, and with their moment unless it names its own.
     Page(Route),
     /// Without them.
     Exactly(Route),
@@ -77,9 +77,13 @@ impl Destination {
     pub fn seen_from(&self, current: &Route) -> Route {
         match self {
             Self::Page(route) if route.params::<AtMoment>() != AtMoment::default() => {
-                route.clone().with(current.params::<Tour>())
+                route.clone().with(current.params::<Tour>()).with(current.params::<Team>())
             }
-            Self::Page(route) => route.clone().with(current.params::<Tour>()).with(current.params::<AtMoment>()),
+            Self::Page(route) => route
+                .clone()
+                .with(current.params::<Tour>())
+                .with(current.params::<Team>())
+                .with(current.params::<AtMoment>()),
             Self::Exactly(route) => route.clone(),
             Self::Here(changes) => {
                 let mut route = current.clone();

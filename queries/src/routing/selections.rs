@@ -40,21 +40,61 @@ pub enum Grouping {
     RoleThenFramework,
     FrameworkThenName,
     RoleThenName,
+    TeamThenName,
 }
 
 impl Grouping {
-    pub const ALL: [Self; 3] = [Self::RoleThenFramework, Self::FrameworkThenName, Self::RoleThenName];
+    pub const ALL: [Self; 4] =
+        [Self::RoleThenFramework, Self::FrameworkThenName, Self::RoleThenName, Self::TeamThenName];
 
-    pub fn names_tasks(self) -> bool {
+    pub fn names_services(self) -> bool {
         self != Self::RoleThenFramework
     }
 
     pub fn label(self) -> &'static str {
         match self {
             Self::RoleThenFramework => "by role, then framework",
-            Self::FrameworkThenName => "by framework, then task",
-            Self::RoleThenName => "by role, then task",
+            Self::FrameworkThenName => "by framework, then service",
+            Self::RoleThenName => "by role, then service",
+            Self::TeamThenName => "by team, then service",
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UserKind {
+    Framework,
+    Service,
+    Team,
+}
+
+impl UserKind {
+    pub const ALL: [Self; 3] = [Self::Framework, Self::Service, Self::Team];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Framework => "framework",
+            Self::Service => "service",
+            Self::Team => "team",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Framework => "Frameworks",
+            Self::Service => "Services",
+            Self::Team => "Teams",
+        }
+    }
+}
+
+impl Choice for UserKind {
+    fn all() -> Vec<Self> {
+        Self::ALL.into()
+    }
+
+    fn id(self) -> &'static str {
+        self.noun()
     }
 }
 
@@ -194,8 +234,9 @@ impl Choice for Grouping {
     fn id(self) -> &'static str {
         match self {
             Self::RoleThenFramework => "role_framework",
-            Self::FrameworkThenName => "framework_task",
-            Self::RoleThenName => "role_task",
+            Self::FrameworkThenName => "framework_service",
+            Self::RoleThenName => "role_service",
+            Self::TeamThenName => "team_service",
         }
     }
 }

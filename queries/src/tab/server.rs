@@ -7,10 +7,12 @@ use model::gates::Analysis;
 use model::history::{Gone, Lifetime, Timeline};
 use model::moment::TypedTime;
 use model::services::{OneService, ServiceFilter, ServiceList, find_service, list_services};
+use model::services::{Shares, shares};
 use model::tasks::{
     FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
     find_task, list, search,
 };
+use model::tasks::{LogMatches, TaskRow};
 use model::words::Thing;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -40,6 +42,9 @@ queries! {
     SearchTasks: "search" => Vec<TaskHit>,
     ListServices: "services" => ServiceList,
     FindService: "service" => OneService,
+    ListShares: "shares" => Shares,
+    TailLogs: "tails" => Vec<Tail>,
+    SearchLog: "matches" => LogMatches,
     MeasureUsage: "usage" => UsageReport,
     ListFiles: "files" => Folder,
     ReadLog: "log" => LogPiece,
@@ -82,7 +87,7 @@ impl ServerQuery for ListServices {
     });
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FindService {
     pub name: String,
     pub framework: Option<String>,
@@ -93,6 +98,48 @@ impl ServerQuery for FindService {
     const ABOUT: About<Self> = About::Tasks(|Self { name, framework, now }, cluster, workload| {
         find_service(cluster, workload, name, framework.as_deref(), *now).map_err(|error| error.to_string())
     });
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListShares {
+    pub team: Option<String>,
+    pub most: Option<usize>,
+}
+
+impl ServerQuery for ListShares {
+    const ABOUT: About<Self> = About::Tasks(|Self { team, most }, cluster, workload| {
+        Ok(shares(cluster, workload, team.as_deref(), most.unwrap_or(usize::MAX)))
+    });
+}
+
+pub const MOST_TAILED: usize = 12;
+
+/// The end of one file of a service's running tasks, and of the last that failed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct TailLogs {
+    pub service: FindService,
+    pub file: String,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Tail {
+    pub task: TaskRow,
+    pub piece: Result<LogPiece, String>,
+}
+
+impl ServerQuery for TailLogs {
+    const ABOUT: About<Self> = About::Agents { every: Some(5) };
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SearchLog {
+    pub task: TaskKey,
+    pub file: String,
+    pub wanted: String,
+}
+
+impl ServerQuery for SearchLog {
+    const ABOUT: About<Self> = About::Agents { every: None };
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use ingest::Fault;
 use ipnet::IpNet;
 use model::cluster::{AgentId, Cluster};
+use model::tasks::ExecutorRun;
 use moka::sync::Cache;
 use reqwest::{Client, Response, Url};
 use std::net::SocketAddr;
@@ -19,12 +20,16 @@ const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(40).unwrap();
 const LONGEST_QUEUE: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(4);
 const MOST_PINNED: u64 = 64;
+const MOST_FOLDERS: u64 = 1000;
+const FOLDER_KEPT_FOR: Duration = Duration::from_secs(60);
 const MAX_REPLY_BYTES: u64 = 16 << 20;
 
 pub struct Agents {
     http: Client,
     /// For agents whose certificate names only their host: a client that takes that name to mean that address.
     pinned: Cache<(String, SocketAddr), Client>,
+    /// The real folders of executors, by the id of their agent.
+    pub(super) folders: Cache<(String, ExecutorRun), Option<String>>,
     options: MasterOptions,
     networks: Vec<IpNet>,
     pace: DefaultDirectRateLimiter,
@@ -46,6 +51,7 @@ impl Agents {
         Ok(Some(Self {
             http: http_client(master, true)?.build()?,
             pinned: Cache::new(MOST_PINNED),
+            folders: Cache::builder().max_capacity(MOST_FOLDERS).time_to_live(FOLDER_KEPT_FOR).build(),
             options: master.clone(),
             networks: options.agent_networks.clone(),
             pace,
@@ -93,9 +99,17 @@ impl Agents {
             tokio::time::timeout(LONGEST_QUEUE, self.pace.until_ready()).await.map_err(|_| AgentError::Busy)?;
             Ok(tokio::time::timeout(TIMEOUT, request.send()).await.map_err(|_| AgentError::Slow)??)
         };
-        let response = match send(self.http.clone(), url.clone()).await {
+        let hostname = cluster.hostname(agent);
+        let is_pinned = is_https && self.pinned.contains_key(&(hostname.to_ascii_lowercase(), address));
+        let first = is_pinned.then(|| self.by_name(url.clone(), hostname, address)).flatten();
+        let (client, first_url) = first.unwrap_or_else(|| (self.http.clone(), url.clone()));
+        let response = match send(client, first_url).await {
+            Err(untrusted @ AgentError::Untrusted(_)) if is_pinned => {
+                self.pinned.invalidate(&(hostname.to_ascii_lowercase(), address));
+                return Err(untrusted);
+            }
             Err(untrusted @ AgentError::Untrusted(_)) => {
-                let (client, url) = self.by_name(url, cluster.hostname(agent), address).ok_or(untrusted)?;
+                let (client, url) = self.by_name(url, hostname, address).ok_or(untrusted)?;
                 send(client, url).await?
             }
             sent => sent?,
@@ -127,4 +141,13 @@ impl Agents {
             Err(AgentError::OutsideNetworks(ip))
         }
     }
+}
+
+/// The path of an endpoint of the agent's own process.
+pub(super) fn own_path(cluster: &Cluster, agent: AgentId, endpoint: &str) -> Result<String, AgentError> {
+    let is_plain = |name: &&str| {
+        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "()_-".contains(letter))
+    };
+    let process = cluster.agents[agent].process.map(|name| &cluster.texts[name]).filter(is_plain);
+    Ok(format!("/{}/{endpoint}", process.ok_or(AgentError::NoAddress)?))
 }

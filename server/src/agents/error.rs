@@ -27,6 +27,10 @@ pub enum AgentError {
     Slow,
     #[error("the agent refuses this login ({0})")]
     Forbidden(u16),
+    #[error(
+        "the agent refuses the sandbox of this ended task (403). Once a framework has nothing left on an agent, only a login whose access_sandboxes ACL allows any user can read its sandboxes there"
+    )]
+    EndedSandbox,
     #[error("the agent has no such file. It removes a sandbox some time after its task has ended")]
     NoSuchFile,
     #[error("the agent answers with HTTP {0}")]

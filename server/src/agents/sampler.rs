@@ -1,5 +1,6 @@
 //! Asks agents what their executors use, each no more than once in a few seconds.
 
+use super::client::own_path;
 use super::client::{Agents, Caller};
 use super::error::AgentError;
 use crate::mesos::Login;
@@ -81,10 +82,6 @@ async fn two_samples(
 }
 
 async fn statistics(agents: &Agents, caller: Caller<'_>, agent: AgentId) -> Result<Vec<Sample>, AgentError> {
-    let is_plain = |name: &&str| {
-        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "()_-".contains(letter))
-    };
-    let process = caller.cluster.agents[agent].process.map(|name| &caller.cluster.texts[name]).filter(is_plain);
-    let path = format!("/{}/monitor/statistics", process.ok_or(AgentError::NoAddress)?);
+    let path = own_path(caller.cluster, agent, "monitor/statistics")?;
     Ok(agent_replies::samples(&agents.read(caller, agent, &path, &[]).await?)?)
 }

@@ -85,7 +85,7 @@ pub enum Command {
     Snapshot(Save),
     /// Write the whole dashboard as one HTML file that needs no server
     #[command(after_help = "Example:\n  offerscope export master-1:5050 -o cluster.html")]
-    Export(Save),
+    Export(Export),
     /// Say what changed between two sources
     #[command(after_help = "Example:\n  offerscope diff yesterday.tar.gz master-1:5050")]
     Diff(Diff),
@@ -231,6 +231,16 @@ pub struct Save {
     pub anonymize: bool,
     #[command(flatten)]
     pub input: Input,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Export {
+    /// The key of the label that names a task's team. No other label of a task is exported
+    #[arg(long, value_name = "KEY", default_value = model::services::USUAL_TEAM_KEY)]
+    pub team_label: String,
+    #[command(flatten)]
+    pub save: Save,
 }
 
 #[derive(Args)]

@@ -22,7 +22,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(Decoded { cluster, workload, clocks, watch, .. }: Decoded) -> Self {
+    pub fn new(Decoded { cluster, mut workload, clocks, mut watch, .. }: Decoded) -> Self {
+        if let Some(watch) = &mut watch {
+            watch.recall(&cluster, &mut workload, clocks);
+        }
         Self {
             cluster: Analysis::new(cluster),
             workload,

@@ -73,14 +73,18 @@ pub fn run(mut args: Logs) -> anyhow::Result<()> {
 
 fn tasks(args: &Logs, read: &Loaded) -> anyhow::Result<Vec<TaskKey>> {
     let Some(name) = &args.service else {
-        return Ok(Vec::from_iter(args.task.clone().map(|id| TaskKey { id, framework: args.framework.clone() })));
+        return Ok(Vec::from_iter(args.task.clone().map(|id| TaskKey {
+            id,
+            framework: args.framework.clone(),
+            ended: None,
+        })));
     };
     let service = find_service(read.cluster(), read.workload(), name, args.framework.as_deref(), None)?;
     let running: Vec<_> = service
         .tasks
         .into_iter()
         .filter(|task| task.state == TaskState::Running)
-        .map(|task| TaskKey { id: task.id, framework: Some(task.framework.key) })
+        .map(|task| TaskKey { id: task.id, framework: Some(task.framework.key), ended: None })
         .collect();
     ensure!(
         !running.is_empty(),

@@ -1,6 +1,6 @@
 //! `snapshot` and `export`.
 
-use super::args::Save;
+use super::args::{Export, Save};
 use super::terminal::load;
 use crate::mesos::Need;
 use crate::pages::Pages;
@@ -23,7 +23,7 @@ pub fn snapshot(args: &Save) -> anyhow::Result<()> {
     write_whole(&args.output, |out| Ok(save(&reading.replies, &decoded, privacy, out)?))
 }
 
-pub fn export(args: &Save) -> anyhow::Result<()> {
+pub fn export(Export { save: args, team_label }: &Export) -> anyhow::Result<()> {
     let pages = Pages::load()?;
     let need = if args.anonymize { Need::ForSaving } else { Need::Everything };
     let from = source_of(args)?;
@@ -44,7 +44,8 @@ pub fn export(args: &Save) -> anyhow::Result<()> {
         opener.add(&source, archive)?;
         decoded = decode(&opener.finish()?)?;
     }
-    decoded.workload.forget_free_text();
+    decoded.workload.forget_free_text(team_label);
+    decoded.cluster.coverage.has_only_team_labels = true;
     let status = Status {
         origin: Origin::File,
         source,

@@ -10,13 +10,19 @@ use ingest::decode::{Decoded, decode};
 use ingest::scrub::for_reader;
 use ingest::{Body, Endpoint, Format, Refusal, Replies, RunningTasks};
 use model::cluster::Workload;
+use model::gates::Analysis;
+use model::services::{OneService, ServiceLookupError, find_service};
 use model::snapshot::{Snapshot, Watch};
 use model::tasks::{OneTask, TaskKey, TaskLookupError, find_task};
 use model::wire::{from_bytes, to_bytes};
 use moka::sync::Cache;
+use queries::tab::server::FindService;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
+
+const MOST_DECODED_SERVICES: u64 = 32;
 
 pub struct Prepared {
     pub snapshot: Snapshot,
@@ -33,6 +39,7 @@ pub struct Prepared {
     workload: OnceLock<Workload>,
     /// By the ids of the framework and the task.
     decoded_tasks: Cache<(String, String), OneTask>,
+    decoded_services: Cache<FindService, OneService>,
     /// Held meanwhile, so that the replies are unpacked for one caller at a time.
     decoding: Mutex<()>,
     redacted: Cache<Endpoint, Proxied>,
@@ -81,6 +88,7 @@ impl Prepared {
             records,
             workload: OnceLock::new(),
             decoded_tasks: Cache::builder().build(),
+            decoded_services: Cache::new(MOST_DECODED_SERVICES),
             decoding: Mutex::default(),
             redacted: Cache::builder().build(),
         }
@@ -103,23 +111,43 @@ impl Prepared {
         if task.details.is_some() {
             return Ok(task);
         }
-        let key = TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) };
+        let key = TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()), ended: None };
         Ok(self.decoded_tasks.get_with((task.framework_id.clone(), key.id.clone()), || {
-            let _alone = lock(&self.decoding);
-            let replies =
-                Replies { running_tasks: RunningTasks::WithId(key.id.clone()), ..self.reading.replies.clone() };
-            decode(&replies)
-                .ok()
-                .and_then(|again| find_task(&again.cluster, &again.workload, &key).ok())
+            self.decode_again([key.id.clone()].into(), |cluster, workload| find_task(cluster, workload, &key).ok())
                 .unwrap_or(task)
         }))
+    }
+
+    /// With the details of its tasks, in the same way.
+    pub fn service(&self, asked: &FindService) -> Result<OneService, ServiceLookupError> {
+        let find = |cluster: &Analysis, workload: &Workload| {
+            find_service(cluster, workload, &asked.name, asked.framework.as_deref(), asked.now)
+        };
+        let service = find(&self.snapshot.cluster, self.workload())?;
+        if service.tasks.iter().all(|task| task.network.is_some()) {
+            return Ok(service);
+        }
+        let ids = service.tasks.iter().map(|task| task.id.clone()).collect();
+        Ok(self.decoded_services.get_with_by_ref(asked, || {
+            self.decode_again(ids, |cluster, workload| find(cluster, workload).ok()).unwrap_or(service)
+        }))
+    }
+
+    fn decode_again<T>(&self, ids: BTreeSet<String>, ask: impl FnOnce(&Analysis, &Workload) -> Option<T>) -> Option<T> {
+        let _alone = lock(&self.decoding);
+        let again =
+            decode(&Replies { running_tasks: RunningTasks::WithIds(ids), ..self.reading.replies.clone() }).ok()?;
+        ask(&self.snapshot.cluster, &Workload { forgotten: self.workload().forgotten.clone(), ..again.workload })
     }
 
     /// On a large cluster, only the first running tasks have their details until the replies are decoded again.
     pub fn detailed_workload(&self) -> Option<Workload> {
         let replies = || Replies { running_tasks: RunningTasks::All, ..self.reading.replies.clone() };
         let lacks_details = self.workload().tasks.iter().any(|task| task.record.is_none());
-        Some(lacks_details.then(|| decode(&replies()))?.ok()?.workload)
+        Some(Workload {
+            forgotten: self.workload().forgotten.clone(),
+            ..lacks_details.then(|| decode(&replies()))?.ok()?.workload
+        })
     }
 
     /// Whether the read asked for this endpoint, and not in protobuf.

@@ -14,14 +14,18 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
+use futures_util::future::join_all;
+use model::cluster::TaskState;
 use model::cluster::Timestamp;
 use model::moment::Moment;
+use model::services::OneService;
+use model::tasks::find_task;
 use model::tasks::{OneTask, Sandbox, TaskKey, agents_to_sample, usage};
 use model::wire::{from_hex, to_bytes};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use queries::Query;
 use queries::tab::server::*;
-use queries::tab::server::{FindService, ListServices};
+
 use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -57,6 +61,9 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         (SearchTasks::NAME, get(serve::<SearchTasks>)),
         (ListServices::NAME, get(serve::<ListServices>)),
         (FindService::NAME, get(serve::<FindService>)),
+        (ListShares::NAME, get(serve::<ListShares>)),
+        (TailLogs::NAME, get(serve::<TailLogs>)),
+        (SearchLog::NAME, get(serve::<SearchLog>)),
         (MeasureUsage::NAME, get(serve::<MeasureUsage>)),
         (ListFiles::NAME, get(serve::<ListFiles>)),
         (ReadLog::NAME, get(serve::<ReadLog>)),
@@ -111,7 +118,34 @@ macro_rules! served_from_tasks {
     )*};
 }
 
-served_from_tasks!(ListTasks, SearchTasks, ListServices, FindService);
+served_from_tasks!(ListTasks, SearchTasks, ListServices, ListShares);
+
+impl Served for FindService {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        Ok(seen.work(move |read| read.service(&self)).await??)
+    }
+}
+
+impl Served for TailLogs {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        let (agents, OneService { service, tasks, .. }) = (seen.agents()?, seen.as_a_tab_would(self.service).await?);
+        let running = tasks.into_iter().filter(|task| task.state == TaskState::Running).take(MOST_TAILED);
+        let tails = running.chain(service.last_failure).map(async |task| {
+            let key = TaskKey { id: task.id.clone(), framework: Some(task.framework.key.clone()), ended: task.ended };
+            let read = async {
+                anyhow::Ok(agents.piece(seen.caller(), &seen.sandbox(key).await?, &self.file, None, None).await?)
+            };
+            Tail { task, piece: read.await.map_err(|why| why.to_string()) }
+        });
+        Ok(join_all(tails.collect::<Vec<_>>()).await)
+    }
+}
+
+impl Served for SearchLog {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        Ok(seen.agents()?.search(seen.caller(), &seen.sandbox(self.task).await?, &self.file, &self.wanted).await?)
+    }
+}
 
 impl Served for FindTask {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
@@ -205,7 +239,11 @@ impl<'a> Seen<'a> {
     }
 
     async fn sandbox(&self, key: TaskKey) -> anyhow::Result<Sandbox> {
-        Ok(Sandbox::of(&self.prepared.snapshot.cluster, &self.task(key).await?)?)
+        let find = move |read: &Prepared| match find_task(&read.snapshot.cluster, read.workload(), &key)? {
+            task if task.home.is_some() => Ok(task),
+            _ => read.task(&key),
+        };
+        Ok(Sandbox::of(&self.prepared.snapshot.cluster, &self.work(find).await??)?)
     }
 
     /// For whatever goes through every task.

@@ -1,11 +1,13 @@
 """Logs and usage, from the lab's real agents."""
 
+import getpass
 import json
 import subprocess
 
 import pytest
 
-from calls import labelled, launch, scalars
+from calls import create, labelled, launch, launch_group, scalars, volume
+from lab import Cluster, Framework
 from certificates import Certificates
 from clusters.secured import secured
 from harness import RECORDINGS, clean_environment, until
@@ -105,7 +107,7 @@ def test_what_cannot_be_read_says_why(logs, args, said):
 def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
     server = serve(scene.cluster.url, "--auth", "mesos", *LOOPBACK)
     admin, alice = signed_in(server, "admin"), signed_in(server, "alice")
-    hidden_log = ("log", "salary-run.log", None, "stdout", None, None)
+    hidden_log = ("log", "salary-run.log", None, None, "stdout", None, None)
     everywhere = ("usage", None, None, None, None, None)
     assert "line 1 of the log" in ask(admin, *hidden_log)
     assert "salary-run.log" in ask(admin, *everywhere)
@@ -119,9 +121,70 @@ def test_a_person_gets_only_what_the_master_shows_them(serve, scene, logs):
     assert "shop.log" in tasks and "salary" not in tasks + ask(alice, "search", "run")
     assert run(logs("salary-run.log", *LOOPBACK, login="alice")).returncode == 2
 
-    saved = alice.get(f"/api/file?{query('shop.log', None, 'logs/app.log', None, None)}")
+    saved = alice.get(f"/api/file?{query('shop.log', None, None, 'logs/app.log', None, None)}")
     assert (saved.body, saved.headers["Content-Type"]) == (b"not text: \xff\xfe\n", "application/octet-stream")
     assert saved.headers["Content-Disposition"].startswith("attachment")
+
+
+@pytest.fixture(scope="module")
+def pods():
+    """Only principals allowed any user may read a sandbox whose framework has left the agent."""
+    rules = [{"principals": {"type": "ANY"}, "users": {"values": [getpass.getuser()]}}]
+    acls = {"access_sandboxes": [*rules, {"principals": {"type": "ANY"}, "users": {"type": "NONE"}}]}
+    resources = "cpus:4;mem:1024;disk:100;disk(db):100"
+    agents = [{"hostname": name, "resources": resources, "acls": json.dumps(acls)} for name in ["one", "two"]]
+    with Cluster(agents) as cluster:
+        framework = Framework(cluster, "db", ["db"], user=getpass.getuser())
+        disk = volume(scalars("db", disk=10)[0] | {"role": "db"}, "data")
+        executor = {"type": "DEFAULT", "executor_id": {"value": "pod"}, "framework_id": {"value": framework.id}}
+        executor |= {"resources": scalars("db", cpus=0.1, mem=32, disk=10)}
+        size, labels = [*scalars("db", cpus=1, mem=64), disk], labelled(logs=3, burns=20)
+        framework.accept("one", "db", create([disk]), launch_group(["store"], size, executor, labels=labels))
+        for number, ending in enumerate([{"ends": "TASK_FAILED 1 It broke"}, {}]):
+            until(lambda: all(task["id"] != "again" for task in live_tasks(cluster)), "the first run's end")
+            labels = labelled(logs=100 * number + 100, **ending)
+            framework.accept(
+                "one", "db", launch("again", scalars("db", cpus=1, mem=64), task_id={"value": "again"}, labels=labels)
+            )
+            until(lambda: any(task["id"] == "again" for task in live_tasks(cluster)), "a run")
+        labels = labelled(logs=1, ends="TASK_FAILED 0.5 It broke")
+        framework.accept("two", "db", launch("gone", scalars("db", cpus=1, mem=64), labels=labels))
+        framework.rest()
+        yield cluster
+
+
+def live_tasks(cluster):
+    return [task for framework in cluster.get("/master/state")["frameworks"] for task in framework["tasks"]]
+
+
+def test_a_pods_log_and_volume_are_read_and_its_use_is_not_guessed(binary, serve, pods):
+    def read(file):
+        return run([binary, "logs", pods.url, "store", "--file", file, *LOOPBACK]).stdout
+
+    until(lambda: "line 3 of the log" in read("stdout"), "the pod's log")
+    assert read("data/kept.txt") == "kept in the volume\n"
+    server = serve(pods.url, *LOOPBACK)
+    loaded(server)
+    assert "kept.txt" in ask(server, "files", "store", None, None, "data")
+    # The reply starts with the sums of what was measured, and then counts executors and agents.
+    usage = server.get(f"/api/answer/usage?{query(None, None, None, None, ['store'])}").body
+    assert list(usage[:10]) == [0, 0, 0, 0, 0, 0, 1, 1, 1, 1]
+
+
+def test_an_earlier_run_of_an_id_has_its_own_log(serve, pods):
+    server = serve(pods.url, *LOOPBACK)
+    loaded(server)
+    tasks = pods.get("/master/state")["frameworks"][0]["completed_tasks"]
+    ended = next(round(task["statuses"][-1]["timestamp"] * 1000) for task in tasks if task["id"] == "again")
+    until(lambda: "line 200 of" in ask(server, "log", "again", None, None, "stdout", None, None), "the latest log")
+    earlier = ask(server, "log", "again", None, [2 * ended], "stdout", None, None)  # A signed number is sent doubled.
+    assert "line 100 of" in earlier and "line 200 of" not in earlier
+
+
+def test_the_refusal_of_an_ended_tasks_sandbox_is_not_blamed_on_the_login(binary, pods):
+    command = [binary, "logs", pods.url, "gone", *LOOPBACK]
+    said = until(lambda: "403" in (said := run(command).stderr) and said, "the refusal")
+    assert "access_sandboxes ACL allows any user" in said and "refuses this login" not in said
 
 
 def with_agents_at(master, addresses):
@@ -194,5 +257,5 @@ def test_one_task_of_a_large_cluster_has_its_statuses(serve, tmp_path):
     ]
     (tmp_path / "state.json").write_text(json.dumps(state))
     server = serve(tmp_path / "state.json")
-    assert "number-5999" in ask(server, "task", "copy.5999", None)
+    assert "number-5999" in ask(server, "task", "copy.5999", None, None)
     assert "number-" not in server.get("/api/tasks").text

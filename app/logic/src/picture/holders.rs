@@ -10,16 +10,18 @@ use model::cluster::{Cluster, Milli, NameId, Part, RoleId, Workload};
 use model::order::Ordered;
 use model::rollups::{Owner, Path, Slice, slices_by_framework, slices_by_host, slices_of_work};
 use model::search::{find_framework, framework_key};
+use model::services::Shares;
 use model::snapshot::Snapshot;
 use model::tasks::StateFilter;
 use model::words::plural;
 use queries::links;
 use queries::place::role_name;
+use queries::routing::params::OfService;
 use queries::routing::params::{Allocations, Lit, Tasks};
 use queries::routing::{Destination, Grouping, Page, Params, Route};
 use std::sync::{Arc, OnceLock};
 
-/// With so few holders, their names say little, and those of their tasks say more.
+/// With so few holders, their names say little, and those of their services say more.
 const FEW_HOLDERS: usize = 3;
 
 pub struct Holders {
@@ -29,16 +31,22 @@ pub struct Holders {
     pub(super) name: NameId,
     grouping: Grouping,
     slices: Vec<Slice>,
+    /// Of services, jobs and executors.
+    names: Vec<String>,
+    /// By the key of a framework and the name of a service.
+    teams: HashMap<(String, String), String>,
     lit: Lit,
     is_elsewhere: bool,
-    /// How many of the names begin with each run of dotted parts.
-    beginnings: OnceLock<HashMap<String, usize>>,
+    /// How many of the names end with each run of parts.
+    endings: OnceLock<HashMap<String, usize>>,
 }
 
 /// One block of the treemap, as a row of its table.
 pub struct Held {
     pub owner: Owner,
     pub label: String,
+    /// Only where holders are grouped by it.
+    pub team: Option<String>,
     pub amount: Milli,
     pub tasks: usize,
 }
@@ -64,9 +72,9 @@ impl Holders {
         grouping: Grouping,
         lit: Lit,
     ) -> Self {
-        let slices = match &workload {
+        let (slices, names) = match &workload {
             Some(workload) => slices_of_work(&snapshot.cluster, workload, path, name),
-            None => slices_by_framework(&snapshot.cluster, path, name),
+            None => (slices_by_framework(&snapshot.cluster, path, name), Vec::new()),
         };
         Self {
             snapshot: snapshot.clone(),
@@ -75,9 +83,20 @@ impl Holders {
             name,
             grouping,
             slices,
+            names,
+            teams: HashMap::default(),
             lit,
             is_elsewhere: false,
-            beginnings: OnceLock::new(),
+            endings: OnceLock::new(),
+        }
+    }
+
+    pub fn with_teams(self, shares: &Shares) -> Self {
+        let services =
+            shares.services.0.iter().filter_map(|share| Some((share.service.as_ref()?, shares.keys.say(&share.team))));
+        Self {
+            teams: services.map(|((name, framework), team)| ((framework.key.clone(), name.clone()), team)).collect(),
+            ..self
         }
     }
 
@@ -120,36 +139,34 @@ impl Holders {
 
     /// Only as much of an owner as the second level tells apart.
     pub(super) fn leaf_of(&self, owner: Owner) -> Owner {
-        Owner { name: owner.name.filter(|_| self.grouping.names_tasks()), ..owner }
+        Owner { name: owner.name.filter(|_| self.grouping.names_services()), ..owner }
     }
 
     pub(super) fn label(&self, leaf: Owner) -> &str {
         let cluster = &self.snapshot.cluster;
-        match (leaf.name.zip(self.workload.as_deref()), leaf.framework) {
-            (Some((name, workload)), _) => &workload.texts[name],
-            (None, Some(_)) if self.grouping.names_tasks() && self.workload.is_some() => "not listed",
+        match (leaf.name, leaf.framework) {
+            (Some(name), _) => &self.names[name],
+            (None, Some(_)) if self.grouping.names_services() && self.workload.is_some() => "not listed",
             (None, Some(framework)) => &cluster.frameworks[framework].label,
             (None, None) => role_name(cluster, leaf.role),
         }
     }
 
-    /// Marathon names a task `web.shop.prod`. This keeps as many parts as tell it from the others.
+    /// Keeps as many parts from the end of a path, such as `/prod/shop/web`, as tell it from the others.
     pub(super) fn short_label<'a>(&self, label: &'a str) -> &'a str {
-        fn beginnings(name: &str) -> impl Iterator<Item = &str> {
-            name.match_indices('.').map(|(end, _)| &name[..end]).filter(|start| !start.is_empty())
+        fn endings(name: &str) -> impl Iterator<Item = &str> {
+            name.rmatch_indices('/').map(|(start, _)| &name[start + 1..]).filter(|end| !end.is_empty())
         }
         let count = || {
-            let names =
-                self.slices.iter().map(|slice| self.label(self.leaf_of(slice.owner))).filter(|name| name.contains('.'));
-            names
-                .unique()
-                .flat_map(beginnings)
+            self.names
+                .iter()
+                .flat_map(|name| endings(name))
                 .counts()
                 .into_iter()
-                .map(|(start, names)| (start.to_owned(), names))
+                .map(|(end, names)| (end.to_owned(), names))
                 .collect()
         };
-        beginnings(label).find(|&start| self.beginnings.get_or_init(count).get(start) == Some(&1)).unwrap_or(label)
+        endings(label).find(|&end| self.endings.get_or_init(count).get(end) == Some(&1)).unwrap_or(label)
     }
 
     pub fn resource(&self) -> NameId {
@@ -162,7 +179,13 @@ impl Holders {
             let (amount, tasks) = leaves.entry(self.leaf_of(slice.owner)).or_default();
             (*amount, *tasks) = (amount.saturating_add(slice.amount), *tasks + slice.tasks);
         }
-        let held = |(owner, (amount, tasks))| Held { owner, label: self.label(owner).to_owned(), amount, tasks };
+        let held = |(owner, (amount, tasks))| Held {
+            owner,
+            label: self.label(owner).to_owned(),
+            team: self.is_by_team().then(|| self.team_of(owner).to_owned()),
+            amount,
+            tasks,
+        };
         leaves.into_iter().ordered_by_key(|&(owner, _)| owner).map(held).collect()
     }
 
@@ -211,7 +234,9 @@ impl Holders {
         match name {
             Some(name) if is_task(&name) => {
                 let role = role.filter(|role| self.snapshot.cluster.role_named(role).is_some());
-                Page::Tasks.with(Tasks { state: Some(StateFilter::Live), name: Some(name), framework, role, agent })
+                Page::Tasks
+                    .with(Tasks { state: Some(StateFilter::Live), name: None, framework, role, agent })
+                    .with(OfService { service: Some(name), ended_from: None })
             }
             Some(_) => links::work(Allocations { role, framework, agent, executor: None }),
             None => links::tasks(Allocations { role, framework, agent, executor: None }),
@@ -229,15 +254,27 @@ impl Holders {
 
     pub fn treemap(&self, height: f32, frame: Frame) -> Picture {
         let cluster = &self.snapshot.cluster;
-        let (mut groups, is_lit) = (HashMap::<Owner, Node>::default(), self.is_lit());
-        for Held { owner: leaf, label, amount, tasks } in self.held() {
+        let (mut groups, is_lit) = (HashMap::<(Owner, Option<&str>), Node>::default(), self.is_lit());
+        for Held { owner: leaf, label, amount, tasks, .. } in self.held() {
             let is_chosen = is_lit(leaf);
             let outer = self.group_of(leaf);
-            let group = groups.entry(outer).or_insert_with(|| self.group(outer, leaf, frame.hues));
+            let team = self.is_by_team().then(|| self.team_of(leaf));
+            let group = groups.entry((outer, team)).or_insert_with(|| match team {
+                Some(team) => Node {
+                    key: team.to_owned(),
+                    label: team.to_owned(),
+                    hue: frame.hues.of(cluster, leaf.role),
+                    ..Node::default()
+                },
+                None => self.group(outer, leaf, frame.hues),
+            });
             let (role, framework) =
                 (role_name(cluster, leaf.role), leaf.framework.map_or("", |id| &cluster.frameworks[id].id));
             let tasks = (tasks > 0).then(|| plural(tasks, "task"));
-            let has_one_role = outer.framework.is_some_and(|id| cluster.frameworks[id].subscriptions.len() == 1);
+            let has_one_role = outer
+                .framework
+                .or(team.and(leaf.framework))
+                .is_some_and(|id| cluster.frameworks[id].subscriptions.len() == 1);
             let in_role = (outer.role != leaf.role && !has_one_role).then(|| format!("in {role}"));
             group.amount = group.amount.saturating_add(amount);
             group.children.push(Node {
@@ -258,6 +295,17 @@ impl Holders {
         treemap(groups, &|amount| cluster.say(self.name, amount), height, frame)
     }
 
+    pub fn is_by_team(&self) -> bool {
+        self.grouping == Grouping::TeamThenName
+    }
+
+    fn team_of(&self, leaf: Owner) -> &str {
+        let key = leaf
+            .framework
+            .map(|id| (framework_key(&self.snapshot.cluster, id).to_owned(), self.label(leaf).to_owned()));
+        key.and_then(|key| self.teams.get(&key)).map_or("not a service", String::as_str)
+    }
+
     /// A role stands under its ancestor just below the place in the tree, as in the table.
     fn group_of(&self, leaf: Owner) -> Owner {
         let (cluster, parent) = (&self.snapshot.cluster, self.path.role.flatten());
@@ -267,6 +315,7 @@ impl Holders {
             Grouping::RoleThenFramework | Grouping::RoleThenName => {
                 Owner { role: leaf.role.map(below), ..Owner::default() }
             }
+            Grouping::TeamThenName => Owner::default(),
             Grouping::FrameworkThenName => Owner { framework: leaf.framework, ..Owner::default() },
         }
     }

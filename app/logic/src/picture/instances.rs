@@ -37,10 +37,15 @@ pub fn instances(columns: &[ServiceColumn], frame: Frame) -> Picture {
     let shown = frame.steady.arrange(columns.iter().take(most), |column| key(&column.service));
     let shown = shown.into_iter().ordered_by_key(|column| &column.group).collect_vec();
     let has = |test: fn(&Service) -> usize| shown.iter().any(|column| test(&column.service) > 0);
+    let is_marked =
+        |severity| shown.iter().any(|column| column.trouble.as_ref().is_some_and(|(its, _)| *its == severity));
     let legend = [
         (true, Swatch::Fill(RUNNING), "Running"),
         (has(|one| one.unhealthy), Swatch::Cell(UNHEALTHY, Glyph::Cross, CARD), "Unhealthy"),
         (has(|one| one.pending), Swatch::Outline(PENDING), "Starting"),
+        (is_marked(Severity::Error), Swatch::Glyph(Glyph::Cross, BAD), "Down"),
+        (is_marked(Severity::Warning), Swatch::Glyph(Glyph::Triangle, WARN), "In trouble"),
+        (is_marked(Severity::Info), Swatch::Glyph(Glyph::Ring, MUTED), "Worth a look"),
     ];
     let top = ground
         .legend(width, legend.into_iter().filter(|entry| entry.0).map(|(_, swatch, label)| (swatch, label.to_owned())));

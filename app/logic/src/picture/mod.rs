@@ -2,6 +2,7 @@
 
 mod axis;
 mod columns;
+mod course;
 mod funnel;
 mod glyph;
 mod grid;
@@ -19,6 +20,7 @@ mod steady;
 mod text;
 mod treemap;
 
+pub use course::course;
 pub use funnel::{FunnelStage, funnel, funnel_stages};
 pub use grid::{Grid, GridRow, grid_rows};
 pub use holders::{Held, Holders, usual_holders};

@@ -127,6 +127,10 @@ impl Rows {
         }
     }
 
+    pub fn place_of(&self, key: &str) -> Option<usize> {
+        self.order.iter().position(|&row| (self.table.key)(&self.table.snapshot, row) == key)
+    }
+
     pub fn drawn(&self, places: Range<usize>) -> Vec<DrawnRow> {
         let table = &self.table;
         let cell = |index: usize, row| {

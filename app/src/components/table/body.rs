@@ -5,6 +5,7 @@ use crate::components::flow::{Each, Present, part};
 use crate::components::links::Link;
 use crate::components::prose::FixedProse;
 use crate::data::Derived;
+use crate::router::bring_into_view;
 use leptos::html::Div;
 use leptos::prelude::*;
 use logic::table::{Arrangement, DrawnCell, DrawnRow, Heading, Rows, Style};
@@ -23,6 +24,24 @@ const TALLEST_REM: f64 = 400_000.0;
 /// Rows come and go this many at a time.
 const BLOCK: usize = 6;
 
+/// Keeps the row that has the focus where it is on screen, while rows come and go above it.
+#[derive(Clone, PartialEq)]
+struct Anchor {
+    /// Its key and its place.
+    row: Option<(String, usize)>,
+    /// In pixels: where the frame is scrolled to, and where it should be.
+    scrolled: f64,
+    top: f64,
+}
+
+impl Anchor {
+    fn top_for(&self, next: &Self, row_height: f64) -> Option<f64> {
+        let ((key, place), (next_key, next_place)) = self.row.as_ref().zip(next.row.as_ref())?;
+        let moved = (*next_place as f64 - *place as f64) * row_height;
+        (key == next_key && self.scrolled == next.scrolled).then_some((self.top + moved).max(0.0))
+    }
+}
+
 #[component]
 pub fn Body(
     label: Signal<String>,
@@ -34,8 +53,37 @@ pub fn Body(
     let (frame, scrolled, rem) = (NodeRef::<Div>::new(), RwSignal::new(0.0), rem());
     let (length, is_windowed) = (rows.show(|_, rows| rows.len()), rows.show(|_, rows| rows.is_windowed()));
     let pitch = move || ROW_REM.min(TALLEST_REM / length.get() as f64);
+    let focused = RwSignal::new(None::<String>);
+    let place = rows.show(move |_, rows| rows.place_of(focused.read().as_ref()?));
+    let anchor = Memo::new(move |last: Option<&Anchor>| {
+        let now = Anchor { row: focused.get().zip(place.get()), scrolled: scrolled.get(), top: scrolled.get() };
+        Anchor { top: last.and_then(|last| last.top_for(&now, rem * pitch())).unwrap_or(now.top), ..now }
+    });
+    Effect::watch(
+        move || anchor.get(),
+        move |now, last, _| {
+            let has_moved = last
+                .and_then(|last| last.row.as_ref())
+                .zip(now.row.as_ref())
+                .is_some_and(|(then, now)| then.0 == now.0 && then.1 != now.1);
+            let top = now.top;
+            if has_moved {
+                request_animation_frame(move || match frame.try_get_untracked().flatten() {
+                    Some(frame) if is_windowed.get_untracked() => frame.set_scroll_top(top as i32),
+                    _ => {
+                        _ = document()
+                            .query_selector("[data-row] :focus-visible")
+                            .ok()
+                            .flatten()
+                            .inspect(bring_into_view)
+                    }
+                });
+            }
+        },
+        false,
+    );
     let window = Memo::new(move |_| match is_windowed.get() {
-        true => rows_in_view((scrolled.get() / rem / pitch()) as usize, length.get(), rem),
+        true => rows_in_view((anchor.read().top / rem / pitch()) as usize, length.get(), rem),
         false => 0..length.get(),
     });
     let (header, drawn) = (rows.show(|_, rows| rows.header()), rows.show(move |_, rows| rows.drawn(window.get())));
@@ -68,7 +116,7 @@ pub fn Body(
                 </thead>
                 <tbody>
                     {move || spacer(window.get().start)}
-                    <Each items=drawn key=|row| row.key.clone() let:row><Row row /></Each>
+                    <Each items=drawn key=|row| row.key.clone() let:row><Row row focused /></Each>
                     {move || spacer(length.get().saturating_sub(window.get().end))}
                 </tbody>
             </table>
@@ -121,9 +169,10 @@ fn ColumnHeading(heading: Memo<Heading>, prefix: &'static str) -> impl IntoView 
 
 /// A cell is its own key: one that changes is replaced, and the rest stay as they are.
 #[component]
-fn Row(row: Memo<DrawnRow>) -> impl IntoView {
+fn Row(row: Memo<DrawnRow>, focused: RwSignal<Option<String>>) -> impl IntoView {
     view! {
-        <tr data-row="" aria-rowindex=move || row.read().place + 2>
+        <tr data-row="" aria-rowindex=move || row.read().place + 2
+            on:focusin=move |_| focused.set(Some(row.read_untracked().key.clone())) on:focusout=move |_| _ = focused.try_set(None)>
             <For each=move || row.read().cells.clone() key=Arc::clone children=|cell| draw(&cell) />
         </tr>
     }

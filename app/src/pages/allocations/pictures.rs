@@ -10,6 +10,7 @@ use crate::components::links::{Chip, Chips, Link};
 use crate::components::picture::{Drawing, PictureCard};
 use crate::components::prose::Empty;
 use crate::components::table::DataTable;
+use crate::components::teams::TeamSelect;
 use crate::data::{AllTasks, Derived, show, use_answer};
 use crate::router::{use_params, use_router};
 use leptos::prelude::*;
@@ -18,8 +19,11 @@ use logic::page_text::PageText;
 use logic::picture::{Holders, host_map, usual_holders};
 use model::cluster::{Part, Selector};
 use model::rollups::usual_grouping;
+use model::services::TeamKeys;
+use queries::routing::params::Team;
 use queries::routing::params::{Allocations, Fleet, Grouped, Lit, Opened};
 use queries::routing::{Destination, Grouping, Word};
+use queries::tab::server::ListShares;
 
 const TITLE: &str = "Who holds it";
 
@@ -34,19 +38,24 @@ pub fn Pictures(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoVie
     let are_few = show(|snapshot| Holders::are_tasks_few(&snapshot.cluster));
     let wants_tasks = Memo::new(move |_| {
         let is_asked =
-            grouping.get().names_tasks() || lit.read().lit_framework.is_some() || place.read().framework.is_some();
+            grouping.get().names_services() || lit.read().lit_framework.is_some() || place.read().framework.is_some();
         knows_tasks.get() && (is_asked || are_few.get())
     });
     let tasks = use_answer(crate::data::use_snapshot().query(move |_, _| wants_tasks.get().then_some(AllTasks)));
+    let team = use_params::<Team>();
+    let is_by_team = move || grouping.get() == Grouping::TeamThenName;
+    let shares = use_answer(move || is_by_team().then(|| ListShares { team: team.get().team, most: None }));
+    let keys = Memo::new(move |_| shares.latest().map(|shares| shares.keys.clone()).unwrap_or_default());
     let resource = level.show(|snapshot, level| snapshot.cluster.resource_name(level.resource).to_owned());
     let holders = tasks.or_nothing().filter_map(move |snapshot, tasks| {
         let (cluster, workload) = (&snapshot.cluster, Option::clone(tasks));
-        if workload.is_none() && wants_tasks.get() && (grouping.get().names_tasks() || are_few.get()) {
+        if workload.is_none() && wants_tasks.get() && (grouping.get().names_services() || are_few.get()) {
             return None;
         }
         let (path, name) =
             (place.read().path(cluster, workload.as_deref()).ok()?, cluster.resource_named(&resource.read())?);
-        Some(Holders::new(snapshot, workload, path, name, grouping.get(), lit.get()))
+        let shares = if is_by_team() { shares.latest()? } else { Default::default() };
+        Some(Holders::new(snapshot, workload, path, name, grouping.get(), lit.get()).with_teams(&shares))
     });
     let up = level.show(|snapshot, level| {
         let (_, parent) = level.trail(&snapshot.cluster).into_iter().nth_back(1)?;
@@ -55,13 +64,13 @@ pub fn Pictures(level: Derived<Level>, place: Memo<Allocations>) -> impl IntoVie
     let awaited = move || view! { <Card title=TITLE><Awaited answer=tasks what="Loading the tasks…" /></Card> };
     view! {
         <Found value=holders fallback=awaited let:holders>
-            <Treemap holders grouping knows_tasks up />
+            <Treemap holders grouping knows_tasks keys up />
             <When holds=holders.show(|_, holders| holders.knows_hosts())>
                 <HostMap holders>
                     <When holds=wants_tasks><Awaited answer=tasks what="Loading the tasks…" /></When>
                 </HostMap>
             </When>
-            <When holds=move || grouping.get().names_tasks()>
+            <When holds=move || grouping.get().names_services()>
                 <DataTable label="Held by name" prefix="held" table=holders.map(|snapshot, holders| names_table(snapshot, holders)) />
             </When>
         </Found>
@@ -73,6 +82,7 @@ fn Treemap(
     holders: Derived<Holders>,
     grouping: Memo<Grouping>,
     knows_tasks: Memo<bool>,
+    keys: Memo<TeamKeys>,
     up: Memo<Option<Destination>>,
 ) -> impl IntoView {
     let (router, unlit) = (use_router(), unlit(holders));
@@ -86,6 +96,7 @@ fn Treemap(
             move |id: String| router.go(Destination::here(Grouped { group: Word::read(&id) }).and(Lit::default()));
         view! {
             <Highlighted holders />
+            <TeamSelect keys />
             <When holds=knows_tasks>
                 <Select label="Group holders" options=options.clone() chosen=move || grouping.get().write() on_change=choose />
             </When>

@@ -61,6 +61,8 @@ pub fn names_table(snapshot: &Snapshot, holders: &Holders) -> Table {
     };
     Table::of(snapshot, rows, key)
         .name("name", "Name", 18, |_, row| Cell::plain(&row.label))
+        .name("team", "Team", 10, |_, row| Cell::plain(row.team.clone().unwrap_or_default()))
+        .only_if(holders.is_by_team())
         .text("framework", "Framework", 12, |snapshot, row| {
             row.owner.framework.map_or_else(Cell::unknown, |id| Cell::prose(snapshot, id))
         })

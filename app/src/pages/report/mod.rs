@@ -14,6 +14,7 @@ use crate::components::layout::{Answer, Heading};
 use crate::components::prose::Footnote;
 use crate::components::resources::ResourceCards;
 use crate::components::usage::Measured;
+use crate::components::users::LargestUsers;
 use crate::data::{show, use_data};
 use crate::zone::zone;
 use actions::Actions;
@@ -49,6 +50,7 @@ pub fn ReportPage() -> impl IntoView {
         </When>
         <Actions />
         <WhoHoldsIt />
+        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Tasks))><LargestUsers prefers_teams=true /></When>
         <Waste />
         <RolesPicture most_rows=5 />
         <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>

@@ -1,5 +1,4 @@
 use super::wording::{spread, state};
-use crate::components::controls::{Select, option};
 use crate::components::coverage::Needs;
 use crate::components::flow::{Present, When};
 use crate::components::layout::{Answer, Awaited, Heading};
@@ -7,8 +6,9 @@ use crate::components::picture::{Drawing, PictureCard};
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::components::tasks::framework_link;
+use crate::components::teams::TeamSelect;
 use crate::data::{derive, show, use_answer};
-use crate::router::{use_params, use_router};
+use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::page_text;
@@ -17,11 +17,11 @@ use logic::picture::{ServiceColumn, instances};
 use logic::table::{Cell, Table};
 use model::cluster::{CPUS, MEM, Part};
 use model::findings::Severity;
+use model::services::TeamName;
 use model::services::{Kind, Service, ServiceFilter, ServiceList};
 use model::snapshot::Snapshot;
 use model::words::{agree, count, plural, sentence};
 use queries::links;
-use queries::routing::Destination;
 use queries::routing::params::{Filter, Team};
 use queries::tab::server::ListServices;
 use std::sync::Arc;
@@ -30,7 +30,6 @@ const FROM_MESOS_ALONE: &str = "Mesos does not know how many are wanted, nor a s
 const MOST_LISTED: usize = 500;
 /// They travel in an address.
 const MOST_FIRST: usize = 30;
-const MOST_LABELS: usize = 30;
 
 #[component]
 pub fn ServicesPage() -> impl IntoView {
@@ -39,12 +38,13 @@ pub fn ServicesPage() -> impl IntoView {
 
 #[component]
 fn Listed() -> impl IntoView {
-    let words = use_params::<Filter>();
+    let (words, team) = (use_params::<Filter>(), use_params::<Team>());
     let filter = show(move |snapshot| {
         let first = snapshot.report.findings.iter().flat_map(|finding| finding.services.iter().take(MOST_FIRST));
         let first = first.unique().take(MOST_FIRST).cloned().collect();
         ServiceFilter {
             words: words.get().q,
+            team: team.get().team,
             first,
             now: snapshot.read_at,
             most: Some(MOST_LISTED),
@@ -58,21 +58,14 @@ fn Listed() -> impl IntoView {
 
 #[component]
 fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
-    let (router, asked) = (use_router(), use_params::<Team>());
-    let keys = Memo::new(move |_| {
-        let list = list.read();
-        let all = list.services.iter().filter_map(|service| service.labels.as_ref()).flat_map(|labels| labels.keys());
-        all.cloned().chain(asked.get().team).sorted().dedup().take(MOST_LABELS).collect_vec()
-    });
-    let team = Memo::new(move |_| {
-        asked.get().team.or_else(|| keys.get().into_iter().find(|key| key.eq_ignore_ascii_case("team")))
-    });
+    let keys = Memo::new(move |_| list.read().team_keys.clone());
     let columns = derive(move |snapshot| {
         let column = |service: &Service| ServiceColumn {
-            group: team.read().as_ref().map_or_else(
-                || service.framework.name.clone(),
-                |key| label(service, key).unwrap_or(format!("no {key}")),
-            ),
+            group: if keys.read().chosen.is_some() {
+                keys.read().say(&service.team)
+            } else {
+                service.framework.name.clone()
+            },
             trouble: snapshot
                 .findings_about(service)
                 .first()
@@ -81,12 +74,6 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
         };
         list.read().services.iter().filter(|service| service.kind == Kind::Service).take(30).map(column).collect_vec()
     });
-    let options = move || {
-        [option("", "Choose a label for teams")]
-            .into_iter()
-            .chain(keys.get().iter().map(|key| option(key, format!("Team label: {key}"))))
-            .collect_vec()
-    };
     let note = move || {
         let (list, all) = (list.read(), list.read().counts[0] + list.read().counts[1]);
         page_text![
@@ -97,29 +84,22 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
             )),
             (list.without_labels > 0)
                 .then(|| format!("The labels of {} are not known here. ", count(list.without_labels))),
-            "Restarts are those that the master still lists."
+            "Restarts are those among the tasks that are still known."
         ]
     };
     view! {
         <Heading answer=show(move |snapshot| answer(snapshot, &list.read()))>
-            <When holds=move || !keys.read().is_empty()>
-                <Select label="The label that means a team" options chosen=move || team.get().unwrap_or_default()
-                    on_change=move |key| router.go(Destination::here(Team { team: Some(key) })) />
-            </When>
+            <TeamSelect keys />
         </Heading>
         <When holds=columns.show(|_, columns| !columns.is_empty())>
             <PictureCard title="Every instance" drawing=Drawing::of(columns, |_, columns, frame| instances(columns, frame))
-                caption=move || PageText::from(format!("Services stand together by {}.", team.get().unwrap_or("framework".to_owned()))) />
+                caption=move || PageText::from(format!("Services stand together by {}.", keys.get().chosen.unwrap_or("framework".to_owned()))) />
         </When>
         <DataTable label="Services and jobs" filtered_by_page="Filter: name or team:shop"
-            table=derive(move |snapshot| table(snapshot, &list.read(), team.get()))>
+            table=derive(move |snapshot| table(snapshot, &list.read()))>
             <Footnote text=note />
         </DataTable>
     }
-}
-
-fn label(service: &Service, key: &str) -> Option<String> {
-    service.labels.as_ref()?.get(key).cloned()
 }
 
 fn answer(snapshot: &Snapshot, list: &ServiceList) -> Answer {
@@ -153,14 +133,15 @@ fn name(service: &Service) -> PageText {
     link(links::service(&service.name, Some(&service.framework.key)), &service.name)
 }
 
-fn table(snapshot: &Snapshot, list: &ServiceList, team: Option<String>) -> Table {
+fn table(snapshot: &Snapshot, list: &ServiceList) -> Table {
     let amount = |name| {
         move |snapshot: &Snapshot, service: &Service| {
             Cell::amount(name, Some(service.amount(snapshot.cluster.resource_name(name))))
         }
     };
     let title = |words: &str| sentence(words).trim_end_matches('.').to_owned();
-    let (has_team, domain) = (team.is_some(), format!("{}s", list.domain.as_deref().unwrap_or_default()));
+    let (has_team, domain) =
+        (list.team_keys.chosen.is_some(), format!("{}s", list.domain.as_deref().unwrap_or_default()));
     Table::of(snapshot, list.services.clone(), |_, service: &Service| {
         format!("{} {}", service.framework.key, service.name)
     })
@@ -182,12 +163,10 @@ fn table(snapshot: &Snapshot, list: &ServiceList, team: Option<String>) -> Table
     .resource(CPUS, "", amount(CPUS))
     .resource(MEM, "", amount(MEM))
     .name("framework", "Framework", 8, |_, service| Cell::sentence(framework_link(&service.framework)))
-    .name("team", "Team", 6, move |_, service| {
-        match (&service.labels, team.as_ref().and_then(|key| label(service, key))) {
-            (None, _) => Cell::unknown(),
-            (_, None) => Cell::muted("none"),
-            (_, Some(team)) => Cell::plain(team),
-        }
+    .name("team", "Team", 6, |_, service| match &service.team {
+        TeamName::Unknown => Cell::unknown(),
+        TeamName::Unlabelled => Cell::muted("none"),
+        TeamName::Named(team) => Cell::plain(team),
     })
     .only_if(has_team)
     .when_empty("The master lists no task.")

@@ -1,4 +1,5 @@
 mod list;
+mod logs;
 mod one;
 mod wording;
 

@@ -157,9 +157,7 @@ fn group_table(snapshot: &Snapshot, groups: Vec<Group>, asked: Tasks) -> Table {
     }
     table
         .remark("last_failure", "Last failure", 18, |_, group| match &group.last_bad_end {
-            Some(task) => {
-                Cell::plain(task.why().unwrap_or(task.state.label())).linked(links::task(&task.id, &task.framework.key))
-            }
+            Some(task) => Cell::plain(task.why().unwrap_or(task.state.label())).linked(links::run(task)),
             None => Cell::default(),
         })
         .when_empty("No task matches.")

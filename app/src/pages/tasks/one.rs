@@ -5,6 +5,8 @@ use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Loa
 use crate::components::links::Link;
 use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
+use crate::components::tasks::say_labels;
+use crate::components::tasks::task_table;
 use crate::components::tasks::{agent_link, framework_link, state_badge};
 use crate::components::usage::{IfAgentsAreAsked, Usage};
 use crate::data::{derive, show, use_answer};
@@ -15,10 +17,12 @@ use logic::page_text;
 use logic::page_text::{PageSpan, PageText, badge, code, link, muted, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{Milli, Part, TaskStatus, Timestamp};
+use model::moment::TypedTime;
 use model::snapshot::Snapshot;
 use model::tasks::{OneTask, TaskKey, UsagePlace, say_reason};
-use model::words::{Span, decimal, duration, plural, sentence};
+use model::words::{Span, decimal, duration, sentence};
 use queries::links;
+use queries::routing::params::OfRun;
 use queries::routing::params::{Owner, Tasks};
 use queries::routing::{Destination, Page};
 use queries::tab::server::FindTask;
@@ -34,7 +38,11 @@ pub fn TaskPage(id: String) -> impl IntoView {
 fn Lookup(id: String) -> impl IntoView {
     let owner = use_params::<Owner>();
     let others = Signal::stored(Destination::from(links::filtered(Page::Tasks, &id)));
-    let found = use_answer(move || Some(FindTask(TaskKey { id: id.clone(), framework: owner.get().framework })));
+    let run = use_params::<OfRun>();
+    let ended = move || if let Some(TypedTime::At(time)) = run.get().ended { Some(time) } else { None };
+    let found = use_answer(move || {
+        Some(FindTask(TaskKey { id: id.clone(), framework: owner.get().framework, ended: ended() }))
+    });
     let task = move || found.get().map(Arc::unwrap_or_clone);
     let missing = move || {
         if found.refusal().is_empty() {
@@ -53,10 +61,19 @@ fn Lookup(id: String) -> impl IntoView {
 #[component]
 fn Details(task: Memo<OneTask>) -> impl IntoView {
     let key = Memo::new(move |_| {
-        task.with(|task| TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()) })
+        task.with(|task| TaskKey {
+            id: task.row.id.clone(),
+            framework: Some(task.framework_id.clone()),
+            ended: task.row.ended,
+        })
     });
     // A task's id is its own only within its framework, and may be used again for another run.
-    let run = part(task, |task| format!("{:?}", (&task.framework_id, &task.row.id, task.earlier_runs)));
+    let run = part(task, |task| {
+        format!(
+            "{:?}",
+            (&task.framework_id, &task.row.id, task.row.ended.filter(|_| !task.is_latest_run), task.other_runs.len())
+        )
+    });
     let alike = part(task, |task| {
         let (name, framework) = (Some(task.row.name.clone()), Some(task.row.framework.key.clone()));
         Destination::from(Page::Tasks.with(Tasks { name, framework, ..Tasks::default() }))
@@ -73,18 +90,19 @@ fn Details(task: Memo<OneTask>) -> impl IntoView {
                 <Footnote text=PageText::from("Of several statuses in a row with the same state, Mesos keeps the last.") />
             </DataTable>
         </Columns>
+        <DataTable label="Other runs with this id" prefix="runs-" only_with_rows=true
+            table=derive(move |snapshot| task_table(snapshot, task.read().other_runs.clone())) />
         <When holds=part(task, |task| task.row.state.is_live())><Usage place /></When>
         <IfAgentsAreAsked title="Logs and files"><Afresh on=run><Sandbox task=key first_file=if task.read_untracked().row.has_ended_badly { "stderr" } else { "stdout" } /></Afresh></IfAgentsAreAsked>
     }
 }
 
-fn answer(snapshot: &Snapshot, OneTask { row, earlier_runs, .. }: &OneTask) -> Answer {
+fn answer(snapshot: &Snapshot, OneTask { row, other_runs, .. }: &OneTask) -> Answer {
     let (tone, label) = state_badge(row);
     let place = row.agent.as_ref().map(|agent| page_text![" on ", agent_link(snapshot, agent)]);
     let ran =
         row.started.zip(row.ended).map(|(start, end)| format!(" It ran for {}.", duration(end.saturating_sub(start))));
-    let earlier =
-        (*earlier_runs > 0).then(|| format!(" The same id was used by {}.", plural(*earlier_runs, "earlier task")));
+    let earlier = (!other_runs.is_empty()).then_some(" The same id was used by other runs, which are listed below.");
     Answer::new(
         page_text![format!("{} {}", row.name, row.state.as_verb(1)), place],
         page_text![badge(tone, label), row.why().map(|why| format!(" {}", sentence(&why))), ran, earlier],
@@ -137,14 +155,7 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             ),
             ("Addresses", PageText::from(details.addresses.join(", ")).or_muted("not reported")),
             ("Container", details.container.as_ref().map_or_else(|| muted("not reported"), code)),
-            (
-                "Labels",
-                PageText::join(labels, " ").or_muted(if details.labels.is_some() {
-                    "none"
-                } else {
-                    "left out of exports"
-                }),
-            ),
+            ("Labels", say_labels(snapshot, details.labels.as_ref().map(|_| labels))),
             ("Executor", details.executor.as_ref().map_or_else(|| muted("Mesos's own, for a command"), code)),
         ]);
     }

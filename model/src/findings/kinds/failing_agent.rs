@@ -35,7 +35,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             ],
             remedy: "Check the host's disks and its agent's log. Deactivate or drain the agent until it is fixed."
                 .into(),
-            frameworks: failures.iter().map(|run| facts.naming.owner(run.task.framework)).collect(),
+            frameworks: failures.iter().map(|run| facts.roster.naming.owner(run.task.framework)).collect(),
             agents: vec![agent],
             ..about
         }
