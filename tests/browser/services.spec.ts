@@ -36,7 +36,8 @@ test("search finds a service by its path, and services by a label", async ({ pag
 
 test("an Enter that comes before the tasks have been searched still opens the hit", async ({ page, serve }) => {
   await visit(page, (await serve(recorded("ordinary"))).url);
-  const { promise: isEntered, resolve } = Promise.withResolvers<void>();
+  let resolve = () => {};
+  const isEntered = new Promise<void>((done) => (resolve = done));
   await page.route("**/api/answer/search*", (route) => isEntered.then(() => route.continue()));
   await field(page, "Search").fill("/prod/shop/cart");
   await page.keyboard.press("Enter");

@@ -136,25 +136,27 @@ def pods():
     with Cluster(agents) as cluster:
         framework = Framework(cluster, "db", ["db"], user=getpass.getuser())
         disk = volume(scalars("db", disk=10)[0] | {"role": "db"}, "data")
-        executor = {"type": "DEFAULT", "executor_id": {"value": "pod"}, "framework_id": {"value": framework.id}}
+        executor = {"type": "DEFAULT", "executor_id": {"value": "pod"}, "framework_id": framework.id}
         executor |= {"resources": scalars("db", cpus=0.1, mem=32, disk=10)}
         size, labels = [*scalars("db", cpus=1, mem=64), disk], labelled(logs=3, burns=20)
         framework.accept("one", "db", create([disk]), launch_group(["store"], size, executor, labels=labels))
         for number, ending in enumerate([{"ends": "TASK_FAILED 1 It broke"}, {}]):
-            until(lambda: all(task["id"] != "again" for task in live_tasks(cluster)), "the first run's end")
+            # An agent dies if it is given an id whose last executor has not ended yet.
+            until(lambda: "again" not in live_executors(cluster), "the first run's end")
             labels = labelled(logs=100 * number + 100, **ending)
             framework.accept(
                 "one", "db", launch("again", scalars("db", cpus=1, mem=64), task_id={"value": "again"}, labels=labels)
             )
-            until(lambda: any(task["id"] == "again" for task in live_tasks(cluster)), "a run")
+            until(lambda: "again" in live_executors(cluster), "a run")
         labels = labelled(logs=1, ends="TASK_FAILED 0.5 It broke")
         framework.accept("two", "db", launch("gone", scalars("db", cpus=1, mem=64), labels=labels))
         framework.rest()
         yield cluster
 
 
-def live_tasks(cluster):
-    return [task for framework in cluster.get("/master/state")["frameworks"] for task in framework["tasks"]]
+def live_executors(cluster):
+    frameworks = [one for agent in ["slave(1)", "slave(2)"] for one in cluster.get(f"{agent}/state")["frameworks"]]
+    return [executor["id"] for framework in frameworks for executor in framework["executors"]]
 
 
 def test_a_pods_log_and_volume_are_read_and_its_use_is_not_guessed(binary, serve, pods):
@@ -174,7 +176,7 @@ def test_a_pods_log_and_volume_are_read_and_its_use_is_not_guessed(binary, serve
 def test_an_earlier_run_of_an_id_has_its_own_log(serve, pods):
     server = serve(pods.url, *LOOPBACK)
     loaded(server)
-    tasks = pods.get("/master/state")["frameworks"][0]["completed_tasks"]
+    tasks = pods.get("master/state")["frameworks"][0]["completed_tasks"]
     ended = next(round(task["statuses"][-1]["timestamp"] * 1000) for task in tasks if task["id"] == "again")
     until(lambda: "line 200 of" in ask(server, "log", "again", None, None, "stdout", None, None), "the latest log")
     earlier = ask(server, "log", "again", None, [2 * ended], "stdout", None, None)  # A signed number is sent doubled.

@@ -6,6 +6,7 @@ mod survival;
 mod trend;
 mod waste;
 
+use logic::picture::usual_holders;
 use crate::components::bars::FillLegend;
 use crate::components::cluster_pictures::RolesPicture;
 use crate::components::controls::Button;
@@ -39,6 +40,7 @@ const WORDS: &str = "Allocated resources are promised to running work, whether o
 pub fn ReportPage() -> impl IntoView {
     let data = use_data();
     let has_resources = show(|snapshot| !snapshot.report.capacity.firm.is_empty());
+    let has_few_frameworks = show(|snapshot| usual_holders(&snapshot.cluster, false).names_services());
     let knows_work = show(|snapshot| {
         [Part::Agents, Part::Tasks, Part::Subscriptions].iter().all(|&part| snapshot.cluster.knows(part))
     });
@@ -50,7 +52,12 @@ pub fn ReportPage() -> impl IntoView {
         </When>
         <Actions />
         <WhoHoldsIt />
-        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Tasks))><LargestUsers prefers_teams=true /></When>
+        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Tasks))>
+            // On paper there is room for it only where the blocks above say little.
+            <div class=move || if has_few_frameworks.get() { "contents" } else { "contents print:hidden" }>
+                <LargestUsers prefers_teams=true />
+            </div>
+        </When>
         <Waste />
         <RolesPicture most_rows=5 />
         <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>
