@@ -13,6 +13,7 @@ mod endpoint;
 mod fault;
 pub mod files;
 pub mod manifest;
+pub mod marathon;
 mod metric_keys;
 mod replies;
 mod schema;

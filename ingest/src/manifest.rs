@@ -2,6 +2,7 @@
 
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::marathon::{MOST_MARATHONS, MarathonReplies};
 use crate::replies::{Hidden, Refusal, Replies};
 use crate::wire::json::{at, parse};
 use model::cluster::Timestamp;
@@ -24,6 +25,18 @@ pub struct Manifest {
     refusals: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     recorded: Option<Recorded>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    marathons: Vec<OfMarathon>,
+}
+
+/// Its place in the list names the folder of its replies.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct OfMarathon {
+    source: Option<String>,
+    time: Option<String>,
+    fault: Option<String>,
+    narrowed: bool,
 }
 
 /// How one read of a server stood to those before it. Endpoints are given by name.
@@ -49,6 +62,16 @@ impl Manifest {
         let pending = replies.refusals.iter().filter(|(_, why)| **why == Refusal::Pending);
         Self {
             format: FORMAT,
+            marathons: replies
+                .marathons
+                .iter()
+                .map(|one| OfMarathon {
+                    source: one.source.clone(),
+                    time: one.read_at.and_then(write_time),
+                    fault: one.fault.clone(),
+                    narrowed: one.is_narrowed,
+                })
+                .collect(),
             time: replies.read_at.and_then(write_time),
             source: replies.source.clone(),
             refusals: replies.refusals.iter().map(|(endpoint, why)| (name(endpoint), why.to_string())).collect(),
@@ -70,6 +93,9 @@ impl Manifest {
     /// A refusal may quote an address, and the watch names roles and tasks.
     pub(crate) fn anonymize(&mut self) {
         self.source = None;
+        for marathon in &mut self.marathons {
+            (marathon.source, marathon.fault) = (None, marathon.fault.as_ref().map(|_| "could not be read".to_owned()));
+        }
         self.refusals.values_mut().for_each(|why| "could not be read".clone_into(why));
         if let Some(recorded) = &mut self.recorded {
             recorded.failed.values_mut().for_each(|why| "could not be read".clone_into(why));
@@ -98,6 +124,18 @@ impl Manifest {
         replies.read_at = self.time.as_deref().and_then(read_time);
         replies.metrics_read_at = recorded.metrics_time.as_deref().and_then(read_time);
         replies.source = self.source;
+        replies.marathons = self
+            .marathons
+            .into_iter()
+            .take(MOST_MARATHONS)
+            .map(|one| MarathonReplies {
+                read_at: one.time.as_deref().and_then(read_time),
+                source: one.source,
+                fault: one.fault,
+                is_narrowed: one.narrowed,
+                ..MarathonReplies::default()
+            })
+            .collect();
         replies.hidden_earlier = recorded.hidden;
         replies.watch = recorded.watch.map(Into::into);
     }
@@ -107,6 +145,6 @@ fn write_time(time: Timestamp) -> Option<String> {
     Some(jiff::Timestamp::from_millisecond(time).ok()?.to_string())
 }
 
-fn read_time(text: &str) -> Option<Timestamp> {
+pub(crate) fn read_time(text: &str) -> Option<Timestamp> {
     text.parse().ok().map(jiff::Timestamp::as_millisecond)
 }

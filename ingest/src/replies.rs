@@ -1,6 +1,7 @@
 use crate::body::{Body, MAX_REPLY_BYTES};
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::marathon::MarathonReplies;
 use model::cluster::Timestamp;
 use model::snapshot::Watch;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,8 @@ pub struct Replies {
     pub hides_messages: bool,
     /// The [`Watch`] as this read left it, in JSON.
     pub watch: Option<Arc<RawValue>>,
+    /// What the Marathons on it said, one for each address.
+    pub marathons: Vec<MarathonReplies>,
 }
 
 /// Which of the tasks that simply run are to be decoded in full. All others always are.
@@ -85,6 +88,7 @@ impl Default for Replies {
             running_tasks: RunningTasks::default(),
             hides_messages: false,
             watch: None,
+            marathons: Vec::new(),
         }
     }
 }
@@ -123,7 +127,8 @@ impl Replies {
     }
 
     pub fn kept_bytes(&self) -> usize {
-        self.bodies.values().map(Body::kept_bytes).sum()
+        let of_marathons = self.marathons.iter().flat_map(MarathonReplies::bodies).map(|(_, body)| body.len());
+        self.bodies.values().map(Body::kept_bytes).chain(of_marathons).sum()
     }
 
     /// For replies that will be kept.

@@ -62,6 +62,8 @@ pub enum Family {
     Framework,
     Principal,
     Task,
+    /// A path in Marathon.
+    App,
     Volume,
     Label,
     Attribute,
@@ -80,6 +82,8 @@ pub enum Compound {
     DiskLabels,
     TaskLabels,
     Statuses,
+    /// Those that Marathon has declined.
+    UnusedOffers,
 }
 
 #[derive(Clone, Copy)]

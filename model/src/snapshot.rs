@@ -4,17 +4,19 @@ use crate::cluster::RoleId;
 use crate::cluster::{
     AgentId, CPUS, Clocks, Cluster, DISK, FrameworkId, MEM, NameId, Part, Quantities, Timestamp, Workload,
 };
+use crate::findings::CRASH_LOOP;
 use crate::findings::LEAKED_RESERVATION;
 use crate::findings::SERVICE_SHORT;
 use crate::findings::about_service;
 use crate::findings::{
-    AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, KINDS, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
+    AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
 };
 use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::ledger_of;
 use crate::rollups::{Capacity, Fill, Reach, RoleTree, Stranded, outlooks, role_tree, stranded};
+use crate::services::Releases;
 use crate::services::Service;
 use crate::tasks::TaskMemory;
 use crate::tasks::{Endings, StuckLog, TaskTally, tally};
@@ -48,6 +50,7 @@ pub struct Report {
     pub reservations: usize,
     pub tasks: TaskTally,
     pub endings: Endings,
+    pub releases: Vec<Releases>,
     /// Those that a finding blames, in order.
     pub failing_agents: Vec<AgentId>,
     pub findings: Vec<Finding>,
@@ -125,6 +128,7 @@ impl Snapshot {
             reservations: analysis.agents.indices().map(|agent| ledger_of(&analysis, agent).count()).sum(),
             tasks,
             endings,
+            releases: Releases::of(workload),
             failing_agents,
             findings,
         };
@@ -171,9 +175,9 @@ impl Snapshot {
                 // A list of agents alone is too little for an all-clear, though it can show what is wrong.
 || (kind.needs_only_agents() && kind.name != AGENTS_LOST.name && !self.cluster.knows(Part::Frameworks) && !self.has_found(kind))
 || (kind.name == REJECTED.name && master.rejections.is_none())
+|| (kind.name == SERVICE_SHORT.name && !self.cluster.knows(Part::Marathon))
         };
-        let unjudged = KINDS
-            .iter()
+        let unjudged = Kind::all_for(&self.cluster)
             .filter(|kind| !kind.can_be_judged(&self.cluster) || self.needs_more_time_for(kind) || lacks_a_count(kind));
         unjudged.map(|kind| kind.name).collect()
     }
@@ -201,7 +205,13 @@ impl Snapshot {
 
     /// The finding of a service that is down or short.
     pub fn service_in_trouble(&self) -> Option<&Finding> {
-        self.report.findings.iter().find(|finding| finding.kind == SERVICE_SHORT.name)
+        let of_kind = |kind: &Kind| {
+            self.report
+                .findings
+                .iter()
+                .find(|finding| finding.kind == kind.name && finding.services.len() == 1 && !finding.is_symptom)
+        };
+        of_kind(&SERVICE_SHORT).or_else(|| of_kind(&CRASH_LOOP))
     }
 
     /// The bytes are private to one build. Equal clusters give equal bytes.

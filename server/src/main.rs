@@ -5,6 +5,7 @@ mod auth;
 mod cli;
 mod feed;
 mod lock;
+mod marathon;
 mod mesos;
 mod needs;
 mod options;

@@ -31,7 +31,7 @@ needs! {
     Reservations => Need::Counts,
     Roles => Need::Verdicts,
     Fit => Need::Verdicts,
-    Services => Need::Tasks,
+    Services => Need::Services,
     Tasks => Need::Tasks,
     Check => Need::Everything,
 }
@@ -39,7 +39,10 @@ needs! {
 impl Needs for Explain {
     /// What one framework can use, and what would help it, go by the size of its tasks.
     fn need(&self) -> Need {
-        Need::Flow { with_tasks: self.framework.is_some() && self.agent.is_none() }
+        match self.service {
+            Some(_) => Need::Everything,
+            None => Need::Flow { with_tasks: self.framework.is_some() && self.agent.is_none() },
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub struct MasterOptions {
     /// The PEM key of --client-cert, without a passphrase
     #[arg(long, value_name = "FILE", requires = "client_cert", env = "OFFERSCOPE_CLIENT_KEY")]
     pub client_key: Option<PathBuf>,
-    /// Trust the PEM certificates in this file for HTTPS to the master. Masters found by zk:// then use HTTPS
+    /// Trust the PEM certificates in this file for HTTPS to the master and Marathon. Masters found by zk:// then use HTTPS
     #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CA_FILE")]
     pub ca_file: Option<PathBuf>,
     /// The deadline for each request
@@ -40,6 +40,18 @@ pub struct MasterOptions {
     /// What agents speak, if not what the master does. With http, a login goes to them unencrypted
     #[arg(long, value_name = "SCHEME", ignore_case = true, env = "OFFERSCOPE_AGENT_SCHEME")]
     pub agent_scheme: Option<Scheme>,
+    /// Also read these Marathons, for what they want to run and why an app is stuck. Standbys may be among them
+    #[arg(
+        long,
+        value_name = "URL[,URL…]",
+        env = "OFFERSCOPE_MARATHON",
+        hide_env_values = true,
+        help_heading = "Reading Marathon"
+    )]
+    pub marathon: Vec<String>,
+    /// A file with one login for Marathon, as USER:PASSWORD or in the formats of --credentials
+    #[arg(long, value_name = "FILE", env = "OFFERSCOPE_MARATHON_CREDENTIALS", help_heading = "Reading Marathon")]
+    pub marathon_credentials: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -8,6 +8,7 @@ use logic::look::Tone;
 use logic::page_text;
 use logic::page_text::{PageText, link};
 use model::cluster::{Cluster, Part};
+use model::snapshot::Snapshot;
 use queries::routing::Page;
 
 /// Follows "no role" or "nothing", where ACLs may hide some.
@@ -49,8 +50,17 @@ pub fn AssumedParts() -> impl IntoView {
 
 /// Stands in for a page that cannot do without these parts, if one is missing.
 #[component]
-pub fn Needs(parts: &'static [Part], otherwise: &'static str, children: ChildrenFn) -> impl IntoView {
-    let are_known = show(move |snapshot| parts.iter().all(|&part| snapshot.cluster.knows(part)));
+pub fn Needs(
+    parts: &'static [Part],
+    otherwise: &'static str,
+    /// Something else that will do.
+    #[prop(optional)]
+    unless: Option<fn(&Cluster) -> bool>,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let are_known = show(move |Snapshot { cluster, .. }| {
+        parts.iter().all(|&part| cluster.knows(part)) || unless.is_some_and(|suffices| suffices(cluster))
+    });
     let advice = "Point offerscope at the master itself, or open its reply to GET_STATE.";
     let fallback = move || view! { <Heading answer=Answer::new(otherwise, advice) /> <UnknownParts parts /> };
     view! { <When holds=are_known fallback>{children()}</When> }

@@ -10,7 +10,7 @@ use crate::data::show;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, link, prose};
-use model::findings::{Finding, KINDS, Kind, Severity, grouped};
+use model::findings::{Finding, Kind, Severity, grouped};
 use model::snapshot::Snapshot;
 use model::words::count;
 use queries::links;
@@ -48,17 +48,19 @@ impl Brief {
     }
 }
 
-pub fn nothing_found(unjudged: &[&str]) -> &'static str {
-    match unjudged.len() {
+pub fn nothing_found(snapshot: &Snapshot) -> &'static str {
+    match snapshot.unjudged().len() {
         0 => "Nothing was found",
-        all if all == KINDS.len() => "Nothing could be checked",
+        all if all == Kind::all_for(&snapshot.cluster).count() => "Nothing could be checked",
         _ => "Nothing was found by the checks that this source allows",
     }
 }
 
 /// What an all-clear rests on.
-pub fn what_was_checked(unjudged: &[&str]) -> PageText {
-    let checked: Vec<_> = KINDS.iter().map(|kind| kind.name).filter(|kind| !unjudged.contains(kind)).collect();
+pub fn what_was_checked(snapshot: &Snapshot) -> PageText {
+    let unjudged = snapshot.unjudged();
+    let checked: Vec<_> =
+        Kind::all_for(&snapshot.cluster).map(|kind| kind.name).filter(|kind| !unjudged.contains(kind)).collect();
     (!checked.is_empty()).then(|| format!("Checked for: {}.", checked.join(", ").replace('_', " "))).into()
 }
 

@@ -69,7 +69,7 @@ pub fn state_badge(task: &TaskRow) -> (Tone, String) {
 pub fn say_labels(snapshot: &Snapshot, labels: Option<impl Iterator<Item = PageText>>) -> PageText {
     match labels.map(|all| PageText::join(all, " ")) {
         None => muted("unknown"),
-        Some(labels) if snapshot.cluster.coverage.has_only_team_labels => {
+        Some(labels) if snapshot.cluster.coverage.team_label.is_some() => {
             page_text![labels, " ", muted("An export keeps only the team's label.")]
         }
         Some(labels) => labels.or_muted("none"),

@@ -15,11 +15,13 @@ use logic::page_text;
 use logic::page_text::{PageText, link, prose};
 use logic::table::{Cell, Table};
 use model::cluster::{AgentId, Cluster, FrameworkId, Part, Quantities};
+use model::cluster::{AppConstraint, BadConstraint};
 use model::explain::{Blocker, Fit, Place, Size, fit};
 use model::gates::RolePath;
 use model::search::{LookupError, find_framework, find_or_imagine_role, framework_key};
 use model::snapshot::Snapshot;
 use model::text;
+use model::words::sentence;
 use model::words::{Members, Span, Text, count};
 use queries::routing::{Destination, params};
 use std::sync::Arc;
@@ -29,6 +31,7 @@ struct Form {
     framework: Result<Option<FrameworkId>, LookupError>,
     role: Result<RolePath, LookupError>,
     size: Result<Option<Size>, String>,
+    constraints: Result<Vec<AppConstraint>, BadConstraint>,
     fit: Option<Arc<Fit>>,
 }
 
@@ -70,6 +73,12 @@ fn WillItFit() -> impl IntoView {
                 "Framework"
                 <Select label="Framework" options=frameworks chosen=framework
                     on_change=move |name| router.go(Destination::here(params::Fit { framework: Some(name), ..asked.get_untracked() })) />
+            </label>
+            <label class="labelled sm:col-span-full">
+                "Marathon's constraints"
+                <TextField label="Marathon's constraints" placeholder="hostname:UNIQUE rack:LIKE:r[12]" value=part(asked, |asked| asked.constraints.clone())
+                    error=form.show(|_, form| form.constraints.as_ref().err().map(|error| sentence(&error.to_string())))
+                    on_input=move |constraints| router.amend(Destination::here(params::Fit { constraints, ..asked.get_untracked() })) />
             </label>
         </div>
         <When holds=form.show(|_, form| form.role.as_ref().is_err_and(|error| !error.choices.is_empty()))>
@@ -139,7 +148,12 @@ fn stages(snapshot: &Snapshot, fit: &Fit) -> Vec<Stage> {
         let (number, sign) = if blocker.can_be_met { (0, "") } else { (blocker.agents.len(), "−") };
         left -= number;
         Stage {
-            key: format!("{} {:?}", blocker.cause, blocker.resource),
+            key: format!(
+                "{} {:?} {:?}",
+                blocker.cause,
+                blocker.resource,
+                blocker.agents.first().filter(|_| blocker.cause == "constraint")
+            ),
             why: prose(snapshot, blocker.message.clone()),
             bar: Bar::of_counts([(Paint::Offerable, left), (Paint::Dropped, number)], all),
             dropped: prose(
@@ -156,11 +170,14 @@ fn ask(Snapshot { cluster, .. }: &Snapshot, asked: &params::Fit) -> Form {
     let role =
         find_or_imagine_role(cluster, role_name(cluster, asked, framework.clone().ok().flatten()), asked.new_role);
     let size = (!asked.resources.is_empty()).then(|| Size::parse(cluster, &asked.resources)).transpose();
-    let fit = match (&framework, &role, &size) {
-        (Ok(framework), Ok(role), Ok(Some(size))) => Some(Arc::new(fit(cluster, role.clone(), *framework, size))),
+    let constraints: Result<Vec<_>, _> = asked.constraints.split_whitespace().map(str::parse).collect();
+    let fit = match (&framework, &role, &size, &constraints) {
+        (Ok(framework), Ok(role), Ok(Some(size)), Ok(constraints)) => {
+            Some(Arc::new(fit(cluster, role.clone(), *framework, size, constraints)))
+        }
         _ => None,
     };
-    Form { framework, role, size, fit }
+    Form { framework, role, size, constraints, fit }
 }
 
 fn role_name<'a>(cluster: &'a Cluster, asked: &'a params::Fit, framework: Option<FrameworkId>) -> &'a str {
@@ -173,7 +190,7 @@ fn role_name<'a>(cluster: &'a Cluster, asked: &'a params::Fit, framework: Option
 
 fn answer(snapshot: &Snapshot, form: &Form) -> Answer {
     match form {
-        Form { framework: Ok(framework), role: Ok(role), size: Ok(Some(size)), fit: Some(fit) } => {
+        Form { framework: Ok(framework), role: Ok(role), size: Ok(Some(size)), fit: Some(fit), .. } => {
             let whose = framework.map(|id| text![", for ", id]).unwrap_or_default();
             let task = text!["One task is ", snapshot.cluster.say_all(&size.amounts), " in role ", role.text(), whose];
             let sources = fit.sources().map(|sources| format!(" {sources}")).unwrap_or_default();

@@ -9,6 +9,7 @@ mod frameworks;
 mod gaps;
 mod holdings;
 mod maintenance;
+mod marathon;
 mod master;
 mod metrics;
 mod operations;
@@ -75,6 +76,7 @@ pub fn decode(replies: &Replies) -> Result<Decoded, DecodeError> {
     let clocks = timing::clocks(replies, &timing, &metrics);
     timing::judge_pause(&mut builder, &timing, &metrics, clocks);
     tasks::settle_losses(&mut builder, clocks.counts_are_old);
+    marathon::read(&mut builder, clocks);
     let (mut cluster, workload, mut reader) = builder.finish();
     cluster.learn_appetites(&workload);
     allocator::read(&mut cluster, &mut reader);

@@ -37,7 +37,9 @@ fn first(replies: &Replies, endpoints: &[Endpoint]) -> Option<Endpoint> {
 pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     let replies = builder.reader.replies;
     let sources = Sources::choose(replies);
-    if sources.agents.or(sources.frameworks).or(first(replies, &[Roles, GetRoles, GetTasks, Metrics])).is_none() {
+    if sources.agents.or(sources.frameworks).or(first(replies, &[Roles, GetRoles, GetTasks, Metrics])).is_none()
+        && replies.marathons.iter().all(|one| one.bodies.is_empty())
+    {
         return Err(DecodeError::NoCluster);
     }
     let detail_from = first(replies, &[Slaves]).filter(|_| sources.agents == Some(State));

@@ -3,6 +3,7 @@
 use super::bundle::{Bundle, Found, folder_of};
 use super::convert::from_task_page;
 use super::error::OpenError;
+use super::marathon::{self, FoundInMarathon};
 use crate::body::Body;
 use crate::endpoint::Endpoint::{self, *};
 use crate::fault::Fault;
@@ -21,6 +22,7 @@ pub struct Gathered {
     /// What a manifest said, and the notes so far.
     pub replies: Replies,
     pub found: Vec<Found>,
+    pub in_marathon: Vec<FoundInMarathon>,
     pub agent_folders: BTreeSet<String>,
     rejected: Vec<OpenError>,
 }
@@ -40,8 +42,8 @@ impl Gathered {
         };
         if !has_list(&self.found) {
             // Roles or metrics alone would hide that the state beside them is damaged.
-            let has_lesser =
-                self.found.iter().any(|one| [Roles, GetRoles, Metrics, Tasks, GetTasks].contains(&one.endpoint));
+            let has_lesser = !self.in_marathon.is_empty()
+                || self.found.iter().any(|one| [Roles, GetRoles, Metrics, Tasks, GetTasks].contains(&one.endpoint));
             let telling = self.rejected.iter().position(|error| !error.is_stray());
             if let Some(index) = telling.or((!has_lesser && !self.rejected.is_empty()).then_some(0)) {
                 return Err(self.rejected.swap_remove(index));
@@ -63,6 +65,7 @@ impl Gathered {
             self.replies.warnings.push(format!("Left out {rest} with no reply of a master."));
         }
 
+        self.replies.marathons = marathon::gather(self.replies.marathons, self.in_marathon)?;
         let mut by_endpoint = one_of_each(self.found)?;
         let has_tasks = [GetState, State, Frameworks, GetTasks].iter().any(|one| by_endpoint.contains_key(one));
         if let Some(page) = by_endpoint.remove(&Tasks).filter(|_| !has_tasks) {

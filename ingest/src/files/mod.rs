@@ -6,6 +6,7 @@ mod clean;
 mod convert;
 mod error;
 mod gathered;
+mod marathon;
 mod opener;
 mod recognize;
 mod save;

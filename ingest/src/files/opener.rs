@@ -5,6 +5,7 @@ use super::bundle::{Found, folder_of, is_agent_folder};
 use super::clean::{self, Content};
 use super::error::OpenError;
 use super::gathered::Gathered;
+use super::marathon::FoundInMarathon;
 use super::recognize::{self, Kind};
 use crate::body::MAX_REPLY_BYTES;
 use crate::endpoint::Endpoint;
@@ -195,7 +196,7 @@ impl Opener {
     fn keep(&mut self, name: &str, kind: Kind, text: String) -> Result<(), OpenError> {
         (self.replies, self.kept_bytes) = (self.replies + 1, self.kept_bytes + text.len() as u64);
         within(name, self.kept_bytes, MAX_KEPT_BYTES)?;
-        let Gathered { replies, found, .. } = &mut self.gathered;
+        let Gathered { replies, found, in_marathon, .. } = &mut self.gathered;
         let endpoint = match kind {
             _ if self.replies > MAX_REPLIES => return Err(too_many(name, MAX_REPLIES)),
             Kind::Manifest => {
@@ -204,6 +205,10 @@ impl Opener {
                     .map_err(|fault| OpenError::new(name, fault));
             }
             Kind::Empty => return Ok(()),
+            Kind::Marathon(route) => {
+                in_marathon.push(FoundInMarathon { file: name.to_owned(), route, text });
+                return Ok(());
+            }
             Kind::Reply(endpoint) => endpoint,
             Kind::Subscribed { changes } => {
                 let note = format!(

@@ -2,8 +2,10 @@
 
 use super::clean::after_record_length;
 use super::convert;
+use super::marathon;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::marathon::Route;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 
 const MAX_DOCUMENTS: usize = 64;
@@ -16,6 +18,7 @@ pub enum Kind {
     Subscribed {
         changes: usize,
     },
+    Marathon(Route),
     Manifest,
     /// `{}`, which several endpoints answer when they have nothing.
     Empty,
@@ -24,17 +27,20 @@ pub enum Kind {
 /// Whether the start of a file already shows that it is other JSON, such as a log with a record on each line.
 pub fn is_other_json(start: &str) -> bool {
     let first = serde_json::Deserializer::from_str(start).into_iter::<Pairs<Raw>>().next();
-    let is_convertible =
-        |document: &Pairs<Raw>| ["subscribed", "get_metrics"].iter().any(|key| document.get(key).is_some());
+    let is_convertible = |document: &Pairs<Raw>| {
+        ["subscribed", "get_metrics"].iter().any(|key| document.get(key).is_some())
+            || !marathon::in_object(document, "").is_empty()
+    };
     matches!(first, Some(Ok(document)) if !is_convertible(&document) && matches!(kind_of("", &document), Err(Fault::UnknownReply)))
 }
 
 /// One file may hold several replies in a row, as `cat` leaves them.
 pub fn documents(name: &str, text: String) -> Result<Vec<(Kind, String)>, Fault> {
     if text.trim_start().starts_with('[') {
-        let weights =
-            parse::<Vec<Pairs<Raw>>>(&text).is_ok_and(|list| list.iter().all(|one| one.get("weight").is_some()));
-        return if weights { Ok(vec![(Kind::Reply(Endpoint::Weights), text)]) } else { Err(Fault::UnknownReply) };
+        let list = parse::<Vec<Pairs<Raw>>>(&text).map_err(|_| Fault::UnknownReply)?;
+        let weights = list.iter().all(|one| one.get("weight").is_some()).then_some(Kind::Reply(Endpoint::Weights));
+        let kind = marathon::of_list(name, &list).map(Kind::Marathon).or(weights).ok_or(Fault::UnknownReply)?;
+        return Ok(vec![(kind, text)]);
     }
     let start = after_record_length(&text).chars().take(200).collect::<String>();
     if start.contains("\"subscribed\"") {
@@ -44,19 +50,22 @@ pub fn documents(name: &str, text: String) -> Result<Vec<(Kind, String)>, Fault>
         return documents(name, convert::from_get_metrics(&text)?);
     }
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Pairs<Raw>>();
-    let (mut found, mut start) = (Vec::new(), 0);
+    let (mut found, mut of_marathon, mut start) = (Vec::new(), Vec::new(), 0);
     while let Some(document) = stream.next() {
         let document = document.map_err(|error| Fault::of_json(&text, &error))?;
-        found.push((kind_of(name, &document)?, start..stream.byte_offset()));
+        match marathon::in_object(&document, &text[start..stream.byte_offset()]) {
+            none if none.is_empty() => found.push((kind_of(name, &document)?, start..stream.byte_offset())),
+            replies => of_marathon.extend(replies.into_iter().map(|(route, text)| (Kind::Marathon(route), text))),
+        }
         start = stream.byte_offset();
-        if found.len() > MAX_DOCUMENTS {
+        if found.len() + of_marathon.len() > MAX_DOCUMENTS {
             return Err(Fault::UnknownReply);
         }
     }
-    match found.len() {
-        0 => Err(Fault::Empty),
-        1 => Ok(found.into_iter().map(|(kind, _)| kind).zip([text]).collect()),
-        _ => Ok(found.into_iter().map(|(kind, range)| (kind, text[range].to_owned())).collect()),
+    match (found.len(), of_marathon.len()) {
+        (0, 0) => Err(Fault::Empty),
+        (1, 0) => Ok(found.into_iter().map(|(kind, _)| kind).zip([text]).collect()),
+        _ => Ok(found.into_iter().map(|(kind, range)| (kind, text[range].to_owned())).chain(of_marathon).collect()),
     }
 }
 

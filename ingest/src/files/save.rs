@@ -4,6 +4,7 @@ use crate::decode::Decoded;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::manifest::{self, Manifest};
+use crate::marathon::{Keeping, Route, reduce};
 use crate::replies::Replies;
 use crate::scrub::{Anonymizer, for_saving};
 use crate::secrets::ReservationLabels;
@@ -21,6 +22,8 @@ pub enum Privacy {
 pub enum SaveError {
     #[error("the reply to {0} {1}")]
     Unreadable(Endpoint, Fault),
+    #[error("Marathon's reply to /{} {}", .0.path(), .1)]
+    OfMarathon(Route, Fault),
     #[error("{0}")]
     NotAnonymous(String),
     #[error(transparent)]
@@ -53,6 +56,15 @@ pub fn save(replies: &Replies, decoded: &Decoded, privacy: Privacy, out: impl Wr
             // The decoder went without it too.
             Err(fault) if decoded.unusable.contains_key(&endpoint) => manifest.note_left_out(endpoint, &fault),
             Err(fault) => return Err(SaveError::Unreadable(endpoint, fault)),
+        }
+    }
+    for (place, marathon) in replies.marathons.iter().enumerate() {
+        for (route, body) in marathon.bodies() {
+            let safe = match &mut anonymizer {
+                Some(anonymizer) => anonymizer.rewrite_marathon(route, body),
+                None => reduce(route, body, Keeping::ForSaving),
+            };
+            append(&route.stored_as(place), safe.map_err(|fault| SaveError::OfMarathon(route, fault))?.as_bytes())?;
         }
     }
     if anonymous {

@@ -9,6 +9,7 @@ pub mod constraint;
 mod declare;
 pub mod flags;
 pub mod framework;
+pub mod marathon;
 pub mod master;
 mod member;
 pub mod reply;

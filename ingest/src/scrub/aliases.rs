@@ -4,23 +4,27 @@ use crate::shape::Family;
 use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::{Cluster, Workload};
+use model::cluster::{RESERVATION_LABEL, app_of_reservation};
 use model::rollups::is_place;
 use model::tasks::{Identity, Naming};
+use model::tasks::{TaskView, all_tasks};
 
 #[derive(Default)]
 pub struct Aliases {
     numbers: HashMap<Family, HashMap<String, usize>>,
     /// Those that say which service or job a task is part of.
     task_ids: HashMap<String, String>,
+    /// Marathon's paths, by how the labels of their reservations begin.
+    apps: HashMap<String, String>,
 }
 
 impl Aliases {
     /// A service's tasks get ids in Marathon's form and a job's in Metronome's, so that they are grouped as before.
     pub fn keeping_services(cluster: &Cluster, workload: &Workload) -> Self {
-        let (mut aliases, naming, texts) = (Self::default(), Naming::new(cluster), &workload.texts);
-        let live = workload.tasks.iter().map(|task| (task.placement.framework, &texts[task.id], &texts[task.name]));
-        let recorded = workload.records.iter().map(|task| (task.framework, &*task.id, &*task.name));
-        for (framework, id, name) in live.chain(recorded) {
+        let (mut aliases, naming) = (Self::default(), Naming::new(cluster));
+        aliases.apps =
+            workload.marathons.iter().flat_map(|one| &one.apps).map(|app| (app.key.clone(), app.id.clone())).collect();
+        for TaskView { framework, id, name, .. } in all_tasks(workload) {
             let Identity { service, instance, launch } = naming.of(framework, id, name);
             if service.is_bare_name() {
                 continue;
@@ -53,7 +57,13 @@ impl Aliases {
             Family::Task if self.task_ids.contains_key(name) => return self.task_ids[name].clone(),
             Family::Task => "task",
             Family::Volume => "volume",
-            Family::Label => "label",
+            Family::App => return format!("/task-{}", self.number(Family::Task, name)),
+            Family::Label if name == RESERVATION_LABEL => return name.to_owned(),
+            Family::Label => {
+                let app = app_of_reservation(name).and_then(|key| self.apps.get(key).cloned());
+                let owner = app.map(|app| format!("task-{}.", self.number(Family::Task, &app))).unwrap_or_default();
+                return format!("{owner}label-{}", self.number(family, name));
+            }
             // A rack must still be known as a place in which hosts fail together.
             Family::Attribute if is_place(name) => "zone",
             Family::Attribute => "attribute",

@@ -15,7 +15,9 @@ use crate::walk::{Policy, rewrite};
 use crate::wire::Deferred;
 use crate::wire::json::{Pairs, Raw, Str, parse};
 use itertools::Itertools;
+use model::cluster::{AppConstraint, Operator, ValueForm};
 use model::cluster::{Cluster, Constraint, Predicate, Selector, Workload};
+use model::constraints::java_pattern;
 use model::constraints::{Evaluator, Test};
 use model::order::Ordered;
 use model::words::REDACTED;
@@ -93,16 +95,12 @@ impl<'a> Anonymizer<'a> {
     fn constraints(&mut self, json: &str) -> Result<String, Fault> {
         let renamed = parse::<Vec<ConstraintRecord>>(json)?.into_iter().map(|record| {
             let old = record.to_constraint()?;
-            let (selector, family) = match &old.selector {
-                Selector::Attribute(name) => {
-                    (Selector::Attribute(self.aliases.of(Family::Attribute, name)), Family::Value)
-                }
-                Selector::Hostname => (Selector::Hostname, Family::Host),
-                Selector::Region => (Selector::Region, Family::Region),
-                Selector::Zone => (Selector::Zone, Family::Zone),
-            };
+            let (selector, family) = self.selector(&old.selector);
             let operand = match old.predicate {
-                Predicate::Matches | Predicate::NotMatches => self.alternation(&old, family)?,
+                Predicate::Matches | Predicate::NotMatches => {
+                    let test = Test::new(&old)?;
+                    self.alternation(&old.selector, family, |text| test.is_hit(text))
+                }
                 _ => self.aliases.of(family, &old.operand),
             };
             Ok(Constraint { selector, predicate: old.predicate, operand }.to_json())
@@ -110,16 +108,60 @@ impl<'a> Anonymizer<'a> {
         Ok(renamed.collect::<Result<Value, Fault>>()?.to_string())
     }
 
+    /// With the family of its values.
+    fn selector(&mut self, old: &Selector) -> (Selector, Family) {
+        match old {
+            Selector::Attribute(name) => (Selector::Attribute(self.aliases.of(Family::Attribute, name)), Family::Value),
+            Selector::Hostname => (Selector::Hostname, Family::Host),
+            Selector::Region => (Selector::Region, Family::Region),
+            Selector::Zone => (Selector::Zone, Family::Zone),
+        }
+    }
+
+    /// Marathon also compares numbers and ranges as text. Their new values cannot keep that, so the verdict becomes uncertain.
+    pub(super) fn app_constraint(&mut self, old: AppConstraint) -> AppConstraint {
+        let (cluster, (selector, family)) = (self.cluster, self.selector(&old.selector()));
+        let mut attributes = cluster
+            .agents
+            .iter()
+            .map(|agent| agent.attributes)
+            .unique()
+            .flat_map(|list| &cluster.attributes[list])
+            .filter(|one| cluster.texts[one.name] == *old.field);
+        let is_text = attributes.all(|one| one.value.form == ValueForm::Text) && !old.is_redacted();
+        let value = match (&old.operator, java_pattern(&old.value)) {
+            _ if old.value.is_empty() => String::new(),
+            (Operator::MaxPer | Operator::GroupBy, _) if old.value == "inf" || old.value.parse::<u32>().is_ok() => {
+                old.value.clone()
+            }
+            (Operator::Cluster | Operator::Is, _) if is_text => self.aliases.of(family, &old.value),
+            (Operator::Like | Operator::Unlike, Some(pattern)) if is_text => {
+                self.alternation(&old.selector(), family, |text| pattern.matches(text))
+            }
+            _ => REDACTED.to_owned(),
+        };
+        let operator = if let Operator::Unknown(_) = old.operator {
+            Operator::Unknown("UNKNOWN".to_owned())
+        } else {
+            old.operator
+        };
+        AppConstraint {
+            field: if let Selector::Attribute(name) = selector { name } else { old.field },
+            operator,
+            value,
+        }
+    }
+
     /// A regex becomes one that matches the new names of the values that it matched.
-    fn alternation(&mut self, constraint: &Constraint, family: Family) -> Result<String, Fault> {
-        let (test, column) = (Test::new(constraint)?, self.evaluator.column(self.cluster, &constraint.selector));
-        let matched = column.texts(self.cluster).filter(|text| test.is_hit(text));
+    fn alternation(&mut self, selector: &Selector, family: Family, is_hit: impl Fn(&str) -> bool) -> String {
+        let column = self.evaluator.column(self.cluster, selector);
+        let matched = column.texts(self.cluster).filter(|text| is_hit(text));
         let (empty, named): (Vec<_>, Vec<_>) = matched.partition(|text| text.is_empty());
         let numbered = named.first().map(|first| {
             let stem = self.aliases.of(family, first).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
             stem + &regex_of(named.iter().map(|text| self.aliases.number(family, text)))
         });
-        Ok(numbered.unwrap_or_else(|| "no-value".to_owned()) + if empty.is_empty() { "" } else { "|" })
+        numbered.unwrap_or_else(|| "no-value".to_owned()) + if empty.is_empty() { "" } else { "|" }
     }
 
     fn metric(&mut self, key: &str) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod anonymize;
+mod marathon;
 pub(crate) mod metrics;
 mod numbers;
 mod redact;

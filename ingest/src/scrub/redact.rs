@@ -52,7 +52,7 @@ impl Policy for Redactor<'_> {
             Compound::Attributes => safe_attributes(self.stand_ins, value)?,
             Compound::Constraints => safe_constraints(self.stand_ins, value).unwrap_or_else(|| json.to_owned()),
             Compound::ReservationLabels => self.labels.safe_labels(parse(json)?).to_string(),
-            Compound::DiskLabels | Compound::TaskLabels | Compound::Statuses => safe_labels(parse(json)?).to_string(),
+            _ => safe_labels(parse(json)?).to_string(),
         })
     }
 }

@@ -7,6 +7,7 @@ mod policy;
 use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
+use crate::marathon::{Keeping, Route, reduce};
 use crate::metric_keys::is_used;
 use crate::replies::Replies;
 use crate::schema::reply::{V1_PARTS, shape_of};
@@ -48,6 +49,13 @@ impl Untrimmed<'_> {
         }
         hasher.finish()
     }
+}
+
+/// One of Marathon's replies, in lines.
+pub fn trim_marathon(route: Route, body: &str, hides_messages: bool, take: &mut dyn FnMut(&[u8])) -> Result<(), Fault> {
+    let text = reduce(route, body, Keeping::ForHistory { messages: !hides_messages })?;
+    text.split_inclusive('\n').for_each(|line| take(line.as_bytes()));
+    Ok(())
 }
 
 impl Trimmer {

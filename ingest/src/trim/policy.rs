@@ -59,6 +59,7 @@ impl Policy for Recording<'_> {
             Compound::ReservationLabels => labels(value, |key, value| self.labels.safe_value(key, value).into()),
             Compound::DiskLabels => labels(value, |key, value| safe_label_value(key, value).into()),
             Compound::TaskLabels => Ok(label_list(safe_task_labels(value).unwrap_or_default())),
+            Compound::UnusedOffers => copy(self, inner, value),
             Compound::Statuses => {
                 let last = value.each::<StatusRecord>()?.into_iter().flatten().last();
                 let bad_end = last.filter(|last| is_bad_end(last) && !self.hides_messages);

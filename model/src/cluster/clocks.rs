@@ -11,6 +11,8 @@ pub struct Clocks {
     pub counted_at: Option<Timestamp>,
     /// Its metrics are left from an earlier read.
     pub counts_are_old: bool,
+    /// So are its tasks.
+    pub tasks_are_old: bool,
     /// How often the allocator had run by then.
     pub allocation_runs: Option<u64>,
 }

@@ -17,8 +17,10 @@ pub struct Coverage {
     pub acls_possible: bool,
     /// In a partial view, a hidden role may have a guarantee.
     pub hidden_guarantees: bool,
-    /// It is an export, which keeps no other label of a task.
-    pub has_only_team_labels: bool,
+    /// A Marathon was named, or is in the source, whether or not it could be read.
+    pub has_marathon: bool,
+    /// In an export, the key of the one label that tasks have kept.
+    pub team_label: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,6 +80,10 @@ pub enum Part {
     AllocatorLists,
     Operations,
     Maintenance,
+    /// These three are lacking only where there is a Marathon.
+    Marathon,
+    Deployments,
+    MarathonTasks,
 }
 
 impl Part {
@@ -99,6 +105,9 @@ impl Part {
             Self::AllocatorLists => "The allocator's own exclusion lists",
             Self::Operations => "Operations",
             Self::Maintenance => "Maintenance windows",
+            Self::Marathon => "Marathon's apps",
+            Self::Deployments => "Marathon's deployments",
+            Self::MarathonTasks => "Marathon's own list of tasks",
         }
     }
 

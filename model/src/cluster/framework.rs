@@ -36,9 +36,15 @@ pub struct Framework {
     pub removed: Option<Timestamp>,
     pub failover_timeout_ms: Option<i64>,
     pub checkpoint: bool,
+    /// It is a Marathon whose apps are in the workload.
+    pub is_read_marathon: bool,
 }
 
 impl Framework {
+    pub fn is_like_marathon(&self) -> bool {
+        self.is_read_marathon || self.name.to_ascii_lowercase().contains("marathon")
+    }
+
     pub fn allocated(&self) -> Quantities {
         self.holdings.iter().map(|holding| &holding.amounts).sum()
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_set;
+mod app_constraint;
 mod appetite;
 mod clocks;
 mod constraint;
@@ -9,6 +10,7 @@ mod coverage;
 mod framework;
 mod host_labels;
 mod ids;
+mod marathon;
 mod master;
 mod members;
 mod pools;
@@ -22,6 +24,7 @@ mod workload;
 
 pub use agent::*;
 pub use agent_set::*;
+pub use app_constraint::*;
 pub use appetite::*;
 pub use clocks::Clocks;
 pub use constraint::*;
@@ -29,6 +32,7 @@ pub use coverage::*;
 pub use framework::*;
 pub use host_labels::SharedAffixes;
 pub use ids::*;
+pub use marathon::*;
 pub use master::*;
 pub use members::*;
 pub use pools::*;

@@ -40,6 +40,16 @@ impl Cluster {
         self.coverage.why_missing(part).is_none()
     }
 
+    pub fn knows_services(&self) -> bool {
+        self.knows(Part::Tasks) || self.frameworks.iter().any(|framework| framework.is_read_marathon)
+    }
+
+    /// The connected frameworks that are named like a Marathon, and have not been read.
+    pub fn unread_marathons(&self) -> impl Iterator<Item = FrameworkId> {
+        let is_unread = |one: &Framework| !one.is_read_marathon && one.state.is_connected() && one.is_like_marathon();
+        self.live_frameworks().filter(move |(_, one)| is_unread(one)).map(|(id, _)| id)
+    }
+
     /// A summary has what is reserved and what is used, but not how much of one is the other.
     pub fn knows_reservation_use(&self) -> bool {
         self.knows(Part::Reservations) && (self.knows(Part::ReservationDetail) || self.knows(Part::Tasks))

@@ -15,6 +15,7 @@ pub struct Workload {
     pub records: Vec<TaskRecord>,
     /// Ended tasks that earlier reads had, and the master no longer lists.
     pub forgotten: Vec<TaskRecord>,
+    pub marathons: Vec<super::Marathon>,
     pub texts: Texts,
     pub loads: Lists<LoadId, Resource>,
 }
@@ -80,6 +81,10 @@ impl Workload {
 
     /// For a file that is handed on. Only the team's label stays.
     pub fn forget_free_text(&mut self, team_key: &str) {
+        for app in self.marathons.iter_mut().flat_map(|marathon| &mut marathon.apps) {
+            app.labels.retain(|(key, _)| key.eq_ignore_ascii_case(team_key));
+            app.last_failure.iter_mut().for_each(|failure| failure.message = None);
+        }
         for record in &mut self.records {
             record.details.message = None;
             record

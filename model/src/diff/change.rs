@@ -24,6 +24,7 @@ pub enum Topic {
     Agents,
     Reservations,
     Quota,
+    Deployments,
     Tasks,
     Verdicts,
     Findings,
@@ -41,12 +42,13 @@ pub enum ChangeKind {
 }
 
 impl Topic {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Constraints,
         Self::Frameworks,
         Self::Agents,
         Self::Reservations,
         Self::Quota,
+        Self::Deployments,
         Self::Tasks,
         Self::Verdicts,
         Self::Findings,
@@ -62,6 +64,7 @@ impl Topic {
             Self::Agents => "agents",
             Self::Reservations => "reservations",
             Self::Quota => "quota",
+            Self::Deployments => "deployments",
             Self::Tasks => "tasks",
             Self::Verdicts => "verdicts",
             Self::Findings => "findings",

@@ -2,6 +2,7 @@
 
 mod agents;
 mod change;
+mod deployments;
 mod differ;
 mod findings;
 mod frameworks;
@@ -88,6 +89,9 @@ async fn compare_facts(differ: &mut Differ<'_>, pace: &Pace) {
     }
     if differ.can_compare(&[Part::Quota]) && may_differ {
         differ.compare_quota();
+    }
+    if may_differ {
+        differ.compare_deployments();
     }
     if differ.can_compare(&[Part::Frameworks, Part::Tasks]) && may_differ {
         differ.compare_endings();

@@ -31,7 +31,7 @@ impl Differ<'_> {
         let cluster = &self.new.cluster;
         for ((framework, state, is_drained), tasks) in alike {
             let agents = tasks.iter().filter_map(|task| task.agent).unique().collect_vec();
-            let names = Text::list(tasks.iter().map(|task| &task.name).unique().map(Text::code));
+            let names = Text::list(tasks.iter().map(|task| &task.service).unique().map(Text::code));
             let (verb, cause) = (state.as_verb(tasks.len()), if is_drained { " by a drain" } else { "" });
             let places = if agents.is_empty() { text![] } else { text![", on ", Text::list(agents.iter().copied())] };
             let number = plural(tasks.len(), "task");

@@ -1,5 +1,6 @@
 //! Questions that are answered from the gates: why, what would help, what if, and will it fit.
 
+mod additions;
 mod constraint_table;
 mod departure;
 mod fates;
@@ -7,6 +8,7 @@ mod fit;
 mod fixes;
 mod framework_call;
 mod funnel;
+mod marathon;
 mod matrix;
 mod outage;
 mod placement;
@@ -17,6 +19,7 @@ mod size;
 mod useless;
 mod what_if;
 
+pub(crate) use additions::add_like;
 pub use constraint_table::*;
 pub use departure::{Departure, without};
 pub use fates::{Fate, Fates, too_little};
@@ -24,6 +27,8 @@ pub use fit::*;
 pub use fixes::*;
 pub use framework_call::{Call, as_mesos_json, edit_warnings, json_caveat};
 pub use funnel::*;
+pub use marathon::{AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Placing, Remedy};
+pub(crate) use marathon::{Instance, Setting, app_fixes, gain};
 pub use matrix::*;
 pub use outage::*;
 pub use placement::Placer;

@@ -46,7 +46,14 @@ impl Kind {
         let coverage = &cluster.coverage;
         let is_in_doubt =
             (self.needs_full_view && coverage.partial_view) || (self.rests_on_verdicts() && coverage.has_failed_input);
-        !is_in_doubt && self.needs.iter().all(|&part| cluster.knows(part))
+        let is_known = |&part: &Part| {
+            if part == Part::Tasks && self.name == "service_short" {
+                cluster.knows_services()
+            } else {
+                cluster.knows(part)
+            }
+        };
+        !is_in_doubt && self.needs.iter().all(is_known)
     }
 }
 
@@ -158,7 +165,9 @@ impl Finding {
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
         match &*self.kind {
             "crash_loop" => task,
-            "service_short" | "single_domain" => self.services.first().map(String::as_str),
+            "service_short" | "single_domain" | "stuck_deployment" | "task_mismatch" => {
+                self.services.first().map(String::as_str)
+            }
             "failing_agent" | "agents_lost" | "agents_not_back" => agent,
             "quota_limit" | "quota_unmet" | "unclaimed_reservation" => role,
             "odd_attribute" => self.quoted().next(),
@@ -175,6 +184,8 @@ impl Finding {
             ("failing_agent", _) => "Fails on a host",
             ("single_domain", _) => "Not spread",
             ("stuck_task", _) => "Stuck",
+            ("stuck_deployment", _) => "Deploy is stuck",
+            ("task_mismatch", _) => "Out of step",
             _ => "On a lost host",
         }
     }

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 /// More like changes than this in one read make one event.
 const MOST_APART: usize = 5;
+/// Each is looked for on its own service's page.
+const MOST_DEPLOYS_APART: usize = 200;
 
 /// A history stores it as JSON, so its form is part of that format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,12 @@ impl Event {
         Self { time, topic, tally: tally.to_owned(), message, things }
     }
 
+    /// The service that a deploy is of.
+    pub fn service(&self) -> Option<&str> {
+        let mut spans = self.message.0.iter().filter(|_| self.topic == Topic::Deployments);
+        spans.find_map(|span| if let StoredSpan::Code(name) = span { Some(&**name) } else { None })
+    }
+
     pub fn names(&self, sort: Sort) -> Vec<&str> {
         self.things.iter().filter(|thing| thing.sort == sort).map(|thing| &*thing.name).unique().collect()
     }
@@ -45,7 +53,9 @@ pub(super) struct Happening {
 pub(super) fn between(old: &Snapshot, new: &Snapshot, time: Timestamp) -> Vec<Happening> {
     let changes = at_once(async |pace| happenings(old, new, pace).await);
     let sizes = changes.iter().counts_by(|change| change.tally);
-    let (many, few): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| sizes[change.tally] > MOST_APART);
+    let (many, few): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| {
+        sizes[change.tally] > if change.topic == Topic::Deployments { MOST_DEPLOYS_APART } else { MOST_APART }
+    });
     let by_tally = many.into_iter().ordered_by_key(|change| change.tally).chunk_by(|change| change.tally);
     let groups = by_tally.into_iter().map(|(_, changes)| changes.collect_vec());
     let of_changes =

@@ -95,8 +95,13 @@ impl<'a> Suspects<'a> {
         let touched: HashSet<&Thing> = things.iter().collect();
         // A kind that takes time is dated by counters, which are read a moment before or after the agents.
         let is_just_before = |event: &Event| (since - JUST_BEFORE_MS..=since + 2000).contains(&event.time);
-        let is_related =
-            |event: &Event| event.topic == Topic::Leader || event.things.iter().any(|one| touched.contains(one));
+        let is_related = |event: &Event| match event.service() {
+            // A deploy that ended well is no suspect, and one of another service touches only the same framework.
+            Some(service) => {
+                finding.services.iter().any(|its| its == service) && event.tally != "deployments ended well"
+            }
+            None => event.topic == Topic::Leader || event.things.iter().any(|one| touched.contains(one)),
+        };
         let lead = |(suspect, cleared): &(&Happening, HashSet<String>)| {
             let (event, is_cause) = (&suspect.event, cleared.contains(&finding.key));
             (is_just_before(event) && (is_cause || is_related(event))).then(|| Lead {

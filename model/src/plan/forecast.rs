@@ -1,8 +1,8 @@
 //! What a plan would do to every framework.
 
-use super::additions::add_like;
 use crate::cluster::*;
 use crate::diff::{ChangeKind, changed_findings};
+use crate::explain::add_like;
 use crate::explain::{Departure, OWN_RULES, Outage, limits_of_moving_work, quota_calls, say_quota_change, without};
 use crate::gates::{Analysis, Explanation, Request, Verdict, Yield, Yields};
 use crate::order::Ordered;

@@ -1,6 +1,5 @@
 //! Changes to the whole cluster, tried on a copy of it: quota, hosts lost or added, and maintenance.
 
-mod additions;
 mod allowance;
 mod forecast;
 mod resilience;

@@ -13,6 +13,8 @@ const MOST_STEPS: usize = 2000;
 pub struct Course {
     /// Each time with the number that ran from then on, in order. Nothing is known of the time before the first.
     pub steps: Vec<(Timestamp, usize)>,
+    /// When each run ended that counts as a restart, in order.
+    pub restarts: Vec<Timestamp>,
     pub to: Timestamp,
 }
 
@@ -39,7 +41,8 @@ pub(super) fn course(cluster: &Cluster, workload: &Workload, service: &Runs, now
         steps.push((time, running.unsigned_abs()));
     }
     steps.drain(..steps.len().saturating_sub(MOST_STEPS));
-    (!steps.is_empty()).then_some(Course { steps, to: now })
+    let restarts = service.runs.iter().filter(|run| run.is_restart()).filter_map(Run::ended).ordered().collect();
+    (!steps.is_empty()).then_some(Course { steps, restarts, to: now })
 }
 
 /// A failover loses ended tasks, and a framework with many has lost its oldest.

@@ -1,14 +1,19 @@
 //! Services as lists and pages show them. Nothing here holds an index.
 
 use super::course::{Course, course};
+use super::deployments::Scheduled;
+use super::roster::Ending;
 use super::roster::{Roster, Run, Runs};
 use super::shares::{TeamKeys, TeamName};
 use super::spread::{domain_of, domains};
+use crate::cluster::Part;
 use crate::cluster::{Cluster, FrameworkId, Milli, Selector, TaskState, Timestamp, Workload};
 use crate::gates::Analysis;
 use crate::lookup::{LookupError, Needle, find_framework};
 use crate::order::{Ordered, natural_key};
+use crate::tasks::TaskView;
 use crate::tasks::{Named, Naming, TaskRow};
+use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -53,10 +58,21 @@ pub struct Service {
     /// Those of its latest task. `None` if no task of it has its details.
     pub labels: Option<BTreeMap<String, String>>,
     pub team: TeamName,
+    pub scheduled: Option<Scheduled>,
+    /// If not, the source has neither tasks nor a count of them, and `running` says nothing.
+    pub knows_running: bool,
     pub allocated: Vec<(String, Milli)>,
 }
 
 impl Service {
+    pub fn wanted(&self) -> Option<usize> {
+        self.scheduled.as_ref()?.wanted
+    }
+
+    pub fn running_if_known(&self) -> Option<usize> {
+        self.knows_running.then_some(self.running)
+    }
+
     /// Allocated, of the resource with this name.
     pub fn amount(&self, name: &str) -> Milli {
         self.allocated.iter().find(|(its, _)| its == name).map_or(0, |&(_, amount)| amount)
@@ -68,7 +84,7 @@ pub struct ServiceFilter {
     pub framework: Option<String>,
     /// It must have each.
     pub labels: Vec<(String, String)>,
-    /// Each must be in its name or its framework's, or be one of its labels as `key:value`.
+    /// Each must be in its name or its framework's, or be one of its labels as `key:value` or `key=value`.
     pub words: String,
     /// The key of the label that means a team.
     pub team: Option<String>,
@@ -107,7 +123,7 @@ pub struct OneService {
 pub enum ServiceLookupError {
     #[error("{0}")]
     Framework(#[from] LookupError),
-    #[error("no task that the master lists is of a service or job named {0}. offerscope services lists them")]
+    #[error("no service or job named {0} is known. Without --marathon, one that has never had a task cannot be")]
     Unknown(String),
     #[error("the frameworks {frameworks} each run {name}. Name the framework too")]
     Shared { name: String, frameworks: String },
@@ -125,17 +141,21 @@ pub fn list_services(
     let matching = roster.services.iter().map(|service| (service, service.key.name())).filter(|(service, name)| {
         let labels = service.labels();
         let pairs = || labels.into_iter().flatten().map(|(key, value)| (key, value.as_deref().unwrap_or_default()));
+        let is_label = |word: &Needle| {
+            pairs().any(|(key, value)| [':', '='].iter().any(|sign| word.is(&format!("{key}{sign}{value}"))))
+        };
         let has_word = |word: &Needle| {
-            word.is_in(name)
-                || word.is_in(&cluster.frameworks[service.key.owner].name)
-                || pairs().any(|(key, value)| word.is(&format!("{key}:{value}")))
+            word.is_in(name) || word.is_in(&cluster.frameworks[service.key.owner].name) || is_label(word)
         };
         without_labels += usize::from(labels.is_none());
-        words.iter().all(has_word) && filter.labels.iter().all(|(key, value)| pairs().contains(&(key, &**value)))
+        // The value of a label may have spaces.
+        (words.iter().all(has_word) || (words.len() > 1 && is_label(&Needle::new(filter.words.trim()))))
+            && filter.labels.iter().all(|(key, value)| pairs().contains(&(key, &**value)))
     });
-    let (matching, team_keys) = (matching.collect_vec(), TeamKeys::of(&roster.services, filter.team.as_deref()));
+    let (matching, team_keys) =
+        (matching.collect_vec(), TeamKeys::of(cluster, &roster.services, filter.team.as_deref()));
     let jobs = matching.iter().filter(|(service, _)| service.is_job()).count();
-    let counts = [matching.len() - jobs, jobs, matching.iter().map(|(service, _)| service.running().count()).sum()];
+    let counts = [matching.len() - jobs, jobs, matching.iter().map(|(service, _)| running(cluster, service)).sum()];
     let first: foldhash::HashMap<&str, usize> =
         filter.first.iter().map(String::as_str).enumerate().rev().map(|(place, name)| (name, place)).collect();
     let rank = |(service, name): &(&Runs, String)| {
@@ -157,18 +177,8 @@ pub fn find_service(
     framework: Option<&str>,
     now: Option<Timestamp>,
 ) -> Result<OneService, ServiceLookupError> {
-    let (owner, name) = (owner_named(cluster, framework)?, name.trim());
-    let roster =
-        Roster::new(cluster, workload, now, |key| owner.is_none_or(|owner| key.owner == owner) && key.is_named(name));
-    let service = match &roster.services[..] {
-        [] => return Err(ServiceLookupError::Unknown(name.to_owned())),
-        [first, ..] if roster.services.iter().map(|one| one.key.owner).all_equal() => first,
-        several => {
-            let frameworks =
-                several.iter().take(MOST_NAMED).map(|one| &cluster.frameworks[one.key.owner].label).join(", ");
-            return Err(ServiceLookupError::Shared { name: name.to_owned(), frameworks });
-        }
-    };
+    let roster = only_service(cluster, workload, name, framework, now)?;
+    let service = &roster.services[0];
     let by = domains(cluster).into_iter().next();
     let tasks = service.runs.iter().map(|run| run.task).chain(service.siblings.iter().copied());
     let tasks = tasks.ordered_by_key(|task| {
@@ -176,24 +186,55 @@ pub fn find_service(
     });
     let restarts =
         service.runs.iter().filter(|run| run.is_restart()).k_largest_by_key(MOST_RESTARTS, |run| run.ended());
+    let relaunched: HashSet<&str> =
+        service.runs.iter().filter(|run| run.ending == Some(Ending::Relaunched)).map(|run| run.task.id).collect();
+    let row = |task: TaskView| TaskRow {
+        is_relaunched: relaunched.contains(task.id),
+        ..task.row_of(cluster, workload, service.key.name())
+    };
     Ok(OneService {
         service: describe(
             cluster,
             workload,
             service,
-            (by.as_ref(), &TeamKeys::of(&roster.services, None), roster.now),
+            (by.as_ref(), &TeamKeys::of(cluster, &roster.services, None), roster.now),
             true,
         ),
-        restarts: restarts.map(|run| run.task.row_of(cluster, workload, service.key.name())).collect(),
+        restarts: restarts.map(|run| row(run.task)).collect(),
         course: roster.now.and_then(|now| course(cluster, workload, service, now)),
         domain: by.map(|by| by.noun().to_owned()),
         task_count: tasks.len(),
-        tasks: tasks.take(MOST_TASKS).map(|task| task.row_of(cluster, workload, service.key.name())).collect(),
+        tasks: tasks.take(MOST_TASKS).map(row).collect(),
     })
+}
+
+/// A roster whose first service is the one with this name.
+pub(super) fn only_service<'a>(
+    cluster: &'a Cluster,
+    workload: &'a Workload,
+    name: &str,
+    framework: Option<&str>,
+    now: Option<Timestamp>,
+) -> Result<Roster<'a>, ServiceLookupError> {
+    let (owner, name) = (owner_named(cluster, framework)?, name.trim());
+    let roster =
+        Roster::new(cluster, workload, now, |key| owner.is_none_or(|owner| key.owner == owner) && key.is_named(name));
+    if !roster.services.iter().map(|one| one.key.owner).all_equal() {
+        let frameworks =
+            roster.services.iter().take(MOST_NAMED).map(|one| &cluster.frameworks[one.key.owner].label).join(", ");
+        return Err(ServiceLookupError::Shared { name: name.to_owned(), frameworks });
+    }
+    if roster.services.is_empty() { Err(ServiceLookupError::Unknown(name.to_owned())) } else { Ok(roster) }
 }
 
 fn owner_named(cluster: &Cluster, name: Option<&str>) -> Result<Option<FrameworkId>, LookupError> {
     name.map(|name| Ok(Naming::new(cluster).owner(find_framework(cluster, name)?))).transpose()
+}
+
+/// By Mesos, or by Marathon where the source has no tasks.
+pub(crate) fn running(cluster: &Cluster, service: &Runs) -> usize {
+    let by_marathon = service.app.and_then(|(_, app)| app.counts).filter(|_| !cluster.knows(Part::Tasks));
+    by_marathon.map_or_else(|| service.running().count(), |counts| counts.running)
 }
 
 fn describe(
@@ -211,20 +252,35 @@ fn describe(
     let places = service.running().filter_map(|run| domain_of(cluster, by?, run.task.agent?)).counts();
     let allocated = service.allocated(cluster, workload);
     let agents = if with_agents { service.agents() } else { Vec::new() };
+    let (knows_tasks, counts) = (cluster.knows(Part::Tasks), service.app.and_then(|(_, app)| app.counts));
+    let running = running(cluster, service);
+    // Mesos does not see the health checks that Marathon runs itself.
+    let checked = counts
+        .filter(|_| service.app.is_some_and(|(marathon, app)| app.health_grace_ms.is_some() && !marathon.is_stale));
     Service {
+        scheduled: service.scheduled(knows_tasks),
+        knows_running: knows_tasks || counts.is_some(),
         name: service.key.name(),
         framework: Named::framework(cluster, service.key.owner),
         kind: if service.is_job() { Kind::Job } else { Kind::Service },
-        running: service.running().count(),
+        running,
         pending: service
             .runs
             .iter()
             .filter(|run| matches!(run.task.state, TaskState::Staging | TaskState::Starting))
             .count(),
-        unhealthy: health().filter(|&healthy| healthy == Some(false)).count(),
-        healthy: health().map(|healthy| healthy.map(usize::from)).sum(),
+        unhealthy: checked.map_or_else(
+            || health().filter(|&healthy| healthy == Some(false)).count(),
+            |counts| counts.unhealthy.min(running),
+        ),
+        healthy: checked.map(|counts| counts.healthy.min(running)).or_else(|| {
+            health().map(|healthy| healthy.map(usize::from)).sum::<Option<usize>>().filter(|_| knows_tasks)
+        }),
         restarts: service.runs.iter().filter(is_restart).filter(is_recent).count(),
-        last_failure: last_failure.map(|run| run.task.row_of(cluster, workload, service.key.name())),
+        last_failure: last_failure.map(|run| TaskRow {
+            is_relaunched: run.ending == Some(Ending::Relaunched),
+            ..run.task.row_of(cluster, workload, service.key.name())
+        }),
         agents: agents.into_iter().map(|agent| cluster.hostname(agent).to_owned()).collect(),
         spread: places.into_iter().map(|(place, number)| (place.to_owned(), number)).ordered().collect(),
         labels: service

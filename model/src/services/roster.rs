@@ -1,6 +1,7 @@
 //! Each service with its runs, and how each of those ended.
 
 use crate::cluster::{AgentId, Cluster, TaskState, Timestamp, Workload};
+use crate::cluster::{App, Marathon};
 use crate::cluster::{Quantities, Runner};
 use crate::order::Ordered;
 use crate::tasks::forgotten_tasks;
@@ -37,6 +38,7 @@ pub(crate) struct Runs<'a> {
     pub runs: Vec<Run<'a>>,
     /// The further tasks of pods.
     pub siblings: Vec<TaskView<'a>>,
+    pub app: Option<(&'a Marathon, &'a App)>,
 }
 
 /// In the order of their keys.
@@ -64,7 +66,16 @@ impl<'a> Roster<'a> {
                 services.entry(identity.service).or_default().push(run);
             }
         }
-        let services = services.into_iter().ordered_by_key(|(key, _)| *key).map(|(key, runs)| Runs::new(key, runs));
+        let apps = workload.marathons.iter().flat_map(|marathon| marathon.apps.iter().map(move |app| (marathon, app)));
+        let apps: HashMap<_, _> = apps
+            .map(|(marathon, app)| (naming.of_app(marathon, app), (marathon, app)))
+            .filter(|(key, _)| is_wanted(key))
+            .collect();
+        apps.keys().for_each(|&key| _ = services.entry(key).or_default());
+        let services = services
+            .into_iter()
+            .ordered_by_key(|(key, _)| *key)
+            .map(|(key, runs)| Runs { app: apps.get(&key).copied(), ..Runs::new(key, runs) });
         Self { services: services.collect(), naming, now: now.or_else(|| workload.latest_time()) }
     }
 }
@@ -111,7 +122,7 @@ impl<'a> Runs<'a> {
                 }
             }
         }
-        Self { key, runs, siblings }
+        Self { key, runs, siblings, app: None }
     }
 
     /// Where no rule tells, it is a job if a task of it has finished.
@@ -124,10 +135,12 @@ impl<'a> Runs<'a> {
         self.runs.iter().filter(|run| run.ending.is_none() && run.task.state == TaskState::Running)
     }
 
-    /// Those of its latest task that has any known.
+    /// Those of its definition, or else of its latest task that has any known.
     pub fn labels(&self) -> Option<&'a Vec<(String, Option<String>)>> {
         let labelled = self.runs.iter().filter_map(|run| Some((run, run.task.record?.details.labels.as_ref()?)));
-        labelled.max_by_key(|(run, _)| (run.ending.is_none(), run.started())).map(|(_, labels)| labels)
+        let of_app = self.app.filter(|(_, app)| app.spec.is_some()).map(|(_, app)| &app.labels);
+        of_app
+            .or_else(|| labelled.max_by_key(|(run, _)| (run.ending.is_none(), run.started())).map(|(_, labels)| labels))
     }
 
     /// With what the executors of its pods hold.

@@ -49,9 +49,10 @@ pub struct Share {
 }
 
 impl TeamKeys {
-    pub(super) fn of(services: &[Runs], asked: Option<&str>) -> Self {
+    pub(super) fn of(cluster: &Cluster, services: &[Runs], asked: Option<&str>) -> Self {
         let counts = services.iter().filter_map(Runs::labels).flatten().counts_by(|(key, _)| &**key);
-        let usual = counts.keys().copied().filter(|key| key.eq_ignore_ascii_case(USUAL_TEAM_KEY)).max();
+        let usual = cluster.coverage.team_label.as_deref().unwrap_or(USUAL_TEAM_KEY);
+        let usual = counts.keys().copied().filter(|key| key.eq_ignore_ascii_case(usual)).max();
         let chosen = asked.or(usual);
         let common = counts.into_iter().k_smallest_by_key(MOST_KEYS, |&(key, services)| (Reverse(services), key));
         let all = common.map(|(key, _)| key).chain(chosen).ordered().dedup().map(str::to_owned).collect();
@@ -77,7 +78,7 @@ impl TeamKeys {
 /// Of those that hold any CPU, memory or GPUs.
 pub fn shares(cluster: &Cluster, workload: &Workload, team_key: Option<&str>, most: usize) -> Shares {
     let roster = Roster::new(cluster, workload, None, |_| true);
-    let keys = TeamKeys::of(&roster.services, team_key);
+    let keys = TeamKeys::of(cluster, &roster.services, team_key);
     let firm = |agent: &crate::cluster::Agent| WEIGHED.map(|name| (name, cluster.firm_amount(agent.total, name)));
     let totals: Quantities = cluster.agents.iter().flat_map(firm).collect();
     let mut teams: BTreeMap<TeamName, Quantities> = BTreeMap::new();

@@ -1,5 +1,6 @@
 //! The tasks that were stopped or went wrong most lately, so that two reports can be compared without their tasks.
 
+use super::naming::Naming;
 use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, TaskRecord, TaskState, Timestamp, Workload};
 use crate::order::Ordered;
 use index_vec::{IndexVec, index_vec};
@@ -24,7 +25,8 @@ pub struct Endings {
 #[derive(Serialize, Deserialize)]
 pub struct Ending {
     pub id: String,
-    pub name: String,
+    /// Or job.
+    pub service: String,
     pub state: TaskState,
     pub is_drained: bool,
     pub framework: FrameworkId,
@@ -47,9 +49,10 @@ impl Endings {
         let ended = workload.records.iter().filter(was_cut_short).filter(is_here);
         let failures = ended.clone().filter(|task| task.has_ended_badly()).filter_map(TaskRecord::ended).collect();
         let mut latest_first = ended.ordered_by_key(|&task| (Reverse(time(task)), &task.id));
+        let naming = Naming::new(cluster);
         let ending = |task: &TaskRecord| Ending {
             id: task.id.clone(),
-            name: task.name.clone(),
+            service: naming.of(task.framework, &task.id, &task.name).service.name(),
             state: task.state,
             is_drained: task.was_drained(),
             framework: task.framework,

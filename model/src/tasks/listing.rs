@@ -7,6 +7,7 @@ use crate::cluster::TaskRecord;
 use crate::cluster::Timestamp;
 use crate::cluster::*;
 use crate::lookup::{LookupError, Needle, find_agent, find_framework};
+use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -162,8 +163,28 @@ pub fn list(
     let rows = rows
         .into_iter()
         .k_smallest_by_key(most_rows.min(row_count), |task| (Reverse(task.last_time()), task.name, task.id));
-    let rows = rows.map(|task| task.row(cluster, workload, &naming)).collect();
+    let relaunched = relaunched(workload, &naming, rows.as_slice());
+    let rows = rows
+        .map(|task| TaskRow { is_relaunched: relaunched.contains(task.id), ..task.row(cluster, workload, &naming) })
+        .collect();
     Ok(TaskList { counts, groups: groups.collect(), group_count, rows, row_count })
+}
+
+/// The ids of those that were killed for no reason that Mesos knows, and whose instance has had a later launch.
+fn relaunched<'a>(workload: &'a Workload, naming: &Naming<'a>, tasks: &[TaskView<'a>]) -> HashSet<&'a str> {
+    let launch = |task: TaskView<'a>| {
+        let identity = naming.of(task.framework, task.id, task.name);
+        Some((identity.instance, identity.launch?))
+    };
+    let killed = tasks
+        .iter()
+        .filter(|task| task.state == TaskState::Killed && task.record.is_some_and(|record| !record.was_drained()));
+    let killed = killed.filter_map(|&task| Some((task.id, launch(task)?))).collect_vec();
+    let mut last: foldhash::HashMap<&str, u32> = killed.iter().map(|&(_, launch)| launch).collect();
+    for (instance, number) in all_tasks(workload).take_while(|_| !killed.is_empty()).filter_map(launch) {
+        last.entry(instance).and_modify(|last| *last = number.max(*last));
+    }
+    killed.into_iter().filter(|(_, (instance, number))| last[instance] > *number).map(|(id, _)| id).collect()
 }
 
 /// By all of the filter but its state.

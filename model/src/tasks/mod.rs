@@ -32,8 +32,9 @@ pub use usage::{
     AgentUse, ExecutorUse, MOST_SAMPLED, Sample, UsagePlace, UsageReport, UsageRow, agents_to_sample, usage,
     use_between,
 };
+pub(crate) use view::forgotten_tasks;
 pub use view::{Named, Network, TaskRow, say_reason};
-pub(crate) use view::{TaskView, all_tasks, forgotten_tasks};
+pub use view::{TaskView, all_tasks, apps_with_tasks};
 
 /// To be said wherever ended tasks are listed.
 pub const KEPT_BY_MESOS: &str =

@@ -1,8 +1,10 @@
 //! Which service or job a task is part of, by how its scheduler makes ids and names.
 
+use crate::cluster::{App, Marathon};
 use crate::cluster::{Cluster, FrameworkId, FrameworkState};
 use foldhash::HashMap;
 use index_vec::IndexVec;
+use itertools::Itertools;
 
 const UUID_LENGTH: usize = 36;
 
@@ -84,6 +86,10 @@ impl<'a> Naming<'a> {
 
     pub(crate) fn owner(&self, framework: FrameworkId) -> FrameworkId {
         self.owners[framework]
+    }
+
+    pub(crate) fn of_app(&self, marathon: &Marathon, app: &'a App) -> ServiceKey<'a> {
+        ServiceKey { owner: self.owners[marathon.framework], form: Form::Marathon(&app.key) }
     }
 
     /// For what is no task, and goes by its name alone.

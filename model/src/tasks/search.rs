@@ -108,9 +108,11 @@ pub fn search(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHi
 /// Those that only a task's name would name are behind that hit already.
 fn services(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit> {
     let (naming, needle) = (Naming::new(cluster), Needle::new(typed));
+    let apps = workload.marathons.iter().flat_map(|marathon| marathon.apps.iter().map(move |app| (marathon, app)));
     let keys: HashSet<_> = all_tasks(workload)
         .map(|task| naming.of(task.framework, task.id, task.name).service)
         .filter(|key| !key.is_bare_name())
+        .chain(apps.clone().map(|(marathon, app)| naming.of_app(marathon, app)))
         .collect();
     let named = keys.into_iter().map(|key| (key.name(), key)).filter(|(name, _)| needle.is_in(name));
     let hits = named.k_smallest_by_key(MOST_SHOWN, |(name, key)| (name.len(), *key)).map(|(name, key)| TaskHit {
@@ -120,7 +122,11 @@ fn services(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit>
         title: name,
     });
     let is_label = typed.split_once(':').is_some_and(|(key, value)| {
-        let mut labels = workload.records.iter().flat_map(|record| record.details.labels.iter().flatten());
+        let mut labels = workload
+            .records
+            .iter()
+            .flat_map(|record| record.details.labels.iter().flatten())
+            .chain(apps.flat_map(|(_, app)| &app.labels));
         labels.any(|(its_key, its)| {
             its_key.eq_ignore_ascii_case(key) && its.as_ref().is_some_and(|its| its.eq_ignore_ascii_case(value))
         })

@@ -1,13 +1,16 @@
 //! Live and ended tasks in one shape.
 
+use super::naming::Form;
 use super::naming::Naming;
 use crate::cluster::*;
 use crate::lookup::{agent_key, framework_key};
 use crate::words::utc;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
-pub(crate) struct TaskView<'a> {
+pub struct TaskView<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub state: TaskState,
@@ -47,6 +50,8 @@ pub struct TaskRow {
     /// It has ended, and its last status has yet to come.
     pub is_ahead_of_statuses: bool,
     pub has_probably_run_out_of_memory: bool,
+    /// It was killed, and its instance launched again.
+    pub is_relaunched: bool,
     /// When its framework was removed, if that killed it.
     pub removed: Option<Timestamp>,
     /// `None` for a running task whose record was not kept.
@@ -67,8 +72,15 @@ pub struct Network {
 
 const MOST_PORTS: usize = 1000;
 
+/// The paths of the Marathon apps and pods of which the master lists a task, each with its framework.
+pub fn apps_with_tasks(cluster: &Cluster, workload: &Workload) -> HashSet<(FrameworkId, String)> {
+    let naming = Naming::new(cluster);
+    let services = all_tasks(workload).map(|task| naming.of(task.framework, task.id, task.name).service);
+    services.filter(|key| matches!(key.form, Form::Marathon(_))).unique().map(|key| (key.owner, key.name())).collect()
+}
+
 /// The live ones first.
-pub(crate) fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
+pub fn all_tasks(workload: &Workload) -> impl Iterator<Item = TaskView<'_>> {
     let live = workload.tasks.iter().map(|task| TaskView {
         id: &workload.texts[task.id],
         name: &workload.texts[task.name],
@@ -93,8 +105,16 @@ impl TaskRow {
         let untold = "not known yet, as its scheduler has not acknowledged an earlier status";
         let untold = || (self.has_ended_badly && self.is_ahead_of_statuses).then(|| untold.to_owned());
         let guess = if self.has_probably_run_out_of_memory { " (probably out of memory)" } else { "" };
+        let relaunch =
+            || self.is_relaunched.then(|| "killed and launched again, as after a failed health check".to_owned());
         let removal = || self.removed.map(|time| format!("its framework was removed at {}", utc(time)));
-        self.message.clone().map(|message| message + guess).or_else(removal).or_else(reason).or_else(untold)
+        self.message
+            .clone()
+            .map(|message| message + guess)
+            .or_else(removal)
+            .or_else(reason)
+            .or_else(untold)
+            .or_else(relaunch)
     }
 }
 
@@ -176,6 +196,7 @@ impl<'a> TaskView<'a> {
             reason: self.record.and_then(TaskRecord::reason).map(str::to_owned),
             message: self.record.and_then(|record| record.details.message.clone()),
             service,
+            is_relaunched: false,
             has_probably_run_out_of_memory: self.record.is_some_and(TaskRecord::probably_ran_out_of_memory),
             removed: removed.filter(|_| self.record.is_some_and(|record| record.was_killed_by_removal(removed))),
             network: details.map(|details| Network {

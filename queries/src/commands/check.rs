@@ -4,6 +4,7 @@ use crate::commands::values::{Amounts, hostnames, plain};
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 use model::cluster::Timestamp;
+use model::findings::Kind;
 use model::findings::{DATA_LOSS, Finding, KINDS, OWNER_UNKNOWN, UNCLAIMED_RESERVATION, releases};
 use model::snapshot::Snapshot;
 use model::words::{count, rfc3339};
@@ -66,7 +67,10 @@ impl Check {
     /// Those that were checked, and those that could not be.
     pub fn kinds(&self, snapshot: &Snapshot) -> (Vec<&'static str>, Vec<&'static str>) {
         let unjudged = snapshot.unjudged();
-        KINDS.iter().map(|kind| kind.name).filter(|kind| self.wants(kind)).partition(|kind| !unjudged.contains(kind))
+        Kind::all_for(&snapshot.cluster)
+            .map(|kind| kind.name)
+            .filter(|kind| self.wants(kind))
+            .partition(|kind| !unjudged.contains(kind))
     }
 
     pub fn report(&self, snapshot: &Snapshot) -> CheckAnswer {

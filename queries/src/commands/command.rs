@@ -3,6 +3,7 @@ use model::cluster::{Cluster, Part, Timestamp, Workload};
 use model::flow::Flow;
 use model::gates::Analysis;
 use model::search::LookupError;
+use model::services::{ExplainError, ServiceLookupError};
 use model::snapshot::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -33,8 +34,22 @@ pub enum Refusal {
     Invalid(String),
     #[error(transparent)]
     NotFound(#[from] LookupError),
+    #[error("{0}")]
+    NoSuchService(String),
     #[error("{} are unknown: {why}. Use the master itself, or its /master/state.", part.label())]
     Unknown { part: Part, why: String },
+}
+
+impl From<ExplainError> for Refusal {
+    fn from(error: ExplainError) -> Self {
+        match error {
+            ExplainError::Agent(error) | ExplainError::Lookup(ServiceLookupError::Framework(error)) => {
+                Self::NotFound(error)
+            }
+            ExplainError::Lookup(error @ ServiceLookupError::Unknown(_)) => Self::NoSuchService(error.to_string()),
+            other => Self::Invalid(other.to_string()),
+        }
+    }
 }
 
 pub fn require(cluster: &Cluster, parts: &[Part]) -> Result<(), Refusal> {

@@ -1,11 +1,13 @@
 use crate::Query;
 use crate::commands::command::{Command, Read, Refusal, require};
+use crate::commands::explain_service::OfService;
 use crate::commands::values::{AgentName, Amounts, FrameworkName, Streamed};
 use crate::commands::what_if::{WhatIf, what_if};
 use model::cluster::{AgentId, Cluster, FrameworkId, OfferCounts, Part, RoleId};
 use model::flow::{Age, LASTING_MS, answer};
 use model::gates::{Analysis, Explanation, Request, Verdict};
 use model::search::{find_agent, find_framework, find_role};
+use model::services::{ServiceExplanation, ServiceQuestion, explain_service};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -25,6 +27,12 @@ pub struct Explain {
     /// make it. Its if=GROUP:ATTRIBUTE:TEST:VALUE terms replace all of the role's constraints
     #[arg(long, value_name = "QUERY", requires_all = ["framework", "role"], conflicts_with = "agent")]
     what_if: Option<String>,
+    /// Instead, say whether one more instance of this service could start on each agent, and what would help
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["role", "what_if"])]
+    pub service: Option<String>,
+    /// Try these fields in the service's definition, as in '{"mem": 2048}'
+    #[arg(long, value_name = "JSON", requires = "service")]
+    edit: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,6 +45,7 @@ pub enum ExplainAnswer {
         explanations: Streamed<Explained>,
     },
     WhatIf(WhatIf),
+    OfService(OfService),
 }
 
 /// One framework in one role.
@@ -102,6 +111,18 @@ pub struct Subjects {
 }
 
 impl Explain {
+    /// `None` unless a service was asked about.
+    pub fn of_service(
+        &self,
+        read: &dyn Read,
+        most_agents: Option<usize>,
+    ) -> Result<Option<ServiceExplanation>, Refusal> {
+        let Some(name) = self.service.clone() else { return Ok(None) };
+        let (framework, agent, edit) = (self.framework.clone(), self.agent.clone(), self.edit.clone());
+        let question = ServiceQuestion { name, framework, now: read.time(), edit, stage: None, agent, most_agents };
+        Ok(Some(explain_service(read.cluster(), read.workload(), &question)?))
+    }
+
     pub fn subjects(&self, cluster: &Cluster) -> Result<Subjects, Refusal> {
         require(cluster, &[Part::Agents, Part::Frameworks, Part::Subscriptions])?;
         let framework = self.framework.as_deref().map(|name| find_framework(cluster, name)).transpose()?;
@@ -145,6 +166,9 @@ impl Command for Explain {
     const IS_HEAVY: bool = true;
 
     fn answer(&self, read: &dyn Read) -> Result<ExplainAnswer, Refusal> {
+        if let Some(explanation) = self.of_service(read, None)? {
+            return Ok(ExplainAnswer::OfService(explanation.into()));
+        }
         let (cluster, subjects) = (read.cluster().clone(), self.subjects(read.cluster())?);
         if let Some(what_if) = self.try_edit(&cluster, &subjects)? {
             return Ok(ExplainAnswer::WhatIf(what_if));

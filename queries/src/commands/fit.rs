@@ -2,6 +2,7 @@ use crate::Query;
 use crate::commands::command::{Command, Read, Refusal, require};
 use crate::commands::values::{AgentName, Amounts, plain};
 use itertools::Itertools;
+use model::cluster::AppConstraint;
 use model::cluster::{Capability, Cluster, Part};
 use model::explain::{self, Size};
 use model::gates::{Analysis, RolePath};
@@ -13,8 +14,8 @@ use serde::Serialize;
 /// Say where Mesos has room for a task of some size, and how many copies quota allows
 #[derive(clap::Args)]
 pub struct Fit {
-    /// The role that would run it. It can be left out if the framework has only one
-    #[arg(long, required_unless_present = "framework")]
+    /// The role that would run it. It can be left out if the framework, or for a constraint Marathon, has only one
+    #[arg(long, required_unless_present_any = ["framework", "constraint"])]
     role: Option<String>,
     /// Take the role as a new one, even if its name is close to another's
     #[arg(long, requires = "role")]
@@ -25,6 +26,9 @@ pub struct Fit {
     /// Apply this framework's constraints and capabilities
     #[arg(long, value_name = "NAME|ID")]
     framework: Option<String>,
+    /// Apply a constraint as Marathon writes it, such as hostname:UNIQUE. It can be given several times
+    #[arg(long, value_name = "FIELD:OPERATOR[:VALUE]")]
+    constraint: Vec<AppConstraint>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -96,16 +100,25 @@ impl Fit {
         )?;
         let size = Size::parse(cluster, &self.resources).map_err(Refusal::Invalid)?;
         let framework = self.framework.as_deref().map(|name| find_framework(cluster, name)).transpose()?;
-        let subscriptions = framework.iter().flat_map(|&id| &cluster.frameworks[id].subscriptions);
-        let roles = subscriptions.map(|one| &*cluster.roles[one.role].name).collect_vec();
-        let role = self.role.as_deref().or(roles.iter().copied().exactly_one().ok()).ok_or_else(|| {
-            Refusal::Invalid(format!(
-                "the framework has {}, so give one with --role. {}",
-                plural(roles.len(), "role"),
-                roles.join(", ")
-            ))
-        })?;
-        Ok(explain::fit(cluster, role_named(cluster, role, self.new_role)?, framework, &size))
+        let marathons = cluster
+            .live_frameworks()
+            .filter(|(_, one)| framework.is_none() && one.is_like_marathon())
+            .map(|(id, _)| id);
+        let subscriptions = framework.into_iter().chain(marathons).flat_map(|id| &cluster.frameworks[id].subscriptions);
+        let roles = subscriptions.map(|one| &*cluster.roles[one.role].name).unique().collect_vec();
+        let role = self
+            .role
+            .as_deref()
+            .or(roles.iter().copied().exactly_one().ok())
+            .or((framework.is_none() && roles.is_empty()).then_some("*"))
+            .ok_or_else(|| {
+                Refusal::Invalid(format!(
+                    "the framework has {}, so give one with --role. {}",
+                    plural(roles.len(), "role"),
+                    roles.join(", ")
+                ))
+            })?;
+        Ok(explain::fit(cluster, role_named(cluster, role, self.new_role)?, framework, &size, &self.constraint))
     }
 }
 

@@ -7,6 +7,7 @@ pub mod check;
 mod command;
 pub mod diff;
 pub mod explain;
+mod explain_service;
 pub mod fit;
 pub mod history;
 pub mod lists;

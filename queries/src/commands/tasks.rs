@@ -3,6 +3,7 @@ use crate::commands::command::{Command, Read, Refusal, require};
 use crate::commands::values::Amount;
 use model::cluster::Part;
 use model::search::find_role;
+use model::services::{ServiceLookupError, find_service};
 use model::tasks::{StateFilter, TaskFilter, TaskList, TaskRow, list};
 use model::words::rfc3339;
 use schemars::JsonSchema;
@@ -84,7 +85,14 @@ impl Tasks {
             service: self.service.clone(),
             ..TaskFilter::default()
         };
-        Ok(list(cluster, read.detailed_workload(), &filter, usize::MAX)?)
+        let found = list(cluster, read.detailed_workload(), &filter, usize::MAX)?;
+        if let Some(name) = self.service.as_ref().filter(|_| found.counts[0] == 0)
+            && let Err(unknown @ ServiceLookupError::Unknown(_)) =
+                find_service(cluster, read.workload(), name, None, None)
+        {
+            return Err(Refusal::NoSuchService(unknown.to_string()));
+        }
+        Ok(found)
     }
 }
 

@@ -170,6 +170,16 @@ params! {
         pub framework: Option<String>,
     }
 
+    /// The stage of a service's funnel whose agents are listed.
+    pub struct AtStage {
+        pub stage: Option<String>,
+    }
+
+    /// Fields to try in a service's definition, as JSON.
+    pub struct TriedEdit {
+        pub edit: Option<String>,
+    }
+
     /// What is open of a task's sandbox, each by its path within that.
     pub struct Browsing {
         pub folder: String,
@@ -184,6 +194,8 @@ params! {
 
     pub struct Fit {
         pub resources: String,
+        /// Marathon's, with spaces between them.
+        pub constraints: String,
         /// The role is meant, though its name is close to another's.
         pub new_role: bool,
         pub role: String,

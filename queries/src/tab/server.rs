@@ -7,6 +7,7 @@ use model::gates::Analysis;
 use model::history::{Gone, Lifetime, Timeline};
 use model::moment::TypedTime;
 use model::services::{OneService, ServiceFilter, ServiceList, find_service, list_services};
+use model::services::{ServiceExplanation, ServiceQuestion, explain_service};
 use model::services::{Shares, shares};
 use model::tasks::{
     FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
@@ -42,7 +43,8 @@ queries! {
     SearchTasks: "search" => Vec<TaskHit>,
     ListServices: "services" => ServiceList,
     FindService: "service" => OneService,
-    ListShares: "shares" => Shares,
+    ExplainService: "explanation" => ServiceExplanation,
+ListShares: "shares" => Shares,
     TailLogs: "tails" => Vec<Tail>,
     SearchLog: "matches" => LogMatches,
     MeasureUsage: "usage" => UsageReport,
@@ -97,6 +99,15 @@ pub struct FindService {
 impl ServerQuery for FindService {
     const ABOUT: About<Self> = About::Tasks(|Self { name, framework, now }, cluster, workload| {
         find_service(cluster, workload, name, framework.as_deref(), *now).map_err(|error| error.to_string())
+    });
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ExplainService(pub ServiceQuestion);
+
+impl ServerQuery for ExplainService {
+    const ABOUT: About<Self> = About::Tasks(|Self(question), cluster, workload| {
+        explain_service(cluster, workload, question).map_err(|error| error.to_string())
     });
 }
 

@@ -64,7 +64,7 @@ pub enum Command {
     Logs(Logs),
     /// Say which agents each framework can be offered, why not the rest, and whether it gets offers
     #[command(
-        after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com"
+        after_help = "Examples:\n  offerscope explain master-1:5050 --framework marathon --role web/prod\n  offerscope explain master-1:5050 --agent web-5.example.com\n  offerscope explain master-1:5050 --marathon marathon-1:8080 --service /prod/shop/api"
     )]
     Explain(Explain),
     /// Say where Mesos has room for a task of some size, and how many copies quota allows
@@ -177,7 +177,7 @@ pub struct Report<Q: Args> {
 #[group(skip)]
 pub struct Explain {
     /// Watch a live master for this long, as in 60s, to see who really gets offers
-    #[arg(long, value_name = "DURATION", value_parser = duration, conflicts_with = "what_if")]
+    #[arg(long, value_name = "DURATION", value_parser = duration, conflicts_with_all = ["what_if", "service"])]
     pub watch: Option<Duration>,
     #[command(flatten)]
     pub report: Report<queries::commands::explain::Explain>,

@@ -5,6 +5,7 @@ use super::watching::{PAUSE, Reads};
 use crate::needs::Needs;
 use model::findings::{Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, grouped};
 use model::flow::{OfferLog, time_to_prove_hoarding};
+use model::services::marathon_hint;
 use model::snapshot::{Snapshot, Watch};
 use model::words::{count, plural, when};
 use queries::commands::check::{remedy, since};
@@ -44,6 +45,7 @@ pub fn run(args: &Check) -> anyhow::Result<Exit> {
     if KINDS.iter().any(|kind| unjudged.contains(&kind.name) && snapshot.needs_more_time_for(kind)) {
         limits_of_flow(&snapshot.cluster, false).iter().for_each(|limit| note(limit));
     }
+    marathon_hint(&snapshot.cluster).iter().for_each(|hint| note(hint));
     let threshold = Severity::ALL.into_iter().find(|severity| severity.name() == args.fail_on);
     let fails = threshold.is_some_and(|threshold| findings.iter().any(|finding| finding.severity >= threshold));
     Ok(if fails { Exit::Negative } else { Exit::Done })

@@ -1,4 +1,5 @@
 use super::args::Explain;
+use super::explain_service;
 use super::loaded::Loaded;
 use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, print_compact_json, styled};
 use super::watching::Reads;
@@ -9,6 +10,7 @@ use model::explain::*;
 use model::flow::{OfferLog, Standing, answer, facts};
 use model::gates::{Explanation, Verdict};
 use model::requests::in_ascii;
+use model::services::marathon_hint;
 use model::words::{Text, count};
 use queries::commands::explain::limits_of_flow;
 use queries::commands::what_if::WhatIf;
@@ -26,6 +28,15 @@ pub fn run(args: &Explain) -> anyhow::Result<()> {
         }
         None => Loaded::new(reads.next()?),
     };
+    if query.service.is_some() {
+        marathon_hint(read.cluster()).iter().for_each(|hint| note(hint));
+        return match args.report.json {
+            true => print_compact_json(&query.answer(&read)?),
+            false => {
+                query.of_service(&read, Some(explain_service::MOST_AGENTS))?.iter().try_for_each(explain_service::print)
+            }
+        };
+    }
     let (cluster, subjects) = (read.cluster(), query.subjects(read.cluster())?);
     if subjects.framework_roles.is_empty() {
         note("No framework is subscribed to a role that was asked for.");

@@ -1,5 +1,6 @@
 use super::args::Logs;
 use super::loaded::Loaded;
+use super::terminal::note;
 use crate::agents::{AgentError, Agents, Caller};
 use crate::mesos::{Login, Need};
 use crate::printable::printable;
@@ -9,6 +10,7 @@ use model::cluster::Part;
 use model::cluster::TaskState;
 use model::services::find_service;
 use model::tasks::{Sandbox, TaskKey, find_task};
+use model::words::plural;
 use queries::commands::Read;
 use queries::commands::require;
 use std::io::{self, Write};
@@ -53,6 +55,9 @@ pub fn run(mut args: Logs) -> anyhow::Result<()> {
                 log.lines.finish()?;
             }
         }
+        if args.service.is_some() && logs.iter().all(|log| log.offset == 0) {
+            note(&format!("{} is empty in {}.", args.file, plural(logs.len(), "task")));
+        }
         if !args.follow {
             return Ok(());
         }
@@ -86,6 +91,10 @@ fn tasks(args: &Logs, read: &Loaded) -> anyhow::Result<Vec<TaskKey>> {
         .filter(|task| task.state == TaskState::Running)
         .map(|task| TaskKey { id: task.id, framework: Some(task.framework.key), ended: None })
         .collect();
+    if let Some(task) = service.service.last_failure.filter(|_| running.is_empty()) {
+        note(&format!("No instance of {name} is running. This is the last one that failed."));
+        return Ok(vec![TaskKey { id: task.id, framework: Some(task.framework.key), ended: task.ended }]);
+    }
     ensure!(
         !running.is_empty(),
         "no instance of {name} is running. tasks --service {name} --state ended lists those that were"

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod explain;
+mod explain_service;
 mod fit;
 mod history;
 mod lists;

@@ -2,6 +2,7 @@
 
 use super::args::{Export, Save};
 use super::terminal::load;
+use super::terminal::note;
 use crate::mesos::Need;
 use crate::pages::Pages;
 use crate::source::Source;
@@ -9,6 +10,7 @@ use anyhow::Context;
 use ingest::decode::decode;
 use ingest::files::{Opener, Privacy, save};
 use model::moment::TypedTime;
+use model::services::USUAL_TEAM_KEY;
 use model::status::{Origin, Status};
 use std::fs::Metadata;
 use std::io::{self, IsTerminal, Write};
@@ -45,7 +47,11 @@ pub fn export(Export { save: args, team_label }: &Export) -> anyhow::Result<()> 
         decoded = decode(&opener.finish()?)?;
     }
     decoded.workload.forget_free_text(team_label);
-    decoded.cluster.coverage.has_only_team_labels = true;
+    decoded.cluster.coverage.team_label = Some(team_label.clone());
+    let is_own_key = team_label != USUAL_TEAM_KEY && !args.anonymize;
+    if is_own_key && decoded.workload.records.iter().all(|task| task.details.labels.iter().all(Vec::is_empty)) {
+        note(&format!("No task has a label named {team_label}, so the export has no teams."));
+    }
     let status = Status {
         origin: Origin::File,
         source,

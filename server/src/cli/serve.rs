@@ -5,6 +5,7 @@ use super::terminal::{load, note};
 use crate::agents::Agents;
 use crate::auth::Auth;
 use crate::feed::{DataSource, Folder, History, Live, Prepared, Recording, Saved};
+use crate::marathon::Marathons;
 use crate::mesos::{Connection, Login, Need};
 use crate::options::{Access, AuthMode, HistoryOptions, Listening};
 use crate::source::{self, Source};
@@ -42,6 +43,7 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         let service = Login::from_options(options)?;
         DataSource::Live(Live::new(
             Connection::new(masters.clone(), options)?,
+            Marathons::new(options, Some(masters), args.interval)?,
             service,
             args.interval,
             (args.max_kept as usize) << 20,

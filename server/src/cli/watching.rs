@@ -2,7 +2,7 @@
 
 use super::args::Input;
 use super::terminal::{note, read, remarks};
-use crate::feed::rest_after;
+use crate::mesos::rest_after;
 use crate::mesos::{Need, Reading};
 use crate::source::Source;
 use anyhow::ensure;

@@ -5,9 +5,10 @@ use super::history::History;
 use super::master::Master;
 use super::on_demand::OnDemand;
 use super::prepared::Prepared;
-use super::queue::{Line, rest_after};
+use super::queue::Line;
 use super::view::{Patience, View};
 use crate::lock::lock;
+use crate::mesos::rest_after;
 use crate::mesos::{Credentials, LeaderId, Login, Read, ReadError, Reading, Retries, Visit};
 use crate::printable::printable;
 use model::history::Continuity;
@@ -165,7 +166,7 @@ impl Feed {
                 None => until_next_read,
             })),
             notice: reading.and_then(|reading| reading.notice.clone()),
-            other_parts: reading.map(Reading::other_parts).unwrap_or_default(),
+            other_parts: state.latest.as_deref().map(Prepared::other_parts).unwrap_or_default(),
             progress: state.progress.clone(),
             ..Status::default()
         };
@@ -175,6 +176,7 @@ impl Feed {
     /// Decoding stays within the turn, so that only one cluster is ever in the making.
     async fn refresh(self: Arc<Self>) {
         let permit = self.master.queue.permit(Line::Refresh).await;
+        self.master.marathons.start_due_reads();
         let report = |step| self.report(step);
         let login = self.person.as_ref().or(self.master.service.as_ref());
         let (outcome, master_time) = match Visit::begin(&self.master.connection, login, Retries::None, &report).await {
@@ -213,9 +215,12 @@ impl Feed {
         earlier: Option<Arc<Prepared>>,
     ) -> Result<Arc<Prepared>, ReadError> {
         self.report("Checking every framework against every agent".to_owned());
+        reading.replies.marathons = self.master.marathons.latest().await;
         let feed = self.clone();
         in_background(move || {
-            let decoded = reading.decode(earlier.as_ref().map(|prepared| &prepared.reading))?;
+            let earlier = earlier.as_ref().map(|prepared| &prepared.reading);
+            let decoded =
+                if feed.person.is_some() { reading.decode_for_person(earlier) } else { reading.decode(earlier) }?;
             Ok(Arc::new(Prepared::new(reading, decoded, Some(&mut lock(&feed.memory)))))
         })
         .await?

@@ -5,6 +5,7 @@ use super::identity_feed::Feed;
 use super::master::Master;
 use super::view::{Patience, View};
 use crate::lock::lock;
+use crate::marathon::Marathons;
 use crate::mesos::{Connection, Credentials, Login, MasterReply, ReadError, Request, Retries, Visit};
 use ingest::Endpoint;
 use model::snapshot::Watch;
@@ -35,12 +36,13 @@ pub struct Recording {
 impl Live {
     pub fn new(
         connection: Connection,
+        marathons: Marathons,
         service: Option<Login>,
         interval: Duration,
         max_kept: usize,
         recording: Option<Recording>,
     ) -> Arc<Self> {
-        let master = Arc::new(Master::new(connection, service, interval));
+        let master = Arc::new(Master::new(connection, marathons, service, interval));
         let (memory, recording_for) = recording.map(|one| ((one.history, one.watch), one.readers)).unzip();
         let shared = Feed::new(master.clone(), None, memory.unwrap_or_else(fresh_memory));
         Arc::new(Self { shared, master, max_kept, personal: Mutex::default(), recording_for })
@@ -120,6 +122,7 @@ impl Live {
 
     /// One cheap read at start, so that a wrong address shows in the terminal before anyone opens a tab.
     pub async fn try_out(&self) -> Result<(), ReadError> {
+        self.master.marathons.start_due_reads();
         let outcome = self.ask(self.master.service.as_ref(), Endpoint::Flags).await.map(drop);
         self.shared.note_admission(outcome.as_ref().err());
         outcome

@@ -2,6 +2,7 @@
 
 use super::queue::Queue;
 use crate::lock::lock;
+use crate::marathon::Marathons;
 use crate::mesos::{Connection, LeaderId, Login, ReadError, Retries, Visit};
 use crate::printable::printable;
 use std::sync::{Arc, Mutex};
@@ -10,6 +11,7 @@ use tokio::task::JoinHandle;
 
 pub struct Master {
     pub connection: Connection,
+    pub marathons: Marathons,
     pub queue: Queue,
     /// The shortest time between two reads of the master for one user.
     pub interval: Duration,
@@ -27,9 +29,9 @@ struct Contact {
 }
 
 impl Master {
-    pub fn new(connection: Connection, service: Option<Login>, interval: Duration) -> Self {
+    pub fn new(connection: Connection, marathons: Marathons, service: Option<Login>, interval: Duration) -> Self {
         let contact = Contact { at: Some(Instant::now()), leader: None, outage: None };
-        Self { connection, queue: Queue::new(), interval, service, contact: Mutex::new(contact) }
+        Self { connection, marathons, queue: Queue::new(), interval, service, contact: Mutex::new(contact) }
     }
 
     pub fn outage(&self) -> Option<ReadError> {

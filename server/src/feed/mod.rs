@@ -17,5 +17,5 @@ pub use history::events_in;
 pub use history::{Folder, History};
 pub use live::{Live, Recording};
 pub use prepared::{Prepared, Proxied, gzip};
-pub use queue::rest_after;
+
 pub use view::{Patience, View};

@@ -3,7 +3,8 @@
 use super::background::in_background;
 use super::master::Master;
 use super::prepared::{Prepared, Proxied};
-use super::queue::{Line, rest_after};
+use super::queue::Line;
+use crate::mesos::rest_after;
 use futures_util::future::BoxFuture;
 
 use crate::mesos::{Login, MasterReply, Need, Read, ReadError, Reading, Request, Retries, Visit};

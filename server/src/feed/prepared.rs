@@ -2,17 +2,21 @@
 
 use crate::lock::lock;
 use crate::mesos::Reading;
+use crate::mesos::wall_clock;
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use ingest::decode::{Decoded, decode};
+use ingest::marathon::MarathonReplies;
 use ingest::scrub::for_reader;
 use ingest::{Body, Endpoint, Format, Refusal, Replies, RunningTasks};
 use model::cluster::Workload;
+use model::cluster::{Marathon, Part};
 use model::gates::Analysis;
 use model::services::{OneService, ServiceLookupError, find_service};
 use model::snapshot::{Snapshot, Watch};
+use model::status::{PartState, PartStatus};
 use model::tasks::{OneTask, TaskKey, TaskLookupError, find_task};
 use model::wire::{from_bytes, to_bytes};
 use moka::sync::Cache;
@@ -35,7 +39,8 @@ pub struct Prepared {
     tasks_gzip: OnceLock<Bytes>,
     /// Tabs do not download these, but ask about them.
     records: Vec<u8>,
-    /// Both, once anyone has asked.
+    marathons: Vec<Marathon>,
+    /// All of them, once anyone has asked.
     workload: OnceLock<Workload>,
     /// By the ids of the framework and the task.
     decoded_tasks: Cache<(String, String), OneTask>,
@@ -70,10 +75,11 @@ impl Prepared {
             reading.replies.remember(watch);
         }
         let records = to_bytes(&std::mem::take(&mut workload.records));
-        let cluster = snapshot.to_bytes();
+        let (marathons, cluster) = (std::mem::take(&mut workload.marathons), snapshot.to_bytes());
         let tag_with_tasks = || {
             let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
             (&cluster, &tasks, &records).hash(&mut hasher);
+            reading.replies.marathons.iter().flat_map(MarathonReplies::bodies).for_each(|body| body.hash(&mut hasher));
             (format!("\"{:016x}\"", hasher.finish()), tasks)
         };
         let (cluster_gzip, (etag, tasks)) = rayon::join(|| gzip(&cluster), tag_with_tasks);
@@ -86,12 +92,30 @@ impl Prepared {
             tasks,
             tasks_gzip: OnceLock::new(),
             records,
+            marathons,
             workload: OnceLock::new(),
             decoded_tasks: Cache::builder().build(),
             decoded_services: Cache::new(MOST_DECODED_SERVICES),
             decoding: Mutex::default(),
             redacted: Cache::builder().build(),
         }
+    }
+
+    /// The parts that are not of the same read as the agents.
+    pub fn other_parts(&self) -> Vec<PartStatus> {
+        let all = &self.reading.replies.marathons;
+        let last_good = all.iter().filter(|one| one.fault.is_some()).filter_map(|one| one.read_at).min();
+        let of_marathon = self.snapshot.cluster.coverage.why_missing(Part::Marathon).map(|why| {
+            match all.iter().any(|one| one.fault.is_some()) || !all.iter().any(MarathonReplies::is_pending) {
+                true => PartState::Failed {
+                    why: why.to_owned(),
+                    age_ms: wall_clock().zip(last_good).map(|(now, then)| now - then),
+                },
+                false => PartState::Coming,
+            }
+        });
+        let of_marathon = of_marathon.map(|state| PartStatus { name: Part::Marathon.label().to_owned(), state });
+        self.reading.other_parts().into_iter().chain(of_marathon).collect()
     }
 
     pub fn tasks_gzip(&self) -> Bytes {
@@ -101,6 +125,7 @@ impl Prepared {
     pub fn workload(&self) -> &Workload {
         self.workload.get_or_init(|| Workload {
             records: from_bytes(&self.records).unwrap_or_default(),
+            marathons: self.marathons.clone(),
             ..Workload::from_bytes(&self.tasks).unwrap_or_default()
         })
     }

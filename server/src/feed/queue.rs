@@ -1,19 +1,13 @@
 //! A state read blocks the master, so all identities take turns and share one budget of its time.
 
 use crate::lock::lock;
+use crate::mesos::SHARE;
 use std::time::Duration;
 use tokio::sync::{Mutex, MutexGuard, Notify};
 use tokio::time::{Instant, sleep_until};
 
-/// The master works for us during one part in this many.
-const SHARE: u32 = 20;
 /// Credit that quiet spells build up, so that a few people on a small cluster need not wait for each other.
 const SLACK: Duration = Duration::from_secs(2);
-
-/// How long to leave the master alone after it has worked for this long.
-pub fn rest_after(master_time: Duration) -> Duration {
-    master_time * (SHARE - 1)
-}
 
 #[derive(Clone, Copy)]
 pub enum Line {

@@ -110,7 +110,8 @@ impl Client {
                 let format =
                     if text(header::CONTENT_TYPE).starts_with(PROTOBUF) { Format::Protobuf } else { Format::Json };
                 let is_gzipped = text(header::CONTENT_ENCODING) == "gzip";
-                let bytes = self.download(response, endpoint, progress).await?;
+                let report = |megabytes| progress(format!("Reading {endpoint}: {megabytes} MB so far"));
+                let bytes = download(response, self.max_bytes, self.timeout, report).await?;
                 Body::received(bytes, format, is_gzipped, self.max_bytes).map(Answer::Body).map_err(Failure::BadReply)
             }
             (StatusCode::TEMPORARY_REDIRECT, Some((_, place))) => {
@@ -119,32 +120,32 @@ impl Client {
             (status, _) => Ok(Answer::Status(status)),
         }
     }
+}
 
-    /// A compressed reply is held to the limit again when it is unpacked.
-    async fn download(
-        &self,
-        mut response: Response,
-        endpoint: Endpoint,
-        progress: Progress<'_>,
-    ) -> Result<Vec<u8>, Failure> {
-        const MEGABYTE: usize = 1_000_000;
-        let too_large = || Failure::BadReply(Fault::TooLarge { max_bytes: self.max_bytes });
-        let announced = response.content_length().unwrap_or(0);
-        if announced > self.max_bytes {
+/// A compressed reply is held to the limit again when it is unpacked. `report` is told the megabytes so far.
+pub async fn download(
+    mut response: Response,
+    max_bytes: u64,
+    timeout: Duration,
+    report: impl Fn(usize),
+) -> Result<Vec<u8>, Failure> {
+    const MEGABYTE: usize = 1_000_000;
+    let too_large = || Failure::BadReply(Fault::TooLarge { max_bytes });
+    let announced = response.content_length().unwrap_or(0);
+    if announced > max_bytes {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    // Only a hint: without it the buffer doubles on the way, and so does the peak of memory.
+    let _ = bytes.try_reserve_exact(announced as usize);
+    while let Some(chunk) = response.chunk().await.map_err(|error| Failure::of_request(&error, timeout))? {
+        if (bytes.len() + chunk.len()) as u64 > max_bytes {
             return Err(too_large());
         }
-        let mut bytes = Vec::new();
-        // Only a hint: without it the buffer doubles on the way, and so does the peak of memory.
-        let _ = bytes.try_reserve_exact(announced as usize);
-        while let Some(chunk) = response.chunk().await.map_err(|error| Failure::of_request(&error, self.timeout))? {
-            if (bytes.len() + chunk.len()) as u64 > self.max_bytes {
-                return Err(too_large());
-            }
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() >= MEGABYTE {
-                progress(format!("Reading {endpoint}: {} MB so far", bytes.len() / MEGABYTE));
-            }
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() >= MEGABYTE {
+            report(bytes.len() / MEGABYTE);
         }
-        Ok(bytes)
     }
+    Ok(bytes)
 }

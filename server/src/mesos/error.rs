@@ -28,6 +28,9 @@ pub enum ReadError {
     /// A command's answer would rest on it.
     #[error("{master}: {endpoint} {refusal}. There is no answer without it, so try again")]
     Incomplete { master: String, endpoint: Endpoint, refusal: Refusal },
+    /// A command's answer would rest on it.
+    #[error("{0}")]
+    Marathon(String),
     #[error("{0}")]
     TokenFile(String),
     #[error("reading stopped unexpectedly. The server's log says more")]

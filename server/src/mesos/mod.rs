@@ -1,6 +1,7 @@
 //! The client of the Mesos master. It can send only the reads in [`ingest::Endpoint`].
 
 mod address;
+mod budget;
 mod client;
 mod credentials;
 mod error;
@@ -16,8 +17,9 @@ mod tls;
 mod visit;
 mod zookeeper;
 
-pub use address::Masters;
-pub use client::{Progress, http_client};
+pub use address::{Address, Masters};
+pub use budget::{SHARE, rest_after};
+pub use client::{Progress, download, http_client};
 pub use credentials::{Credentials, read_small_file};
 pub use error::ReadError;
 pub use failure::Failure;

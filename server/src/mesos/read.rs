@@ -51,7 +51,7 @@ impl<'r, 'v> Read<'r, 'v> {
                     self.tasks().await?;
                 }
             }
-            Need::Tasks => {
+            Need::Tasks | Need::Services => {
                 self.verdicts().await?;
                 self.tasks().await?;
             }

@@ -3,6 +3,7 @@
 use super::error::ReadError;
 use super::leader::LeaderId;
 use ingest::decode::{Decoded, decode};
+use ingest::marathon::MarathonReplies;
 use ingest::{Body, Endpoint, Fault, Refusal, Replies};
 use itertools::Itertools;
 use model::cluster::Timestamp;
@@ -135,6 +136,16 @@ impl Reading {
             _ => View::Full,
         };
         Ok(decoded)
+    }
+
+    /// Of Marathon's replies it keeps only what the master's own ACLs let this reader see.
+    pub fn decode_for_person(&mut self, earlier: Option<&Self>) -> Result<Decoded, ReadError> {
+        let decoded = self.decode(earlier)?;
+        if !MarathonReplies::narrow_all(&mut self.replies.marathons, &decoded.cluster, &decoded.workload) {
+            return Ok(decoded);
+        }
+        drop(decoded);
+        self.decode(earlier)
     }
 
     /// The parts that are not of the same read as the agents.

@@ -7,16 +7,20 @@ mod recorded;
 pub use demo::{DEMO_HISTORY, demo};
 pub use recorded::Recorded;
 
+use crate::marathon::Marathons;
 use crate::mesos::{
     Connection, Login, Masters, Need, Progress, Read, Reading, Retries, Visit, holds_password, parse_masters,
     read_small_file,
 };
 use crate::options::MasterOptions;
 use anyhow::{Context, anyhow, bail, ensure};
+use futures_util::FutureExt;
+use futures_util::future::try_join;
 use ingest::RunningTasks;
 use ingest::decode::{Decoded, decode};
 use model::moment::TypedTime;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// A longer file holds replies, not addresses.
 const MAX_ADDRESS_FILE_BYTES: u64 = 4 << 10;
@@ -102,28 +106,50 @@ impl Source {
         progress: Progress,
     ) -> anyhow::Result<(Reading, Decoded)> {
         let login = Login::from_options(options)?;
-        let running_tasks = if need == Need::Tasks { RunningTasks::All } else { RunningTasks::FirstFew };
+        let running_tasks =
+            if matches!(need, Need::Tasks | Need::Services) { RunningTasks::All } else { RunningTasks::FirstFew };
+        let marathons = Marathons::new(options, self.masters(), Duration::ZERO)?;
+        // A history is of the past, and has its own.
+        let is_wanted = need.reads_marathon() && !matches!(self, Self::History(_));
+        let of_marathons = async { if is_wanted { marathons.read_once().await } else { Vec::new() } };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut reading = match self {
             Self::Masters(masters) => {
                 let connection = Connection::new(masters.clone(), options)?;
-                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-                let mut reading = runtime.block_on(async {
+                let of_master = async {
                     let mut visit = Visit::begin(&connection, login.as_ref(), Retries::Some, progress).await?;
                     Read::new(&mut visit, earlier).all_for(need).await
-                })?;
+                };
+                let (mut reading, marathons) = runtime.block_on(try_join(of_master, of_marathons.map(Ok)))?;
                 progress("Decoding the master's replies".to_owned());
-                reading.replies.running_tasks = running_tasks;
+                (reading.replies.running_tasks, reading.replies.marathons) = (running_tasks, marathons);
                 let decoded = reading.decode(None)?;
                 need.check(&reading)?;
+                need.check_marathon(&decoded.cluster)?;
                 return Ok((reading, decoded));
             }
             Self::Files(paths) => Reading::from(files::open(paths, progress)?),
             Self::History(history) => history.read(options.hide_task_messages)?,
             Self::Stdin => files::open_stdin()?.into(),
         };
+        let live = runtime.block_on(of_marathons);
+        let has_live_marathon = !live.is_empty();
+        if has_live_marathon {
+            reading.replies.marathons = live;
+            reading.notice = Some(
+                "Marathon was read just now, but the master's replies are saved ones, and may be older.".to_owned(),
+            );
+        }
         (reading.replies.running_tasks, reading.replies.hides_messages) = (running_tasks, options.hide_task_messages);
         progress("Decoding".to_owned());
         let decoded = decode(&reading.replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
+        if has_live_marathon {
+            need.check_marathon(&decoded.cluster)?;
+        }
         Ok((reading, decoded))
+    }
+
+    fn masters(&self) -> Option<&Masters> {
+        if let Self::Masters(masters) = self { Some(masters) } else { None }
     }
 }

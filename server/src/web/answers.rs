@@ -61,6 +61,7 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         (SearchTasks::NAME, get(serve::<SearchTasks>)),
         (ListServices::NAME, get(serve::<ListServices>)),
         (FindService::NAME, get(serve::<FindService>)),
+        (ExplainService::NAME, get(serve::<ExplainService>)),
         (ListShares::NAME, get(serve::<ListShares>)),
         (TailLogs::NAME, get(serve::<TailLogs>)),
         (SearchLog::NAME, get(serve::<SearchLog>)),
@@ -118,7 +119,7 @@ macro_rules! served_from_tasks {
     )*};
 }
 
-served_from_tasks!(ListTasks, SearchTasks, ListServices, ListShares);
+served_from_tasks!(ListTasks, SearchTasks, ListServices, ExplainService, ListShares);
 
 impl Served for FindService {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {

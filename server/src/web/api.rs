@@ -90,7 +90,10 @@ pub async fn snapshot(
             return Ok((StatusCode::ACCEPTED, Rejection::Busy.to_string()).into_response());
         };
         reading = match outcome? {
-            Ok(fresh) => fresh,
+            Ok(mut fresh) => {
+                fresh.replies.marathons = reading.replies.marathons;
+                fresh
+            }
             // The last moment of a master that has gone is worth saving.
             Err(fault) if !fault.is_unauthorized() && has_state_in_json(&reading.replies) => reading,
             Err(fault) => return Err(fault.into()),

@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use model::cluster::Workload;
 use model::cluster::{AgentState, Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
-use model::findings::{KINDS, OFFERS_HELD, Severity};
+use model::findings::{self, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
 use model::rollups::Reach;
@@ -98,6 +98,8 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     let report = &snapshot.report;
     let is_partial = Some(snapshot.cluster.coverage.partial_view.into());
     gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this user", is_partial);
+    let is_up = snapshot.cluster.coverage.has_marathon.then(|| snapshot.cluster.knows(Part::Marathon).into());
+    gauge(registry, "marathon_up", "Whether the latest read of every Marathon worked", is_up);
     let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
     gauge(registry, "agents", "Registered agents", agents);
     let not_back = agents.map(|_| snapshot.cluster.agents_in(AgentState::Recovered).count() as f64);
@@ -108,7 +110,7 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
     let counts = report.findings.iter().counts_by(|finding| (&*finding.kind, finding.severity.name()));
     // Scrapers rely on the series of held offers being there from the first read.
     let unjudged = snapshot.unjudged();
-    let judged = KINDS.iter().filter(|kind| {
+    let judged = findings::Kind::all_for(&snapshot.cluster).filter(|kind| {
         !unjudged.contains(&kind.name) || (kind.name == OFFERS_HELD.name && kind.can_be_judged(&snapshot.cluster))
     });
     let judged = judged.map(|kind| kind.name);
@@ -174,12 +176,17 @@ fn of_services(registry: &mut Registry, snapshot: &Snapshot, list: &ServiceList)
     fn labels(service: &Service) -> Vec<(&'static str, &str)> {
         vec![("service", &service.name), ("framework", &service.framework.key)]
     }
-    let instances = services().flat_map(|service| {
+    let instances = services().filter(|service| service.knows_running).flat_map(|service| {
         let states = [("running", service.running), ("pending", service.pending), ("unhealthy", service.unhealthy)];
         states.map(|(state, number)| ([labels(service), vec![("state", state)]].concat(), number as f64))
     });
     gauges(registry, "service_instances", "A service's instances. The unhealthy ones are among the running", instances);
-    let restarts = services().map(|service| (labels(service), service.restarts as f64));
+    let current = services().filter(|service| service.scheduled.as_ref().is_some_and(|one| !one.is_stale));
+    let wanted = current.filter_map(|service| Some((labels(service), service.wanted()? as f64)));
+    gauges(registry, "service_wanted", "The instances that Marathon wants of a service", wanted);
+    let restarts = services()
+        .filter(|_| snapshot.cluster.knows(Part::Tasks))
+        .map(|service| (labels(service), service.restarts as f64));
     gauges(
         registry,
         "service_restarts",

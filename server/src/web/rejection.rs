@@ -83,6 +83,7 @@ impl Rejection {
         match self {
             Self::NotACall | Self::BadTaskQuery | Self::BadQuery | Self::BadParameter(_) => StatusCode::BAD_REQUEST,
             Self::Unanswerable(Refusal::NotFound(error)) if !error.is_ambiguous => StatusCode::NOT_FOUND,
+            Self::Unanswerable(Refusal::NoSuchService(_)) => StatusCode::NOT_FOUND,
             Self::Unanswerable(Refusal::Unknown { .. }) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::Unanswerable(_) => StatusCode::BAD_REQUEST,
             Self::SignIn | Self::BasicChallenge => StatusCode::UNAUTHORIZED,

@@ -5,11 +5,15 @@ use crate::error::Error;
 use crate::limits::{Limits, Remembered};
 use ingest::decode::decode;
 use ingest::manifest::{self, Manifest};
+use ingest::marathon::Route;
+use ingest::trim::trim_marathon;
 use ingest::trim::{Trimmer, Untrimmed};
 use ingest::{Body, Endpoint, Replies};
 use model::cluster::{Cluster, Timestamp};
 use model::status::Neighbours;
 use rusqlite::{Connection, OptionalExtension};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 /// Opening a moment goes through all those since its base.
@@ -59,6 +63,14 @@ impl Chain {
         for (&endpoint, body) in &replies.bodies {
             let reply = Untrimmed { endpoint, body, replies, cluster };
             writer.part(endpoint.name(), reply.fingerprint(), |take| self.trimmer.trim(reply, take));
+        }
+        for (place, marathon) in replies.marathons.iter().enumerate() {
+            for (route, body) in marathon.bodies() {
+                let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(body);
+                writer.part(&route.stored_as(place), fingerprint, |take| {
+                    trim_marathon(route, body, replies.hides_messages, take)
+                });
+            }
         }
         writer.part(manifest::NAME, time.unsigned_abs(), |take| {
             let json = serde_json::to_string(&Manifest::of(replies));
@@ -130,11 +142,21 @@ pub fn rebased(connection: &Connection, cutoff: Timestamp) -> Result<Vec<(Timest
 pub fn assemble(time: Timestamp, chain: Vec<Packed>) -> Result<Stored, Error> {
     let (mut reader, mut replies) = (Reader::default(), Replies::default());
     chain.into_iter().try_for_each(|(layout, text)| reader.add(&layout, text))?;
+    let mut others = HashMap::new();
     for (name, text) in reader.finish()? {
         if name == manifest::NAME {
             Manifest::parse(&text).map_err(|fault| Error::Damaged(format!("a manifest {fault}")))?.apply(&mut replies);
         } else if let Some(endpoint) = Endpoint::named(&name) {
             replies.bodies.insert(endpoint, Body::Json(Arc::new(text)));
+        } else {
+            others.insert(name, text);
+        }
+    }
+    for (place, marathon) in replies.marathons.iter_mut().enumerate() {
+        for (route, text) in
+            Route::ALL.into_iter().filter_map(|route| Some((route, others.get(&route.stored_as(place))?)))
+        {
+            marathon.add(route, text).map_err(|fault| Error::Damaged(format!("a reply of Marathon {fault}")))?;
         }
     }
     // A moment that is missing from the chain would give another's records.

@@ -22,6 +22,7 @@ const HEIGHT: f32 = 132.0;
 const RUNNING: Ink = Ink::Token("accent");
 const UNHEALTHY: Ink = Ink::Token("bad-fill");
 const PENDING: Stroke = Stroke::dashed(RUNNING);
+const MISSING: Stroke = Stroke::dashed(UNHEALTHY);
 
 pub struct ServiceColumn {
     pub service: Service,
@@ -43,13 +44,14 @@ pub fn instances(columns: &[ServiceColumn], frame: Frame) -> Picture {
         (true, Swatch::Fill(RUNNING), "Running"),
         (has(|one| one.unhealthy), Swatch::Cell(UNHEALTHY, Glyph::Cross, CARD), "Unhealthy"),
         (has(|one| one.pending), Swatch::Outline(PENDING), "Starting"),
+        (has(|one| height(one) - one.running - one.pending), Swatch::Outline(MISSING), "Wanted, and missing"),
         (is_marked(Severity::Error), Swatch::Glyph(Glyph::Cross, BAD), "Down"),
         (is_marked(Severity::Warning), Swatch::Glyph(Glyph::Triangle, WARN), "In trouble"),
         (is_marked(Severity::Info), Swatch::Glyph(Glyph::Ring, MUTED), "Worth a look"),
     ];
     let top = ground
         .legend(width, legend.into_iter().filter(|entry| entry.0).map(|(_, swatch, label)| (swatch, label.to_owned())));
-    let largest = shown.iter().map(|column| column.service.running + column.service.pending).max().unwrap_or(0).max(4);
+    let largest = shown.iter().map(|column| height(&column.service)).max().unwrap_or(0).max(4);
     let (pitch, floor) = ((width / shown.len().max(1) as f32).min(110.0), top + 36.0 + HEIGHT);
     let (mut marks, mut y) = (Vec::new(), top);
     for (group, members) in &shown.iter().enumerate().chunk_by(|(_, column)| &column.group) {
@@ -86,13 +88,17 @@ pub fn instances(columns: &[ServiceColumn], frame: Frame) -> Picture {
                 }
             };
             stack(&mut sheet, service, largest <= MOST_MARKS, span);
-            let end = span(0, service.running + service.pending);
+            let end = span(0, height(service));
             let (figure, sign) = if is_narrow {
                 ((end.right() + 16.0, y + 12.0), (end.right() + 42.0, y + 12.0))
             } else {
                 ((area.middle().0, end.y - 9.0), (area.middle().0, end.y - 26.0))
             };
-            sheet.write(figure, Anchor::Middle, QUIET, count(service.running));
+            let of_wanted = service
+                .wanted()
+                .filter(|&wanted| wanted != service.running)
+                .map(|wanted| format!("/{}", count(wanted)));
+            sheet.write(figure, Anchor::Middle, QUIET, count(service.running) + &of_wanted.unwrap_or_default());
             match is_narrow {
                 true => sheet.words((0.0, y + 12.0), font, name, left - 6.0),
                 false => {
@@ -124,6 +130,11 @@ pub fn instances(columns: &[ServiceColumn], frame: Frame) -> Picture {
     Picture::new(width, if is_narrow { y } else { floor + 52.0 }, ground, marks).noting(note)
 }
 
+/// In instances.
+fn height(service: &Service) -> usize {
+    service.wanted().unwrap_or(0).max(service.running + service.pending)
+}
+
 fn key(service: &Service) -> String {
     format!("{} {}", service.framework.key, service.name)
 }
@@ -143,6 +154,9 @@ fn stack(sheet: &mut Sheet, service: &Service, is_each: bool, span: impl Fn(usiz
     pieces(service.running, service.running + service.pending)
         .into_iter()
         .for_each(|piece| _ = sheet.outline(piece, PENDING));
+    pieces(service.running + service.pending, height(service))
+        .into_iter()
+        .for_each(|piece| _ = sheet.outline(piece, MISSING));
 }
 
 /// The end of a path, after the folder that tells it from others with that end.

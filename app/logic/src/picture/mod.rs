@@ -21,7 +21,7 @@ mod text;
 mod treemap;
 
 pub use course::course;
-pub use funnel::{FunnelStage, funnel, funnel_stages};
+pub use funnel::{FunnelStage, funnel, funnel_stages, service_stages};
 pub use grid::{Grid, GridRow, grid_rows};
 pub use holders::{Held, Holders, usual_holders};
 pub use host_map::host_map;

@@ -12,6 +12,7 @@ use logic::picture::{funnel, funnel_stages};
 use model::gates::Verdict;
 use model::words::count;
 use queries::routing::AgentSelection;
+use queries::routing::Destination;
 use queries::routing::params::Selected;
 
 #[component]
@@ -20,7 +21,9 @@ pub fn Funnel(subject: Derived<Subject>) -> impl IntoView {
     let stages = subject.map(|snapshot, subject| {
         funnel_stages(&snapshot.cluster, &subject.shown, subject.with_best_fix(&snapshot.cluster).as_ref())
     });
-    let drawing = Drawing::of(stages, move |_, stages, frame| funnel(stages, selected.read().show.as_ref(), frame));
+    let drawing = Drawing::of(stages, move |_, stages, frame| {
+        funnel(stages, selected.get().show.map(|_| Destination::here(selected.get())).as_ref(), frame)
+    });
     let verdicts = subject.show(|_, subject| {
         let counts = Verdict::ALL.map(|verdict| (verdict, subject.shown.with_verdict(verdict).count()));
         counts.into_iter().filter(|&(_, agents)| agents > 0).collect::<Vec<_>>()

@@ -43,7 +43,7 @@ struct Pager {
 #[component]
 pub fn FindingsPage() -> impl IntoView {
     let (asked, unjudged) = (use_params::<Findings>(), use_unjudged());
-    let answer = show(move |snapshot| Answer::new(headline(&snapshot.report.findings, &unjudged.read()), BELOW));
+    let answer = show(move |snapshot| Answer::new(headline(snapshot), BELOW));
     let is_early = show(|snapshot| snapshot.report.flow.watched_since.is_some() && !snapshot.report.flow.has_lasted);
     let not_checked = move || {
         let so_far = if is_early.get() { " so far" } else { "" };
@@ -172,11 +172,12 @@ fn folded(snapshot: &Snapshot, asked: &Findings) -> PageText {
     page_text![lead, link(Page::Findings.with(symptoms), plural(number, "finding")), "."]
 }
 
-fn headline(findings: &[Finding], unjudged: &[&str]) -> String {
+fn headline(snapshot: &Snapshot) -> String {
+    let findings = &snapshot.report.findings;
     let [errors, warnings, notes] =
         Severity::ALL.map(|severity| findings.iter().filter(|one| one.severity == severity).count());
     match (errors + warnings, notes) {
-        (0, 0) => nothing_found(unjudged).to_owned(),
+        (0, 0) => nothing_found(snapshot).to_owned(),
         (0, _) => format!(
             "Nothing needs attention, and {} {} for information",
             plural(notes, "finding"),

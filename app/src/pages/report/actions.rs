@@ -2,7 +2,7 @@ use crate::components::findings::{AllFindings, nothing_found, what_was_checked};
 use crate::components::flow::{Each, part};
 use crate::components::layout::Card;
 use crate::components::prose::{Empty, Footnote, Prose};
-use crate::data::{show, use_unjudged};
+use crate::data::show;
 use itertools::Itertools;
 use leptos::prelude::*;
 use logic::page_text;
@@ -21,14 +21,13 @@ struct Action {
 
 #[component]
 pub fn Actions() -> impl IntoView {
-    let unjudged = use_unjudged();
     let all = show(|snapshot| actions(snapshot).iter().map(|alike| action(snapshot, alike)).collect_vec());
-    let if_none = move |said: fn(&[&str]) -> PageText| {
-        move || PageText::from(all.read().is_empty().then(|| said(&unjudged.read())))
+    let if_none = move |said: fn(&Snapshot) -> PageText| {
+        show(move |snapshot| PageText::from(all.read().is_empty().then(|| said(snapshot))))
     };
     view! {
         <Card title="Most worth doing" aside=AllFindings>
-            <Empty text=if_none(|unjudged| page_text![nothing_found(unjudged), "."]) />
+            <Empty text=if_none(|snapshot| page_text![nothing_found(snapshot), "."]) />
             <ol class="grid list-decimal gap-3 pl-5 marker:font-semibold empty:hidden">
                 <Each items=all key=|action| action.key.clone() let:action>
                     <li class="pl-1">

@@ -6,7 +6,6 @@ mod survival;
 mod trend;
 mod waste;
 
-use logic::picture::usual_holders;
 use crate::components::bars::FillLegend;
 use crate::components::cluster_pictures::RolesPicture;
 use crate::components::controls::Button;
@@ -23,6 +22,7 @@ use holders::WhoHoldsIt;
 use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, prose};
+use logic::picture::usual_holders;
 use model::briefing::inventory;
 use model::cluster::{CPUS, MEM, Part};
 use model::snapshot::Snapshot;

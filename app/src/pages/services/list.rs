@@ -1,5 +1,6 @@
 use super::wording::{spread, state};
 use crate::components::coverage::Needs;
+use crate::components::coverage::UnknownParts;
 use crate::components::flow::{Present, When};
 use crate::components::layout::{Answer, Awaited, Heading};
 use crate::components::picture::{Drawing, PictureCard};
@@ -7,6 +8,7 @@ use crate::components::prose::Footnote;
 use crate::components::table::DataTable;
 use crate::components::tasks::framework_link;
 use crate::components::teams::TeamSelect;
+use crate::data::use_data;
 use crate::data::{derive, show, use_answer};
 use crate::router::use_params;
 use itertools::Itertools;
@@ -15,11 +17,16 @@ use logic::page_text;
 use logic::page_text::{PageText, link, prose};
 use logic::picture::{ServiceColumn, instances};
 use logic::table::{Cell, Table};
+use model::cluster::Cluster;
 use model::cluster::{CPUS, MEM, Part};
 use model::findings::Severity;
+use model::order::Ordered;
+use model::services::Scheduled;
 use model::services::TeamName;
+use model::services::marathon_hint;
 use model::services::{Kind, Service, ServiceFilter, ServiceList};
 use model::snapshot::Snapshot;
+use model::status::Origin;
 use model::words::{agree, count, plural, sentence};
 use queries::links;
 use queries::routing::params::{Filter, Team};
@@ -33,7 +40,7 @@ const MOST_FIRST: usize = 30;
 
 #[component]
 pub fn ServicesPage() -> impl IntoView {
-    view! { <Needs parts=&[Part::Tasks] otherwise="This source lists no tasks, and so no services"><Listed /></Needs> }
+    view! { <Needs parts=&[Part::Tasks] unless=Cluster::knows_services otherwise="This source lists no tasks, and so no services"><Listed /></Needs> }
 }
 
 #[component]
@@ -58,6 +65,7 @@ fn Listed() -> impl IntoView {
 
 #[component]
 fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
+    let (words, origin) = (use_params::<Filter>(), use_data().origin);
     let keys = Memo::new(move |_| list.read().team_keys.clone());
     let columns = derive(move |snapshot| {
         let column = |service: &Service| ServiceColumn {
@@ -72,7 +80,13 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
                 .map(|finding| (finding.severity, prose(snapshot, finding.message.clone()))),
             service: service.clone(),
         };
-        list.read().services.iter().filter(|service| service.kind == Kind::Service).take(30).map(column).collect_vec()
+        list.read()
+            .services
+            .iter()
+            .filter(|service| service.kind == Kind::Service && service.knows_running)
+            .take(30)
+            .map(column)
+            .collect_vec()
     });
     let note = move || {
         let (list, all) = (list.read(), list.read().counts[0] + list.read().counts[1]);
@@ -88,9 +102,10 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
         ]
     };
     view! {
-        <Heading answer=show(move |snapshot| answer(snapshot, &list.read()))>
+        <Heading answer=show(move |snapshot| answer(snapshot, &list.read(), !words.read().q.is_empty()))>
             <TeamSelect keys />
         </Heading>
+        <When holds=move || origin.get() != Origin::Live><UnknownParts parts=&[Part::Marathon] /></When>
         <When holds=columns.show(|_, columns| !columns.is_empty())>
             <PictureCard title="Every instance" drawing=Drawing::of(columns, |_, columns, frame| instances(columns, frame))
                 caption=move || PageText::from(format!("Services stand together by {}.", keys.get().chosen.unwrap_or("framework".to_owned()))) />
@@ -102,31 +117,42 @@ fn Services(list: Memo<Arc<ServiceList>>) -> impl IntoView {
     }
 }
 
-fn answer(snapshot: &Snapshot, list: &ServiceList) -> Answer {
-    let [services, jobs, running] = list.counts;
+fn answer(snapshot: &Snapshot, list: &ServiceList, is_filtered: bool) -> Answer {
+    let ([services, jobs, running], cluster) = (list.counts, &snapshot.cluster);
     let is_troubled = |service: &&Service| {
         snapshot.findings_about(service).first().is_some_and(|finding| finding.severity > Severity::Info)
     };
-    let troubled = list.services.iter().filter(is_troubled).collect_vec();
-    let all = if jobs > 0 {
-        format!("{} and {}", plural(services, "service"), plural(jobs, "job"))
-    } else {
-        plural(services, "service")
+    let troubled = list.services.iter().filter(is_troubled).ordered_by_key(|service| service.kind).collect_vec();
+    let say = |services: usize, jobs: usize| {
+        let kinds = [(services, "service"), (jobs, "job")].into_iter().filter(|&(number, _)| number > 0);
+        kinds.map(|(number, noun)| plural(number, noun)).join(" and ")
+    };
+    let (all, troubled_jobs) =
+        (say(services, jobs), troubled.iter().filter(|service| service.kind == Kind::Job).count());
+    let matching = if is_filtered { agree(services + jobs, " that matches", " that match") } else { "" };
+    let checked = match (cluster.knows(Part::Tasks), cluster.coverage.has_marathon && cluster.knows(Part::Marathon)) {
+        (true, true) => "Mesos and Marathon show no trouble in",
+        (true, false) => "Mesos shows no trouble in",
+        (false, _) => "Marathon lists",
     };
     let title = match troubled[..] {
-        [] => format!("Mesos shows no trouble in {all}").into(),
+        _ if all.is_empty() && is_filtered => "No service or job matches".into(),
+        _ if all.is_empty() => "No service or job is known".into(),
+        [] => format!("{checked} {all}{matching}").into(),
         [only] => page_text![name(only), " is in trouble"],
-        [worst, ..] => {
-            page_text![
-                format!("{} are in trouble, and ", plural(troubled.len(), "service")),
-                name(worst),
-                " is the worst"
-            ]
-        }
+        [worst, ..] => page_text![
+            say(troubled.len() - troubled_jobs, troubled_jobs),
+            " are in trouble, and ",
+            name(worst),
+            " is the worst"
+        ],
     };
-    let below =
-        format!("{} of {all} {} running. {FROM_MESOS_ALONE}", plural(running, "instance"), agree(running, "is", "are"));
-    Answer::new(title, below)
+    let knows_running = !all.is_empty() && list.services.iter().all(|service| service.knows_running);
+    let running = knows_running.then(|| {
+        format!("Of {all}{matching}, {} {} running. ", plural(running, "instance"), agree(running, "is", "are"))
+    });
+    let unread = (!cluster.coverage.has_marathon).then_some(FROM_MESOS_ALONE);
+    Answer::new(title, page_text![running, unread, marathon_hint(cluster).map(|hint| format!(" {hint}"))])
 }
 
 fn name(service: &Service) -> PageText {
@@ -136,28 +162,43 @@ fn name(service: &Service) -> PageText {
 fn table(snapshot: &Snapshot, list: &ServiceList) -> Table {
     let amount = |name| {
         move |snapshot: &Snapshot, service: &Service| {
-            Cell::amount(name, Some(service.amount(snapshot.cluster.resource_name(name))))
+            Cell::amount(
+                name,
+                snapshot.cluster.knows(Part::Tasks).then(|| service.amount(snapshot.cluster.resource_name(name))),
+            )
         }
     };
+    let is_scheduled = list.services.iter().any(|service| service.scheduled.is_some());
     let title = |words: &str| sentence(words).trim_end_matches('.').to_owned();
     let (has_team, domain) =
         (list.team_keys.chosen.is_some(), format!("{}s", list.domain.as_deref().unwrap_or_default()));
     Table::of(snapshot, list.services.clone(), |_, service: &Service| {
         format!("{} {}", service.framework.key, service.name)
     })
-    .name("name", "Name", 14, |_, service| Cell::plain(&service.name).showing(name(service)))
-    .name("state", "State", 9, |snapshot, service| {
+    .name("name", "Name", 9, |_, service| Cell::plain(&service.name).showing(name(service)))
+    .name("state", "State", 7, |snapshot, service| {
         let (tone, label) = state(service, snapshot.findings_about(service).first().copied());
         Cell::badge(tone, label)
     })
     .name("kind", "Kind", 4, |_, service| Cell::plain(service.kind.name()))
     .not_on_phones()
-    .number("running", "Running", 5, |_, service| {
-        Cell::count_of(Some(service.running), links::service(&service.name, Some(&service.framework.key)))
+    .number("running", "Running", 4, |_, service| {
+        Cell::count_of(service.running_if_known(), links::service(&service.name, Some(&service.framework.key)))
     })
+    .number("wanted", "Wanted", 5, |_, service| Cell::count(service.wanted()))
+    .only_if(is_scheduled)
     .number("healthy", "Healthy", 5, |_, service| Cell::count(service.healthy))
     .only_if(list.services.iter().any(|service| service.running > 0 && service.healthy.is_some()))
-    .number("restarts", "Restarts in 1 h", 5, |_, service| Cell::count(Some(service.restarts)))
+    .number("restarts", "Restarts in 1 h", 5, |snapshot, service| {
+        Cell::count_of(
+            snapshot.cluster.knows(Part::Tasks).then_some(service.restarts),
+            links::service(&service.name, Some(&service.framework.key)),
+        )
+    })
+    .remark("activity", "In Marathon", 10, |_, service| {
+        Cell::plain(service.scheduled.as_ref().and_then(Scheduled::activity).unwrap_or_default())
+    })
+    .only_if(is_scheduled)
     .remark("spread", &title(&domain), 16, |_, service| Cell::plain(spread(service)))
     .only_if(list.domain.is_some())
     .resource(CPUS, "", amount(CPUS))

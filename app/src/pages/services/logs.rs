@@ -66,7 +66,7 @@ fn Tails(service: Memo<FindService>) -> impl IntoView {
         }
     };
     let note = format!(
-        "These are the last {LINES} lines that match in the last 64 KiB of each file, for up to {MOST_TAILED} running tasks \
+        "These are the last {LINES} lines, or the last that match, in the last 64 KiB of each file, for up to {MOST_TAILED} running tasks \
          and the last one that failed. They are read again every 5 s. Logs are not redacted, and may hold secrets."
     );
     let unchosen =

@@ -1,6 +1,8 @@
+mod deploys;
 mod list;
 mod logs;
 mod one;
+mod placement;
 mod wording;
 
 pub use list::ServicesPage;

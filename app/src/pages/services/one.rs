@@ -1,10 +1,14 @@
+use super::deploys::{Deploys, scheduled_facts};
 use super::logs::Logs;
+use super::placement::Placement;
 use super::wording::{spread, state};
 use crate::components::copy::CopyButton;
 use crate::components::coverage::Needs;
 use crate::components::findings::{Brief, BriefList};
+use crate::components::flow::ever;
 use crate::components::flow::{Present, When};
 use crate::components::layout::Columns;
+use crate::components::layout::Notice;
 use crate::components::layout::{Answer, Awaited, Card, Fact, Facts, Heading};
 use crate::components::links::Link;
 use crate::components::links::{Chip, Tabs};
@@ -19,12 +23,18 @@ use crate::data::{use_data, use_snapshot};
 use crate::router::use_params;
 use itertools::Itertools;
 use leptos::prelude::*;
+use logic::look::Tone;
 use logic::page_text;
 use logic::page_text::{PageText, badge, code, link, muted};
+use logic::page_text::{prose, recalled};
 use logic::picture::course;
 use logic::table::{Cell, Table};
+use model::cluster::Cluster;
 use model::cluster::Part;
+use model::explain::AppEdit;
+use model::findings::Severity;
 use model::moment::TypedTime;
+use model::services::{Kind, ServiceExplanation, ServiceQuestion};
 use model::services::{OneService, Service};
 use model::snapshot::Snapshot;
 use model::status::Origin;
@@ -32,15 +42,19 @@ use model::tasks::{KEPT_BY_MESOS, TaskRow, UsagePlace};
 use model::words::{count, plural};
 use queries::links;
 use queries::routing::params::Range;
+use queries::routing::params::{AtStage, TriedEdit};
 use queries::routing::params::{Findings, Owner};
 use queries::routing::{Destination, Page};
+use queries::tab::server::ExplainService;
 use queries::tab::server::FindService;
 use std::sync::Arc;
+
+const MOST_AGENTS: usize = 200;
 
 #[component]
 pub fn ServicePage(name: String) -> impl IntoView {
     let name = StoredValue::new(name);
-    view! { <Needs parts=&[Part::Tasks] otherwise="This source lists no tasks, and so no services"><Lookup name=name.get_value() /></Needs> }
+    view! { <Needs parts=&[Part::Tasks] unless=Cluster::knows_services otherwise="This source lists no tasks, and so no services"><Lookup name=name.get_value() /></Needs> }
 }
 
 #[component]
@@ -76,6 +90,37 @@ fn Details(one: Memo<Arc<OneService>>, asked: Memo<FindService>) -> impl IntoVie
         UsagePlace { framework: Some(framework.key.clone()), service: Some(name.clone()), ..UsagePlace::default() }
     });
     let origin = use_data().origin;
+    let (at, tried) = (use_params::<AtStage>(), use_params::<TriedEdit>());
+    let can_be_explained = show(move |Snapshot { cluster, .. }| {
+        let service = &one.read().service;
+        let has_size = service.wanted().is_some() || (service.running > 0 && service.kind == Kind::Service);
+        has_size && cluster.knows(Part::Agents) && cluster.knows(Part::Tasks)
+    });
+    let explained = use_answer(move || {
+        let FindService { name, framework, now } = asked.get();
+        let edit = tried.get().edit.filter(|edit| AppEdit::parse(edit).is_ok());
+        let question = ServiceQuestion {
+            name,
+            framework,
+            now,
+            edit,
+            stage: at.get().stage,
+            agent: None,
+            most_agents: Some(MOST_AGENTS),
+        };
+        can_be_explained.get().then_some(ExplainService(question))
+    });
+    // Once it has come first it stays there, so that the page holds still when the instances start.
+    let comes_first = ever(move || {
+        one.read().service.wanted() > Some(one.read().service.running)
+            || explained.latest().is_some_and(|all| all.missing > Some(0))
+    });
+    let placement = move || {
+        view! {
+            <Notice tone=Tone::Warn text=move || explained.refusal() />
+            <Present value=move || explained.latest().filter(|_| can_be_explained.get()) let:explained><Placement explained /></Present>
+        }
+    };
     let endpoints = move || {
         tasks(true)
             .iter()
@@ -91,14 +136,19 @@ fn Details(one: Memo<Arc<OneService>>, asked: Memo<FindService>) -> impl IntoVie
         )
     };
     view! {
-        <Heading answer=show(move |snapshot| answer(snapshot, &one.read().service)) />
+        <Heading answer=show(move |snapshot| answer(snapshot, &one.read().service, explained.latest().as_deref())) />
+        <When holds=comes_first>{placement()}</When>
         <When holds=move || !briefs.read().is_empty()><Card title="Findings"><BriefList briefs /></Card></When>
         <Columns>
             <When holds=move || one.read().course.is_some()><OverTime one /></When>
             <Card title="About"><Facts facts=show(move |snapshot| about(snapshot, &one.read())) /></Card>
         </Columns>
-        <DataTable label="Instances" stacks=true controls=copy table=derive(move |snapshot| instance_table(snapshot, tasks(true)))><Footnote text=cut /></DataTable>
-                <Usage place />
+        <When holds=show(|snapshot| snapshot.cluster.knows(Part::Tasks))>
+            <DataTable label="Instances" stacks=true controls=copy table=derive(move |snapshot| instance_table(snapshot, tasks(true)))><Footnote text=cut /></DataTable>
+        </When>
+                <When holds=move || !comes_first.get()>{placement()}</When>
+        <Deploys one />
+        <Usage place />
         <When holds=move || origin.get() == Origin::Live><Logs service=asked /></When>
         <DataTable label="Ended tasks" prefix="ended-" only_with_rows=true table=derive(move |snapshot| task_table(snapshot, tasks(false)))>
             <Footnote text=PageText::from(KEPT_BY_MESOS) />
@@ -133,17 +183,36 @@ fn endpoints(task: &TaskRow) -> Vec<String> {
     network.ports.iter().map(|port| format!("{}:{port}", agent.name)).collect()
 }
 
-fn answer(snapshot: &Snapshot, service: &Service) -> Answer {
-    let (tone, label) = state(service, snapshot.findings_about(service).first().copied());
-    let instances = if service.running == 0 { "no instance".to_owned() } else { plural(service.running, "instance") };
-    Answer::new(
-        format!("{} runs {instances}", service.name),
-        page_text![badge(tone, label), " Mesos does not know how many are wanted."],
-    )
+fn answer(snapshot: &Snapshot, service: &Service, explained: Option<&ServiceExplanation>) -> Answer {
+    let worst = snapshot.findings_about(service).first().copied();
+    let (tone, label) = state(service, worst);
+    // An edit has no count of the instances that start now.
+    let telling = explained.filter(|all| all.missing > Some(0) || (all.missing.is_some() && all.starts.is_none()));
+    let title = match (
+        telling,
+        worst.filter(|finding| finding.severity > Severity::Info),
+        service.running_if_known(),
+        service.wanted(),
+    ) {
+        (Some(explained), ..) => recalled(&explained.title),
+        (_, Some(finding), ..) if finding.services.len() == 1 => prose(snapshot, finding.message.clone()),
+        (.., None, _) => service.name.clone().into(),
+        (.., Some(running), Some(wanted)) => {
+            format!("{} runs {} of {}", service.name, count(running), plural(wanted, "instance")).into()
+        }
+        (.., Some(0), None) => format!("{} runs no instance", service.name).into(),
+        (.., Some(running), None) => format!("{} runs {}", service.name, plural(running, "instance")).into(),
+    };
+    let below = match (explained.filter(|_| service.wanted().is_some()), &service.scheduled) {
+        (Some(explained), _) => recalled(&explained.detail),
+        (None, Some(_)) => PageText::default(),
+        (None, None) => "Mesos does not know how many are wanted.".into(),
+    };
+    Answer::new(title, page_text![badge(tone, label), " ", below])
 }
 
-fn about(snapshot: &Snapshot, OneService { service, domain, .. }: &OneService) -> Vec<Fact> {
-    let cluster = &snapshot.cluster;
+fn about(snapshot: &Snapshot, one: &OneService) -> Vec<Fact> {
+    let (cluster, OneService { service, domain, .. }) = (&snapshot.cluster, one);
     let allocated =
         service.allocated.iter().filter_map(|(name, amount)| Some((cluster.resource_named(name)?, *amount)));
     let labels = service.labels.as_ref().map(|all| all.iter().map(|(key, value)| code(format!("{key}={value}"))));
@@ -155,20 +224,24 @@ fn about(snapshot: &Snapshot, OneService { service, domain, .. }: &OneService) -
         .as_ref()
         .filter(|_| !service.spread.is_empty())
         .map(|domain| format!(". By {domain}: {}", spread(service)));
-    vec![
-        ("Run by", page_text![framework_link(&service.framework), format!(", as a {}", service.kind.name())]),
-        (
-            "Healthy",
-            service.healthy.map_or_else(
-                || muted("not reported by every instance"),
-                |healthy| format!("{} of {}", count(healthy), count(service.running)).into(),
-            ),
-        ),
-        ("Restarts", page_text![format!("{} in the last hour", count(service.restarts)), last_failure]),
-        ("Runs on", page_text![plural(service.agents.len(), "host"), spread]),
-        ("Allocated", cluster.say_each(allocated).into()),
-        ("Labels", say_labels(snapshot, labels)),
-    ]
+    let healthy = service
+        .healthy
+        .map_or_else(|| muted("unknown"), |healthy| format!("{} of {}", count(healthy), count(service.running)).into());
+    let (is_running, knows_tasks) = (service.running > 0, cluster.knows(Part::Tasks));
+    let by_mesos = [
+        (is_running, ("Healthy", healthy)),
+        (knows_tasks, ("Restarts", page_text![format!("{} in the last hour", count(service.restarts)), last_failure])),
+        (is_running && knows_tasks, ("Runs on", page_text![plural(service.agents.len(), "host"), spread])),
+        (!service.allocated.is_empty(), ("Allocated", cluster.say_each(allocated).into())),
+        (true, ("Labels", say_labels(snapshot, labels))),
+    ];
+    let run_by = ("Run by", page_text![framework_link(&service.framework), format!(", as a {}", service.kind.name())]);
+    let by_scheduler = service.scheduled.iter().flat_map(|scheduled| scheduled_facts(snapshot, one, scheduled));
+    [run_by]
+        .into_iter()
+        .chain(by_scheduler)
+        .chain(by_mesos.into_iter().filter_map(|(applies, fact)| applies.then_some(fact)))
+        .collect()
 }
 
 fn instance_table(snapshot: &Snapshot, tasks: Vec<TaskRow>) -> Table {

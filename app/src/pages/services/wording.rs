@@ -8,6 +8,7 @@ use model::words::count;
 
 /// By its worst finding.
 pub fn state(service: &Service, trouble: Option<&Finding>) -> (Tone, &'static str) {
+    let scheduled = service.scheduled.as_ref();
     match trouble {
         Some(finding) => {
             let tone = match finding.severity {
@@ -17,7 +18,13 @@ pub fn state(service: &Service, trouble: Option<&Finding>) -> (Tone, &'static st
             };
             (tone, finding.state_of_service())
         }
+        None if scheduled.is_some_and(|one| one.backoff_ms.is_some() && one.waiting > Some(0)) => {
+            (Tone::Warn, "In backoff")
+        }
         None if service.unhealthy > 0 => (Tone::Warn, "Unhealthy"),
+        None if scheduled.is_some_and(|one| one.deployment.is_some()) => (Tone::Info, "Deploying"),
+        None if !service.knows_running => (Tone::Plain, "Unknown"),
+        None if service.wanted() > Some(service.running + service.pending) => (Tone::Info, "Waiting"),
         None if service.pending > 0 => (Tone::Info, "Starting"),
         None if service.running > 0 => (Tone::Good, "Running"),
         None if service.kind == Kind::Job => (Tone::Plain, "Not running"),

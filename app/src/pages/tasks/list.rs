@@ -9,6 +9,7 @@ use crate::components::tasks::{framework_link, list_tasks, task_table};
 use crate::data::{derive, show, use_answer};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
+use leptos::ev::FocusEvent;
 use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text::PageText;
@@ -27,6 +28,8 @@ use queries::routing::params::OfService;
 use queries::routing::params::{Filter, Tasks};
 use queries::tab::server::ListTasks;
 use std::sync::Arc;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, EventTarget};
 
 const EACH: &str = "each-";
 
@@ -50,38 +53,80 @@ fn Listed() -> impl IntoView {
     let narrowed = use_answer(move || {
         (!more_words.read().is_empty()).then(|| filter(format!("{} {}", words.get().q, more_words.get())))
     });
-    let each = Memo::new(move |_| narrowed.latest().or_else(|| listed.latest()).unwrap_or_default());
+    let is_held = RwSignal::new(false);
+    let each = held_while(is_held, move || narrowed.latest().or_else(|| listed.latest()).unwrap_or_default());
+    let named = held_while(is_held, move || listed.latest().unwrap_or_default());
+    let hold = move |event: FocusEvent| {
+        is_held.set(event_target::<Element>(&event).matches("[data-row] :focus-visible").unwrap_or(false))
+    };
+    let release =
+        move |event: FocusEvent| _ = is_held.try_update(|is_held| *is_held &= is_in_row(event.related_target()));
+    // A link in a row may only change the filter.
+    Effect::watch(move || route.track(), move |_, _, _| is_held.set(false), false);
+    let stillness =
+        move || PageText::from(is_held.get().then_some("The rows hold still while the keyboard is in them."));
     let counted_chip = move || {
         let OfService { service, ended_from } = counted.get();
-        let label = service.into_iter().chain(ended_from.map(|_| "since the finding began".to_owned())).join(", ");
+        let label =
+            service.into_iter().chain(ended_from.map(|_| "those that the finding counts".to_owned())).join(", ");
         Vec::from_iter((!label.is_empty()).then(|| Chip::narrowing(label, Destination::here(OfService::default()))))
     };
     let list = Memo::new(move |_| listed.latest().map(Arc::unwrap_or_clone));
     let of_list = move |part: fn(&TaskList) -> PageText| {
         Signal::derive(move || list.read().as_ref().map(part).unwrap_or_default())
     };
-    let groups = derive(move |snapshot| group_table(snapshot, list.get().unwrap_or_default().groups, asked.get()));
+    let groups = derive(move |snapshot| group_table(snapshot, named.read().groups.clone(), asked.get()));
     view! {
         <Heading answer=move || Answer::new(list.read().as_ref().map_or("Tasks".to_owned(), headline), KEPT_BY_MESOS)><Pickers asked /></Heading>
         <Notice tone=Tone::Warn text=move || listed.refusal() />
         <When holds=move || list.read().is_some()>
             <Wrapped><Chips chips=move || chips(list.read().as_ref(), &asked.read()) /> <Chips chips=counted_chip /></Wrapped>
+            <div class="contents" on:focusin=hold on:focusout=release>
             <DataTable label="Tasks by name" table=groups filtered_by_page="Name, id, host or message">
                 <Footnote text=of_list(|list| shown_of(list.groups.len(), list.group_count, "names with the most failures")) />
             </DataTable>
             <DataTable label="Each task" prefix=EACH filtered_by_page="Name, id, host or message"
                 table=derive(move |snapshot| task_table(snapshot, each.read().rows.clone()))>
                 <Footnote text=move || shown_of(each.read().rows.len(), each.read().row_count, "tasks with the latest known times") />
+                <Footnote text=stillness />
             </DataTable>
+            </div>
         </When>
     }
+}
+
+fn held_while(
+    is_held: RwSignal<bool>,
+    latest: impl Fn() -> Arc<TaskList> + Send + Sync + 'static,
+) -> Memo<Arc<TaskList>> {
+    Memo::new(move |last: Option<&Arc<TaskList>>| match (latest(), is_held.get(), last) {
+        (_, true, Some(last)) => last.clone(),
+        (latest, ..) => latest,
+    })
+}
+
+fn is_in_row(target: Option<EventTarget>) -> bool {
+    target
+        .and_then(|target| target.dyn_into::<Element>().ok())
+        .is_some_and(|element| element.matches("[data-row] *").unwrap_or(false))
 }
 
 #[component]
 fn Pickers(asked: Memo<Tasks>) -> impl IntoView {
     let router = use_router();
     let frameworks = show(|Snapshot { cluster, .. }| {
-        let all = cluster.frameworks.iter_enumerated().map(|(id, one)| option(framework_key(cluster, id), &one.label));
+        let all = cluster.frameworks.iter_enumerated().map(|(id, one)| {
+            // Removed frameworks often share a name, and then only their ids tell them apart.
+            let key = framework_key(cluster, id);
+            option(
+                key,
+                if one.label == one.name && key != one.name {
+                    format!("{} ({})", one.name, key.rsplit('-').next().unwrap_or(key))
+                } else {
+                    one.label.clone()
+                },
+            )
+        });
         [option("", "Every framework")].into_iter().chain(all).collect_vec()
     });
     let roles = show(|Snapshot { cluster, report, .. }| {

@@ -1,6 +1,7 @@
 //! Why an agent has no room for a task. Each agent is counted once, under the first cause that holds.
 
 use crate::cluster::*;
+use crate::constraints::Judge;
 use crate::explain::Size;
 use crate::explain::placement::{Free, has_members, is_room, is_usable};
 use crate::gates::{Effect, Explanation, Step};
@@ -13,6 +14,8 @@ pub(super) enum Obstacle {
     TooLarge(NameId),
     /// By its place among the explanation's hits.
     Gate(usize),
+    /// One of Marathon's, by its place.
+    Constraint(usize),
     Reserved,
     MembersAbsent(NameId),
     MembersTaken(NameId),
@@ -23,7 +26,7 @@ pub(super) enum Obstacle {
 
 #[derive(Clone)]
 pub struct Blocker {
-    /// Its name in JSON: `short`, `too_large`, `reserved`, `ports`, `whole_disk`, `quota` or that of a gate.
+    /// Its name in JSON: `short`, `too_large`, `reserved`, `ports`, `whole_disk`, `quota`, `constraint` or that of a gate.
     pub cause: &'static str,
     pub resource: Option<String>,
     pub agents: Vec<AgentId>,
@@ -79,7 +82,13 @@ pub(super) fn obstacle(explanation: &Explanation, agent: AgentId, size: &Size, f
     too_large.or_else(|| gate_at(explanation, agent, false)).or_else(reserved).or_else(members).unwrap_or_else(short)
 }
 
-pub(super) fn blocker(explanation: &Explanation, size: &Size, obstacle: Obstacle, agents: Vec<AgentId>) -> Blocker {
+pub(super) fn blocker(
+    explanation: &Explanation,
+    size: &Size,
+    judges: &[Judge],
+    obstacle: Obstacle,
+    agents: Vec<AgentId>,
+) -> Blocker {
     let (cluster, request) = (&explanation.case.cluster, explanation.request());
     let (number, asked) = (agents.len(), |name| cluster.say(name, size.amounts.get(name)));
     let has = agree(number, " has ", " have ");
@@ -105,6 +114,20 @@ pub(super) fn blocker(explanation: &Explanation, size: &Size, obstacle: Obstacle
         Obstacle::Gate(place) => {
             let hit = &explanation.hits[place];
             (hit.gate.name, None, text![agree(number, " is", " are"), " withheld: ", explanation.message(hit, &agents)])
+        }
+        Obstacle::Constraint(place) => {
+            let values = Text::list(
+                agents
+                    .iter()
+                    .map(|&agent| judges[place].value(agent))
+                    .unique()
+                    .map(|value| value.map_or("no value".into(), Text::code)),
+            );
+            (
+                "constraint",
+                None,
+                text![agree(number, " fails ", " fail "), Text::code(&judges[place].constraint), ", with ", values],
+            )
         }
         Obstacle::Reserved => {
             let lots = agents.iter().flat_map(|&agent| cluster.inventory().on(agent));

@@ -7,6 +7,7 @@ pub use blockers::Blocker;
 use super::Size;
 use super::placement::{Batch, Free, allowed, has_members, is_bare_disk, is_usable};
 use crate::cluster::*;
+use crate::constraints::{Dialect, Judge, Judges, Outcome, Starts, room_under, starts};
 use crate::gates::{Analysis, Effect, Explanation, Request, RolePath, Room};
 use crate::order::Ordered;
 use crate::words::{Text, count, plural, text};
@@ -61,18 +62,32 @@ struct Survey {
     largest: Option<(f64, Quantities)>,
 }
 
-/// Outstanding offers count as free. A framework that is asleep or away is taken to be asking.
-pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, size: &Size) -> Fit {
-    let (request, notes) = request_for(analysis, role, framework);
+/// Outstanding offers count as free. A framework that is asleep or away is taken to be asking. The
+/// constraints are Marathon's, for a new app.
+pub fn fit(
+    analysis: &Analysis,
+    role: RolePath,
+    framework: Option<FrameworkId>,
+    size: &Size,
+    constraints: &[AppConstraint],
+) -> Fit {
+    let judges = Judges::new(analysis, analysis.evaluator(), Dialect::Usual);
+    let judges = constraints.iter().map(|one| judges.judge(one, &[], 0)).collect_vec();
+    let (request, mut notes) = request_for(analysis, role, framework);
     let explanation = Explanation::new(analysis, request);
     let (room, mut survey) = (explanation.case.room(), Survey::default());
     analysis
         .agents
         .indices()
         .filter(|_| size.absent.is_empty())
-        .for_each(|agent| survey.visit(&explanation, &room, agent, size));
+        .for_each(|agent| survey.visit(&explanation, &room, agent, size, &judges));
 
-    let (instances, from_unreserved) = allowed(survey.batches, &room);
+    let places = || survey.places.iter().map(|place| (place.agent, place.instances));
+    let by_quota = allowed(survey.batches.clone(), &room, u64::MAX).0;
+    let spread = starts(&judges, places(), by_quota);
+    let (instances, from_unreserved) = allowed(survey.batches, &room, spread.least);
+    let capacity = if instances < by_quota { instances } else { survey.capacity };
+    notes.extend(constraint_notes(&judges, &survey.places, spread, by_quota));
     let scalars = size.amounts.only(|name| analysis.names[name].shape == Shape::Scalar);
     let from_reservations =
         &scalars.map(|_, amount| amount.saturating_mul(instances.try_into().unwrap_or(Milli::MAX))) - &from_unreserved;
@@ -83,11 +98,12 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
         message: text!["No agent has a resource called ", Text::code(name), "."],
         can_be_met: false,
     });
-    let blockers = survey.obstacles.into_iter().map(|(obstacle, agents)| blocker(&explanation, size, obstacle, agents));
+    let blockers =
+        survey.obstacles.into_iter().map(|(obstacle, agents)| blocker(&explanation, size, &judges, obstacle, agents));
     let near_misses = survey.near_misses.into_iter().ordered_by(|(a, ..), (b, ..)| b.total_cmp(a));
     let mut fit = Fit {
         instances,
-        capacity: survey.capacity,
+        capacity,
         from_reservations,
         from_unreserved,
         places: survey.places,
@@ -99,7 +115,41 @@ pub fn fit(analysis: &Analysis, role: RolePath, framework: Option<FrameworkId>, 
         explanation,
     };
     fit.add_notes(size, &room);
+    fit.notes.extend((instances > 0 && constraints.is_empty()).then(|| super::OWN_RULES.into()));
     fit
+}
+
+fn constraint_notes(
+    judges: &[Judge],
+    places: &[Place],
+    Starts { least, most, is_sure }: Starts,
+    by_quota: u64,
+) -> Vec<Text> {
+    let doubts = judges.iter().filter_map(|judge| {
+        let doubted = places.iter().filter(|place| judge.by_value(place.agent) == Outcome::Doubt).count();
+        (doubted > 0).then(|| {
+            text![
+                "Uncertain for ",
+                plural(doubted, "agent"),
+                ": ",
+                Text::code(&judge.constraint),
+                " cannot be evaluated, and is taken to pass."
+            ]
+        })
+    });
+    let counting =
+        Text::list(judges.iter().filter(|judge| judge.counts_instances()).map(|judge| Text::code(&judge.constraint)));
+    let limit = match () {
+        () if !is_sure => {
+            Some(text!["Under ", counting, " this count is of one order of offers, and another may give fewer."])
+        }
+        () if least < most => {
+            Some(text!["Under ", counting, " that is the worst order of offers. The best gives ", count(most), "."])
+        }
+        () => (least < by_quota)
+            .then(|| text!["The agents have room for more, but that is all that can start under ", counting, "."]),
+    };
+    doubts.chain(limit).collect()
 }
 
 fn share(have: &Quantities, size: &Size) -> f64 {
@@ -107,14 +157,18 @@ fn share(have: &Quantities, size: &Size) -> f64 {
 }
 
 impl Survey {
-    fn visit(&mut self, explanation: &Explanation, room: &Room, agent: AgentId, size: &Size) {
+    fn visit(&mut self, explanation: &Explanation, room: &Room, agent: AgentId, size: &Size, judges: &[Judge]) {
+        if let Some(place) = judges.iter().position(|judge| judge.by_value(agent) == Outcome::Fails) {
+            return self.obstacles.entry(Obstacle::Constraint(place)).or_default().push(agent);
+        }
         let (analysis, request) = (&explanation.case.cluster, explanation.request());
         let usable = |kind: &Kind| is_usable(analysis, request, kind);
         let (free, has_named) = (Free::on(analysis, agent, size, usable), has_members(analysis, agent, size, usable));
         let instances =
             free.copies(&size.amounts).min(if size.members.is_empty() { u64::MAX } else { has_named.into() });
+        let instances = room_under(judges, agent, instances);
         let batches = free.batches(&size.amounts, instances);
-        let is_affordable = allowed(batches.clone(), room).0 > 0;
+        let is_affordable = allowed(batches.clone(), room, 1).0 > 0;
         let gate = gate_at(explanation, agent, is_affordable);
 
         let obstacle = match gate {
@@ -269,7 +323,6 @@ impl Fit {
         } else {
             notes.extend(scheduled.into_iter().filter_map(|agent| analysis.say_maintenance(agent)));
         }
-        notes.extend((*instances > 0).then(|| super::OWN_RULES.into()));
     }
 }
 

@@ -144,14 +144,14 @@ impl Free {
     }
 }
 
-/// Takes the cheapest copies first, until some cap is reached. Gives them with what quota counts of them.
-pub(crate) fn allowed(batches: Vec<Batch>, room: &Room) -> (u64, Quantities) {
+/// Takes the cheapest copies first, until some cap or `most` is reached. Gives them with what quota counts of them.
+pub(crate) fn allowed(batches: Vec<Batch>, room: &Room, most: u64) -> (u64, Quantities) {
     let weight =
         |cost: &Quantities| cost.iter().map(|(name, amount)| amount as f64 / room.cap(name).max(1) as f64).sum::<f64>();
     let (mut spent, mut total) = (Quantities::default(), 0u64);
     for (cost, copies) in batches.into_iter().ordered_by_key(|(cost, _)| weight(cost).to_bits()) {
         let affordable = cost.iter().map(|(name, amount)| ((room.cap(name) - spent.get(name)) / amount) as u64);
-        let taken = affordable.fold(copies, u64::min);
+        let taken = affordable.fold(copies.min(most - total), u64::min);
         spent += &cost.map(|_, amount| amount.saturating_mul(taken as Milli));
         total = total.saturating_add(taken);
     }

@@ -23,13 +23,16 @@ mod reservation_taken;
 pub(super) mod service_short;
 mod single_domain;
 pub(super) mod starved;
+mod stuck_deployment;
 mod stuck_drain;
 pub(super) mod stuck_task;
+mod task_mismatch;
 pub(super) mod unclaimed_reservation;
 mod useless_offers;
 
 use super::facts::Facts;
 use super::finding::{Finding, Kind};
+use crate::cluster::{Cluster, Part};
 
 type Finder = fn(&Facts) -> Vec<Finding>;
 
@@ -54,6 +57,8 @@ kinds![
     agents_not_back,
     failing_agent,
     crash_loop,
+    stuck_deployment,
+    task_mismatch,
     stuck_task,
     rejected,
     framework_not_back,
@@ -73,6 +78,12 @@ kinds![
 ];
 
 impl Kind {
+    /// Those about Marathon are left out where there is none.
+    pub fn all_for(cluster: &Cluster) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+        let has_marathon = cluster.coverage.has_marathon;
+        KINDS.iter().copied().filter(move |kind| has_marathon || !kind.needs.contains(&Part::Marathon))
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         KINDS.iter().copied().find(|kind| kind.name == name)
     }

@@ -1,49 +1,129 @@
 use super::crash_loop::about_runs;
 use super::prelude::*;
+use crate::explain::Diagnosis;
 use crate::services::{Ending, Run, unreplaced};
+use crate::services::{Runs, running, say_shortage};
+use crate::words::duration;
 
 pub const KIND: Kind = Kind {
     name: "service_short",
-    tally: "services have lost instances that are not replaced",
+    tally: "services are short of instances",
     needs: &[Part::Tasks],
     needs_full_view: false,
     onset: Onset::Sudden,
 };
 
+const BACKOFF_REMEDY: &str = "Read the stderr of the last task. Its scheduler may be waiting out a backoff.";
+/// Each takes a pass over the agents. The others are explained on their pages.
+const MOST_EXPLAINED: usize = 20;
+
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let Some(now) = facts.roster.now else { return Vec::new() };
+    let mut explained = 0;
     let findings = facts.roster.services.iter().filter_map(|service| {
-        let (lost, name) = (unreplaced(facts.cluster, service, now), service.key.name());
-        let (since, left) = (lost.first()?.ended()?, service.running().count());
-        let (who, instances) = (Span::Service(name.clone()), plural(lost.len(), "instance"));
-        let (cause, remedy) = cause(&lost);
+        let finding = match service.overdue_since() {
+            Some(since) => {
+                explained += 1;
+                waiting(facts, service, since, explained <= MOST_EXPLAINED)
+            }
+            None => after_losses(facts, service),
+        }?;
         Some(Finding {
-            key: format!("{} {name}", facts.cluster.frameworks[service.key.owner].id),
-            severity: if left == 0 { Severity::Error } else { Severity::Warning },
-            message: match left {
-                0 => text![who, " is down: it lost ", instances, " ", cause, ", and none is left"],
-                _ => text![who, " lost ", instances, " ", cause, ", and runs ", count(left)],
+            key: format!("{} {}", facts.cluster.frameworks[service.key.owner].id, service.key.name()),
+            severity: if running(facts.cluster, service) == 0
+                && (facts.cluster.knows(Part::Tasks) || service.app?.1.counts.is_some())
+            {
+                Severity::Error
+            } else {
+                Severity::Warning
             },
-            detail: text![
-                service.key.owner,
-                " has launched nothing in ",
-                agree(lost.len(), "its", "their"),
-                " place. The first loss was ",
-                Span::Time(since),
-                ". Mesos does not know how many are wanted."
-            ],
-            remedy: remedy.into(),
             frameworks: vec![service.key.owner],
-            agents: lost
-                .iter()
-                .filter(|run| run.ending == Some(Ending::Drained))
-                .filter_map(|run| run.task.agent)
-                .collect(),
-            services: vec![name],
-            ..about_runs(facts, &lost)
+            services: vec![service.key.name()],
+            ..finding
         })
     });
     findings.collect()
+}
+
+/// By Marathon's queue.
+fn waiting(facts: &Facts, service: &Runs, since: Timestamp, explains: bool) -> Option<Finding> {
+    let (cluster, (marathon, app)) = (facts.cluster, service.app?);
+    let wanted = app.spec.as_ref()?.instances;
+    let can_explain = explains && cluster.knows(Part::Agents) && cluster.knows(Part::Tasks);
+    let setting = can_explain.then(|| service.setting(cluster, facts.workload, facts.task_clock)).flatten();
+    // Mesos may have been read after the last of them was launched.
+    if setting.as_ref().is_some_and(|setting| setting.missing() == 0) {
+        return None;
+    }
+    let number = app.waiting.as_ref().map_or(wanted.saturating_sub(running(cluster, service)), |waiting| waiting.count);
+    let message = match &setting {
+        Some(setting) => say_shortage(service, setting, &Diagnosis::new(setting)),
+        None => text![
+            Span::Service(app.id.clone()),
+            " waits for ",
+            plural(number, "instance"),
+            " of the ",
+            count(wanted),
+            " that it wants"
+        ],
+    };
+    let is_in_backoff = app.waiting.as_ref().is_some_and(|waiting| waiting.backoff_ms.is_some());
+    Some(Finding {
+        message,
+        detail: text![
+            "An instance began to wait ",
+            Span::Time(since),
+            ", and a declined offer comes back after ",
+            duration(marathon.decline_ms),
+            "."
+        ],
+        remedy: if is_in_backoff {
+            BACKOFF_REMEDY
+        } else {
+            "Open the service, or run explain --service, for each agent's reasons and the edits that would start it."
+        }
+        .into(),
+        ..Finding::default()
+    })
+}
+
+/// By what Mesos shows. Where Marathon is read, only if nothing runs or its queue will not tell.
+fn after_losses(facts: &Facts, service: &Runs) -> Option<Finding> {
+    let (lost, left) = (unreplaced(facts.cluster, service, facts.roster.now?), service.running().count());
+    let since = lost.first()?.ended()?;
+    let marathon = facts.workload.marathons.iter().find(|one| one.framework == service.key.owner && !one.is_stale);
+    let wanted = match marathon.map(|marathon| (marathon.lists_all, service.app)) {
+        Some((true, None)) => return None,
+        Some((_, Some((_, App { spec: Some(spec), waiting, .. }))))
+            if left >= spec.instances || (left > 0 && waiting.is_some()) =>
+        {
+            return None;
+        }
+        Some((_, Some((_, app)))) => app.spec.as_ref().map(|spec| spec.instances),
+        _ => None,
+    };
+    let (who, instances, (cause, remedy)) =
+        (Span::Service(service.key.name()), plural(lost.len(), "instance"), cause(&lost));
+    let drained = lost.iter().filter(|run| run.ending == Some(Ending::Drained));
+    Some(Finding {
+        message: match left {
+            0 => text![who, " is down: it lost ", instances, " ", cause, ", and none is left"],
+            _ => text![who, " lost ", instances, " ", cause, ", and runs ", count(left)],
+        },
+        detail: text![
+            service.key.owner,
+            " has launched nothing in ",
+            agree(lost.len(), "its", "their"),
+            " place. The first loss was ",
+            Span::Time(since),
+            wanted.map_or(". Mesos does not know how many are wanted.".to_owned(), |wanted| format!(
+                ". It wants {}.",
+                count(wanted)
+            ))
+        ],
+        remedy: remedy.into(),
+        agents: drained.filter_map(|run| run.task.agent).collect(),
+        ..about_runs(facts, &lost)
+    })
 }
 
 fn cause(lost: &[Run]) -> (&'static str, &'static str) {
@@ -56,9 +136,7 @@ fn cause(lost: &[Run]) -> (&'static str, &'static str) {
             "to a lost agent or executor",
             "See in its scheduler whether it waits for them to return, or finds no other host.",
         ),
-        (false, false, _) => {
-            ("to failure", "Read the stderr of the last task. Its scheduler may be waiting out a backoff.")
-        }
+        (false, false, _) => ("to failure", BACKOFF_REMEDY),
         _ => ("to several causes", "See in its scheduler why it launches no replacement."),
     }
 }

@@ -77,7 +77,7 @@ impl Tiny {
     pub fn fit(&self, role: &str, framework: Option<&str>, size: &str) -> Fit {
         let cluster = &self.snapshot.cluster;
         let framework = framework.map(|name| find_framework(cluster, name).unwrap());
-        fit(cluster, RolePath::named(cluster, role), framework, &Size::parse(cluster, size).unwrap())
+        fit(cluster, RolePath::named(cluster, role), framework, &Size::parse(cluster, size).unwrap(), &[])
     }
 
     pub fn kinds(&self) -> Vec<&str> {

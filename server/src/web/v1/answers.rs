@@ -80,6 +80,7 @@ pub async fn query<Q: Needs>(
     };
     if site.data.live().is_some() && at.is_none() {
         query.need().check(&prepared.reading)?;
+        query.need().check_marathon(&prepared.snapshot.cluster)?;
     }
     let workers = if Q::IS_HEAVY { &site.heavy_answers } else { &site.light_answers };
     let worded = |refusal| match refusal {

@@ -18,7 +18,7 @@ pub struct Outline {
     hasher: RandomState,
     hashes: Vec<u64>,
     /// Each part's fingerprint and pieces.
-    parts: HashMap<&'static str, (u64, Range<usize>)>,
+    parts: HashMap<String, (u64, Range<usize>)>,
 }
 
 pub struct Writer {
@@ -44,7 +44,7 @@ impl Writer {
     /// `write` is called only if the fingerprint is not the last one's. A part for which it fails is left out.
     pub fn part<E>(
         &mut self,
-        name: &'static str,
+        name: &str,
         fingerprint: u64,
         write: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), E>,
     ) {
@@ -59,7 +59,7 @@ impl Writer {
         let pieces = start..self.new.hashes.len();
         // Its pieces are written by now, so it stays in the layout, without a name.
         self.layout.parts.push((if is_whole { name } else { "" }.to_owned(), pieces.len() as u32));
-        self.new.parts.extend(is_whole.then_some((name, (fingerprint, pieces))));
+        self.new.parts.extend(is_whole.then_some((name.to_owned(), (fingerprint, pieces))));
     }
 
     pub fn finish(self) -> io::Result<(Delta, Outline)> {

@@ -4,7 +4,7 @@ use crate::cluster::*;
 use itertools::Itertools;
 
 /// They are as that one was started: empty, with its static reservations but no dynamic one.
-pub(super) fn add_like(cluster: &mut Cluster, like: AgentId, number: usize) {
+pub(crate) fn add_like(cluster: &mut Cluster, like: AgentId, number: usize) {
     let (total, hostname) = (as_started(cluster, like), cluster.hostname(like).to_owned());
     for copy in 1..=number {
         let name = cluster.texts.push(&format!("new-{copy}-like-{hostname}"));
