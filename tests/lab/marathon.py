@@ -133,7 +133,8 @@ class Marathon(Framework):
         old = sorted(
             (i for i in self.instances_of(spec["id"]) if not i.doomed), key=lambda i: (i.healthy, bool(i.offer))
         )
-        count, healthy, strategy = spec["instances"], sum(i.healthy for i in old), spec["upgradeStrategy"]
+        count, strategy = spec["instances"], spec["upgradeStrategy"]
+        healthy = sum(i.healthy for i in old if i.started)
         minimum = math.ceil(count * strategy["minimumHealthCapacity"])
         capacity = int(count * (1 + strategy["maximumOverCapacity"]))
         capacity += minimum == capacity <= healthy

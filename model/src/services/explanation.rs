@@ -1,10 +1,11 @@
 //! Why a service's instances start or do not, as pages and commands show it. Nothing here holds an index.
 
+use crate::words::agree;
 use super::listing::{ServiceLookupError, only_service};
 use super::roster::Runs;
 use crate::cluster::*;
 use crate::explain::{
-    AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Instance, Placing, Remedy, Setting, app_fixes, gain,
+    AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Instance, Placing, Remedy, Setting, app_fixes, starts_of,
 };
 use crate::gates::Analysis;
 use crate::lookup::{LookupError, find_agent};
@@ -90,10 +91,10 @@ pub enum ExplainError {
     )]
     NoAgents,
     #[error(
-        "the size of {0} is unknown, because no task of it runs and its definition was not read. For Marathon, add --marathon"
+        "the size of {0} is unknown, because no task of it runs. Only the definitions of Marathon's apps can be read, with --marathon"
     )]
     NoSize(String),
-    #[error("the definition of {0} was not read, so no edit of it can be tried. For Marathon, add --marathon")]
+    #[error("the definition of {0} was not read, so no edit of it can be tried. That needs a Marathon app, and --marathon")]
     NoDefinition(String),
 }
 
@@ -144,11 +145,16 @@ pub(crate) fn say_shortage(service: &Runs, setting: &Setting, diagnosis: &Diagno
     let who = if current < setting.instances.len() { text!["The new version of ", name] } else { name.into() };
     match (setting.missing(), backoff) {
         (0, _) if wanted == 0 => text![who, " is scaled to zero"],
-        (0, _) => text![
-            who,
-            " has ",
-            if wanted == 1 { "its one instance".to_owned() } else { format!("all of its {} instances", count(wanted)) }
-        ],
+        (0, _) => {
+            let all = match wanted {
+                1 => "its one instance".to_owned(),
+                2 => "both of its instances".to_owned(),
+                _ => format!("all of its {} instances", count(wanted)),
+            };
+            let checked = service.app.filter(|(_, app)| app.health_grace_ms.is_some()).and_then(|(_, app)| app.counts);
+            let ailing = checked.filter(|counts| counts.healthy < wanted).map(|counts| format!(", but Marathon counts {} as healthy", count(counts.healthy)));
+            text![who, " has ", all, ailing.unwrap_or_default()]
+        }
         _ if diagnosis.is_stuck() => text![who, " is stuck at ", figures, ": ", diagnosis.cause()],
         (_, Some(_)) => text![who, " is at ", figures, ", and waits out a backoff because its tasks keep ending"],
         _ => text![who, " is at ", figures, ", and nothing that can be seen keeps the rest from starting"],
@@ -169,16 +175,14 @@ pub fn explain_service(
         service.setting(cluster, workload, roster.now).ok_or_else(|| ExplainError::NoSize(service.key.name()))?;
     let edit = question.edit.as_deref().map(AppEdit::parse).transpose()?;
     if edit.is_some() && setting.source.is_none() {
-        return Err(ExplainError::NoDefinition(service.key.name()));
-    }
+        return Err(ExplainError::NoDefinition(service.key.name())); }
+    let edit = edit.filter(|edit| edit.apply(&setting.spec) != setting.spec);
     let real = Diagnosis::new(&setting);
-    let fixes = if real.is_stuck() { app_fixes(&setting, real.starts.least as usize) } else { Vec::new() };
+    let is_stuck = real.is_stuck();
+let fixes = if is_stuck { app_fixes(&setting, real.starts.least as usize) } else { Vec::new() };
     let first_edit = fixes.iter().find_map(|fix| if let Remedy::Edit(edit) = &fix.remedy { Some(edit) } else { None });
     let (title, starts, with_fix) = match &edit {
-        Some(edit) => {
-            let gained = gain(&setting, edit);
-            (say_gain(service, gained, setting.missing()), None, Vec::new())
-        }
+        Some(edit) => (say_edit(service, &setting, edit), None, Vec::new()),
         None if setting.source.is_none() => (
             text![Span::Service(service.key.name()), " runs ", plural(service.running().count(), "instance")],
             None,
@@ -227,25 +231,25 @@ pub fn explain_service(
         stages: stages(&hurdles, &with_fix),
         fixes: fixes.iter().map(|fix| describe(cluster, fix, service.app.is_some_and(|(_, app)| app.is_pod))).collect(),
         agents: (agents.collect(), number),
-        notes: notes(&setting, !fixes.is_empty()),
+        notes: notes(&setting, is_stuck, !fixes.is_empty()),
     })
 }
 
-fn say_gain(service: &Runs, gained: usize, missing: usize) -> Text {
-    let name = Span::Service(service.key.name());
-    match (gained, missing) {
-        (_, 0) => text!["This is where ", name, " could run with this edit"],
-        (0, _) => text!["With this edit, no missing instance of ", name, " is sure to start"],
-        _ if gained >= missing => text!["With this edit, ", name, " would have all of its instances"],
-        _ => text![
-            "With this edit, at least ",
-            count(gained),
-            " of the ",
-            count(missing),
-            " missing instances of ",
-            name,
-            " would start"
+fn say_edit(service: &Runs, setting: &Setting, edit: &AppEdit) -> Text {
+    let (name, wanted) = (Span::Service(service.key.name()), setting.spec.instances);
+    let is_in_doubt = Diagnosis::edited(setting, edit).count(Placing::Uncertain) > 0;
+    match starts_of(setting, edit) {
+        _ if wanted == 0 => text!["This is where ", name, " could run with this edit"],
+        (0, _) if is_in_doubt => text!["With this edit, it is uncertain whether ", name, " could start an instance"],
+        (0, _) => text!["With this edit, no new instance of ", name, " could start, so its deployment would hang"],
+        (_, in_the_end) if in_the_end < wanted => text![
+            "With this edit, only ", count(in_the_end), " of the ", count(wanted), " instances of ", name,
+            agree(in_the_end, " is", " are"), " sure to start, so its deployment could hang"
         ],
+        (beside_the_old, _) if beside_the_old < setting.missing() => text![
+            "With this edit, only ", plural(beside_the_old, "new instance"), " of ", name, " could start until old ones stop"
+        ],
+        _ => text!["With this edit, ", name, " would have all of its instances"],
     }
 }
 
@@ -280,7 +284,7 @@ fn describe(cluster: &Cluster, fix: &AppFix, is_pod: bool) -> ServiceFix {
     ServiceFix { message: StoredText::of(cluster, &fix.message), edit, hosts, instances: fix.instances }
 }
 
-fn notes(setting: &Setting, has_fixes: bool) -> Vec<String> {
+fn notes(setting: &Setting, is_stuck: bool, has_fixes: bool) -> Vec<String> {
     let Some((marathon, _)) = setting.source else { return setting.cluster.coverage.assumptions() };
     let has_reservations = setting.spec.role.as_deref() != Some("*") && setting.cluster.stacks.len() > 1;
     let default_roles = if marathon.accepts_only_unreserved {
@@ -298,8 +302,8 @@ fn notes(setting: &Setting, has_fixes: bool) -> Vec<String> {
             .then(|| "The source has no /v2/info, so Marathon is taken to be 1.10 with its default flags.".to_owned()),
         (setting.spec.accepted_roles.is_empty() && has_reservations && !setting.spec.is_resident())
             .then(|| format!("The app names no roles, so it is taken to accept {default_roles}.")),
-        has_fixes
-            .then(|| "An edit restarts every instance. Other apps that wait may take the same room first.".to_owned()),
+        (is_stuck && !has_fixes).then(|| "No edit of its constraints, size or roles was found that would help, and no kind of host that the cluster has.".to_owned()),
+    has_fixes .then(|| "An edit restarts every instance. Other apps that wait may take the same room first.".to_owned()),
     ];
     notes.into_iter().flatten().chain(setting.cluster.coverage.assumptions()).collect_vec()
 }

@@ -123,8 +123,7 @@ pub struct OneService {
 pub enum ServiceLookupError {
     #[error("{0}")]
     Framework(#[from] LookupError),
-    #[error("no service or job named {0} is known. Without --marathon, one that has never had a task cannot be")]
-    Unknown(String),
+    #[error("no service or job named {name} is known{hint}")] Unknown { name: String, hint: String },
     #[error("the frameworks {frameworks} each run {name}. Name the framework too")]
     Shared { name: String, frameworks: String },
 }
@@ -224,7 +223,16 @@ pub(super) fn only_service<'a>(
             roster.services.iter().take(MOST_NAMED).map(|one| &cluster.frameworks[one.key.owner].label).join(", ");
         return Err(ServiceLookupError::Shared { name: name.to_owned(), frameworks });
     }
-    if roster.services.is_empty() { Err(ServiceLookupError::Unknown(name.to_owned())) } else { Ok(roster) }
+    if roster.services.is_empty() { Err(unknown(cluster, workload, name)) } else { Ok(roster) } }
+
+fn unknown(cluster: &Cluster, workload: &Workload, name: &str) -> ServiceLookupError {
+    let alike = Roster::new(cluster, workload, None, |key| key.name().contains(name));
+    let hint = match alike.services.iter().take(MOST_NAMED).map(|one| one.key.name()).join(", ") {
+        names if !names.is_empty() => format!(". These have that in their names: {names}"),
+        _ if cluster.coverage.has_marathon => String::new(),
+        _ => ". Without --marathon, one that has never had a task cannot be".to_owned(),
+    };
+    ServiceLookupError::Unknown { name: name.to_owned(), hint }
 }
 
 fn owner_named(cluster: &Cluster, name: Option<&str>) -> Result<Option<FrameworkId>, LookupError> {

@@ -7,6 +7,7 @@ mod blame;
 mod changes;
 mod gates;
 mod layers;
+mod marathon;
 mod moving_work;
 mod pacing;
 mod partial;

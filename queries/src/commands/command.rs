@@ -46,7 +46,7 @@ impl From<ExplainError> for Refusal {
             ExplainError::Agent(error) | ExplainError::Lookup(ServiceLookupError::Framework(error)) => {
                 Self::NotFound(error)
             }
-            ExplainError::Lookup(error @ ServiceLookupError::Unknown(_)) => Self::NoSuchService(error.to_string()),
+            ExplainError::Lookup(error @ ServiceLookupError::Unknown { .. }) => Self::NoSuchService(error.to_string()),
             other => Self::Invalid(other.to_string()),
         }
     }

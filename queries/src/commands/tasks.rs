@@ -87,7 +87,7 @@ impl Tasks {
         };
         let found = list(cluster, read.detailed_workload(), &filter, usize::MAX)?;
         if let Some(name) = self.service.as_ref().filter(|_| found.counts[0] == 0)
-            && let Err(unknown @ ServiceLookupError::Unknown(_)) =
+            && let Err(unknown @ ServiceLookupError::Unknown { .. }) =
                 find_service(cluster, read.workload(), name, None, None)
         {
             return Err(Refusal::NoSuchService(unknown.to_string()));

@@ -199,7 +199,7 @@ fn table(snapshot: &Snapshot, list: &ServiceList) -> Table {
         Cell::plain(service.scheduled.as_ref().and_then(Scheduled::activity).unwrap_or_default())
     })
     .only_if(is_scheduled)
-    .remark("spread", &title(&domain), 16, |_, service| Cell::plain(spread(service)))
+    .remark("spread", &title(&domain), 26, |_, service| Cell::plain(spread(service)))
     .only_if(list.domain.is_some())
     .resource(CPUS, "", amount(CPUS))
     .resource(MEM, "", amount(MEM))

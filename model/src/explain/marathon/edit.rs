@@ -83,7 +83,7 @@ impl AppEdit {
         if is_pod { json!({"scheduling": {"placement": fields}}) } else { fields.into() }
     }
 
-    pub(super) fn apply(&self, spec: &Spec) -> Spec {
+    pub(crate) fn apply(&self, spec: &Spec) -> Spec {
         let kept = spec.size.iter().filter(|&(name, _)| self.amounts.iter().all(|&(edited, _)| edited != name));
         Spec {
             size: kept.chain(self.amounts.iter().copied()).collect(),

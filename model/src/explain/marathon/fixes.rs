@@ -41,7 +41,7 @@ enum Dial {
     Ports,
 }
 
-/// Those that start the most come first, and of those the edits. There is none that starts no more than would anyway.
+/// Those that start the most come first, and of those the ones that keep the app's spread. There is none that starts no more than would anyway.
 pub(crate) fn app_fixes(setting: &Setting, start_anyway: usize) -> Vec<AppFix> {
     let Some((_, app)) = setting.source else { return Vec::new() };
     let (missing, dials, nothing) = (setting.missing(), dials(setting, app), AppEdit::default());
@@ -59,30 +59,41 @@ pub(crate) fn app_fixes(setting: &Setting, start_anyway: usize) -> Vec<AppFix> {
         .into_iter()
         .map(|(edit, gained)| fix(setting, edit.say(setting.cluster, &setting.spec), Remedy::Edit(edit), gained));
     let all = edits.chain(more_hosts(setting)).filter(|fix| fix.instances > start_anyway);
-    all.ordered_by_key(|fix| Reverse(fix.instances)).take(MOST_FIXES).collect()
+    all.ordered_by_key(|fix| (Reverse(fix.instances), spreads_less(setting, &fix.remedy))).take(MOST_FIXES).collect()
+}
+
+fn spreads_less(setting: &Setting, remedy: &Remedy) -> bool {
+    let Remedy::Edit(AppEdit { constraints: Some(new), .. }) = remedy else { return false };
+    setting.spec.constraints.iter().any(|old| !old.operator.compares() && !new.contains(old))
 }
 
 fn fix(setting: &Setting, order: Text, remedy: Remedy, instances: usize) -> AppFix {
     let outcome = match (instances, setting.missing()) {
         (1, 1) => "the missing instance".to_owned(),
+(2, 2) => "both missing instances".to_owned(),
         (_, missing) if instances == missing => format!("all {} missing instances", count(missing)),
         (_, missing) => format!("at least {} of the {} missing instances", count(instances), count(missing)),
     };
-    AppFix { remedy, message: text![order.capitalized(), ". That would start ", outcome, "."], instances }
+    let risk = if spreads_less(setting, &remedy) { " More instances could then fail together." } else { "" };
+    AppFix { remedy, message: text![order.capitalized(), ". That would start ", outcome, ".", risk], instances }
+}
+
+/// How many new instances of an edit are sure to start, while the old ones run and once they have stopped.
+pub(crate) fn starts_of(setting: &Setting, edit: &AppEdit) -> (usize, usize) {
+    let starting = |phase| {
+        let case = Case::new(setting, edit.apply(&setting.spec), phase);
+        Some(case.starts(case.places(), setting.spec.instances)).filter(|starts| starts.is_sure).map_or(0, |starts| starts.least as usize)
+    };
+    match starting(Phase::Deploying) {
+        beside_the_old if beside_the_old == 0 || setting.instances.is_empty() => (beside_the_old, beside_the_old),
+        beside_the_old => (beside_the_old, starting(Phase::Deployed)),
+    }
 }
 
 /// An edit replaces every instance. So the new ones must find room while the old ones run, and afterwards be more.
-pub(crate) fn gain(setting: &Setting, edit: &AppEdit) -> usize {
-    let starting = |phase| {
-        let case = Case::new(setting, edit.apply(&setting.spec), phase);
-        Some(case.starts(case.places(), setting.spec.instances))
-            .filter(|starts| starts.is_sure)
-            .map_or(0, |starts| starts.least as usize)
-    };
-    match starting(Phase::Deploying) {
-        beside_the_old if beside_the_old == 0 || setting.instances.is_empty() => beside_the_old,
-        beside_the_old => beside_the_old.min(starting(Phase::Deployed).saturating_sub(setting.current().len())),
-    }
+fn gain(setting: &Setting, edit: &AppEdit) -> usize {
+    let (beside_the_old, in_the_end) = starts_of(setting, edit);
+    beside_the_old.min(in_the_end.saturating_sub(setting.current().len()))
 }
 
 fn dials(setting: &Setting, app: &App) -> Vec<Dial> {
@@ -154,13 +165,9 @@ fn turns(setting: &Setting, base: &AppEdit, dial: Dial) -> Vec<AppEdit> {
                 .collect()
         }
         Dial::Roles => {
-            let (all, now) = (
-                ["*", setting.role()].into_iter().dedup().collect_vec(),
-                Case::new(setting, spec, Phase::Deploying).accepted_roles,
-            );
-            let wider =
-                AppEdit { accepted_roles: Some(all.iter().map(|&role| role.to_owned()).collect()), ..base.clone() };
-            Vec::from_iter(all.iter().any(|role| !now.contains(role)).then_some(wider))
+            let (all, now) = (["*", setting.role()].into_iter().dedup().collect_vec(), Case::new(setting, spec, Phase::Deploying).accepted_roles);
+            let wider = all.iter().copied().powerset().filter(|roles| roles.iter().any(|role| !now.contains(role)) && all.iter().all(|role| roles.contains(role) || !now.contains(role)));
+            wider.map(|roles| AppEdit { accepted_roles: Some(roles.into_iter().map(str::to_owned).collect()), ..base.clone() }).collect()
         }
         Dial::Ports => vec![AppEdit { takes_any_ports: true, ..base.clone() }],
     }

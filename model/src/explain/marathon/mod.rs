@@ -12,5 +12,5 @@ mod wording;
 pub use diagnosis::{Diagnosis, Half, Hurdle, Placing};
 pub use edit::{AppEdit, BadEdit};
 pub use fixes::{AppFix, Remedy};
-pub(crate) use fixes::{app_fixes, gain};
+pub(crate) use fixes::{app_fixes, starts_of};
 pub(crate) use setting::{Instance, Setting};

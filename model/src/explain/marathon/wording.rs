@@ -1,5 +1,6 @@
 //! A diagnosis in a sentence or two.
 
+use crate::words::near_misses;
 use super::diagnosis::{Diagnosis, Hurdle, Placing, Test};
 use super::rules::Rule;
 use crate::cluster::{Operator, Selector};
@@ -29,7 +30,18 @@ impl Diagnosis<'_> {
                 count(most),
                 " more can start, depending on the order of the offers"
             ],
-            None => text!["only ", count(least), " more can start"],
+            None => self.say_limit(least),
+        }
+    }
+
+    /// Why no more than so many start, though some agents would take one.
+    fn say_limit(&self, starting: u64) -> Text {
+        let room = self.case.places().iter().fold(0u64, |sum, &(_, copies)| sum.saturating_add(copies));
+        let counting = self.case.judges.iter().filter(|judge| judge.counts_instances());
+        let limits = counting.map(|judge| Text::code(&judge.constraint)).chain(self.case.is_rationed().then(|| "quota".into()));
+        match Text::list(limits) {
+            limits if room > starting && !limits.is_empty() => text!["only ", count(starting), " more can start under ", limits],
+            _ => text!["the agents that suit it have room for only ", count(starting), " more"],
         }
     }
 
@@ -70,8 +82,12 @@ impl Diagnosis<'_> {
                     Operator::GroupBy if has_value => {
                         text![Text::code(&last.id), " allows no more in any ", noun, " that is left"]
                     }
-                    _ => {
-                        text![if narrowing.is_empty() { "no agent" } else { "none" }, " passes ", Text::code(&last.id)]
+                    _ if cluster.agents.indices().all(|agent| judge.value(agent).is_none()) => {
+                        let near = near_misses(&judge.constraint.field, cluster.attribute_names().into_iter());
+                        let hint = near.first().map(|name| text![", which may be a slip for ", Text::code(name)]);
+                        text!["no agent has the attribute ", Text::code(&judge.constraint.field), hint.unwrap_or_default()]
+                    }
+                    _ => { text![if narrowing.is_empty() { "no agent" } else { "none" }, " passes ", Text::code(&last.id)]
                     }
                 })
             }
@@ -121,9 +137,7 @@ impl Diagnosis<'_> {
                 count(offered),
                 " of the ",
                 all,
-                ", and Marathon would decline ",
-                agree(offered, "it", "them all"),
-                " for one more instance."
+                ", but Marathon would place one more instance on none of them."
             ],
             (Some(_), _) => text!["One more instance could start on ", count(sure), " of the ", all, doubt, "."],
         }

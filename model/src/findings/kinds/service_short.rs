@@ -72,9 +72,7 @@ fn waiting(facts: &Facts, service: &Runs, since: Timestamp, explains: bool) -> O
         detail: text![
             "An instance began to wait ",
             Span::Time(since),
-            ", and a declined offer comes back after ",
-            duration(marathon.decline_ms),
-            "."
+            ". With an agent that suits it, it would have waited ", duration(marathon.decline_ms), " at most."
         ],
         remedy: if is_in_backoff {
             BACKOFF_REMEDY
