@@ -19,6 +19,7 @@ pub mod history;
 mod lookup;
 pub mod memo;
 pub mod moment;
+pub mod naming;
 pub mod order;
 pub mod pace;
 pub mod plan;

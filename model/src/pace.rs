@@ -2,7 +2,7 @@
 //!
 //! Such work is an `async fn` only so that it can stop and go on. It waits for nothing, and needs no runtime.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::ops::Range;
 use std::pin::{Pin, pin};
@@ -85,7 +85,22 @@ pub fn at_once<T>(work: impl AsyncFnOnce(&Pace) -> T) -> T {
         if let Poll::Ready(result) = advance(work.as_mut()) {
             return result;
         }
+        LISTENER.with_borrow(|listener| listener.iter().for_each(|tell| tell(pace.progress.get())));
     }
+}
+
+type Listener = Option<Box<dyn Fn(f64)>>;
+
+thread_local! {
+    static LISTENER: RefCell<Listener> = const { RefCell::new(None) };
+}
+
+/// Meanwhile, [`at_once`] tells how far its work has come.
+pub fn reporting<T>(tell: impl Fn(f64) + 'static, work: impl FnOnce() -> T) -> T {
+    let earlier = LISTENER.replace(Some(Box::new(tell)));
+    let result = work();
+    LISTENER.set(earlier);
+    result
 }
 
 fn advance<T>(work: Pin<&mut dyn Future<Output = T>>) -> Poll<T> {

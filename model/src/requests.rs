@@ -27,11 +27,16 @@ pub fn in_ascii(call: &Value) -> String {
     text
 }
 
+/// `None` if it is unknown, or has anything that a shell would read.
+pub(crate) fn master_url(cluster: &Cluster) -> Option<&str> {
+    let is_plain =
+        |url: &&str| url.starts_with("http") && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_[]".contains(c));
+    cluster.master.url.as_deref().filter(is_plain)
+}
+
 /// Without `-L`, a master that is no longer leading would answer with a redirect, and curl would report success.
 pub fn curl(cluster: &Cluster, call: &Value) -> String {
     let body = in_ascii(call);
-    let is_plain =
-        |url: &&str| url.starts_with("http") && url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_[]".contains(c));
-    let master = cluster.master.url.as_deref().filter(is_plain).unwrap_or("http://MASTER:5050");
+    let master = master_url(cluster).unwrap_or("http://MASTER:5050");
     format!("curl --fail-with-body -sS -L -X POST '{master}/api/v1' -H 'Content-Type: application/json' -d '{body}'")
 }

@@ -48,6 +48,6 @@ impl Needs for Explain {
 
 impl Needs for Plan {
     fn need(&self) -> Need {
-        if self.moves_work() { Need::Everything } else { Need::Verdicts }
+        if self.moves_work() { Need::Everything } else { Need::Forecast }
     }
 }

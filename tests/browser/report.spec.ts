@@ -9,7 +9,7 @@ test("the report gives the showcase's figures, and has no trend without a histor
   await expect(headline(page)).toContainText("24% of its CPU");
   await expect(main(page)).toContainText("19 agents with 310 CPU");
   // 83.9 of 310 CPU, on 19 hosts.
-  await expect(card(page, "What is stranded")).toContainText("the CPU of 5.1 average hosts");
+  await expect(card(page, "What is spare or stranded")).toContainText("the CPU of 5.1 average hosts");
   await expect(card(page, "Most worth doing").getByRole("listitem")).toHaveCount(3);
   await expect(card(page, "If a part of it fails")).toContainText("tied to a volume");
   await expect(card(page, "The trend").or(card(page, "Really used"))).toHaveCount(0);
@@ -18,7 +18,7 @@ test("the report gives the showcase's figures, and has no trend without a histor
 test("what a partial source cannot show is left out", async ({ page, serve }) => {
   await visit(page, `${(await serve(recorded("showcase/master/slaves.json"))).url}/report`);
   await expect(card(page, "CPU")).toContainText("of 310 allocated");
-  await expect(card(page, "What is stranded").or(card(page, "If a part of it fails"))).toHaveCount(0);
+  await expect(card(page, "What is spare or stranded").or(card(page, "If a part of it fails"))).toHaveCount(0);
 });
 
 test("an export of a history has the report with its charts, on at most two pages", async ({ page, context }, info) => {

@@ -109,22 +109,24 @@ test("a service's page has the end of each instance's log", async ({ mesos, page
   await expect(page.getByRole("log")).toHaveText("line 2 of the log");
 });
 
-test("the focused task keeps the focus while new ones come above it", async ({ mesos, page, serve }) => {
-  await visit(page, `${(await serve(mesos.url, ...OFTEN)).url}/tasks`);
-  const first = table(page, "Each task")
-    .locator("[data-row]")
-    .filter({ hasText: "failed" })
-    .first()
-    .getByRole("link")
-    .first();
+test("the rows hold still while one has the focus, and then catch up", async ({ mesos, page, serve }) => {
+  const { url } = await serve(mesos.url, ...OFTEN);
+  const failures = async () => {
+    const answer = (await (await page.request.get(`${url}/api/v1/tasks?state=failed`)).json()) as { tasks: unknown[] };
+    return answer.tasks.length;
+  };
+  await visit(page, `${url}/tasks`);
+  const rows = table(page, "Each task").locator("[data-row]");
+  const first = rows.filter({ hasText: "failed" }).first().getByRole("link").first();
   await first.focus();
-  const focused = page.locator(":focus");
-  const [id, place] = [
-    await focused.textContent(),
-    () => focused.evaluate((one) => Number(one.closest("tr")?.ariaRowIndex)),
-  ];
-  await expect.poll(place, { timeout: 60_000 }).toBeGreaterThan((await place()) + 5);
-  await expect(focused).toHaveText(id ?? "");
+  const id = (await page.locator(":focus").textContent()) ?? "";
+  const place = () => link(rows, id).evaluate((one) => Number(one.closest("tr")?.ariaRowIndex));
+  const before = await place();
+  await expect.poll(failures, { timeout: 60_000 }).toBeGreaterThan((await failures()) + 5);
+  await expect(page.locator(":focus")).toHaveText(id);
+  expect(await place()).toBe(before);
+  await page.locator(":focus").blur();
+  await expect.poll(place).toBeGreaterThan(before);
 });
 
 test("a task that fills its memory comes first in what its role really uses", async ({ mesos, page, serve }) => {

@@ -133,8 +133,7 @@ class Marathon(Framework):
         old = sorted(
             (i for i in self.instances_of(spec["id"]) if not i.doomed), key=lambda i: (i.healthy, bool(i.offer))
         )
-        count, strategy = spec["instances"], spec["upgradeStrategy"]
-        healthy = sum(i.healthy for i in old if i.started)
+        count, healthy, strategy = spec["instances"], sum(i.healthy for i in old), spec["upgradeStrategy"]
         minimum = math.ceil(count * strategy["minimumHealthCapacity"])
         capacity = int(count * (1 + strategy["maximumOverCapacity"]))
         capacity += minimum == capacity <= healthy
@@ -219,8 +218,9 @@ class Marathon(Framework):
             random.shuffle(turns)
             while turns and len(tasks) < 5:
                 id = turns.pop(0)
-                instance = next((i for i in self._launchable() if i.spec["id"] == id), None)
-                if instance and self._match(instance, offer):
+                # In a deployment, instances of two versions can wait, and each version has its try.
+                firsts = {i.config: i for i in reversed(self._launchable()) if i.spec["id"] == id}
+                if instance := next((i for i in reversed(firsts.values()) if self._match(i, offer)), None):
                     tasks.append(self._launch(instance, offer))
                     turns.append(id)
         if tasks:

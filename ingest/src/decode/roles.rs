@@ -51,8 +51,10 @@ pub fn read(builder: &mut Builder, sources: &Sources) -> Result<(), DecodeError>
     if let Err(why) = &listed {
         let lacks = |part| builder.reader.coverage.why_missing(part).is_some();
         let has = |endpoint| builder.reader.replies.bodies.contains_key(&endpoint);
-        let has_figures =
-            has(Endpoint::GetTasks) || has(Endpoint::Metrics) || builder.cluster.master.counted.agents.is_some() || builder.reader.replies.marathons.iter().any(|one| !one.bodies.is_empty());
+        let has_figures = has(Endpoint::GetTasks)
+            || has(Endpoint::Metrics)
+            || builder.cluster.master.counted.agents.is_some()
+            || builder.reader.replies.marathons.iter().any(|one| !one.bodies.is_empty());
         if lacks(Part::Agents) && lacks(Part::Frameworks) && weights.is_err() && !has_figures {
             return Err(DecodeError::NoCluster);
         }

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use model::cluster::{Cluster, Workload};
 use model::cluster::{RESERVATION_LABEL, app_of_reservation};
+use model::naming::{Identity, Naming};
 use model::rollups::is_place;
-use model::tasks::{Identity, Naming};
 use model::tasks::{TaskView, all_tasks};
 
 #[derive(Default)]

@@ -3,9 +3,10 @@
 use crate::recordings::{files, folder, open};
 use crate::seeded;
 use model::cluster::{AgentSet, CPUS, Selector, Workload};
-use model::explain::{Departure, Running, constraint_table, fixes, groups, outage, without};
+use model::explain::{Departure, constraint_table, fixes, groups, without};
 use model::gates::{Analysis, Explanation, Request};
 use model::pace::at_once;
+use model::plan::{Work, outage};
 use model::rollups::{Fill, FleetGroup, Path, fleet, ledger, portions};
 use model::snapshot::Snapshot;
 use proptest::collection::vec;
@@ -37,7 +38,9 @@ fn use_fully((snapshot, workload): (Snapshot, Workload)) {
     let after = Analysis::new(without(&snapshot.cluster, &all, Departure::Gone));
     drop((
         portions(&snapshot.cluster, Some(&workload), Path::default(), CPUS),
-        at_once(async |pace| outage(&Running::new(&snapshot.cluster, &workload), &after, &all, pace).await),
+        at_once(async |pace| {
+            outage(&snapshot.cluster, &Work::new(&snapshot.cluster, &workload, None), &after, &all, pace).await
+        }),
     ));
 }
 

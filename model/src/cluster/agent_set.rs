@@ -19,6 +19,12 @@ impl AgentSet {
         Self::none(scope).complement()
     }
 
+    pub fn of(scope: Range<usize>, agents: impl IntoIterator<Item = AgentId>) -> Self {
+        let mut set = Self::none(scope);
+        agents.into_iter().for_each(|agent| set.insert(agent));
+        set
+    }
+
     pub fn matching(scope: Range<usize>, mut test: impl FnMut(AgentId) -> bool) -> Self {
         let mut set = Self::none(scope.clone());
         scope.map(AgentId::new).filter(|&agent| test(agent)).for_each(|agent| set.insert(agent));
@@ -58,27 +64,6 @@ impl AgentSet {
 
     pub fn iter(&self) -> impl Iterator<Item = AgentId> {
         self.bits.ones().map(|bit| AgentId::new(self.first + bit))
-    }
-
-    /// Those from this one on, and then those before it.
-    pub(crate) fn round_from(&self, start: AgentId) -> impl Iterator<Item = AgentId> {
-        const BITS: usize = usize::BITS as usize;
-        let (blocks, bit) = (self.bits.as_slice(), start.index().saturating_sub(self.first));
-        let (first, later) = (bit / BITS, usize::MAX << (bit % BITS));
-        (0..=blocks.len()).filter(|_| !blocks.is_empty()).flat_map(move |step| {
-            let place = (first + step) % blocks.len();
-            let mask = if step == 0 {
-                later
-            } else if step == blocks.len() {
-                !later
-            } else {
-                usize::MAX
-            };
-            let rests = std::iter::successors(Some(blocks[place] & mask), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| AgentId::new(self.first + place * BITS + rest.trailing_zeros() as usize))
-        })
     }
 
     /// The same for equal sets, whatever the width of a machine word.
@@ -123,20 +108,5 @@ impl AgentSet {
     pub fn differing(mut self, other: &Self) -> Self {
         self.bits.symmetric_difference_with(&other.bits);
         self
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_round_meets_each_member_once_from_any_start() {
-        let set = AgentSet::matching(0..200, |agent| agent.index() % 3 != 1);
-        for start in (0..200).map(AgentId::new) {
-            let (before, after): (Vec<_>, Vec<_>) = set.iter().partition(|&agent| agent < start);
-            assert_eq!(set.round_from(start).collect::<Vec<_>>(), [after, before].concat());
-        }
-        assert_eq!(AgentSet::none(0..0).round_from(AgentId::new(0)).count(), 0);
     }
 }

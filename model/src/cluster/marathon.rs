@@ -1,6 +1,6 @@
 //! What a Marathon says of its apps, pods and deployments.
 
-use super::{AgentId, AppConstraint, FrameworkId, Milli, Quantities, Timestamp, version_number};
+use super::{AgentId, AppConstraint, DISK, FrameworkId, Milli, ONE, PORTS, Quantities, Timestamp, version_number};
 use serde::{Deserialize, Serialize};
 
 /// The label by which Marathon knows the reservation of a resident instance.
@@ -163,6 +163,20 @@ pub struct AppFailure {
 }
 
 impl Marathon {
+    /// Only what plans need, for a tab to download.
+    pub fn for_plans(&self) -> Self {
+        let app = |app: &App| App {
+            key: app.key.clone(),
+            spec: app.spec.clone(),
+            configured: app.configured,
+            tasks: Some(app.tasks.iter().flatten().filter(|task| !app.is_current(task.version)).cloned().collect()),
+            ..App::default()
+        };
+        // A time that changed with every read would have tabs download it again.
+        let apps = self.apps.iter().map(app).collect();
+        Self { apps, version: self.version.clone(), time: None, ..*self }
+    }
+
     /// A version that is unknown is taken to be 1.10, the last that was released.
     pub fn is_older_than(&self, version: (u32, u32)) -> bool {
         self.version.as_deref().and_then(version_number).unwrap_or((1, 10)) < version
@@ -179,6 +193,12 @@ impl App {
 impl Spec {
     pub fn is_resident(&self) -> bool {
         !self.volumes.is_empty()
+    }
+
+    /// Its size, with its ports and the volumes on the root disk.
+    pub fn needs(&self) -> Quantities {
+        let on_root_disk = self.volumes.iter().filter(|volume| volume.form.is_none()).map(|volume| (DISK, volume.size));
+        self.size.iter().chain(on_root_disk).chain([(PORTS, self.ports.len() as Milli * ONE)]).collect()
     }
 
     pub fn fixed_ports(&self) -> impl Iterator<Item = u16> {

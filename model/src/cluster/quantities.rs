@@ -52,6 +52,15 @@ impl Quantities {
         }
     }
 
+    /// Up or down.
+    pub fn shift(&mut self, name: NameId, change: Milli) {
+        match position(&self.0, name) {
+            Ok(at) if change < 0 && self.0[at].1 <= -change => _ = self.0.remove(at),
+            Ok(at) => self.0[at].1 = self.0[at].1.saturating_add(change),
+            Err(_) => self.add(name, change),
+        }
+    }
+
     pub fn covers(&self, other: &Self) -> bool {
         other.iter().all(|(name, amount)| self.get(name) >= amount)
     }

@@ -30,14 +30,14 @@ pub enum Dialect {
 }
 
 /// The agents by their value of one field. Those with the same text are a group.
-struct Field {
+pub(super) struct Field {
     column: Arc<Column>,
     /// By the place of a value in the column.
     groups: Vec<Option<usize>>,
     /// Each with whether Marathon is sure to see the same text.
-    texts: Vec<(String, bool)>,
+    pub texts: Vec<(String, bool)>,
     /// No two agents are in one group.
-    is_distinct: bool,
+    pub is_distinct: bool,
 }
 
 /// Keeps what the constraints of one app and of its edits share.
@@ -133,7 +133,7 @@ impl Field {
         Self { is_distinct: texts.len() == cluster.agents.len(), column, groups, texts: texts.into_iter().collect() }
     }
 
-    fn group(&self, agent: AgentId) -> Option<usize> {
+    pub fn group(&self, agent: AgentId) -> Option<usize> {
         self.groups[self.column.place(agent)]
     }
 }
@@ -145,17 +145,30 @@ impl<'a> Judges<'a> {
 
     /// `placed` has the agent of each instance that counts, of an app that wants `instances`.
     pub fn judge(&self, constraint: &AppConstraint, placed: &[AgentId], instances: usize) -> Judge {
-        let is_plain_name = self.dialect == Dialect::Before1_6 && constraint.field.starts_with('@');
-        let selector =
-            if is_plain_name { Selector::Attribute(constraint.field.clone()) } else { constraint.selector() };
-        let field = self
-            .fields
-            .get(&selector, || Field::new(self.cluster, self.evaluator.column(self.cluster, &selector), self.dialect));
+        let field = self.field(constraint);
         let by_value = self.by_value.get(constraint, || self.compare(constraint, &field));
         let mut counts = vec![0; field.texts.len()];
         placed.iter().filter_map(|&agent| field.group(agent)).for_each(|group| counts[group] += 1);
+        Judge {
+            constraint: constraint.clone(),
+            field,
+            by_value,
+            limit: self.limit(constraint, instances),
+            placed: Placed(counts),
+        }
+    }
+
+    pub(super) fn field(&self, constraint: &AppConstraint) -> Arc<Field> {
+        let is_plain_name = self.dialect == Dialect::Before1_6 && constraint.field.starts_with('@');
+        let selector =
+            if is_plain_name { Selector::Attribute(constraint.field.clone()) } else { constraint.selector() };
+        self.fields
+            .get(&selector, || Field::new(self.cluster, self.evaluator.column(self.cluster, &selector), self.dialect))
+    }
+
+    pub(super) fn limit(&self, constraint: &AppConstraint, instances: usize) -> Option<Limit> {
         let number = if constraint.value == "inf" { usize::MAX } else { constraint.value.parse().unwrap_or(0) };
-        let limit = match constraint.operator {
+        match constraint.operator {
             Operator::Unique => Some(Limit::AtMost(1)),
             Operator::MaxPer => Some(Limit::AtMost(number.max(1))),
             Operator::Cluster if constraint.value.is_empty() || self.dialect == Dialect::Before1_6 => {
@@ -166,8 +179,7 @@ impl<'a> Judges<'a> {
             }
             Operator::GroupBy => Some(Limit::Even(number)),
             _ => None,
-        };
-        Judge { constraint: constraint.clone(), field, by_value, limit, placed: Placed(counts) }
+        }
     }
 
     fn compare(&self, constraint: &AppConstraint, field: &Field) -> Vec<Outcome> {
@@ -200,9 +212,9 @@ impl<'a> Judges<'a> {
 }
 
 impl Limit {
-    pub fn overall(self, Placed(counts): &Placed) -> Overall {
+    pub fn overall<'a>(self, counts: impl IntoIterator<Item = &'a u32> + Clone) -> Overall {
         let share = if let Self::Shares { groups, instances } = self { instances / groups } else { 0 };
-        let used = || counts.iter().map(|&count| count as usize).filter(|&count| count > 0);
+        let used = || counts.clone().into_iter().map(|&count| count as usize).filter(|&count| count > 0);
         match self {
             Self::AtMost(_) => Overall { used: 0, fewest: 0, extra: 0 },
             _ => Overall {
@@ -253,7 +265,7 @@ impl Judge {
 
     /// For one more instance.
     pub fn outcomes(&self) -> impl Fn(AgentId) -> Outcome {
-        let limit = self.limit.map(|limit| (limit, limit.overall(&self.placed)));
+        let limit = self.limit.map(|limit| (limit, limit.overall(&self.placed.0)));
         move |agent| {
             let is_full = limit
                 .zip(self.group(agent))
@@ -284,7 +296,7 @@ impl Judge {
             (_, Some(Limit::Together)) => {
                 text!["its ", selector.noun(), " is ", value, ", and the other instances have another"]
             }
-            (_, Some(limit @ Limit::Even(groups))) => match limit.overall(&self.placed) {
+            (_, Some(limit @ Limit::Even(groups))) => match limit.overall(&self.placed.0) {
                 Overall { used, .. } if used < groups => {
                     text![already, ", and only ", plural(used, "value"), agree(used, " is", " are"), " in use"]
                 }

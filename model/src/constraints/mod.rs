@@ -1,6 +1,7 @@
 //! Evaluates offer constraints with the allocator's meaning.
 
 mod column;
+mod counters;
 mod evaluator;
 mod java;
 mod marathon;
@@ -11,6 +12,7 @@ mod spreading;
 mod wording;
 
 pub use column::Column;
+pub(crate) use counters::{Counter, Counters};
 pub use evaluator::Evaluator;
 pub use java::java_pattern;
 pub(crate) use marathon::{Dialect, Judge, Judges, Outcome};

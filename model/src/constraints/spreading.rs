@@ -86,7 +86,7 @@ impl Search {
 
     fn open_cells(&self, state: &State) -> impl Iterator<Item = usize> {
         let overall: Vec<_> =
-            self.limits.iter().zip(&state.placed).map(|(limit, placed)| limit.overall(placed)).collect();
+            self.limits.iter().zip(&state.placed).map(|(limit, placed)| limit.overall(&placed.0)).collect();
         (0..self.cells.len()).filter(move |&place| {
             let Cell { groups, room } = &self.cells[place];
             let admits = |at: usize| self.limits[at].admits(state.placed[at].0[groups[at]] as usize, overall[at]);

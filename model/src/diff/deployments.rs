@@ -8,6 +8,9 @@ use crate::services::Release;
 use crate::words::{Text, Thing, count, figure, plural, text};
 use itertools::{EitherOrBoth, Itertools};
 
+/// The tally of a change that is no cause of trouble.
+pub(crate) const ENDED_WELL: &str = "deployments ended well";
+
 impl Differ<'_> {
     pub(super) fn compare_deployments(&mut self) {
         let (old, new) = (self.old, self.new);
@@ -47,7 +50,7 @@ impl Differ<'_> {
                 if was.deploying_since.is_some() && is.deploying_since != was.deploying_since {
                     let (tally, ending) = match (is.deploying_since, is.is_whole) {
                         (Some(_), _) => ("deployments were replaced", " gave way to another"),
-                        (None, true) => ("deployments ended well", " ended well"),
+                        (None, true) => (ENDED_WELL, " ended well"),
                         (None, false) => (
                             "deployments ended short",
                             " ended without all of its instances ready, so it may have been cancelled",

@@ -16,6 +16,7 @@ mod undo;
 mod verdicts;
 
 pub use change::{Change, ChangeKind, Topic};
+pub(crate) use deployments::ENDED_WELL;
 pub use undo::{Undo, undone};
 
 use crate::cluster::Part;

@@ -10,11 +10,11 @@ mod framework_call;
 mod funnel;
 mod marathon;
 mod matrix;
-mod outage;
+
 mod placement;
 mod quota_edit;
 mod repairs;
-mod replicas;
+
 mod size;
 mod useless;
 mod what_if;
@@ -30,10 +30,11 @@ pub use funnel::*;
 pub use marathon::{AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Placing, Remedy};
 pub(crate) use marathon::{Instance, Setting, app_fixes, starts_of};
 pub use matrix::*;
-pub use outage::*;
-pub use placement::Placer;
+
+pub(crate) use placement::Ground;
+pub use placement::{Access, Placer};
 pub use quota_edit::{QuotaCalls, QuotaEdit, quota_calls, say_bounds, say_quota_change};
-pub use replicas::{Name, Portion, Replicas};
+
 pub use size::Size;
 pub use useless::{Scarcity, Useless};
 pub(crate) use useless::{common_flaw, useless};

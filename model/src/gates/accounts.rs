@@ -13,7 +13,7 @@ pub enum Returned {
     Own(Option<FrameworkId>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct QuotaAccounts {
     /// Reservations, used or not, and rationed resources that are allocated.
     pub consumed: IndexVec<RoleId, Quantities>,
@@ -110,6 +110,21 @@ impl QuotaAccounts {
             room.unmet = &quota.guarantee - &consumed;
         }
         room
+    }
+
+    /// Changes what a role has consumed and what is available, for a plan in which every offer is returned.
+    pub fn book(&mut self, cluster: &Cluster, role: Option<RoleId>, name: NameId, consumed: Milli, available: Milli) {
+        self.available.shift(name, available);
+        let depth = if cluster.policy.quota_counts_children { usize::MAX } else { 1 };
+        for role in role.into_iter().flat_map(|role| cluster.lineage(role)).take(depth) {
+            let Role { parent, quota, .. } = &cluster.roles[role];
+            let owed = |consumed: &Quantities| (quota.guarantee.get(name) - consumed.get(name)).max(0);
+            let owed_before = owed(&self.consumed[role]);
+            self.consumed[role].shift(name, consumed);
+            if parent.is_none() {
+                self.required_without_offers.shift(name, owed(&self.consumed[role]) - owed_before);
+            }
+        }
     }
 
     /// The top-level roles that are still owed something, with what.

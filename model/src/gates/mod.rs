@@ -15,7 +15,7 @@ mod shortfalls;
 mod terms;
 mod yields;
 
-pub(crate) use accounts::{Returned, Room, add_to_ancestors};
+pub(crate) use accounts::{QuotaAccounts, Returned, Room, add_to_ancestors};
 pub use analysis::Analysis;
 pub(crate) use case::Case;
 pub(crate) use explanation::Hit;

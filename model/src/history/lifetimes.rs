@@ -98,7 +98,7 @@ impl<'a> Suspects<'a> {
         let is_related = |event: &Event| match event.service() {
             // A deploy that ended well is no suspect, and one of another service touches only the same framework.
             Some(service) => {
-                finding.services.iter().any(|its| its == service) && event.tally != "deployments ended well"
+                finding.services.iter().any(|its| its == service) && event.tally != crate::diff::ENDED_WELL
             }
             None => event.topic == Topic::Leader || event.things.iter().any(|one| touched.contains(one)),
         };

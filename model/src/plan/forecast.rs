@@ -1,9 +1,11 @@
 //! What a plan would do to every framework.
 
+use super::limits::{limits_of_moving_work, unknown_rules};
+use super::outage::Outage;
 use crate::cluster::*;
 use crate::diff::{ChangeKind, changed_findings};
 use crate::explain::add_like;
-use crate::explain::{Departure, OWN_RULES, Outage, limits_of_moving_work, quota_calls, say_quota_change, without};
+use crate::explain::{Departure, quota_calls, say_quota_change, without};
 use crate::gates::{Analysis, Explanation, Request, Verdict, Yield, Yields};
 use crate::order::Ordered;
 use crate::pace::Pace;
@@ -58,12 +60,31 @@ impl Plan {
         self.quota.is_none() && self.lose.is_empty() && self.add.is_none()
     }
 
-    pub fn stops_known_tasks(&self, cluster: &Cluster) -> bool {
-        !self.lose.is_empty() && cluster.knows(Part::Tasks)
+    /// Without Marathon, only a loss of hosts says anything of services.
+    pub fn bears_on_services(&self, cluster: &Cluster) -> bool {
+        cluster.knows(Part::Tasks)
+            && (!self.lose.is_empty() || cluster.frameworks.iter().any(|one| one.is_read_marathon))
     }
 
-    pub fn carried_out(&self, before: &Cluster) -> Analysis {
-        let mut after = before.clone();
+    pub fn carried_out(&self, before: &Analysis) -> Analysis {
+        self.after_losses(&self.before_losses(before))
+    }
+
+    /// `cluster` is that of [`Self::before_losses`].
+    pub fn after_losses(&self, cluster: &Analysis) -> Analysis {
+        if self.lose.is_empty() {
+            cluster.clone()
+        } else {
+            Analysis::new(without(cluster, &self.lose, Departure::Gone))
+        }
+    }
+
+    /// With the new quota and the new hosts.
+    pub fn before_losses(&self, before: &Analysis) -> Analysis {
+        if self.quota.is_none() && self.add.is_none() {
+            return before.clone();
+        }
+        let mut after = Cluster::clone(before);
         // The new agents may be like one of those that go.
         self.add.into_iter().for_each(|(number, like)| add_like(&mut after, like, number));
         if let Some((name, quota)) = &self.quota {
@@ -71,7 +92,7 @@ impl Plan {
             let role = after.role_named(name).unwrap_or_else(|| after.roles.push(new()));
             after.roles[role].quota = quota.clone();
         }
-        Analysis::new(if self.lose.is_empty() { after } else { without(&after, &self.lose, Departure::Gone) })
+        Analysis::new(after)
     }
 }
 
@@ -194,7 +215,8 @@ fn warnings(cluster: &Analysis, plan: &Plan, effects: &[Effect]) -> Vec<Text> {
         (!unsure.is_empty())
             .then(|| text!["Some verdicts are uncertain for ", Text::list(unsure), ". Those agents are counted."]),
     ];
-    let limits = if plan.lose.is_empty() { vec![OWN_RULES.to_owned()] } else { limits_of_moving_work(cluster) };
+    let limits =
+        if plan.lose.is_empty() { Vec::from_iter(unknown_rules(cluster)) } else { limits_of_moving_work(cluster) };
     warnings
         .into_iter()
         .flatten()
@@ -206,7 +228,10 @@ impl Forecast {
     /// What matters most, and what matters next. Lost work comes first, unless a quota shuts someone out.
     pub fn headlines(&self, plan: &Plan, outage: Option<&Outage>) -> (Text, Option<Text>) {
         let is_shut_out = plan.quota.is_some() && self.effects.iter().any(Effect::is_left_out);
-        match outage.map(|outage| outage.headline(plan.lose.count())) {
+        let of_services = |outage: &Outage| {
+            if plan.lose.is_empty() { outage.say_starts() } else { Some(outage.headline(plan.lose.count())) }
+        };
+        match outage.and_then(of_services) {
             Some(loss) if !is_shut_out => (loss, Some(self.headline())),
             loss => (self.headline(), loss),
         }

@@ -1,197 +1,256 @@
 //! Maintenance in batches, each of which can be drained while the rest of the cluster takes its work.
 
-use super::allowance::{Allowance, is_too_many};
+use super::allowance::{Allowance, Tempo};
+use super::batch::{Batch, BatchState, warnings};
+use super::impact::{Budget, Moves, impacts, say_hindrance, worst_first};
+use super::obstacles::{Blocked, Lifelines, obstacle, say_lifeline};
+use super::packing::{Fate, Hindrance, Packing};
+use super::runbook::{Aim, runbook};
+use super::work::{ClassId, ServiceId, UnitId, Work};
 use crate::cluster::*;
-use crate::explain::{Departure, Outage, Portion, Running, limits_of_moving_work, may_hide_volumes, outage, without};
+use crate::explain::Departure;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
-use crate::requests::{about_agent, curl};
-use crate::words::{Text, agree, plural, text};
+use crate::words::{Text, agree, count, plural, text};
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-/// Each trial places the work of a whole batch.
-const MOST_TRIALS: usize = 2000;
-/// After the longest run of hosts that fits, so many of the others are tried as well.
-const MOST_EXTRAS: usize = 24;
+/// A batch is complete once this many more hosts than it holds have found no room beside it, or the greater number.
+const MISSES: std::ops::Range<usize> = 8..64;
+/// For the first batches. The later ones are planned again before their turn.
+const PROOFS: Budget = Budget(3_000_000);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Roll {
+    pub hosts: AgentSet,
+    /// Those that have been drained already.
+    pub done: AgentSet,
+    pub tempo: Tempo,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Rolling {
+    /// Those that are draining or drained are the first.
     pub batches: Vec<Batch>,
     pub blocked: Vec<Blocked>,
+    /// Drained earlier, and no longer.
+    pub done: Vec<AgentId>,
     pub warnings: Vec<Text>,
+    /// `None` if there is nothing to drain, or the master cannot.
+    pub runbook: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Batch {
-    pub agents: Vec<AgentId>,
-    pub tasks: usize,
-    /// Shell commands.
-    pub drain: Vec<String>,
-    pub reactivate: Vec<String>,
-}
-
-/// A host that cannot be drained without harm, even alone.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Blocked {
-    pub agent: AgentId,
-    pub why: Text,
-}
+/// Instances of one service and class, whose hosts are in the same groups of its constraints.
+type Alike = (ServiceId, Option<ClassId>, Vec<Option<usize>>);
 
 struct Planner<'a> {
-    running: &'a Running<'a>,
-    pace: Pace,
-    trials: usize,
+    packing: Packing<'a>,
+    /// For trying one host by itself.
+    alone: Packing<'a>,
+    lifelines: Lifelines,
+    tempo: Tempo,
+    /// Whether an instance can start elsewhere if only its own host closes.
+    fates_alone: HashMap<Alike, Fate>,
+    blocked: Vec<Blocked>,
+    budget: Budget,
 }
 
-/// The search is greedy, so fewer batches may be possible.
-pub async fn rolling(analysis: &Analysis, workload: &Workload, hosts: &AgentSet, pace: &Pace) -> Rolling {
-    let running = Running::new(analysis, workload);
-    let mut planner = Planner { running: &running, pace: pace.clone(), trials: 0 };
-    let (mut blocked, mut left, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+/// Each batch is judged against the cluster as it is now. The search is greedy, so fewer may be possible.
+pub async fn rolling(
+    cluster: &Analysis,
+    workload: &Workload,
+    now: Option<Timestamp>,
+    roll: &Roll,
+    pace: &Pace,
+) -> Rolling {
+    let (begun, others): (Vec<_>, Vec<_>) =
+        roll.hosts.iter().partition(|&agent| cluster.agents[agent].state.is_under_drain());
+    let (done, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|&agent| roll.done.contains(agent));
+    let (mut blocked, mut left) = (Vec::new(), Vec::new());
     // Those with most work come first, as they are the hardest to find company for.
-    for agent in hosts.iter().ordered_by_key(|&agent| -analysis.amount(analysis.agents[agent].allocated, CPUS)) {
-        match obstacle(analysis, agent) {
+    for agent in others.into_iter().ordered_by_key(|&agent| -cluster.amount(cluster.agents[agent].allocated, CPUS)) {
+        match obstacle(cluster, agent) {
             Some(why) => blocked.push(Blocked { agent, why }),
             None => left.push(agent),
         }
     }
-    while !left.is_empty() && planner.trials < MOST_TRIALS {
-        planner.pace = pace.at(hosts.count() - left.len(), hosts.count());
-        match planner.next_batch(&mut left).await {
-            Ok(agents) => batches.push(batch(analysis, agents)),
-            Err(one) => blocked.push(one),
-        }
+    let deactivated =
+        left.iter().copied().filter(|&agent| cluster.agents[agent].state == AgentState::Deactivated).collect_vec();
+    let reopened = reopened(cluster, &[&begun[..], &deactivated].concat());
+    pace.step(0, 1).await;
+    let work = Work::new(&reopened, workload, now);
+    let mut planner = Planner {
+        packing: Packing::new(&work, &left.iter().rev().copied().collect_vec()),
+        alone: Packing::new(&work, &[]),
+        lifelines: Lifelines::new(&reopened, &roll.hosts),
+        tempo: roll.tempo,
+        fates_alone: HashMap::default(),
+        blocked,
+        budget: PROOFS,
+    };
+    let (mut batches, all) = (Vec::from_iter((!begun.is_empty()).then(|| planner.begun(cluster, begun))), left.len());
+    while !left.is_empty() {
+        let (agents, moves) = planner.gather(&mut left, all, pace).await;
+        batches.extend((!agents.is_empty()).then(|| planner.batch(cluster, agents, &moves)));
     }
-    blocked.extend(left.into_iter().map(|agent| Blocked {
-        agent,
-        why: "The search ended before it came to this host. Plan fewer at a time.".into(),
-    }));
-    let warnings = warnings(&running, &batches);
-    Rolling { batches, blocked: blocked.into_iter().ordered_by_key(|one| one.agent).collect(), warnings }
+    let reactivation = (!deactivated.is_empty()).then(|| {
+        text![
+            Text::list(deactivated.clone()),
+            agree(deactivated.len(), " is", " are"),
+            " deactivated now, and would be active after the maintenance."
+        ]
+    });
+    let order = batches.iter().any(|batch| batch.state == BatchState::Waiting).then(|| {
+        "Touch a host only once it is DRAINED, and start a batch only once the services are whole again. Work moves as you go, so the later batches will change.".into()
+    });
+    Rolling {
+        warnings: order.into_iter().chain(reactivation).chain(warnings(cluster, &work, &batches, roll.tempo)).collect(),
+        runbook: runbook(&work, &batches, Aim::Maintain),
+        blocked: planner.blocked.into_iter().ordered_by_key(|one| one.agent).collect(),
+        batches,
+        done,
+    }
+}
+
+/// These hosts will be active again before any other batch starts.
+fn reopened(cluster: &Analysis, hosts: &[AgentId]) -> Analysis {
+    if hosts.is_empty() {
+        return cluster.clone();
+    }
+    let mut later = Cluster::clone(cluster);
+    for &id in hosts {
+        let agent = &mut later.agents[id];
+        (agent.state, agent.drain) = (AgentState::Active, None);
+    }
+    Analysis::new(later)
 }
 
 impl Planner<'_> {
-    async fn harm(&mut self, agents: &[AgentId]) -> Option<Text> {
-        let mut drained = AgentSet::none(self.running.analysis.everyone());
-        agents.iter().for_each(|&agent| drained.insert(agent));
-        self.trials += 1;
-        let after = Analysis::new(without(self.running.analysis, &drained, Departure::Drained));
-        harm(&outage(self.running, &after, &drained, &self.pace).await)
+    fn begun(&mut self, cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
+        let moves = self.packing.try_out(|packing| {
+            agents.iter().for_each(|&agent| packing.close(agent, Departure::Drained));
+            packing.units_on(agents.iter().copied()).into_iter().map(|unit| (unit, packing.restart(unit))).collect()
+        });
+        self.batch(cluster, agents, &moves)
     }
 
-    /// Takes the batch out of `left`, or else its first host if that is blocked.
-    async fn next_batch(&mut self, left: &mut Vec<AgentId>) -> Result<Vec<AgentId>, Blocked> {
-        if let Some(why) = self.harm(&left[..1]).await {
-            return Err(Blocked { agent: left.remove(0), why });
-        }
-        let mut allowance = Allowance::new(&self.running.replicas);
-        if !allowance.take(left[0]) {
-            return Ok(vec![left.remove(0)]);
-        }
-        // Any part of these stops few enough tasks of each name, so only room is left to try.
-        let mut company =
-            left[..1].iter().chain(left[1..].iter().filter(|&&agent| allowance.take(agent))).copied().collect_vec();
-        let (mut fits, mut fails, mut length) = (1, company.len() + 1, company.len());
-        while length > fits {
-            *if self.harm(&company[..length]).await.is_none() { &mut fits } else { &mut fails } = length;
-            length = fits.midpoint(fails);
-        }
-        for extra in company.split_off(fits).into_iter().rev().take(MOST_EXTRAS) {
-            company.push(extra);
-            if self.harm(&company).await.is_some() {
-                company.pop();
+    fn batch(&mut self, cluster: &Cluster, agents: Vec<AgentId>, moves: &Moves) -> Batch {
+        let services = self.packing.try_out(|packing| {
+            agents.iter().for_each(|&agent| packing.close(agent, Departure::Drained));
+            impacts(packing, moves, &mut self.budget)
+        });
+        Batch::new(cluster, agents, worst_first(services.into_iter().map(|(_, impact)| impact)))
+    }
+
+    /// Takes the hosts of one batch out of `left`, and any that are blocked.
+    async fn gather(&mut self, left: &mut Vec<AgentId>, all: usize, pace: &Pace) -> (Vec<AgentId>, Moves) {
+        let (start, mut allowance) = (self.packing.mark(), Allowance::new(self.packing.work, self.tempo));
+        let (mut agents, mut moves, mut later, mut misses) = (Vec::new(), Moves::new(), Vec::new(), 0);
+        let (mut targets, standing) = (HashSet::default(), pace.at(all - left.len(), all));
+        standing.step(0, 1).await;
+        let mut hosts = std::mem::take(left).into_iter().enumerate();
+        for (tried, agent) in hosts.by_ref() {
+            standing.light_step(tried, 1).await;
+            if targets.contains(&agent) || !allowance.allows(agent) {
+                later.push(agent);
+                continue;
+            }
+            let mark = self.packing.mark();
+            match self.add(agent, agents.is_empty()) {
+                Ok(more) => {
+                    allowance.add(agent);
+                    agents.push(agent);
+                    targets.extend(more.iter().filter_map(|(_, fate)| fate.ok()));
+                    moves.extend(more);
+                }
+                Err(why) => {
+                    self.packing.rewind(mark);
+                    misses += usize::from(!agents.is_empty());
+                    if agents.is_empty() { self.blocked.push(Blocked { agent, why }) } else { later.push(agent) }
+                }
+            }
+            if allowance.is_full() || misses >= (MISSES.start + agents.len()).min(MISSES.end) {
+                break;
             }
         }
-        company.sort_unstable();
-        left.retain(|agent| company.binary_search(agent).is_err());
-        Ok(company)
+        *left = later.into_iter().chain(hosts.map(|(_, agent)| agent)).collect();
+        self.packing.start_over(start);
+        (agents, moves)
     }
-}
 
-/// What stands in the way whatever else is drained.
-fn obstacle(analysis: &Analysis, id: AgentId) -> Option<Text> {
-    let lots = analysis.inventory().on(id).iter().filter(|lot| lot.allocated > 0);
-    let volumes = lots
-        .filter_map(|lot| analysis.kinds[lot.kind].volume)
-        .map(|name| Text::code(&analysis.texts[name]))
-        .collect_vec();
-    let agent = &analysis.agents[id];
-    match agent.state {
-        AgentState::Active if !volumes.is_empty() => {
-            Some(text![agree(volumes.len(), "Volume ", "Volumes "), Text::list(volumes.clone()), agree(volumes.len(), " is", " are"), " in use, so the work there cannot move."])
+    /// An instance may wait for its host if its rules are known and its service stays up. It must not wait because of
+    /// the host's company.
+    fn add(&mut self, agent: AgentId, is_first: bool) -> Result<Moves, Text> {
+        let work = self.packing.work;
+        self.lifelines.release(agent, &self.packing.closed).map_err(say_lifeline)?;
+        self.packing.close(agent, Departure::Drained);
+        let mut moves = Moves::new();
+        for id in self.packing.units_on([agent].into_iter()) {
+            let (unit, alone) = (&work.units[id], self.fate_alone(id, agent));
+            let fate = alone.and_then(|_| self.packing.restart(id));
+            if let Err(why) = fate {
+                let elsewhere = work.units_of(unit.service).iter().any(|other| {
+                    other.running > 0 && other.placement.agent.is_none_or(|its| !self.packing.closed.contains(its))
+                });
+                let stays_up = elsewhere
+                    || moves.iter().any(|&(other, fate)| work.units[other].service == unit.service && fate.is_ok());
+                let may_wait = work.knows_rules(unit) && stays_up && (is_first || alone.is_err());
+                if !may_wait && why != Hindrance::UnknownRole {
+                    return Err(text![
+                        work.name(unit.service),
+                        " would have no room elsewhere: ",
+                        say_hindrance(work, unit.service, unit.class, why),
+                        ". Give it another host first, or drain this one when it may be down."
+                    ]);
+                }
+            }
+            moves.push((id, fate));
         }
-        AgentState::Active if agent.tasks != Some(0) && may_hide_volumes(analysis, id) => {
-    Some("This source cannot show volumes, and a task there may be tied to one. Plan from the master itself.".into())
-}
-AgentState::Active if agent.window.is_some() => {
-            Some("It is in the maintenance schedule, and Mesos refuses to drain such a host. Take it out of the schedule first.".into())
-        }
-        AgentState::Active if analysis.policy.can_drain() && lacks_draining(analysis, id) => {
-    Some("It lacks the AGENT_DRAINING capability, so Mesos refuses to drain it. Upgrade the agent first.".into())
-}
-AgentState::Active => None,
-        // Reactivating it afterwards would undo what someone else has done.
-        AgentState::Drained => Some("It is already drained.".into()),
-state => Some(format!("It is not active, but {}.", state.label().to_lowercase()).into()),
+        Ok(moves)
     }
-}
 
-fn lacks_draining(cluster: &Cluster, agent: AgentId) -> bool {
-    cluster.capabilities_of(agent).is_some_and(|mut all| !all.contains(&"AGENT_DRAINING"))
-}
-
-fn harm(outage: &Outage) -> Option<Text> {
-    let cut_off = outage.cut_off().map(|loss| loss.framework).unique().collect_vec();
-    let homeless =
-        outage.losses.iter().filter(|loss| loss.homeless + loss.pinned > 0).map(|loss| loss.framework).unique();
-    match (cut_off.is_empty(), outage.stuck()) {
-        (false, _) => Some(text!["It is the only agent that ", Text::list(cut_off), " can be offered."]),
-        (_, 0) => None,
-        (_, tasks) => {
-            Some(text![plural(tasks, "task"), " of ", Text::list(homeless), " would have no room elsewhere."])
-        }
+    fn fate_alone(&mut self, id: UnitId, agent: AgentId) -> Fate {
+        let unit = &self.alone.work.units[id];
+        let groups = self.alone.counters(unit.service).shared().map(|counter| counter.group(agent)).collect();
+        *self.fates_alone.entry((unit.service, unit.class, groups)).or_insert_with(|| {
+            self.alone.try_out(|packing| {
+                packing.close(agent, Departure::Drained);
+                packing.restart(id)
+            })
+        })
     }
-}
-
-fn batch(cluster: &Cluster, agents: Vec<AgentId>) -> Batch {
-    let requests = |kind| {
-        agents
-            .iter()
-            .filter(|_| cluster.policy.can_drain())
-            .map(|&agent| curl(cluster, &about_agent(cluster, kind, agent)))
-            .collect()
-    };
-    let tasks = agents.iter().filter_map(|&agent| cluster.agents[agent].tasks).map(|tasks| tasks as usize).sum();
-    Batch { drain: requests("DRAIN_AGENT"), reactivate: requests("REACTIVATE_AGENT"), tasks, agents }
-}
-
-fn warnings(Running { analysis: cluster, replicas, .. }: &Running, batches: &[Batch]) -> Vec<Text> {
-    let alone = batches.iter().filter_map(|batch| {
-        let &[agent] = &batch.agents[..] else { return None };
-        let too_many = Text::list(replicas.portions([agent].into_iter(), is_too_many).iter().map(Portion::say));
-        (!too_many.is_empty()).then(|| text![agent, " runs ", too_many, ", which is more than a quarter, so it goes alone. Move some of them first, if their service needs them."])
-    });
-    let general = [
-        (batches.len() > 1).then_some("Start a batch only once the tasks of the last one are running again. Work moves as you go, so plan again before each batch, with only the hosts that are still to do."),
-        (!cluster.policy.can_drain()).then_some("This master cannot drain agents, which came with Mesos 1.9, so there are no requests to copy."),
-    ];
-    let limits = limits_of_moving_work(cluster).into_iter().chain(cluster.coverage.assumptions());
-    alone.chain(general.into_iter().flatten().map(Text::from)).chain(limits.map(Text::from)).collect()
 }
 
 impl Rolling {
     pub fn headline(&self) -> String {
-        let hosts = self.batches.iter().map(|batch| batch.agents.len()).sum::<usize>();
-        let batches = format!("{} {}", self.batches.len(), agree(self.batches.len(), "batch", "batches"));
-        match (hosts, self.blocked.len()) {
-            (0, _) => "None of these hosts can be drained without harm".to_owned(),
-            (_, 0) => format!("Mesos has room to drain {} in {batches}", plural(hosts, "host")),
-            (_, blocked) => format!(
-                "Mesos has room to drain {} in {batches}, and {blocked} cannot be drained",
-                plural(hosts, "host")
+        let hosts = |batches: &[Batch]| batches.iter().map(|batch| batch.agents.len()).sum::<usize>();
+        let (begun, waiting) =
+            self.batches.split_at(self.batches.partition_point(|batch| batch.state != BatchState::Waiting));
+        let rest = format!(
+            "{} in {} {}",
+            plural(hosts(waiting), "host"),
+            count(waiting.len()),
+            agree(waiting.len(), "batch", "batches")
+        );
+        let is_known = waiting.iter().flat_map(|batch| &batch.services).all(|one| one.stuck.is_some());
+        let to_go = if waiting.is_empty() { "no more to go".to_owned() } else { format!("{rest} to go") };
+        let progress = match (begun.first(), self.done.len()) {
+            (Some(batch), _) => format!(
+                "{} {} {}, with {to_go}",
+                plural(hosts(begun), "host"),
+                agree(hosts(begun), "is", "are"),
+                batch.state.name()
             ),
+            (None, done @ 1..) => format!("{} {} done, with {to_go}", plural(done, "host"), agree(done, "is", "are")),
+            _ if waiting.is_empty() => return "None of these hosts can be drained without harm".to_owned(),
+            _ if is_known => format!("You can drain {rest}"),
+            _ => format!("Mesos has room to drain {rest}"),
+        };
+        match self.blocked.len() {
+            0 => progress,
+            blocked => format!("{progress}, and {} cannot be drained", count(blocked)),
         }
     }
 }

@@ -3,8 +3,8 @@
 use super::allocations::{Holder, Path, work};
 use crate::cluster::{AgentId, Cluster, FrameworkId, Milli, NameId, RoleId, Workload, counted_once};
 use crate::cluster::{Runner, Task};
+use crate::naming::Naming;
 use crate::order::Ordered;
-use crate::tasks::Naming;
 use foldhash::{HashMap, HashSet};
 
 /// A part that is `None` is unknown, or has been summed over.

@@ -139,9 +139,32 @@ fn test(snapshot: &Snapshot, term: &Term, agent: AgentId, found: &mut dyn FnMut(
 /// The agents that any word names, by hostname, id or a term such as `zone:east`, and what was not found.
 pub fn choose_agents(snapshot: &Snapshot, text: &str) -> (AgentSet, Vec<String>) {
     let (mut chosen, mut faults) = (AgentSet::none(snapshot.cluster.everyone()), Vec::new());
-    let words = split(text, separates_hosts);
+    let mut words = split(text, separates_hosts);
+    // Each other word takes a pass over the agents.
     if words.len() > MOST_CHOSEN {
-        return (chosen, vec![format!("Name at most {MOST_CHOSEN} hosts, or use a term such as rack:r1.")]);
+        let cluster = &snapshot.cluster;
+        let names = |agent| {
+            [cluster.hostname(agent), cluster.short_hostname(agent), cluster.mesos_id(agent)]
+                .into_iter()
+                .unique()
+                .map(move |name| (name, agent))
+        };
+        let named = cluster.agents.indices().flat_map(names).into_group_map();
+        words.retain(|word| match named.get(&**word).map(Vec::as_slice) {
+            Some(&[agent]) => {
+                chosen.insert(agent);
+                false
+            }
+            _ => true,
+        });
+    }
+    if words.len() > MOST_CHOSEN {
+        return (
+            chosen,
+            vec![format!(
+                "More than {MOST_CHOSEN} of these are not the whole name of a host. Use fewer terms, such as rack:r1."
+            )],
+        );
     }
     for word in words {
         match Term::new(snapshot, &word, true) {

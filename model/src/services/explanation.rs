@@ -1,6 +1,5 @@
 //! Why a service's instances start or do not, as pages and commands show it. Nothing here holds an index.
 
-use crate::words::agree;
 use super::listing::{ServiceLookupError, only_service};
 use super::roster::Runs;
 use crate::cluster::*;
@@ -11,6 +10,7 @@ use crate::gates::Analysis;
 use crate::lookup::{LookupError, find_agent};
 use crate::order::Ordered;
 use crate::tasks::Named;
+use crate::words::agree;
 use crate::words::{Span, StoredText, Text, count, duration, plural, text};
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -94,7 +94,9 @@ pub enum ExplainError {
         "the size of {0} is unknown, because no task of it runs. Only the definitions of Marathon's apps can be read, with --marathon"
     )]
     NoSize(String),
-    #[error("the definition of {0} was not read, so no edit of it can be tried. That needs a Marathon app, and --marathon")]
+    #[error(
+        "the definition of {0} was not read, so no edit of it can be tried. That needs a Marathon app, and --marathon"
+    )]
     NoDefinition(String),
 }
 
@@ -152,7 +154,9 @@ pub(crate) fn say_shortage(service: &Runs, setting: &Setting, diagnosis: &Diagno
                 _ => format!("all of its {} instances", count(wanted)),
             };
             let checked = service.app.filter(|(_, app)| app.health_grace_ms.is_some()).and_then(|(_, app)| app.counts);
-            let ailing = checked.filter(|counts| counts.healthy < wanted).map(|counts| format!(", but Marathon counts {} as healthy", count(counts.healthy)));
+            let ailing = checked
+                .filter(|counts| counts.healthy < wanted)
+                .map(|counts| format!(", but Marathon counts {} as healthy", count(counts.healthy)));
             text![who, " has ", all, ailing.unwrap_or_default()]
         }
         _ if diagnosis.is_stuck() => text![who, " is stuck at ", figures, ": ", diagnosis.cause()],
@@ -175,11 +179,12 @@ pub fn explain_service(
         service.setting(cluster, workload, roster.now).ok_or_else(|| ExplainError::NoSize(service.key.name()))?;
     let edit = question.edit.as_deref().map(AppEdit::parse).transpose()?;
     if edit.is_some() && setting.source.is_none() {
-        return Err(ExplainError::NoDefinition(service.key.name())); }
+        return Err(ExplainError::NoDefinition(service.key.name()));
+    }
     let edit = edit.filter(|edit| edit.apply(&setting.spec) != setting.spec);
     let real = Diagnosis::new(&setting);
     let is_stuck = real.is_stuck();
-let fixes = if is_stuck { app_fixes(&setting, real.starts.least as usize) } else { Vec::new() };
+    let fixes = if is_stuck { app_fixes(&setting, real.starts.least as usize) } else { Vec::new() };
     let first_edit = fixes.iter().find_map(|fix| if let Remedy::Edit(edit) = &fix.remedy { Some(edit) } else { None });
     let (title, starts, with_fix) = match &edit {
         Some(edit) => (say_edit(service, &setting, edit), None, Vec::new()),
@@ -243,11 +248,21 @@ fn say_edit(service: &Runs, setting: &Setting, edit: &AppEdit) -> Text {
         (0, _) if is_in_doubt => text!["With this edit, it is uncertain whether ", name, " could start an instance"],
         (0, _) => text!["With this edit, no new instance of ", name, " could start, so its deployment would hang"],
         (_, in_the_end) if in_the_end < wanted => text![
-            "With this edit, only ", count(in_the_end), " of the ", count(wanted), " instances of ", name,
-            agree(in_the_end, " is", " are"), " sure to start, so its deployment could hang"
+            "With this edit, only ",
+            count(in_the_end),
+            " of the ",
+            count(wanted),
+            " instances of ",
+            name,
+            agree(in_the_end, " is", " are"),
+            " sure to start, so its deployment could hang"
         ],
         (beside_the_old, _) if beside_the_old < setting.missing() => text![
-            "With this edit, only ", plural(beside_the_old, "new instance"), " of ", name, " could start until old ones stop"
+            "With this edit, only ",
+            plural(beside_the_old, "new instance"),
+            " of ",
+            name,
+            " could start until old ones stop"
         ],
         _ => text!["With this edit, ", name, " would have all of its instances"],
     }

@@ -10,9 +10,10 @@ use crate::cluster::Part;
 use crate::cluster::{Cluster, FrameworkId, Milli, Selector, TaskState, Timestamp, Workload};
 use crate::gates::Analysis;
 use crate::lookup::{LookupError, Needle, find_framework};
+use crate::naming::Naming;
 use crate::order::{Ordered, natural_key};
 use crate::tasks::TaskView;
-use crate::tasks::{Named, Naming, TaskRow};
+use crate::tasks::{Named, TaskRow};
 use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -123,7 +124,8 @@ pub struct OneService {
 pub enum ServiceLookupError {
     #[error("{0}")]
     Framework(#[from] LookupError),
-    #[error("no service or job named {name} is known{hint}")] Unknown { name: String, hint: String },
+    #[error("no service or job named {name} is known{hint}")]
+    Unknown { name: String, hint: String },
     #[error("the frameworks {frameworks} each run {name}. Name the framework too")]
     Shared { name: String, frameworks: String },
 }
@@ -223,7 +225,8 @@ pub(super) fn only_service<'a>(
             roster.services.iter().take(MOST_NAMED).map(|one| &cluster.frameworks[one.key.owner].label).join(", ");
         return Err(ServiceLookupError::Shared { name: name.to_owned(), frameworks });
     }
-    if roster.services.is_empty() { Err(unknown(cluster, workload, name)) } else { Ok(roster) } }
+    if roster.services.is_empty() { Err(unknown(cluster, workload, name)) } else { Ok(roster) }
+}
 
 fn unknown(cluster: &Cluster, workload: &Workload, name: &str) -> ServiceLookupError {
     let alike = Roster::new(cluster, workload, None, |key| key.name().contains(name));

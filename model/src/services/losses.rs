@@ -1,9 +1,10 @@
 //! Instances that a service has lost, and that nothing has replaced.
 
 use super::history::{LONGEST_PAUSE_MS, SOON_MS};
-use super::roster::{Ending, Run, Runs};
-use crate::cluster::{Cluster, FrameworkState, TaskState, Timestamp};
+use super::roster::{Ending, Roster, Run, Runs};
+use crate::cluster::{Cluster, FrameworkState, TaskRecord, TaskState, Timestamp, Workload};
 use crate::order::Ordered;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// A scheduler that has room replaces an instance sooner.
@@ -11,6 +12,46 @@ const GRACE_MS: i64 = 30_000;
 
 /// The oldest first. Each launch makes up for one earlier loss, and a kill on purpose is no loss.
 pub(crate) fn unreplaced<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timestamp) -> Vec<Run<'a>> {
+    let mut all = open_losses(cluster, service, now);
+    all.retain(|run| run.ended().is_some_and(|end| now - end >= GRACE_MS));
+    all
+}
+
+/// A service that a drain has stopped an instance of, and that is not whole yet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recovering {
+    pub name: String,
+    /// The instances that have not been launched again, or are not yet running and healthy.
+    pub missing: usize,
+}
+
+pub fn recovering(cluster: &Cluster, workload: &Workload, now: Option<Timestamp>) -> Vec<Recovering> {
+    let roster = Roster::new(cluster, workload, now, |key| !key.is_job());
+    let of_service = |service: &Runs| {
+        let drained = service.runs.iter().filter(|run| run.ending == Some(Ending::Drained));
+        let (first_drain, now) = (drained.filter_map(Run::ended).min()?, roster.now?);
+        let app = service.app.map(|(_, app)| app);
+        let is_ready = |run: &&Run| {
+            run.task.state == TaskState::Running && run.task.record.and_then(TaskRecord::healthy) != Some(false)
+        };
+        let live = service.runs.iter().filter(|run| run.ending.is_none());
+        let starting =
+            live.clone().filter(|run| !is_ready(run) && run.started().is_none_or(|start| start >= first_drain));
+        let unchecked = app
+            .filter(|app| app.health_grace_ms.is_some())
+            .and_then(|app| app.counts)
+            .map_or(0, |counts| counts.running.saturating_sub(counts.healthy));
+        let lost = open_losses(cluster, service, now).iter().filter(|run| run.ending == Some(Ending::Drained)).count();
+        let unplaced = app
+            .and_then(|app| app.spec.as_ref())
+            .map_or(lost, |spec| lost.min(spec.instances.saturating_sub(live.count())));
+        let missing = unplaced + starting.count().max(unchecked);
+        (missing > 0).then(|| Recovering { name: service.key.name(), missing })
+    };
+    roster.services.iter().filter_map(of_service).collect()
+}
+
+fn open_losses<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timestamp) -> Vec<Run<'a>> {
     // A task of no known scheduler may have been a job, unless it ran for long and, if it failed, its like run on.
     let is_loss = |run: &Run| match run.ending {
         Some(Ending::Lost | Ending::Drained) => {
@@ -48,10 +89,9 @@ pub(crate) fn unreplaced<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timesta
     let stands = |run: &Run| {
         let is_drained = run.task.agent.is_some_and(|agent| cluster.agents[agent].state.is_under_drain());
         let age = run.ended().map_or(0, |end| now - end);
-        age >= GRACE_MS
-            && (age <= LONGEST_PAUSE_MS
-                || run.task.state == TaskState::Unreachable
-                || (is_drained && run.ending == Some(Ending::Drained)))
+        age <= LONGEST_PAUSE_MS
+            || run.task.state == TaskState::Unreachable
+            || (is_drained && run.ending == Some(Ending::Drained))
     };
     open.into_iter().filter(stands).collect()
 }

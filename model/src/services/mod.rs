@@ -26,6 +26,7 @@ pub use listing::{
     Kind, OneService, Service, ServiceFilter, ServiceList, ServiceLookupError, find_service, list_services,
 };
 pub(crate) use losses::unreplaced;
+pub use losses::{Recovering, recovering};
 pub use releases::{Release, Releases};
 pub(crate) use roster::{Ending, Roster, Run, Runs};
 pub use shares::{Share, Shares, TeamKeys, TeamName, USUAL_TEAM_KEY, shares};

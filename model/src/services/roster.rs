@@ -3,9 +3,10 @@
 use crate::cluster::{AgentId, Cluster, TaskState, Timestamp, Workload};
 use crate::cluster::{App, Marathon};
 use crate::cluster::{Quantities, Runner};
+use crate::naming::{Naming, ServiceKey};
 use crate::order::Ordered;
 use crate::tasks::forgotten_tasks;
-use crate::tasks::{Naming, ServiceKey, TaskView, all_tasks};
+use crate::tasks::{TaskView, all_tasks};
 use foldhash::HashMap;
 use itertools::Itertools;
 
@@ -29,7 +30,7 @@ pub(crate) struct Run<'a> {
     /// The one that tells most.
     pub task: TaskView<'a>,
     pub ending: Option<Ending>,
-    instance: &'a str,
+    pub instance: &'a str,
     pub launch: Option<u32>,
 }
 

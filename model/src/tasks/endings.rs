@@ -1,7 +1,7 @@
 //! The tasks that were stopped or went wrong most lately, so that two reports can be compared without their tasks.
 
-use super::naming::Naming;
 use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, TaskRecord, TaskState, Timestamp, Workload};
+use crate::naming::Naming;
 use crate::order::Ordered;
 use index_vec::{IndexVec, index_vec};
 use serde::{Deserialize, Serialize};

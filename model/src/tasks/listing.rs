@@ -1,12 +1,12 @@
 //! Tasks by state, name, framework, role and agent.
 
-use super::naming::Naming;
 use super::view::forgotten_tasks;
 use super::view::{Named, TaskRow, TaskView, all_tasks};
 use crate::cluster::TaskRecord;
 use crate::cluster::Timestamp;
 use crate::cluster::*;
 use crate::lookup::{LookupError, Needle, find_agent, find_framework};
+use crate::naming::Naming;
 use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

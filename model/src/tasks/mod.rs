@@ -5,7 +5,6 @@ mod endings;
 mod listing;
 mod log_search;
 mod memory;
-mod naming;
 mod one;
 
 mod sandbox;
@@ -20,7 +19,6 @@ pub use endings::{Ending, Endings};
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
 pub use log_search::{LogMatches, LogSearch, MOST_SEARCHED_BYTES};
 pub use memory::TaskMemory;
-pub use naming::{Identity, Naming, ServiceKey};
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
 
 pub use sandbox::{ExecutorRun, FileEntry, LogPiece, Sandbox, SandboxError};

@@ -1,10 +1,10 @@
 //! One task, by what a person types.
 
-use super::naming::Naming;
 use super::view::forgotten_tasks;
 use super::view::{TaskRow, TaskView, all_tasks};
 use crate::cluster::*;
 use crate::lookup::{LookupError, find_framework};
+use crate::naming::Naming;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 

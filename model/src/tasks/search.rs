@@ -1,9 +1,9 @@
 //! Tasks and executors, by a part of a name or an id.
 
-use super::naming::Naming;
 use super::view::{Named, all_tasks};
 use crate::cluster::{Cluster, Workload};
 use crate::lookup::Needle;
+use crate::naming::Naming;
 use crate::words::plural;
 use foldhash::HashSet;
 use itertools::Itertools;

@@ -1,9 +1,9 @@
 //! What executors really use, against what is allocated to them and their tasks.
 
-use super::naming::Naming;
 use super::view::Named;
 use crate::cluster::*;
 use crate::lookup::{LookupError, find_agent, find_framework, find_role};
+use crate::naming::Naming;
 use crate::order::Ordered;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

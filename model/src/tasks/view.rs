@@ -1,9 +1,9 @@
 //! Live and ended tasks in one shape.
 
-use super::naming::Form;
-use super::naming::Naming;
 use crate::cluster::*;
 use crate::lookup::{agent_key, framework_key};
+use crate::naming::Form;
+use crate::naming::Naming;
 use crate::words::utc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use crate::tiny::{Tiny, assert_says, tiny};
 use model::cluster::{CPUS, ONE};
 use model::explain::{QuotaEdit, Size};
 use model::pace::at_once;
-use model::plan::{Forecast, Plan, forecast, rolling};
+use model::plan::{Forecast, Plan, forecast};
 
 fn edit(role: &str, guarantee: &str, limit: &str) -> QuotaEdit {
     QuotaEdit { role: role.to_owned(), guarantee: guarantee.to_owned(), limit: limit.to_owned() }
@@ -77,11 +77,9 @@ fn no_request_is_printed_that_the_master_would_refuse() {
     assert_says(&lose("1.5.0")[0], &["--fail-with-body", "MARK_AGENT_GONE"], &[]);
 
     let cluster = tiny("agent a1 cpus:1;mem:64 lacks=AGENT_DRAINING \n agent a2 cpus:1;mem:64");
-    let plan = at_once(async |pace| {
-        rolling(&cluster.snapshot.cluster, &cluster.workload, &cluster.hosts("a1, a2"), pace).await
-    });
+    let (plan, _) = crate::moving_work::roll(&cluster, "a1, a2");
     assert_says(&cluster.say(&plan.blocked[0].why), &["AGENT_DRAINING"], &[]);
-    assert_eq!(plan.batches.iter().map(|batch| batch.drain.len()).sum::<usize>(), 1);
+    assert_eq!(plan.batches.iter().map(|batch| batch.drain(&cluster.snapshot.cluster).len()).sum::<usize>(), 1);
 }
 
 #[test]

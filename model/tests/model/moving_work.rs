@@ -3,10 +3,10 @@
 use crate::recordings;
 use crate::tiny::{Tiny, assert_says, tiny};
 use model::cluster::{AgentSet, Selector, Workload};
-use model::explain::{Departure, Outage, Running, outage, without};
+use model::explain::{Departure, without};
 use model::gates::Analysis;
 use model::pace::{Pace, at_once};
-use model::plan::{Resilience, Rolling, resilience, rolling};
+use model::plan::{Outage, Resilience, Roll, Rolling, Work, outage, resilience, rolling};
 
 const RACKS: &str = "
     agent a1 cpus:8;mem:8192 rack:a
@@ -25,20 +25,30 @@ fn with(tasks: &[(&str, &str, usize)]) -> Tiny {
 }
 
 pub async fn lose(cluster: &Analysis, workload: &Workload, gone: &AgentSet, pace: &Pace) -> Outage {
-    outage(&Running::new(cluster, workload), &Analysis::new(without(cluster, gone, Departure::Gone)), gone, pace).await
+    outage(
+        cluster,
+        &Work::new(cluster, workload, None),
+        &Analysis::new(without(cluster, gone, Departure::Gone)),
+        gone,
+        pace,
+    )
+    .await
 }
 
-fn roll(cluster: &Tiny, hosts: &str) -> (Rolling, Vec<String>) {
-    let plan =
-        at_once(async |pace| rolling(&cluster.snapshot.cluster, &cluster.workload, &cluster.hosts(hosts), pace).await);
+pub fn roll(cluster: &Tiny, hosts: &str) -> (Rolling, Vec<String>) {
+    roll_as(cluster, &Roll { hosts: cluster.hosts(hosts), ..Roll::default() })
+}
+
+pub fn roll_as(cluster: &Tiny, roll: &Roll) -> (Rolling, Vec<String>) {
+    let plan = at_once(async |pace| rolling(&cluster.snapshot.cluster, &cluster.workload, None, roll, pace).await);
     let name = |&agent| cluster.snapshot.cluster.hostname(agent);
     let batches =
         plan.batches.iter().map(|batch| batch.agents.iter().map(name).collect::<Vec<_>>().join(" ")).collect();
     (plan, batches)
 }
 
-fn lose_any(cluster: &Tiny, by: Selector) -> Resilience {
-    at_once(async |pace| resilience(&cluster.snapshot.cluster, &cluster.workload, by, pace).await)
+pub fn lose_any(cluster: &Tiny, by: Selector) -> Resilience {
+    at_once(async |pace| resilience(&cluster.snapshot.cluster, &cluster.workload, None, by, pace).await)
 }
 
 #[test]
@@ -59,7 +69,11 @@ fn a_host_that_holds_more_goes_alone_with_a_warning() {
     let cluster = with(&[("login", "a1", 2), ("login", "b1", 1), ("cron", "a2", 1)]);
     let (plan, batches) = roll(&cluster, "rack:a");
     assert_eq!(batches, ["a1", "a2 a3 a4"]);
-    assert_says(&cluster.say_all(&plan.warnings), &["a1 runs 2 of the 3 tasks of login", "alone"], &["cron"]);
+    assert_says(
+        &cluster.say_all(&plan.warnings),
+        &["a1 runs 2 of the 3 instances of login", "alone", "cron has one instance"],
+        &["a2 runs"],
+    );
 }
 
 #[test]
@@ -74,7 +88,7 @@ fn a_rack_with_every_task_of_a_name_is_not_survived() {
     let result = lose_any(&cluster, Selector::parse("rack"));
     let groups: Vec<_> = result.groups.iter().map(|one| (&*one.value, one.is_survived(), one.is_certain())).collect();
     assert_eq!(groups, [("a", false, true), ("b", true, false)]);
-    assert_eq!(cluster.say(&result.groups[0].outlook()), "All 3 tasks of login would stop at once.");
+    assert_eq!(cluster.say(&result.groups[0].outlook()), "All 3 instances of login would stop at once.");
 }
 
 #[test]

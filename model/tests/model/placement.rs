@@ -1,11 +1,12 @@
 //! Counting copies and taking them one by one are the same engine.
 
+use crate::moving_work::lose;
 use crate::recordings::{load, names};
 use crate::seeded;
 use crate::tiny::tiny;
 use model::cluster::{CPUS, DISK, MEM, ONE, Quantities};
-use model::explain::{Departure, Placer, Running, outage, without};
-use model::gates::{Analysis, Explanation, Request, Yields};
+use model::explain::{Access, Placer};
+use model::gates::{Explanation, Request, Yields};
 use model::pace::at_once;
 use proptest::prelude::*;
 
@@ -18,8 +19,8 @@ fn two_tasks_do_not_share_a_mount_disk() {
          task shop store a1 cpus:1;mem:64;disk:1000 copies=2",
     );
     let (before, gone) = (&cluster.snapshot.cluster, cluster.hosts("a1"));
-    let after = Analysis::new(without(before, &gone, Departure::Gone));
-    let outage = at_once(async |pace| outage(&Running::new(before, &cluster.workload), &after, &gone, pace).await);
+
+    let outage = at_once(async |pace| lose(before, &cluster.workload, &gone, pace).await);
     assert_eq!(outage.stuck(), 1);
 }
 
@@ -44,7 +45,8 @@ proptest! {
         let cluster = tiny(&format!("{lines} framework shop web \n {quota}"));
         let size: Quantities = [(CPUS, cpus * ONE), (MEM, mem * 100 * ONE), (DISK, disk * 100 * ONE)].into_iter().collect();
         let (explanation, mut placer) = (cluster.explanation("shop"), Placer::new(&cluster.snapshot.cluster));
-        let taken = std::iter::from_fn(|| placer.take(explanation.request(), &size, explanation.open().iter())).count();
+        let access = Access::of(&cluster.snapshot.cluster, explanation.request().clone());
+        let taken = std::iter::from_fn(|| placer.take(&access, &size, explanation.open().iter(), |_| true)).count();
         let counted = cluster.fit("web", Some("shop"), &format!("cpus:{cpus};mem:{mem}00;disk:{disk}00")).instances;
         prop_assert_eq!(taken as u64, counted);
     }

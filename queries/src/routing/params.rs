@@ -220,10 +220,28 @@ params! {
         pub like: String,
     }
 
-    /// A plan's other questions: its hosts are drained in batches, or each group of an attribute is lost in turn.
+    /// A plan's other questions: its hosts are drained in batches, each group of an attribute is lost in turn, or hosts are switched off.
     pub struct PlanMode {
         pub roll: bool,
         pub any: Option<String>,
+        pub shrink: bool,
+    }
+
+    /// How much a batch may stop, as typed.
+    pub struct Batching {
+        pub max_down: String,
+        pub max_batch: String,
+    }
+
+    /// The hosts of a rolling plan that have been drained.
+    pub struct Finished {
+        pub done: String,
+    }
+
+    /// What the hosts that stay must be good for.
+    pub struct Margins {
+        pub headroom: String,
+        pub survive: Option<String>,
     }
 
     /// Narrows the tasks that an outage would stop to those of one framework role.

@@ -7,8 +7,8 @@ use model::gates::Analysis;
 use model::history::{Gone, Lifetime, Timeline};
 use model::moment::TypedTime;
 use model::services::{OneService, ServiceFilter, ServiceList, find_service, list_services};
+use model::services::{Recovering, Shares, recovering, shares};
 use model::services::{ServiceExplanation, ServiceQuestion, explain_service};
-use model::services::{Shares, shares};
 use model::tasks::{
     FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
     find_task, list, search,
@@ -45,6 +45,7 @@ queries! {
     FindService: "service" => OneService,
     ExplainService: "explanation" => ServiceExplanation,
 ListShares: "shares" => Shares,
+    ListRecovering: "recovering" => Vec<Recovering>,
     TailLogs: "tails" => Vec<Tail>,
     SearchLog: "matches" => LogMatches,
     MeasureUsage: "usage" => UsageReport,
@@ -121,6 +122,16 @@ impl ServerQuery for ListShares {
     const ABOUT: About<Self> = About::Tasks(|Self { team, most }, cluster, workload| {
         Ok(shares(cluster, workload, team.as_deref(), most.unwrap_or(usize::MAX)))
     });
+}
+
+/// The services that a drain has left short.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListRecovering {
+    pub now: Option<Timestamp>,
+}
+
+impl ServerQuery for ListRecovering {
+    const ABOUT: About<Self> = About::Tasks(|Self { now }, cluster, workload| Ok(recovering(cluster, workload, *now)));
 }
 
 pub const MOST_TAILED: usize = 12;

@@ -2,11 +2,11 @@
 
 use super::queries;
 use crate::Query;
-use model::cluster::{AgentSet, FrameworkId, Part, RoleId, Selector, Task, Workload};
+use model::cluster::{AgentSet, FrameworkId, Part, RoleId, Selector, Task, Timestamp, Workload};
 use model::diff::{ChangeKind, Topic, diff};
-use model::explain::{Outage, Running, outage};
 use model::pace::{Job, Pace};
 use model::plan::{FindingChange, Forecast, Plan, Resilience, Rolling, finding_changes, forecast, resilience, rolling};
+use model::plan::{Outage, Roll, Shrink, Shrinking, Work, outage, shrinking};
 use model::snapshot::Snapshot;
 use model::wire::{from_bytes, to_bytes};
 use model::words::Text;
@@ -56,6 +56,7 @@ worker_queries! {
     ListLostTasks: "lost tasks" => Workload,
     ForeseeFindings: "findings" => Vec<FindingChange>,
     PlanRolling: "rolling" => Rolling,
+    PlanShrinking: "shrinking" => Shrinking,
     LoseEach: "lose each" => Resilience,
     Compare: "compare" => Comparison,
 }
@@ -83,7 +84,7 @@ pub struct TryPlan(pub Plan);
 pub struct Trial {
     pub plan: Plan,
     pub forecast: Forecast,
-    /// Only if hosts are lost, and the source has tasks.
+    /// Only if the source has tasks, and hosts are lost or Marathon is read.
     pub outage: Option<Outage>,
 }
 
@@ -91,11 +92,11 @@ impl WorkerQuery for TryPlan {
     const DOING: &str = "Trying the plan";
 
     fn needs_tasks(&self, snapshot: &Snapshot) -> bool {
-        self.0.stops_known_tasks(&snapshot.cluster)
+        self.0.bears_on_services(&snapshot.cluster)
     }
 
     async fn work(self, Given { snapshot, tasks, .. }: Given, pace: &Pace) -> Trial {
-        Trial::of(self.0, &snapshot.cluster, || &tasks, pace).await
+        Trial::of(self.0, &snapshot.cluster, || &tasks, snapshot.read_at, pace).await
     }
 }
 
@@ -104,12 +105,16 @@ impl Trial {
         plan: Plan,
         cluster: &'a model::gates::Analysis,
         tasks: impl FnOnce() -> &'a Workload,
+        now: Option<Timestamp>,
         pace: &Pace,
     ) -> Self {
-        let after = plan.carried_out(cluster);
+        let changed = plan.before_losses(cluster);
+        let after = plan.after_losses(&changed);
         let forecast = forecast(cluster, &plan, &after, &pace.stage(0.0..0.5)).await;
-        let outage = match plan.stops_known_tasks(cluster) {
-            true => Some(outage(&Running::new(cluster, tasks()), &after, &plan.lose, &pace.stage(0.5..1.0)).await),
+        let outage = match plan.bears_on_services(cluster) {
+            true => Some(
+                outage(cluster, &Work::new(&changed, tasks(), now), &after, &plan.lose, &pace.stage(0.5..1.0)).await,
+            ),
             false => None,
         };
         Self { plan, forecast, outage }
@@ -152,13 +157,24 @@ impl WorkerQuery for ForeseeFindings {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct PlanRolling(pub AgentSet);
+pub struct PlanRolling(pub Roll);
 
 impl WorkerQuery for PlanRolling {
     const DOING: &str = "Finding the batches";
 
     async fn work(self, given: Given, pace: &Pace) -> Rolling {
-        rolling(&given.snapshot.cluster, &given.tasks, &self.0, pace).await
+        rolling(&given.snapshot.cluster, &given.tasks, given.snapshot.read_at, &self.0, pace).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PlanShrinking(pub Shrink);
+
+impl WorkerQuery for PlanShrinking {
+    const DOING: &str = "Finding the hosts that can go";
+
+    async fn work(self, given: Given, pace: &Pace) -> Shrinking {
+        shrinking(&given.snapshot.cluster, &given.tasks, given.snapshot.read_at, self.0, pace).await
     }
 }
 
@@ -170,7 +186,7 @@ impl WorkerQuery for LoseEach {
     const DOING: &str = "Losing each in turn";
 
     async fn work(self, given: Given, pace: &Pace) -> Resilience {
-        resilience(&given.snapshot.cluster, &given.tasks, self.0, pace).await
+        resilience(&given.snapshot.cluster, &given.tasks, given.snapshot.read_at, self.0, pace).await
     }
 }
 

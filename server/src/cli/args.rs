@@ -70,11 +70,11 @@ pub enum Command {
     /// Say where Mesos has room for a task of some size, and how many copies quota allows
     #[command(after_help = "Example:\n  offerscope fit master-1:5050 --role analytics --resources 'cpus:8;mem:32768'")]
     Fit(Report<queries::commands::fit::Fit>),
-    /// Say what a change of quota, or hosts lost, added or drained, would do to every framework
+    /// Say what a change of quota, or hosts lost, added or drained, would do to every service and framework
     #[command(
-        after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB' --limit ''\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --roll rack:r1\n  offerscope plan master-1:5050 --lose-any zone"
+        after_help = "Examples:\n  offerscope plan master-1:5050 --role batch --guarantee 'cpus:220;mem:900GiB' --limit ''\n  offerscope plan master-1:5050 --lose zone:east-a --add 4 --like web-1\n  offerscope plan master-1:5050 --marathon marathon-1:8080 --roll rack:r1 --runbook roll.sh\n  offerscope plan master-1:5050 --marathon marathon-1:8080 --shrink --survive rack\n  offerscope plan master-1:5050 --lose-any zone"
     )]
-    Plan(Report<queries::commands::plan::Plan>),
+    Plan(Box<Plan>),
     /// List what is wrong, and exit with 1 on a warning or worse
     #[command(
         after_help = "Examples:\n  offerscope check master-1:5050 --fail-on error --ignore odd_attribute\n  offerscope check master-1:5050 --watch 60s"
@@ -181,6 +181,16 @@ pub struct Explain {
     pub watch: Option<Duration>,
     #[command(flatten)]
     pub report: Report<queries::commands::explain::Explain>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Plan {
+    /// Also write the batches to this file, as a shell script that drains them and waits for each
+    #[arg(long, value_name = "FILE", requires = "draining")]
+    pub runbook: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: Report<queries::commands::plan::Plan>,
 }
 
 #[derive(Args)]

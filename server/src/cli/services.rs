@@ -35,8 +35,19 @@ pub fn run(args: &Report<Services>) -> anyhow::Result<()> {
 
 fn print(cluster: &Cluster, list: &ServiceList) -> anyhow::Result<()> {
     let mut screen = Screen::new();
-    let titles =
-        ["NAME", "KIND", "FRAMEWORK", "RUNNING", "WANTED", "HEALTHY", "RESTARTS (1 H)", "CPU", "MEMORY", "SPREAD", "NOW"];
+    let titles = [
+        "NAME",
+        "KIND",
+        "FRAMEWORK",
+        "RUNNING",
+        "WANTED",
+        "HEALTHY",
+        "RESTARTS (1 H)",
+        "CPU",
+        "MEMORY",
+        "SPREAD",
+        "NOW",
+    ];
     screen.row(titles.map(|title| styled(DIM, title)))?;
     for service in &list.services {
         let if_known = |cell: Cell| if cluster.knows(Part::Tasks) { cell } else { "unknown".into() };

@@ -142,9 +142,23 @@ pub fn read(
     need: Need,
     earlier: Option<&Reading>,
 ) -> anyhow::Result<(Reading, Decoded)> {
+    let spinner = spinner();
+    let outcome = source.read(options, need, earlier, &|step| spinner.set_message(printable(&step)));
+    spinner.finish_and_clear();
+    outcome
+}
+
+fn spinner() -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let outcome = source.read(options, need, earlier, &|step| spinner.set_message(printable(&step)));
+    spinner
+}
+
+/// Shows on a terminal how far the work has come.
+pub fn with_progress<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = spinner().with_message(doing);
+    let shown = spinner.clone();
+    let outcome = model::pace::reporting(move |done| shown.set_message(format!("{doing}: {:.0}%", done * 100.0)), work);
     spinner.finish_and_clear();
     outcome
 }

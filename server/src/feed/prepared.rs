@@ -76,6 +76,7 @@ impl Prepared {
         }
         let records = to_bytes(&std::mem::take(&mut workload.records));
         let (marathons, cluster) = (std::mem::take(&mut workload.marathons), snapshot.to_bytes());
+        workload.marathons = marathons.iter().map(Marathon::for_plans).collect();
         let tag_with_tasks = || {
             let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
             (&cluster, &tasks, &records).hash(&mut hasher);

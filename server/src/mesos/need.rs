@@ -13,6 +13,8 @@ pub enum Need {
     /// Those, and what Marathon says.
     Services,
     Verdicts,
+    /// Everything if a Marathon is given, and otherwise verdicts.
+    Forecast,
     /// Verdicts, and the counts of offers if they can be had.
     Flow {
         with_tasks: bool,
@@ -23,6 +25,14 @@ pub enum Need {
 }
 
 impl Need {
+    pub fn given(self, has_marathon: bool) -> Self {
+        match self {
+            Self::Forecast if has_marathon => Self::Everything,
+            Self::Forecast => Self::Verdicts,
+            other => other,
+        }
+    }
+
     pub fn reads_marathon(self) -> bool {
         matches!(self, Self::Services | Self::Everything | Self::ForSaving)
     }
@@ -40,7 +50,9 @@ impl Need {
             |endpoint| matches!(endpoint, Endpoint::GetTasks | Endpoint::GetExecutors | Endpoint::Frameworks);
         let rests_on = |endpoint| match self {
             Self::Counts | Self::Tasks | Self::Services => is_of_tasks(endpoint),
-            Self::Verdicts | Self::Flow { .. } => is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint),
+            Self::Verdicts | Self::Forecast | Self::Flow { .. } => {
+                is_of_tasks(endpoint) || replies.verdicts_rest_on(endpoint)
+            }
             // Findings that need a full view would go unlooked for.
             Self::Everything | Self::ForSaving => reading.is_serious(endpoint) || reading.view == View::AssumedPartial,
         };

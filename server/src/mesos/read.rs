@@ -43,7 +43,7 @@ impl<'r, 'v> Read<'r, 'v> {
     pub async fn all_for(mut self, need: Need) -> Result<Reading, ReadError> {
         match need {
             Need::ForSaving => self.for_saving().await?,
-            Need::Verdicts => self.verdicts().await?,
+            Need::Verdicts | Need::Forecast => self.verdicts().await?,
             Need::Flow { with_tasks } => {
                 self.verdicts().await?;
                 self.metrics_if_due().await?;

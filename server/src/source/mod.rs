@@ -105,7 +105,7 @@ impl Source {
         earlier: Option<&Reading>,
         progress: Progress,
     ) -> anyhow::Result<(Reading, Decoded)> {
-        let login = Login::from_options(options)?;
+        let (login, need) = (Login::from_options(options)?, need.given(!options.marathon.is_empty()));
         let running_tasks =
             if matches!(need, Need::Tasks | Need::Services) { RunningTasks::All } else { RunningTasks::FirstFew };
         let marathons = Marathons::new(options, self.masters(), Duration::ZERO)?;

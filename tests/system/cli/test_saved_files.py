@@ -108,7 +108,7 @@ WRONG_FILES = {
     "401": (b"HTTP/1.1 401 Unauthorized\r\nWWW-Authenticate: Basic\r\n\r\n", "curl -u"),
     "307": (REDIRECT, "curl -L"),
     "503": (b"HTTP/1.1 503 Service Unavailable\r\n\r\nNo master is currently leading", "HTTP 503"),
-    "other json": (b'{"apps": []}', "not a reply of a Mesos master"),
+    "other json": (b'{"users": []}', "not a reply of a Mesos master"),
     "deep json": (b'{"a":' * 100000, "/master/state"),
     "bzip2": (bz2.compress(b"{}"), "bzip2"),
     "xz": (lzma.compress(b"{}"), "xz"),

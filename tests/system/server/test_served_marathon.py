@@ -93,7 +93,8 @@ def test_a_partial_view_has_only_the_apps_whose_tasks_it_sees(serve, secured_sce
         return MockMarathon(answers={f"v2/{name}": answering(value) for name, value in replies.items()})
 
     def everything(name):
-        visitor = server.visitor(headers=basic(name, f"{name}-password"))
+        visitor = server.visitor()
+        assert visitor.login(name, f"{name}-password").status == 303
         loaded(visitor)
         own = ["/api/v1/services", "/api/v1/check", "/api/v1/history", WHOLE_TIMELINE]
         return walk(visitor) | {path: visitor.get(path) for path in own}

@@ -1,6 +1,7 @@
 //! Pictures as data. Each is laid out for a width by a plain function, and one component draws them all.
 
 mod axis;
+mod batches;
 mod columns;
 mod course;
 mod funnel;
@@ -16,10 +17,12 @@ mod reservation_rows;
 mod reservations;
 mod roles;
 mod sheet;
+mod shrinking;
 mod steady;
 mod text;
 mod treemap;
 
+pub use batches::batches;
 pub use course::course;
 pub use funnel::{FunnelStage, funnel, funnel_stages, service_stages};
 pub use grid::{Grid, GridRow, grid_rows};
@@ -32,6 +35,7 @@ pub use reservation_rows::{Trouble, Troubles};
 pub use reservations::reservations;
 pub use roles::roles;
 pub use sheet::{Anchor, Label, Shape, Stroke};
+pub use shrinking::shrinking;
 pub use steady::Steady;
 pub use text::Font;
 

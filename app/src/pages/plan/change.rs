@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::form::{AdditionFields, HostsField, QuotaFields};
 use super::losses::Losses;
+use super::services::services_table;
 use crate::components::cluster_tables::effects_table;
 use crate::components::controls::Button;
 use crate::components::copy::Listing;
@@ -20,8 +21,8 @@ use logic::look::Tone;
 use logic::page_text;
 use logic::page_text::{PageText, badge, prose, recalled};
 use model::cluster::{PORTS, Part};
-use model::explain::Outage;
 use model::plan::FindingChange;
+use model::plan::Outage;
 use model::snapshot::Snapshot;
 use model::text;
 use model::words::Text;
@@ -62,12 +63,14 @@ fn Results(trial: Derived<Trial>) -> impl IntoView {
         PageText::from(one.plan.add.map(|_| "New hosts take no request. They register when their agents start."))
     });
     view! {
-    <DataTable label="Effect on every framework" prefix="effects-" stacks=true
+    <DataTable label="Effect on each service" prefix="services-" stacks=true only_with_rows=true
+            table=trial.map(|snapshot, trial| services_table(snapshot, trial.outage.iter().flat_map(|outage| &outage.services).map(|one| (None, one.clone())).collect())) />
+        <DataTable label="Effect on every framework" prefix="effects-" stacks=true
                 table=trial.map(|snapshot, trial| effects_table(snapshot, trial.forecast.effects.clone()))>
                 <Footnote text=PageText::from(METHOD) />
             </DataTable>
             <FindingChanges trial />
-            <When holds=trial.show(|_, trial| trial.outage.is_some())><Losses trial /></When>
+            <When holds=trial.show(|_, trial| trial.outage.is_some() && !trial.plan.lose.is_empty())><Losses trial /></When>
             <Card title="Before you carry it out">
                 <Notice tone=Tone::Bad lead="Take care." text=trial.show(|_, trial| PageText::from(
                     (!trial.plan.lose.is_empty() && !trial.forecast.requests.is_empty()).then_some("These requests remove agents for good.")
@@ -115,10 +118,12 @@ fn finding_change(change: &FindingChange) -> PageText {
 fn answer(snapshot: &Snapshot, Trial { plan, forecast, outage }: &Trial) -> Answer {
     let cluster = &snapshot.cluster;
     let quota = forecast.quota_change.as_ref().map(|change| format!("{change} ")).unwrap_or_default();
-    let Some(outage) = outage else {
+    let (title, second) = forecast.headlines(plan, outage.as_ref());
+    let Some(outage) = outage.as_ref().filter(|_| !plan.lose.is_empty()) else {
+        let second = second.map(|second| text![second, ". "]).unwrap_or_default();
         return Answer::new(
-            prose(snapshot, forecast.headline()),
-            quota + "This is a plan. Nothing is sent to the cluster.",
+            prose(snapshot, title),
+            prose(snapshot, text![second, quota, "This is a plan. Nothing is sent to the cluster."]),
         );
     };
     let reserved = if !cluster.knows(Part::Reservations) {
@@ -129,7 +134,7 @@ fn answer(snapshot: &Snapshot, Trial { plan, forecast, outage }: &Trial) -> Answ
         format!("Of that, {} is reserved.", cluster.say_all(&outage.reserved))
     };
     let capacity = cluster.say_all(&outage.capacity.only(|name| name != PORTS));
-    let (title, second) = forecast.headlines(plan, Some(outage));
+
     let below = text![
         second.unwrap_or_default(),
         ". ",

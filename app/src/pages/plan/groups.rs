@@ -15,7 +15,7 @@ use logic::look::Tone;
 use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::Selector;
-use model::explain::limits_of_moving_work;
+use model::plan::limits_of_moving_work;
 use model::plan::{GroupLoss, Resilience};
 use model::search::GroupTerms;
 use model::snapshot::Snapshot;
@@ -24,7 +24,7 @@ use queries::routing::params::{Outage, PlanMode};
 use queries::routing::{Destination, Page};
 use queries::tab::worker::LoseEach;
 
-const HARM: &str = "A loss does harm if a task would have nowhere to go, if all of several tasks of one name would stop, \
+const HARM: &str = "A loss does harm if a task would have nowhere to go, if all of a service's several instances would stop, \
     or if a framework could be offered no agent.";
 
 #[component]
@@ -37,7 +37,7 @@ pub fn AnyGroup() -> impl IntoView {
         <Found value=result fallback=unanswered let:result><Heading answer=result.show(|_, result| Answer::new(result.headline(), HARM)) /></Found>
         <AssumedParts />
         <Bullets lines=show(|snapshot| limits_of_moving_work(&snapshot.cluster).into_iter().map(PageText::from).collect::<Vec<_>>()) />
-        <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { roll: false, any: Some(any) })) /></Wrapped>
+        <Wrapped><GroupSelect by on_change=move |any| router.go(Destination::here(PlanMode { any: Some(any), ..PlanMode::default() })) /></Wrapped>
         <Found value=result fallback=move || view! { <Awaited answer=result what="Losing each in turn…" /> } let:result>
             <DataTable stacks=true label="If one goes" table=result.map(|snapshot, result| table(snapshot, result)) only_with_rows=true />
         </Found>
@@ -56,7 +56,8 @@ fn table(snapshot: &Snapshot, result: &Resilience) -> Table {
         .number("tasks", "Tasks", 5, move |_, (term, group)| Cell::count_of(Some(group.tasks), plan(term)))
         .name("harm", "Harm", 6, |_, (_, group)| match group.is_survived() {
             true => Cell::badge(if group.is_certain() { Tone::Good } else { Tone::Plain }, "none found"),
-            false => Cell::badge(Tone::Bad, "yes"),
+            false if group.is_certain() => Cell::badge(Tone::Bad, "yes"),
+            false => Cell::badge(Tone::Warn, "likely"),
         })
         .text("outlook", "If it goes", 36, |snapshot, (_, group)| Cell::prose(snapshot, group.outlook()))
         .build()

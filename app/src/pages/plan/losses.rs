@@ -15,7 +15,7 @@ use logic::look::Tone;
 use logic::page_text::PageText;
 use logic::table::{Cell, Table};
 use model::cluster::Cluster;
-use model::explain::{Loss, LostVolume, Outage};
+use model::plan::{Loss, LostVolume, Outage};
 use model::rollups::Holder;
 use model::search::{find_framework, framework_key};
 use model::snapshot::Snapshot;
@@ -26,8 +26,7 @@ use queries::routing::params::Loser;
 use queries::tab::worker::{ListLostTasks, Trial};
 
 const METHOD: &str = "Lost work is packed, largest first, onto what is idle on the agents that each framework may use, \
-    as far as quota allows. \
-                      A scheduler's own placement rules are unknown. ";
+    as far as quota and the rules that are known allow. ";
 
 #[component]
 pub fn Losses(trial: Derived<Trial>) -> impl IntoView {

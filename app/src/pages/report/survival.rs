@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text;
 use logic::page_text::{link, prose};
-use model::explain::limits_of_moving_work;
 use model::plan::GroupLoss;
+use model::plan::limits_of_moving_work;
 use model::rollups::usual_grouping;
 use model::words::plural;
 use queries::routing::Page;
@@ -36,10 +36,10 @@ pub fn Survival() -> impl IntoView {
                     result.groups.iter().take(MOST_GROUPS).map(line).collect_vec()
                 }) />
                 <Footnote text=result.show(|snapshot, result| page_text![
-                    "This places the tasks that run there on the other agents, under Mesos's own rules. ",
+                    "This places the tasks that run there on the other agents, under the rules that are known.  ",
                     limits_of_moving_work(&snapshot.cluster).join(" "),
                     " ",
-                    link(Page::Plan.with(PlanMode { roll: false, any: Some(result.by.to_string()) }), "See the details")
+                    link(Page::Plan.with(PlanMode { any: Some(result.by.to_string()), ..PlanMode::default() }), "See the details")
                 ]) />
             </Card>
         </Found>

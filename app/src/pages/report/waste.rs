@@ -1,14 +1,26 @@
+use crate::components::flow::Found;
 use crate::components::flow::{Present, part};
 use crate::components::layout::Card;
+use crate::components::layout::Notice;
 use crate::components::prose::Bullets;
+use crate::components::prose::Paragraph;
 use crate::data::show;
+use crate::data::{use_answer, use_snapshot};
 use leptos::prelude::*;
+use logic::look::Tone;
+use logic::page_text;
 use logic::page_text::PageText;
+use logic::page_text::{link, prose};
 use model::briefing::waste;
 use model::cluster::CPUS;
+use model::cluster::Part;
 use model::order::Ordered;
+use model::plan::Shrink;
 use model::rollups::CauseTotal;
 use model::snapshot::Snapshot;
+use queries::routing::Page;
+use queries::routing::params::PlanMode;
+use queries::tab::worker::PlanShrinking;
 use std::cmp::Reverse;
 
 const MOST_CAUSES: usize = 5;
@@ -18,8 +30,24 @@ pub fn Waste() -> impl IntoView {
     let said: Memo<Option<String>> = show(waste);
     view! {
         <Present value=said let:said>
-            <Card title="What is stranded"><p>{part(said, String::clone)}</p> <Bullets lines=show(causes) /></Card>
+            <Card title="What is spare or stranded"><Spare /> <p>{part(said, String::clone)}</p> <Bullets lines=show(causes) /></Card>
         </Present>
+    }
+}
+
+#[component]
+fn Spare() -> impl IntoView {
+    let plan = use_answer(
+        use_snapshot()
+            .query(|snapshot, _| snapshot.cluster.knows(Part::Tasks).then(|| PlanShrinking(Shrink::default()))),
+    );
+    view! {
+        <Notice tone=Tone::Warn lead="How many hosts are spare is unknown." text=move || plan.refusal() />
+        <Found value=plan let:plan>
+            <Paragraph text=plan.show(|snapshot, plan| page_text![
+                link(Page::Plan.with(PlanMode { shrink: true, ..PlanMode::default() }), plan.headline()), ". ", prose(snapshot, plan.detail())
+            ]) />
+        </Found>
     }
 }
 

@@ -37,8 +37,9 @@ pub struct Fit {
     /// If it fits nowhere, the nearest smaller size that does.
     pub largest: Option<Quantities>,
     pub notes: Vec<Text>,
-/// A constraint cannot be evaluated for some of the places.
-is_in_doubt: bool, explanation: Explanation,
+    /// A constraint cannot be evaluated for some of the places.
+    is_in_doubt: bool,
+    explanation: Explanation,
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +103,12 @@ pub fn fit(
     let blockers =
         survey.obstacles.into_iter().map(|(obstacle, agents)| blocker(&explanation, size, &judges, obstacle, agents));
     let near_misses = survey.near_misses.into_iter().ordered_by(|(a, ..), (b, ..)| b.total_cmp(a));
-    let mut fit = Fit { is_in_doubt: survey.places.iter().any(|place| judges.iter().any(|judge| judge.by_value(place.agent) == Outcome::Doubt)), instances,
+    let mut fit = Fit {
+        is_in_doubt: survey
+            .places
+            .iter()
+            .any(|place| judges.iter().any(|judge| judge.by_value(place.agent) == Outcome::Doubt)),
+        instances,
         capacity,
         from_reservations,
         from_unreserved,
@@ -220,7 +226,10 @@ impl Fit {
                 "It fits on no agent: it is larger than any of them".to_owned()
             }
             0 => "It fits on no agent".to_owned(),
-            copies if self.is_in_doubt => format!("It is uncertain whether it fits: a constraint cannot be evaluated, and at most {} would", plural(copies, "copy")),
+            copies if self.is_in_doubt => format!(
+                "It is uncertain whether it fits: a constraint cannot be evaluated, and at most {} would",
+                plural(copies, "copy")
+            ),
             copies if self.places.iter().all(|place| place.takes_whole_disk) => {
                 format!("Mesos has room only on whole disks: {}, on {agents}", plural(copies, "copy"))
             }

@@ -29,7 +29,7 @@ pub(super) struct Case<'a> {
     /// Each missing instance has a reservation, and can run nowhere else.
     pub awaits_its_reservations: bool,
     room: Room,
-    is_accepted: IndexVec<KindId, bool>,
+    pub is_accepted: IndexVec<KindId, bool>,
     /// By the place of each lot, as the placement engine counts it. What is given back is negative.
     taken: HashMap<AgentId, Vec<Milli>>,
 }
@@ -52,7 +52,6 @@ impl<'a> Case<'a> {
                 && accepts(kind.owner.map_or("*", |role| &cluster.roles[role].name))
                 && (setting.source.is_none() || is_marathons())
         };
-        let on_root_disk = spec.volumes.iter().filter(|volume| volume.form.is_none()).map(|volume| (DISK, volume.size));
         let mut taken: HashMap<AgentId, Vec<Milli>> = HashMap::default();
         for instance in setting.instances.iter().filter(|_| phase == Phase::Deployed) {
             let lots = cluster.inventory().on(instance.agent);
@@ -70,7 +69,7 @@ impl<'a> Case<'a> {
                 .filter(|role| accepts(role))
                 .unique()
                 .collect(),
-            size: spec.size.iter().chain(on_root_disk).chain([(PORTS, spec.ports.len() as Milli * ONE)]).collect(),
+            size: spec.needs(),
             awaits_its_reservations: spec.is_resident() && setting.missing() > 0 && setting.unreserved() == 0,
             room: setting.mesos.case.room(),
             is_accepted: cluster.kinds.iter().map(is_accepted).collect(),
@@ -151,14 +150,7 @@ impl<'a> Case<'a> {
             return vec![(Quantities::default(), copies)];
         }
         let (cluster, taken) = (self.setting.cluster, self.taken.get(&agent).map_or(&[][..], Vec::as_slice));
-        let is_here = |kind: &Kind| {
-            cluster
-                .inventory()
-                .on(agent)
-                .iter()
-                .any(|lot| self.is_accepted[lot.kind] && cluster.kinds[lot.kind] == *kind)
-        };
-        Free::after(taken, cluster, agent, &self.size, is_here).batches(&self.size, copies)
+        Free::after(taken, cluster, agent, &self.size, |kind| self.is_accepted[kind]).batches(&self.size, copies)
     }
 
     /// How many of them quota allows. Instances that have been stopped give theirs back.

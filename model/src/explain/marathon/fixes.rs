@@ -70,7 +70,7 @@ fn spreads_less(setting: &Setting, remedy: &Remedy) -> bool {
 fn fix(setting: &Setting, order: Text, remedy: Remedy, instances: usize) -> AppFix {
     let outcome = match (instances, setting.missing()) {
         (1, 1) => "the missing instance".to_owned(),
-(2, 2) => "both missing instances".to_owned(),
+        (2, 2) => "both missing instances".to_owned(),
         (_, missing) if instances == missing => format!("all {} missing instances", count(missing)),
         (_, missing) => format!("at least {} of the {} missing instances", count(instances), count(missing)),
     };
@@ -82,7 +82,9 @@ fn fix(setting: &Setting, order: Text, remedy: Remedy, instances: usize) -> AppF
 pub(crate) fn starts_of(setting: &Setting, edit: &AppEdit) -> (usize, usize) {
     let starting = |phase| {
         let case = Case::new(setting, edit.apply(&setting.spec), phase);
-        Some(case.starts(case.places(), setting.spec.instances)).filter(|starts| starts.is_sure).map_or(0, |starts| starts.least as usize)
+        Some(case.starts(case.places(), setting.spec.instances))
+            .filter(|starts| starts.is_sure)
+            .map_or(0, |starts| starts.least as usize)
     };
     match starting(Phase::Deploying) {
         beside_the_old if beside_the_old == 0 || setting.instances.is_empty() => (beside_the_old, beside_the_old),
@@ -165,9 +167,20 @@ fn turns(setting: &Setting, base: &AppEdit, dial: Dial) -> Vec<AppEdit> {
                 .collect()
         }
         Dial::Roles => {
-            let (all, now) = (["*", setting.role()].into_iter().dedup().collect_vec(), Case::new(setting, spec, Phase::Deploying).accepted_roles);
-            let wider = all.iter().copied().powerset().filter(|roles| roles.iter().any(|role| !now.contains(role)) && all.iter().all(|role| roles.contains(role) || !now.contains(role)));
-            wider.map(|roles| AppEdit { accepted_roles: Some(roles.into_iter().map(str::to_owned).collect()), ..base.clone() }).collect()
+            let (all, now) = (
+                ["*", setting.role()].into_iter().dedup().collect_vec(),
+                Case::new(setting, spec, Phase::Deploying).accepted_roles,
+            );
+            let wider = all.iter().copied().powerset().filter(|roles| {
+                roles.iter().any(|role| !now.contains(role))
+                    && all.iter().all(|role| roles.contains(role) || !now.contains(role))
+            });
+            wider
+                .map(|roles| AppEdit {
+                    accepted_roles: Some(roles.into_iter().map(str::to_owned).collect()),
+                    ..base.clone()
+                })
+                .collect()
         }
         Dial::Ports => vec![AppEdit { takes_any_ports: true, ..base.clone() }],
     }

@@ -4,6 +4,7 @@ mod case;
 mod diagnosis;
 mod edit;
 mod fixes;
+mod ground;
 mod rules;
 mod second_opinion;
 mod setting;

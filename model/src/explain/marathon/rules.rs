@@ -193,7 +193,7 @@ impl Case<'_> {
     }
 
     /// With whether that is because it is in use.
-    fn lacking_port(&self, agent: AgentId) -> Option<(u16, bool)> {
+    pub fn lacking_port(&self, agent: AgentId) -> Option<(u16, bool)> {
         self.spec.fixed_ports().find_map(|port| match self.port_on(agent, port) {
             (true, false) => None,
             (is_there, _) => Some((port, is_there)),

@@ -4,6 +4,7 @@ use crate::cluster::*;
 use crate::constraints::{Dialect, Judges};
 use crate::gates::{Analysis, Explanation, Request, RolePath};
 use foldhash::HashMap;
+use std::sync::Arc;
 
 /// One that holds resources now.
 #[derive(Clone)]
@@ -26,7 +27,7 @@ pub(crate) struct Setting<'a> {
     /// When an instance last came or went.
     pub last_change: Option<Timestamp>,
     pub(super) mesos: Explanation,
-    pub(super) judges: Judges<'a>,
+    pub(super) judges: Arc<Judges<'a>>,
     /// The reservations of its resident instances that do not run.
     pub(super) homes: HashMap<AgentId, Vec<StackId>>,
 }
@@ -39,9 +40,20 @@ impl<'a> Setting<'a> {
         spec: Spec,
     ) -> Self {
         let dialect = source.map_or(Dialect::Usual, |(marathon, _)| Dialect::of(marathon));
+        Self::sharing(cluster, source, framework, spec, Arc::new(Judges::new(cluster, cluster.evaluator(), dialect)))
+    }
+
+    /// For one of many apps of a Marathon.
+    pub fn sharing(
+        cluster: &'a Analysis,
+        source: Option<(&'a Marathon, &'a App)>,
+        framework: FrameworkId,
+        spec: Spec,
+        judges: Arc<Judges<'a>>,
+    ) -> Self {
         Self {
             mesos: Explanation::new(cluster, request(cluster, framework, &spec, source.is_some())),
-            judges: Judges::new(cluster, cluster.evaluator(), dialect),
+            judges,
             homes: source.filter(|_| spec.is_resident()).map(|(_, app)| homes(cluster, app)).unwrap_or_default(),
             instances: Vec::new(),
             now: None,

@@ -1,11 +1,11 @@
 //! A diagnosis in a sentence or two.
 
-use crate::words::near_misses;
 use super::diagnosis::{Diagnosis, Hurdle, Placing, Test};
 use super::rules::Rule;
 use crate::cluster::{Operator, Selector};
 use crate::constraints::Starts;
 use crate::gates::Step;
+use crate::words::near_misses;
 use crate::words::{Text, agree, count, plural, text};
 
 impl Diagnosis<'_> {
@@ -38,9 +38,12 @@ impl Diagnosis<'_> {
     fn say_limit(&self, starting: u64) -> Text {
         let room = self.case.places().iter().fold(0u64, |sum, &(_, copies)| sum.saturating_add(copies));
         let counting = self.case.judges.iter().filter(|judge| judge.counts_instances());
-        let limits = counting.map(|judge| Text::code(&judge.constraint)).chain(self.case.is_rationed().then(|| "quota".into()));
+        let limits =
+            counting.map(|judge| Text::code(&judge.constraint)).chain(self.case.is_rationed().then(|| "quota".into()));
         match Text::list(limits) {
-            limits if room > starting && !limits.is_empty() => text!["only ", count(starting), " more can start under ", limits],
+            limits if room > starting && !limits.is_empty() => {
+                text!["only ", count(starting), " more can start under ", limits]
+            }
             _ => text!["the agents that suit it have room for only ", count(starting), " more"],
         }
     }
@@ -85,9 +88,14 @@ impl Diagnosis<'_> {
                     _ if cluster.agents.indices().all(|agent| judge.value(agent).is_none()) => {
                         let near = near_misses(&judge.constraint.field, cluster.attribute_names().into_iter());
                         let hint = near.first().map(|name| text![", which may be a slip for ", Text::code(name)]);
-                        text!["no agent has the attribute ", Text::code(&judge.constraint.field), hint.unwrap_or_default()]
+                        text![
+                            "no agent has the attribute ",
+                            Text::code(&judge.constraint.field),
+                            hint.unwrap_or_default()
+                        ]
                     }
-                    _ => { text![if narrowing.is_empty() { "no agent" } else { "none" }, " passes ", Text::code(&last.id)]
+                    _ => {
+                        text![if narrowing.is_empty() { "no agent" } else { "none" }, " passes ", Text::code(&last.id)]
                     }
                 })
             }

@@ -66,7 +66,7 @@ fn copies(free: &Quantities, size: &Quantities) -> u64 {
 
 impl Free {
     pub fn on(analysis: &Analysis, agent: AgentId, size: &Size, counts: impl Fn(&Kind) -> bool) -> Self {
-        Self::after(&[], analysis, agent, &size.amounts, counts)
+        Self::after(&[], analysis, agent, &size.amounts, |kind| counts(&analysis.kinds[kind]))
     }
 
     /// Once so much has been taken of each of the agent's lots.
@@ -75,12 +75,10 @@ impl Free {
         analysis: &Analysis,
         agent: AgentId,
         size: &Quantities,
-        counts: impl Fn(&Kind) -> bool,
+        counts: impl Fn(KindId) -> bool,
     ) -> Self {
         let mut free = Self::default();
-        for (place, lot) in
-            analysis.inventory().on(agent).iter().enumerate().filter(|(_, lot)| counts(&analysis.kinds[lot.kind]))
-        {
+        for (place, lot) in analysis.inventory().on(agent).iter().enumerate().filter(|(_, lot)| counts(lot.kind)) {
             let (asked, available) = (size.get(lot.name), lot.available(lot.offered) - taken.get(place).unwrap_or(&0));
             let cost = if lot.is_rationed() { available } else { 0 };
             let part = Part { cost, amount: available, name: lot.name, place };

@@ -1,7 +1,7 @@
-use super::free::{Free, is_usable};
+use super::access::Access;
+use super::free::Free;
 use crate::cluster::*;
-use crate::gates::{Analysis, Lot, Request, Returned, Room};
-use foldhash::HashMap;
+use crate::gates::{Analysis, Lot, QuotaAccounts, Returned, Room};
 use index_vec::{IndexVec, index_vec};
 
 /// Takes tasks from the same free resources and the same quota, so that nothing is promised twice.
@@ -11,16 +11,21 @@ pub struct Placer<'a> {
     taken: IndexVec<AgentId, Vec<Milli>>,
     /// Most agents that are tried are full or reserved for others, and this tells at once.
     spare: IndexVec<AgentId, Spare>,
-    /// Of what quota counts, with each role's children.
-    spent_by_role: HashMap<RoleId, Quantities>,
-    /// Beyond what guarantees owed.
-    spent_of_surplus: Quantities,
+    /// `None` if no role has quota.
+    accounts: Option<QuotaAccounts>,
+    journal: Vec<Entry>,
 }
 
 /// What is left of [`ESSENTIALS`] on one agent.
 struct Spare {
     all: [Milli; 2],
     unreserved: [Milli; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Taken { agent: AgentId, place: usize, amount: Milli },
+    Booked { role: Option<RoleId>, name: NameId, consumed: Milli, available: Milli },
 }
 
 impl Spare {
@@ -41,64 +46,109 @@ impl<'a> Placer<'a> {
             cluster,
             taken: index_vec![Vec::new(); cluster.agents.len()],
             spare: cluster.agents.indices().map(|agent| Spare::of(cluster.inventory().on(agent))).collect(),
-            spent_by_role: HashMap::default(),
-            spent_of_surplus: Quantities::default(),
+            accounts: cluster
+                .roles
+                .iter()
+                .any(|role| role.quota != Quota::default())
+                .then(|| cluster.accounts().clone()),
+            journal: Vec::new(),
         }
     }
 
-    /// Takes one task from the first of the agents that has room for it, and gives that agent.
+    /// Takes one task from the first of the agents that has room for it and that `admits` it, and gives that agent.
     pub fn take(
         &mut self,
-        request: &Request,
+        access: &Access,
         size: &Quantities,
         mut agents: impl Iterator<Item = AgentId>,
+        mut admits: impl FnMut(AgentId) -> bool,
     ) -> Option<AgentId> {
-        let (room, [cpus, mem]) = (self.room(request), ESSENTIALS.map(|name| size.get(name)));
+        let (cluster, room, least) = (self.cluster, self.room(access), access.least_offer(self.cluster, size));
+        let [cpus, mem] = ESSENTIALS.map(|name| least.get(name));
         let covers = |spare: [Milli; 2]| spare[0] >= cpus && spare[1] >= mem;
-        let (cluster, is_within_quota) = (self.cluster, covers(ESSENTIALS.map(|name| room.cap(name).max(0))));
-        let is_own = |lot: &Lot| lot.owner.is_some() && is_usable(cluster, request, &cluster.kinds[lot.kind]);
+        let is_within_quota = covers(ESSENTIALS.map(|name| room.cap(name)));
+        let is_own = |lot: &Lot| lot.owner.is_some() && access.kinds[lot.kind];
         agents.find(|&agent| {
             let Spare { all, unreserved } = self.spare[agent];
             covers(all)
                 && ((is_within_quota && covers(unreserved))
                     || (all != unreserved && cluster.inventory().on(agent).iter().any(is_own)))
-                && self.take_from(agent, request, size, &room)
+                && admits(agent)
+                && self.take_from(agent, access, size, &room)
         })
     }
 
-    fn room(&self, request: &Request) -> Room {
-        let room = self.cluster.accounts().room(self.cluster, request, Returned::All);
-        let less = |limits: &Limits, spent: &Quantities| {
-            limits.iter().map(|(name, left)| (name, left - spent.get(name))).collect()
-        };
-        let own = request.role.id.and_then(|role| self.spent_by_role.get(&role)).cloned().unwrap_or_default();
-        Room {
-            limit: less(&room.limit, &own),
-            unmet: &room.unmet - &own,
-            surplus: less(&room.surplus, &self.spent_of_surplus),
-            ..room
+    /// What quota leaves the role now.
+    pub(crate) fn room(&self, access: &Access) -> Room {
+        let room = |accounts: &QuotaAccounts| accounts.room(self.cluster, &access.request, Returned::All);
+        self.accounts.as_ref().map(room).unwrap_or_default()
+    }
+
+    /// Gives quota back for resources that a task held, and says how much. Their room does not become free.
+    pub(crate) fn release(&mut self, resources: &[Resource]) -> Quantities {
+        let mut released = Quantities::default();
+        for one in resources.iter().take(if self.accounts.is_some() { usize::MAX } else { 0 }) {
+            let Kind { name, owner, traits, .. } = self.cluster.kinds[one.kind];
+            if traits.scalar && owner.is_none() && !traits.revocable {
+                self.enter(Entry::Booked { role: one.holder, name, consumed: -one.amount, available: one.amount });
+                released.add(name, one.amount);
+            }
+        }
+        released
+    }
+
+    /// For an agent that has gone, and whose work has been released.
+    pub(crate) fn write_off(&mut self, agent: AgentId) {
+        for lot in self.cluster.inventory().on(agent).iter().filter(|lot| lot.traits.scalar) {
+            let available = if lot.is_rationed() { -lot.total } else { 0 };
+            self.enter(Entry::Booked { role: lot.owner, name: lot.name, consumed: -lot.total, available });
         }
     }
 
-    fn take_from(&mut self, agent: AgentId, request: &Request, size: &Quantities, room: &Room) -> bool {
-        let cluster = self.cluster;
-        let free = Free::after(&self.taken[agent], cluster, agent, size, |kind| is_usable(cluster, request, kind));
+    /// Where [`Self::rewind`] can come back to.
+    pub(crate) fn mark(&self) -> usize {
+        self.journal.len()
+    }
+
+    pub(crate) fn rewind(&mut self, mark: usize) {
+        for entry in self.journal.split_off(mark).into_iter().rev() {
+            self.apply(entry, -1);
+        }
+    }
+
+    fn take_from(&mut self, agent: AgentId, access: &Access, size: &Quantities, room: &Room) -> bool {
+        let free = Free::after(&self.taken[agent], self.cluster, agent, size, |kind| access.kinds[kind]);
         let is_affordable = |(cost, _): &(Quantities, _)| cost.iter().all(|(name, amount)| amount <= room.cap(name));
         let Some((cost, _)) = free.batches(size, free.copies(size).min(1)).pop().filter(is_affordable) else {
             return false;
         };
-        let taken = &mut self.taken[agent];
-        taken.resize(cluster.inventory().on(agent).len(), 0);
-        free.first_copy(size).for_each(|(place, amount)| taken[place] += amount);
-        let spare = &mut self.spare[agent];
-        for (place, name) in ESSENTIALS.into_iter().enumerate() {
-            spare.all[place] -= size.get(name);
-            spare.unreserved[place] -= cost.get(name);
-        }
-        self.spent_of_surplus += &(&cost - &room.unmet);
-        for role in request.role.id.into_iter().flat_map(|role| cluster.lineage(role)) {
-            *self.spent_by_role.entry(role).or_default() += &cost;
+        free.first_copy(size).for_each(|(place, amount)| self.enter(Entry::Taken { agent, place, amount }));
+        for (name, amount) in cost.iter() {
+            self.enter(Entry::Booked { role: access.request.role.id, name, consumed: amount, available: -amount });
         }
         true
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        self.apply(entry, 1);
+        self.journal.push(entry);
+    }
+
+    fn apply(&mut self, entry: Entry, sign: Milli) {
+        match (entry, &mut self.accounts) {
+            (Entry::Taken { agent, place, amount }, _) => {
+                let (lots, spare) = (self.cluster.inventory().on(agent), &mut self.spare[agent]);
+                self.taken[agent].resize(lots.len(), 0);
+                self.taken[agent][place] += sign * amount;
+                if let Some(essential) = ESSENTIALS.iter().position(|&name| name == lots[place].name) {
+                    spare.all[essential] -= sign * amount;
+                    spare.unreserved[essential] -= if lots[place].owner.is_none() { sign * amount } else { 0 };
+                }
+            }
+            (Entry::Booked { role, name, consumed, available }, Some(accounts)) => {
+                accounts.book(self.cluster, role, name, sign * consumed, sign * available);
+            }
+            (Entry::Booked { .. }, None) => {}
+        }
     }
 }

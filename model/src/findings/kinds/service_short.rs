@@ -72,7 +72,9 @@ fn waiting(facts: &Facts, service: &Runs, since: Timestamp, explains: bool) -> O
         detail: text![
             "An instance began to wait ",
             Span::Time(since),
-            ". With an agent that suits it, it would have waited ", duration(marathon.decline_ms), " at most."
+            ". With an agent that suits it, it would have waited ",
+            duration(marathon.decline_ms),
+            " at most."
         ],
         remedy: if is_in_backoff {
             BACKOFF_REMEDY

@@ -1,11 +1,11 @@
+use super::services::Service;
 use crate::commands::command::Read;
 use crate::commands::values::{Amount, FrameworkName, plain};
 use crate::tab::worker::Trial;
 use model::cluster::Cluster;
-use model::explain::{Loss, Outage};
 use model::gates::Yield;
 use model::pace::at_once;
-use model::plan::{self, Plan, finding_changes};
+use model::plan::{self, Loss, Outage, Plan, finding_changes};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -21,6 +21,8 @@ pub struct Change {
     /// For each framework in each of its roles, the losers first.
     pub effects: Vec<Effect>,
     pub findings: Vec<FindingChange>,
+    /// Those that it touches, the worst first. It is null unless the source has tasks, and hosts are lost or Marathon is read.
+    pub services: Option<Vec<Service>>,
     /// It is null unless hosts are lost and the source has tasks.
     lost_work: Option<Vec<LostWork>>,
     pub warnings: Vec<String>,
@@ -71,7 +73,7 @@ impl Change {
         let cluster = read.cluster();
         let findings = at_once(async |pace| finding_changes(cluster, &plan.carried_out(cluster), pace).await);
         let Trial { forecast, outage, .. } =
-            at_once(async |pace| Trial::of(plan.clone(), cluster, || read.workload(), pace).await);
+            at_once(async |pace| Trial::of(plan.clone(), cluster, || read.workload(), read.time(), pace).await);
         let (answer, detail) = forecast.headlines(plan, outage.as_ref());
         let warnings: Vec<_> = outage.iter().flat_map(Outage::cautions).chain(forecast.warnings).collect();
         let finding = |one: plan::FindingChange| FindingChange {
@@ -84,7 +86,8 @@ impl Change {
             quota_change: forecast.quota_change,
             effects: forecast.effects.iter().map(|one| effect(cluster, one)).collect(),
             findings: findings.into_iter().map(finding).collect(),
-            lost_work: outage.map(|outage| {
+            services: outage.as_ref().map(|outage| Service::all(cluster, &outage.services)),
+            lost_work: outage.filter(|_| !plan.lose.is_empty()).map(|outage| {
                 outage.losses.iter().filter(|loss| loss.tasks > 0).map(|loss| lost_work(cluster, loss)).collect()
             }),
             warnings: plain(cluster, &warnings),

@@ -1,10 +1,13 @@
-use crate::commands::command::Refusal;
+//! The plans that drain hosts.
+
+use super::services::Service;
+use crate::commands::command::Read;
 use crate::commands::values::{hostnames, plain};
-use model::cluster::{AgentSet, Selector, Workload};
-use model::explain::limits_of_moving_work;
-use model::gates::Analysis;
+use model::cluster::{AgentSet, Cluster};
 use model::pace::at_once;
-use model::plan::{resilience, rolling};
+use model::plan::{self, BatchState, Tempo, next_step, rolling, shrinking};
+use model::search::choose_agents;
+use model::services::recovering;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,16 +15,52 @@ use serde::Serialize;
 #[derive(Serialize, JsonSchema)]
 pub struct Roll {
     pub answer: String,
+    /// What to do now.
+    pub next: String,
+    /// Whether every service has back the instances that a drain stopped.
+    whole: bool,
+    /// Those that are draining or drained are the first.
     pub batches: Vec<Batch>,
     /// The hosts that cannot be drained without harm.
     pub blocked: Vec<Blocked>,
+    /// The hosts that were given as done, and are no longer drained.
+    done: Vec<String>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub runbook: Option<String>,
+}
+
+/// For the hosts that can be switched off.
+#[derive(Serialize, JsonSchema)]
+pub struct Shrink {
+    pub answer: String,
+    pub detail: String,
+    /// What to do now, once a host has been drained.
+    pub next: Option<String>,
+    pub remove: Vec<String>,
+    keep: Vec<String>,
+    /// The hosts that stay in any plan.
+    pub blocked: Vec<Blocked>,
+    /// No plan keeps fewer hosts than this.
+    lower_bound: usize,
+    /// About how many more could go if the tasks whose rules are unknown are free to move.
+    more_if_free: usize,
+    /// Shell commands, which come before the first drain.
+    pub deactivate: Vec<String>,
+    pub batches: Vec<Batch>,
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub runbook: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Batch {
     pub agents: Vec<String>,
+    /// Waiting, draining or drained.
+    pub state: &'static str,
     pub tasks: usize,
+    /// The worst first.
+    pub services: Vec<Service>,
     /// Shell commands.
     pub drain: Vec<String>,
     pub reactivate: Vec<String>,
@@ -34,79 +73,70 @@ pub struct Blocked {
 }
 
 impl Roll {
-    pub(super) fn of(cluster: &Analysis, workload: &Workload, hosts: &AgentSet) -> Self {
-        let plan = at_once(async |pace| rolling(cluster, workload, hosts, pace).await);
-        let answer = plan.headline();
-        let batches = plan.batches.into_iter().map(|one| Batch {
-            agents: hostnames(cluster, &one.agents),
-            tasks: one.tasks,
-            drain: one.drain,
-            reactivate: one.reactivate,
-        });
-        let blocked = plan
-            .blocked
-            .iter()
-            .map(|one| Blocked { agent: cluster.hostname(one.agent).to_owned(), message: one.why.plain(cluster) });
+    /// A host that is `done` may be away for its maintenance, so a name that is unknown is only a warning.
+    pub(super) fn of(read: &dyn Read, hosts: AgentSet, done: &str, tempo: Tempo) -> Self {
+        let (cluster, (done, unknown)) = (read.cluster(), choose_agents(read.snapshot(), done));
+        let roll = plan::Roll { hosts, done, tempo };
+        let plan = at_once(async |pace| rolling(cluster, read.workload(), read.time(), &roll, pace).await);
+        let recovering = recovering(cluster, read.workload(), read.time());
         Self {
-            answer,
-            batches: batches.collect(),
-            blocked: blocked.collect(),
+            answer: plan.headline(),
+            next: next_step(cluster, &plan.batches, Some(&recovering), true).plain(cluster),
+            whole: recovering.is_empty(),
+            batches: batches(cluster, &plan.batches, true),
+            blocked: blocked(cluster, &plan.blocked),
+            done: hostnames(cluster, &plan.done),
+            warnings: unknown
+                .into_iter()
+                .map(|fault| format!("In --done: {fault}"))
+                .chain(plain(cluster, &plan.warnings))
+                .collect(),
+            runbook: plan.runbook,
+        }
+    }
+}
+
+impl Shrink {
+    pub(super) fn of(read: &dyn Read, asked: plan::Shrink) -> Self {
+        let cluster = read.cluster();
+        let plan = at_once(async |pace| shrinking(cluster, read.workload(), read.time(), asked, pace).await);
+        let next =
+            || next_step(cluster, &plan.batches, Some(&recovering(cluster, read.workload(), read.time())), false);
+        Self {
+            answer: plan.headline(),
+            detail: plan.detail().plain(cluster),
+            next: plan
+                .batches
+                .first()
+                .filter(|batch| batch.state != BatchState::Waiting)
+                .map(|_| next().plain(cluster)),
+            remove: hostnames(cluster, &plan.remove),
+            keep: hostnames(cluster, &plan.keep),
+            blocked: blocked(cluster, &plan.fixed),
+            lower_bound: plan.least_needed,
+            more_if_free: plan.more_if_free,
+            deactivate: plan.deactivate(cluster),
+            batches: batches(cluster, &plan.batches, false),
             warnings: plain(cluster, &plan.warnings),
+            runbook: plan.runbook,
         }
     }
 }
 
-/// For the loss of each zone, region or value of an attribute in turn.
-#[derive(Serialize, JsonSchema)]
-pub struct Losses {
-    pub answer: String,
-    /// What the groups are by, such as zone.
-    pub by: String,
-    pub groups: Vec<Group>,
-    /// The number of small groups that were not tried.
-    untried: usize,
-    pub warnings: Vec<String>,
+fn batches(cluster: &Cluster, all: &[plan::Batch], come_back: bool) -> Vec<Batch> {
+    let batch = |one: &plan::Batch| Batch {
+        agents: hostnames(cluster, &one.agents),
+        state: one.state.name(),
+        tasks: one.tasks,
+        services: Service::all(cluster, &one.services),
+        drain: one.drain(cluster),
+        reactivate: if come_back { one.reactivate(cluster) } else { Vec::new() },
+    };
+    all.iter().map(batch).collect()
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct Group {
-    pub name: String,
-    pub agents: usize,
-    pub tasks: usize,
-    survived: bool,
-    /// It is false where a scheduler's own rules are unknown.
-    certain: bool,
-    pub message: String,
-}
-
-impl Losses {
-    pub(super) fn of(cluster: &Analysis, workload: &Workload, group: &str) -> Result<Self, Refusal> {
-        let names = cluster.attribute_names();
-        let is_own =
-            |own: &Selector| own.noun().eq_ignore_ascii_case(group.trim_start_matches('@')) && !names.contains(&group);
-        let by = [Selector::Zone, Selector::Region].into_iter().find(is_own).unwrap_or_else(|| Selector::parse(group));
-        let result = at_once(async |pace| resilience(cluster, workload, by, pace).await);
-        if result.groups.is_empty() {
-            return Err(Refusal::Invalid(format!(
-                "{}. The agents' attributes are: {}",
-                result.headline(),
-                names.join(", ")
-            )));
-        }
-        let groups = result.groups.iter().map(|one| Group {
-            name: one.value.clone(),
-            agents: one.agents,
-            tasks: one.tasks,
-            survived: one.is_survived(),
-            certain: one.is_certain(),
-            message: one.outlook().plain(cluster),
-        });
-        Ok(Self {
-            answer: result.headline(),
-            by: result.by.noun().to_owned(),
-            groups: groups.collect(),
-            untried: result.untried,
-            warnings: [limits_of_moving_work(cluster), cluster.coverage.assumptions()].concat(),
-        })
-    }
+fn blocked(cluster: &Cluster, all: &[plan::Blocked]) -> Vec<Blocked> {
+    all.iter()
+        .map(|one| Blocked { agent: cluster.hostname(one.agent).to_owned(), message: one.why.plain(cluster) })
+        .collect()
 }

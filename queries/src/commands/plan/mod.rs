@@ -1,24 +1,32 @@
 mod change;
+mod losses;
 mod maintenance;
+mod services;
 
 pub use change::{Change, Effect, Side};
-pub use maintenance::{Losses, Roll};
+pub use losses::Losses;
+pub use maintenance::{Batch, Roll, Shrink};
+pub use services::Service;
 
 use crate::Query;
 use crate::commands::command::{Command, Read, Refusal, require};
 use crate::commands::fit::role_named;
 use clap::ArgGroup;
-use model::cluster::{AgentSet, Cluster, Part, Quota};
+use model::cluster::{AgentSet, Cluster, Part, Quota, Selector};
 use model::explain::QuotaEdit;
-use model::plan::MOST_ADDED;
+use model::gates::Analysis;
+use model::plan::{MOST_ADDED, Percent, Tempo};
+use model::rollups::fleet;
 use model::search::{choose_agents, find_agent};
 use model::snapshot::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::num::NonZeroUsize;
 
-/// Say what a change of quota, or hosts lost, added or drained, would do to every framework
+/// Say what a change of quota, or hosts lost, added or drained, would do to every service and framework
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["role", "lose", "add", "roll", "lose_any"])))]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["role", "lose", "add", "roll", "lose_any", "shrink"])))]
+#[command(group(ArgGroup::new("draining").args(["roll", "shrink"])))]
 #[command(group(ArgGroup::new("bounds").multiple(true).requires("role").args(["guarantee", "limit"])))]
 pub struct Plan {
     /// The top-level role whose quota changes
@@ -48,6 +56,27 @@ pub struct Plan {
     /// Instead, try the loss of each zone, each region, or each value of an attribute such as rack
     #[arg(long, value_name = "GROUP", conflicts_with_all = ["role", "lose", "add"])]
     lose_any: Option<String>,
+    /// Instead, find the hosts that can be switched off
+    #[arg(long, conflicts_with_all = ["role", "lose", "add", "lose_any"])]
+    shrink: bool,
+    /// The most of a service that one batch may stop, though one instance always may [default: 25%]
+    #[arg(long, value_name = "PERCENT", requires = "draining")]
+    max_down: Option<Percent>,
+    /// The most hosts in one batch
+    #[arg(long, value_name = "COUNT", requires = "draining")]
+    max_batch: Option<NonZeroUsize>,
+    /// The hosts of --roll that have been drained already
+    #[arg(long, value_name = "HOSTS", requires = "roll", conflicts_with = "shrink")]
+    done: Option<String>,
+    /// The only hosts that --shrink may switch off
+    #[arg(long, value_name = "HOSTS", requires = "shrink", conflicts_with = "roll")]
+    among: Option<String>,
+    /// Keep enough to lose any one zone, region, or value of an attribute such as rack
+    #[arg(long, value_name = "GROUP", requires = "shrink", conflicts_with = "roll")]
+    survive: Option<String>,
+    /// How much of the CPU and of the memory that stay must be free [default: 20%]
+    #[arg(long, value_name = "PERCENT", requires = "shrink", conflicts_with = "roll")]
+    headroom: Option<Percent>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,6 +85,7 @@ pub enum PlanAnswer {
     Change(Change),
     Roll(Roll),
     LoseAny(Losses),
+    Shrink(Shrink),
 }
 
 impl Query for Plan {
@@ -69,10 +99,19 @@ impl Command for Plan {
     fn answer(&self, read: &dyn Read) -> Result<PlanAnswer, Refusal> {
         let cluster = read.cluster();
         require(cluster, &[Part::Agents, Part::Subscriptions])?;
-        require(cluster, if self.roll.is_some() || self.lose_any.is_some() { &[Part::Tasks] } else { &[] })?;
+        require(
+            cluster,
+            if self.roll.is_some() || self.lose_any.is_some() || self.shrink { &[Part::Tasks] } else { &[] },
+        )?;
         Ok(match (&self.roll, &self.lose_any) {
-            (Some(hosts), _) => PlanAnswer::Roll(Roll::of(cluster, read.workload(), &agents(read.snapshot(), hosts)?)),
-            (_, Some(group)) => PlanAnswer::LoseAny(Losses::of(cluster, read.workload(), group)?),
+            (Some(hosts), _) => PlanAnswer::Roll(Roll::of(
+                read,
+                agents(read.snapshot(), hosts)?,
+                self.done.as_deref().unwrap_or_default(),
+                self.tempo(),
+            )),
+            (_, Some(group)) => PlanAnswer::LoseAny(Losses::of(read, grouping(cluster, group)?)),
+            _ if self.shrink => PlanAnswer::Shrink(Shrink::of(read, self.shrink(read)?)),
             _ => PlanAnswer::Change(Change::of(read, &self.change(read)?)),
         })
     }
@@ -80,7 +119,20 @@ impl Command for Plan {
 
 impl Plan {
     pub fn moves_work(&self) -> bool {
-        self.roll.is_some() || self.lose_any.is_some() || self.lose.is_some()
+        self.roll.is_some() || self.lose_any.is_some() || self.lose.is_some() || self.shrink
+    }
+
+    fn tempo(&self) -> Tempo {
+        Tempo { max_down: self.max_down.unwrap_or(Tempo::default().max_down), max_batch: self.max_batch }
+    }
+
+    fn shrink(&self, read: &dyn Read) -> Result<model::plan::Shrink, Refusal> {
+        Ok(model::plan::Shrink {
+            among: self.among.as_deref().map(|hosts| agents(read.snapshot(), hosts)).transpose()?,
+            survive: self.survive.as_deref().map(|group| grouping(read.cluster(), group)).transpose()?,
+            headroom: self.headroom.unwrap_or(model::plan::Shrink::default().headroom),
+            tempo: self.tempo(),
+        })
     }
 
     fn change(&self, read: &dyn Read) -> Result<model::plan::Plan, Refusal> {
@@ -112,6 +164,21 @@ impl Plan {
         let limit_error = if self.limit.is_none() { parsed.limit_error.map(hint) } else { parsed.limit_error };
         let error = edit.role_fault(cluster).or(parsed.guarantee_error).or(limit_error);
         error.map_or(Ok((edit.role, parsed.quota)), |error| Err(Refusal::Invalid(error)))
+    }
+}
+
+fn grouping(cluster: &Analysis, group: &str) -> Result<Selector, Refusal> {
+    let names = cluster.attribute_names();
+    let is_own =
+        |own: &Selector| own.noun().eq_ignore_ascii_case(group.trim_start_matches('@')) && !names.contains(&group);
+    let by = [Selector::Zone, Selector::Region].into_iter().find(is_own).unwrap_or_else(|| Selector::parse(group));
+    match fleet(cluster, &by).iter().any(|group| group.value.is_some()) {
+        true => Ok(by),
+        false => Err(Refusal::Invalid(format!(
+            "No agent has a {}. The agents' attributes are: {}",
+            by.noun(),
+            names.join(", ")
+        ))),
     }
 }
 

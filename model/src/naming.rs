@@ -4,7 +4,6 @@ use crate::cluster::{App, Marathon};
 use crate::cluster::{Cluster, FrameworkId, FrameworkState};
 use foldhash::HashMap;
 use index_vec::IndexVec;
-use itertools::Itertools;
 
 const UUID_LENGTH: usize = 36;
 
@@ -55,6 +54,11 @@ impl ServiceKey<'_> {
             Form::Job(name) | Form::Name(name) => name == typed || name.trim_matches('/') == typed,
             Form::Metronome(_) | Form::Sdk(..) => self.name() == typed,
         }
+    }
+
+    /// What the ids of its tasks begin with, which may be nothing.
+    pub(crate) fn id_prefix(&self) -> String {
+        if let Form::Marathon(path) = self.form { format!("{path}.") } else { String::new() }
     }
 
     pub fn is_job(&self) -> bool {

@@ -1,0 +1,219 @@
+//! The search for a large set of hosts that can go. Whatever it gives has been proved, however soon it ends.
+
+use super::headroom::{Headroom, capacity};
+use crate::cluster::*;
+use crate::explain::Departure;
+use crate::order::Ordered;
+use crate::pace::Pace;
+use crate::plan::guarantee::{Assurance, assure};
+use crate::plan::obstacles::Lifelines;
+use crate::plan::packing::Packing;
+use crate::plan::work::{ServiceId, Work};
+use crate::rollups::{fleet, usual_grouping};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use std::collections::VecDeque;
+
+/// In hosts priced. Small clusters never use it up, and so have each host tried by itself, in several orders.
+const BUDGET: usize = 4_000_000;
+/// So many sets are tried whatever they cost.
+const LEAST_TRIALS: usize = 14;
+
+pub(super) struct Search<'a> {
+    packing: Packing<'a>,
+    headroom: Headroom<'a>,
+    /// Each group that may be lost, with the services that are not sure to survive that today.
+    groups: Vec<(Vec<AgentId>, Vec<ServiceId>)>,
+    by: Selector,
+    spent: usize,
+}
+
+fn assure_without(packing: &mut Packing, lost: &[AgentId], excused: &[ServiceId]) -> Assurance {
+    packing.try_out(|packing| {
+        lost.iter().for_each(|&agent| packing.close(agent, Departure::Gone));
+        assure(packing, |service| excused.binary_search(&service).is_err())
+    })
+}
+
+impl<'a> Search<'a> {
+    pub fn new(work: &'a Work<'a>, headroom: Headroom<'a>, survive: Option<&Selector>) -> Self {
+        let mut packing = Packing::new(work, &[]);
+        let named = survive.iter().flat_map(|by| fleet(work.cluster, by)).filter(|group| group.value.is_some());
+        let groups = named.map(|group| {
+            let doubtful = assure_without(&mut packing, &group.agents, &[]).doubtful;
+            (group.agents, doubtful)
+        });
+        Self {
+            groups: groups.collect(),
+            by: survive.cloned().unwrap_or_else(|| usual_grouping(work.cluster)),
+            packing,
+            headroom,
+            spent: 0,
+        }
+    }
+
+    pub fn exposed(&self) -> impl Iterator<Item = ServiceId> {
+        self.groups.iter().flat_map(|(_, services)| services.iter().copied()).ordered().dedup()
+    }
+
+    /// Of sets of one size, the one that moves the fewest tasks.
+    pub async fn most(&mut self, candidates: &[AgentId], pace: &Pace) -> Vec<AgentId> {
+        let (work, mut best) = (self.packing.work, Vec::new());
+        let merit = |hosts: &[AgentId]| {
+            (hosts.len(), std::cmp::Reverse(hosts.iter().map(|&agent| work.on_agent[agent].len()).sum::<usize>()))
+        };
+        for (place, order) in self.orders(candidates).into_iter().enumerate() {
+            if self.spent < BUDGET {
+                let found = self.along(order.into(), &if place == 0 { pace.clone() } else { pace.at(1, 1) }).await;
+                best = std::cmp::max_by_key(found, best, |hosts| merit(hosts));
+            }
+        }
+        best
+    }
+
+    /// Hosts that are closed already come first in each, so that a plan under way stays the same.
+    fn orders(&self, candidates: &[AgentId]) -> [Vec<AgentId>; 5] {
+        let cluster = self.packing.work.cluster;
+        let totals = [0, 1]
+            .map(|place| cluster.agents.indices().map(|agent| capacity(cluster, agent)[place]).sum::<f64>().max(1.0));
+        let share = |amounts: [f64; 2]| ((amounts[0] / totals[0] + amounts[1] / totals[1]) * 1e12) as u64;
+        let size = |agent| share(capacity(cluster, agent));
+        let load = |agent: AgentId| {
+            share(ESSENTIALS.map(|name| cluster.firm_amount(cluster.agents[agent].allocated, name) as f64))
+        };
+        let by = |key: &dyn Fn(AgentId) -> (u64, u64)| {
+            let is_open = |agent: AgentId| cluster.agents[agent].state == AgentState::Active;
+            candidates.iter().copied().ordered_by_key(|&agent| (is_open(agent), key(agent))).collect_vec()
+        };
+        // Each rack gives up the same share of its hosts, as constraints often need them all.
+        let column = cluster.evaluator().column(cluster, &self.by);
+        let evenly = |order: &[AgentId]| {
+            let racks = order.iter().copied().into_group_map_by(|&agent| column.value(agent).map(|value| value.text));
+            let ranks = racks.values().flat_map(|hosts| {
+                hosts.iter().zip(0u64..).map(|(&agent, rank)| (agent, (2 * rank + 1) * 1_000_000 / hosts.len() as u64))
+            });
+            let ranks: HashMap<AgentId, u64> = ranks.collect();
+            by(&|agent| (ranks[&agent], load(agent)))
+        };
+        let (cheapest, lightest) =
+            (by(&|agent| (size(agent) + load(agent), 0)), by(&|agent| (load(agent), size(agent))));
+        [evenly(&cheapest), evenly(&lightest), cheapest, lightest, by(&|agent| (size(agent), load(agent)))]
+    }
+
+    /// Tries many hosts at once, and fewer after a failure. Hosts that seem to be to blame get one more turn, at the end.
+    async fn along(&mut self, mut queue: VecDeque<AgentId>, pace: &Pace) -> Vec<AgentId> {
+        let (cluster, all) = (self.packing.work.cluster, queue.len());
+        let (mut chosen, mut headroom, mut size, mut blamed, mut trials) =
+            (Vec::new(), self.headroom.clone(), all, HashSet::default(), 0);
+        let mut lifelines = Lifelines::new(cluster, &AgentSet::of(cluster.everyone(), queue.iter().copied()));
+        while !queue.is_empty() && (trials < LEAST_TRIALS || self.spent < BUDGET) {
+            pace.step(trials.min(LEAST_TRIALS), LEAST_TRIALS).await;
+            trials += 1;
+            let (mut left, mut closed) = (headroom.clone(), AgentSet::of(cluster.everyone(), chosen.iter().copied()));
+            let (mut trial, mut passed_over) = (Vec::new(), Vec::new());
+            while let Some(agent) = (trial.len() < size).then(|| queue.pop_front()).flatten() {
+                let is_taken = lifelines.release(agent, &closed).is_ok() && left.take(agent);
+                closed.set(agent, is_taken);
+                if is_taken { &mut trial } else { &mut passed_over }.push(agent);
+            }
+            let doubtful = if trial.is_empty() { Vec::new() } else { self.doubtful(&closed) };
+            if doubtful.is_empty() {
+                chosen.extend(trial);
+                headroom = left;
+                continue;
+            }
+            let (guilty, innocent) = self.blame(&trial, &doubtful);
+            let again = if trial.len() == 1 {
+                Vec::new()
+            } else if !guilty.is_empty() && guilty.len() <= innocent.len() {
+                queue.extend(guilty.into_iter().filter(|&agent| blamed.insert(agent)));
+                innocent
+            } else {
+                size = trial.len() / 2;
+                trial
+            };
+            again.into_iter().chain(passed_over).rev().for_each(|agent| queue.push_front(agent));
+        }
+        chosen
+    }
+
+    /// The hosts that run one of these services, or else those that could take one, and then the others.
+    fn blame(&self, trial: &[AgentId], services: &[ServiceId]) -> (Vec<AgentId>, Vec<AgentId>) {
+        let work = self.packing.work;
+        let runs_one =
+            |&agent: &AgentId| work.units_on(agent).any(|unit| services.binary_search(&unit.service).is_ok());
+        if trial.iter().any(runs_one) {
+            return trial.iter().copied().partition(runs_one);
+        }
+        let classes = services.iter().filter_map(|&service| work.units_of(service).first()?.class).unique();
+        let hosts =
+            classes.fold(AgentSet::none(work.cluster.everyone()), |all, class| all.or(&work.ground(class).hosts));
+        trial.iter().partition(|&&agent| hosts.contains(agent))
+    }
+
+    /// The services that are not sure to be whole without these hosts, or then without one more group.
+    fn doubtful(&mut self, closed: &AgentSet) -> Vec<ServiceId> {
+        self.packing.try_out(|packing| {
+            closed.iter().for_each(|agent| packing.close(agent, Departure::Gone));
+            let losses = self.groups.iter().map(|(agents, excused)| (&agents[..], &excused[..]));
+            let mut outcomes = [(&[][..], &[][..])].into_iter().chain(losses).map(|(agents, excused)| {
+                let assurance = assure_without(packing, agents, excused);
+                self.spent += assurance.cost;
+                assurance.doubtful
+            });
+            outcomes.find(|services| !services.is_empty()).unwrap_or_default()
+        })
+    }
+
+    /// How many of the `others` can go beside the chosen ones in one packing, under Mesos's rules alone.
+    pub async fn more(&mut self, chosen: &[AgentId], others: &[AgentId], pace: &Pace) -> usize {
+        /// Each takes a pass over the agents.
+        const MOST_MISSES: usize = 200;
+        if others.is_empty() {
+            return 0;
+        }
+        let (work, [order, ..]) = (self.packing.work, self.orders(others));
+        let (mut packing, mut headroom) =
+            (Packing::new(work, &order.iter().rev().copied().collect_vec()), self.headroom.clone());
+        let mut lifelines =
+            Lifelines::new(work.cluster, &AgentSet::of(work.cluster.everyone(), chosen.iter().chain(others).copied()));
+        for &agent in chosen {
+            _ = (headroom.take(agent), lifelines.release(agent, &packing.closed));
+            packing.close(agent, Departure::Gone);
+        }
+        let mut targets: HashSet<AgentId> = packing
+            .units_on(chosen.iter().copied())
+            .into_iter()
+            .filter_map(|unit| packing.restart(unit).ok())
+            .collect();
+        let (mut more, mut misses) = (0, 0);
+        for (tried, &agent) in order.iter().enumerate() {
+            pace.light_step(tried, order.len()).await;
+            let (mark, mut left) = (packing.mark(), headroom.clone());
+            if misses >= MOST_MISSES
+                || targets.contains(&agent)
+                || !left.take(agent)
+                || lifelines.release(agent, &packing.closed).is_err()
+            {
+                continue;
+            }
+            packing.close(agent, Departure::Gone);
+            match packing
+                .units_on([agent].into_iter())
+                .into_iter()
+                .map(|unit| packing.restart(unit))
+                .try_collect::<_, Vec<_>, _>()
+            {
+                Ok(hosts) => {
+                    targets.extend(hosts);
+                    (headroom, more) = (left, more + 1);
+                }
+                Err(_) => {
+                    packing.rewind(mark);
+                    misses += 1;
+                }
+            }
+        }
+        more
+    }
+}
