@@ -120,6 +120,14 @@ groups:
         annotations:
           summary: "offerscope at {{ $labels.instance }} cannot read the Mesos master"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'
+      - alert: OfferscopeCannotReadMarathon
+        expr: offerscope_marathon_up == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "offerscope at {{ $labels.instance }} cannot read Marathon"
+          url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'
       - alert: OfferscopeNotRecording
         expr: offerscope_history_up == 0 and on (job, instance) offerscope_up == 1
         for: 5m

@@ -140,6 +140,7 @@ need_python() {
 need_neighbours() {
   PATH=$PATH:/usr/sbin:/usr/share/zookeeper/bin
   need_program curl curl
+  need_program jq jq
   need_program openssl openssl
   need_program htpasswd apache2-utils
   need_program nginx nginx-light

@@ -7,7 +7,7 @@ import { ROOT, say } from "./processes.js";
 const KINDS = ["inflated", "varied"];
 const VERSIONS = ["1.11.0", "1.9.0", "1.7.3", "1.4.3"];
 export const REPLAYED = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
-const PARTS = ["real", "history", "growth", ...REPLAYED];
+const PARTS = ["real", "history", "growth", "services", ...REPLAYED];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
   --sizes N,...    agents in each replayed cluster (1000,10000,50000)
@@ -23,6 +23,7 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
       real         what reads cost a real master from tests/lab
       history      the disk, time and memory that a generated history takes
       growth       commands on lopsided clusters, at one and ten times the size
+      services     pages, explanations and plans of a cluster that Marathon runs
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size

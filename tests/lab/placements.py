@@ -16,6 +16,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -207,8 +208,8 @@ def judge(binary: Path, seed: int) -> dict[str, Tally]:
     return trial.tallies
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run_seeds(description: str | None, judge: Callable[[Path, int], dict[str, Tally]]) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("seeds", type=seed_range, metavar="FIRST-LAST")
     parser.add_argument("--jobs", type=int, default=1, help="how many clusters run at once")
     built = os.environ.get("OFFERSCOPE_BIN") or HERE.parents[1] / "target/release/offerscope"
@@ -225,4 +226,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(__doc__, judge))

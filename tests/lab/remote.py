@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs the busy cluster for a browser test, and changes it as lines on standard input say.
 
+With the argument `ordinary`, it runs that cluster and its Marathon instead, until standard input ends.
+
 leak NAME HOST      A framework reserves a volume on HOST, and is torn down.
 launch NAME COUNT   A framework runs COUNT tasks, named job-1 and so on.
 chatter NAME LINES  A framework runs a task of its own name, which writes that many lines and goes on writing.
@@ -17,6 +19,7 @@ import sys
 from busy import busy, schedule
 from calls import REFINE, create, dynamic, labelled, launch, reserve, scalars, volume
 from lab import Cluster, Framework
+from ordinary import ordinary
 
 frameworks: dict[str, Framework] = {}
 
@@ -90,7 +93,11 @@ COMMANDS = {
     "refuse": refuse,
 }
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == ["ordinary"]:
+    with ordinary() as (cluster, marathon):
+        print("ready", cluster.url, marathon.url, flush=True)
+        sys.stdin.read()
+elif __name__ == "__main__":
     with busy() as running:
         print("ready", running.url, running.agent_ids()["node-1.example.com"], flush=True)
         for line in sys.stdin:

@@ -18,28 +18,43 @@ function whyNoLab() {
   if (spawnSync("micromamba", ["--version"]).error) return "live Mesos needs micromamba on the PATH";
 }
 
-export const test = base.extend<object, { mesos: Mesos }>({
+async function startLab(...args: string[]) {
+  const why = whyNoLab();
+  if (why && process.env.CI) throw new Error(why);
+  if (why) console.warn(`NOT RUN: ${why}`);
+  base.skip(Boolean(why), why);
+
+  const lab = spawn("python3", ["remote.py", ...args], { cwd: LAB, stdio: ["pipe", "pipe", "inherit"] });
+  const [ended, lines] = [once(lab, "exit"), createInterface(lab.stdout)[Symbol.asyncIterator]()];
+  async function ready() {
+    for (let line = await lines.next(); !line.done; line = await lines.next())
+      if (line.value.startsWith("ready")) return line.value.split(" ");
+    throw new Error("the lab has ended");
+  }
+  const run = (command: string) => (lab.stdin.write(`${command}\n`), ready());
+  return { said: await ready(), run, stop: () => (lab.stdin.end(), ended) };
+}
+
+// The first run installs Mesos.
+const timeout = 900_000;
+
+export const test = base.extend<{ ordinary: { url: string; marathon: string } }, { mesos: Mesos }>({
   mesos: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const why = whyNoLab();
-      if (why && process.env.CI) throw new Error(why);
-      if (why) console.warn(`NOT RUN: ${why}`);
-      base.skip(Boolean(why), why);
-
-      const lab = spawn("python3", ["remote.py"], { cwd: LAB, stdio: ["pipe", "pipe", "inherit"] });
-      const [ended, lines] = [once(lab, "exit"), createInterface(lab.stdout)[Symbol.asyncIterator]()];
-      async function ready() {
-        for (let line = await lines.next(); !line.done; line = await lines.next())
-          if (line.value.startsWith("ready")) return line.value.split(" ");
-        throw new Error("the lab has ended");
-      }
-      const [, url, agent] = await ready();
-      await use({ url, agent, run: (command) => (lab.stdin.write(`${command}\n`), ready()) });
-      lab.stdin.end();
-      await ended;
+      const { said, run, stop } = await startLab();
+      await use({ url: said[1], agent: said[2], run });
+      await stop();
     },
-    // The first run installs Mesos.
-    { scope: "worker", timeout: 900_000 },
+    { scope: "worker", timeout },
+  ],
+  ordinary: [
+    // eslint-disable-next-line no-empty-pattern -- The same.
+    async ({}, use) => {
+      const { said, stop } = await startLab("ordinary");
+      await use({ url: said[1], marathon: said[2] });
+      await stop();
+    },
+    { timeout },
   ],
 });

@@ -37,6 +37,7 @@ export const DETAILS = {
   "An outage": "/plan?hosts=web-2,db-3",
   "A plan of quota": "/plan?quota=batch&guarantee=cpus:220;mem:900000&limit=none&add=2&like=web-1",
   "Rolling maintenance": "/plan?roll=1&hosts=zone:east-a",
+  "Switching hosts off": "/plan?shrink=1",
   "Any one zone": "/plan?any=@ZONE",
 };
 

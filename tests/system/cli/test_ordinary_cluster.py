@@ -14,7 +14,7 @@ RECORDED = TESTS / "recordings/ordinary"
 LOGIN = "/prod/auth/login"
 
 
-def test_no_batch_stops_more_than_a_quarter_of_a_name(cli):
+def test_no_batch_stops_more_than_a_quarter_of_a_service(cli):
     state = read(RECORDED, STATE)["get_state"]
     hosts = {one["agent_info"]["id"]["value"]: one["agent_info"]["hostname"] for one in state["get_agents"]["agents"]}
     tasks = [task for task in state["get_tasks"]["tasks"] if task["state"] == "TASK_RUNNING"]
@@ -25,13 +25,14 @@ def test_no_batch_stops_more_than_a_quarter_of_a_name(cli):
         stopped = Counter(task["name"] for task in tasks if hosts[task["agent_id"]["value"]] in batch["agents"])
         for name in (name for name, number in stopped.items() if number > max(1, running[name] // 4)):
             [host] = batch["agents"]
-            assert any(warning.startswith(host) and name in warning for warning in plan["warnings"])
+            path = "/" + "/".join(reversed(name.split(".")))
+            assert any(warning.startswith(host) and path in warning for warning in plan["warnings"])
 
 
 def test_the_rack_that_holds_all_of_a_service_is_not_survived(cli):
     [rack] = [one for one in cli.json("plan", RECORDED, "--lose-any", "rack")["groups"] if one["name"] == "us-east-1a"]
     assert (rack["survived"], rack["certain"]) == (False, True)
-    assert "3 tasks of login.auth.prod" in rack["message"]
+    assert f"3 instances of {LOGIN}" in rack["message"]
 
 
 @pytest.mark.lab

@@ -95,3 +95,16 @@ tests:
               { instance: "scope:8080", kind: service_short, severity: critical, culprit: /auth/login, page: /f }
             exp_annotations: { summary: Service /auth/login has no instance left, url: "http://scope:8080/f" }
       - { alertname: MesosServiceShort, eval_time: 8m, exp_alerts: [] }
+
+  - name: A Marathon that cannot be read is an alert after five minutes
+    interval: 1m
+    input_series:
+      - series: 'offerscope_marathon_up{instance="scope:8080"}'
+        values: 1 0x10
+    alert_rule_test:
+      - { alertname: OfferscopeCannotReadMarathon, eval_time: 4m, exp_alerts: [] }
+      - alertname: OfferscopeCannotReadMarathon
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { instance: "scope:8080", severity: warning }
+            exp_annotations: { summary: "offerscope at scope:8080 cannot read Marathon", url: "http://scope:8080" }

@@ -132,8 +132,9 @@ def pods():
     rules = [{"principals": {"type": "ANY"}, "users": {"values": [getpass.getuser()]}}]
     acls = {"access_sandboxes": [*rules, {"principals": {"type": "ANY"}, "users": {"type": "NONE"}}]}
     resources = "cpus:4;mem:1024;disk:100;disk(db):100"
-    agents = [{"hostname": name, "resources": resources, "acls": json.dumps(acls)} for name in ["one", "two"]]
-    with Cluster(agents) as cluster:
+    agents = [{"hostname": name, "resources": resources} for name in ["one", "two"]]
+    # The lab's agents use the master's authorizer.
+    with Cluster(agents, {"acls": json.dumps(acls)}) as cluster:
         framework = Framework(cluster, "db", ["db"], user=getpass.getuser())
         disk = volume(scalars("db", disk=10)[0] | {"role": "db"}, "data")
         executor = {"type": "DEFAULT", "executor_id": {"value": "pod"}, "framework_id": framework.id}
