@@ -166,6 +166,7 @@ pub(super) fn say_hindrance(work: &Work, service: ServiceId, class: Option<Class
     };
     let ports = || one.spec.iter().flat_map(|spec| spec.fixed_ports()).map(|port| Text::from(format!("port {port}")));
     let passing = Text::list(constraints(true));
+    let those = if passing.is_empty() { Text::default() } else { text![" that passes ", passing.clone()] };
     let Some(class) = class else { return "its role is unknown".into() };
     match why {
         Hindrance::Volume => "it is tied to a volume on its host".into(),
@@ -176,7 +177,6 @@ pub(super) fn say_hindrance(work: &Work, service: ServiceId, class: Option<Class
         Hindrance::NoHost if !passing.is_empty() => text!["no other host passes ", passing],
         Hindrance::NoHost => text!["no other host can be offered to ", one.key.owner, " for it"],
         Hindrance::NoRoom => {
-            let those = if passing.is_empty() { Text::default() } else { text![" that passes ", passing] };
             text![
                 "no other host",
                 those,
@@ -187,7 +187,7 @@ pub(super) fn say_hindrance(work: &Work, service: ServiceId, class: Option<Class
         }
         Hindrance::Quota => text!["quota leaves role ", work.ground(class).access.request.role.text(), " too little"],
         Hindrance::Spread => {
-            text!["no host that has room can take another under ", Text::list(constraints(false).chain(ports()))]
+            text!["no host with room", those, " can take another under ", Text::list(constraints(false).chain(ports()))]
         }
     }
 }

@@ -81,6 +81,7 @@ pub(super) fn delays(work: &Work, hosts: &AgentSet) -> Vec<Text> {
 }
 
 /// Keeps one agent open for each framework that can be offered only agents that may close.
+#[derive(Clone)]
 pub(super) struct Lifelines {
     all: Vec<(FrameworkId, AgentSet)>,
     /// Each agent with the places of those that it is kept for.

@@ -75,7 +75,7 @@ pub async fn outage(analysis: &Analysis, work: &Work<'_>, after: &Analysis, gone
     let mut services = if is_changed { starting(&mut packing, analysis) } else { BTreeMap::new() };
     packing.rewind(closed);
     services.extend(impacts(&mut packing, &moves, &mut Budget(usize::MAX)));
-    if is_changed {
+    if !analysis.roles.iter().map(|role| &role.quota).eq(work.cluster.roles.iter().map(|role| &role.quota)) {
         for (service, impact) in without_quota(&mut packing) {
             services.entry(service).or_insert(impact);
         }

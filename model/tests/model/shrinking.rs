@@ -48,6 +48,18 @@ fn hosts_with_data_or_with_work_of_unknown_rules_stay() {
     );
 }
 
+#[test]
+fn a_host_that_fails_only_in_company_is_tried_alone() {
+    let marathon = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/marathon/v2"))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let mut files = crate::recordings::files(&crate::recordings::folder("ordinary"));
+    files.extend(marathon.map(|path| (path.display().to_string(), std::fs::read(path).unwrap())));
+    let (snapshot, workload) = crate::recordings::open(files).unwrap();
+    let plan = shrink(&Tiny { snapshot, workload }, Shrink::default());
+    assert!(plan.remove.len() > 8 && plan.moved_tasks() > 0, "{}", plan.headline());
+}
+
 const CONSTRAINTS: [&[&str]; 9] = [
     &[],
     &[],

@@ -62,6 +62,7 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         (ListServices::NAME, get(serve::<ListServices>)),
         (FindService::NAME, get(serve::<FindService>)),
         (ExplainService::NAME, get(serve::<ExplainService>)),
+        (ListRecovering::NAME, get(serve::<ListRecovering>)),
         (ListShares::NAME, get(serve::<ListShares>)),
         (TailLogs::NAME, get(serve::<TailLogs>)),
         (SearchLog::NAME, get(serve::<SearchLog>)),
@@ -119,7 +120,7 @@ macro_rules! served_from_tasks {
     )*};
 }
 
-served_from_tasks!(ListTasks, SearchTasks, ListServices, ExplainService, ListShares);
+served_from_tasks!(ListTasks, SearchTasks, ListServices, ExplainService, ListShares, ListRecovering);
 
 impl Served for FindService {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {

@@ -105,10 +105,10 @@ pub fn shrinking(snapshot: &Snapshot, plan: &Shrinking, frame: Frame) -> Picture
         for group in &groups {
             let (length, name) = (group.len() as f32 * pitch, &group[0].group);
             let label = QUIET.first_that_fits(
-                [&format!("{name} {}", plural(hosts(group), "host")), name, &count(hosts(group))],
+                [&format!("{name}: {}", plural(hosts(group), "host")), name, &count(hosts(group))],
                 length + pitch - 4.0,
             );
-            ground.write((x + length / 2.0, floor + 14.0), Anchor::Middle, QUIET, label.trim());
+            ground.write((x + length / 2.0, floor + 14.0), Anchor::Middle, QUIET, label.trim_start_matches(": "));
             for column in *group {
                 let level = |amount: Milli| floor - HEIGHT * amount.min(column.total) as f32 / tallest as f32;
                 let span = |from: Milli, to: Milli| Rect::new(x + 1.0, level(to), pitch - 2.0, level(from) - level(to));

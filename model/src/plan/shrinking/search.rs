@@ -62,9 +62,13 @@ impl<'a> Search<'a> {
         let merit = |hosts: &[AgentId]| {
             (hosts.len(), std::cmp::Reverse(hosts.iter().map(|&agent| work.on_agent[agent].len()).sum::<usize>()))
         };
+        let lifelines =
+            Lifelines::new(work.cluster, &AgentSet::of(work.cluster.everyone(), candidates.iter().copied()));
         for (place, order) in self.orders(candidates).into_iter().enumerate() {
             if self.spent < BUDGET {
-                let found = self.along(order.into(), &if place == 0 { pace.clone() } else { pace.at(1, 1) }).await;
+                let found = self
+                    .along(order.into(), lifelines.clone(), &if place == 0 { pace.clone() } else { pace.at(1, 1) })
+                    .await;
                 best = std::cmp::max_by_key(found, best, |hosts| merit(hosts));
             }
         }
@@ -100,13 +104,17 @@ impl<'a> Search<'a> {
         [evenly(&cheapest), evenly(&lightest), cheapest, lightest, by(&|agent| (size(agent), load(agent)))]
     }
 
-    /// Tries many hosts at once, and fewer after a failure. Hosts that seem to be to blame get one more turn, at the end.
-    async fn along(&mut self, mut queue: VecDeque<AgentId>, pace: &Pace) -> Vec<AgentId> {
+    /// Tries many hosts at once, and fewer after a failure. Hosts that seem to be to blame wait until the end, and are then
+    /// tried one by one.
+    async fn along(&mut self, mut queue: VecDeque<AgentId>, mut lifelines: Lifelines, pace: &Pace) -> Vec<AgentId> {
         let (cluster, all) = (self.packing.work.cluster, queue.len());
         let (mut chosen, mut headroom, mut size, mut blamed, mut trials) =
-            (Vec::new(), self.headroom.clone(), all, HashSet::default(), 0);
-        let mut lifelines = Lifelines::new(cluster, &AgentSet::of(cluster.everyone(), queue.iter().copied()));
-        while !queue.is_empty() && (trials < LEAST_TRIALS || self.spent < BUDGET) {
+            (Vec::new(), self.headroom.clone(), all, VecDeque::new(), 0);
+
+        while !(queue.is_empty() && blamed.is_empty()) && (trials < LEAST_TRIALS || self.spent < BUDGET) {
+            if queue.is_empty() {
+                (queue, size) = (std::mem::take(&mut blamed), 1);
+            }
             pace.step(trials.min(LEAST_TRIALS), LEAST_TRIALS).await;
             trials += 1;
             let (mut left, mut closed) = (headroom.clone(), AgentSet::of(cluster.everyone(), chosen.iter().copied()));
@@ -126,7 +134,7 @@ impl<'a> Search<'a> {
             let again = if trial.len() == 1 {
                 Vec::new()
             } else if !guilty.is_empty() && guilty.len() <= innocent.len() {
-                queue.extend(guilty.into_iter().filter(|&agent| blamed.insert(agent)));
+                blamed.extend(guilty);
                 innocent
             } else {
                 size = trial.len() / 2;
