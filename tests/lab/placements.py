@@ -152,8 +152,13 @@ class Trial:
         for agent in added:
             self.cluster.call("REACTIVATE_AGENT", agent_id=agent)
         self.marathon.put(app | (fix["app"] or {}))
-        gained = len(self.settle(app["id"], before + fix["instances"])) - before
-        self.note("new hosts" if added else "edits", gained >= fix["instances"], f"{app}: {fix} started {gained}")
+        with contextlib.suppress(TimeoutError):
+            wait(lambda: len(self.marathon.running(app["id"])) >= before + fix["instances"], "too few", 40)
+        # A fix for all the missing instances must also let the deployment end.
+        wanted = app["instances"] if before + fix["instances"] == app["instances"] else 0
+        new, gained = len(self.settle(app["id"], wanted)), len(self.marathon.running(app["id"])) - before
+        is_right = gained >= fix["instances"] and new >= wanted
+        self.note("new hosts" if added else "edits", is_right, f"{app}: {fix} started {gained}, and {new} are new")
         for agent in added:
             self.cluster.call("DEACTIVATE_AGENT", agent_id=agent)
 

@@ -28,7 +28,7 @@ pub use fixes::*;
 pub use framework_call::{Call, as_mesos_json, edit_warnings, json_caveat};
 pub use funnel::*;
 pub use marathon::{AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Placing, Remedy};
-pub(crate) use marathon::{Instance, Setting, app_fixes, starts_of};
+pub(crate) use marathon::{Instance, Setting, app_fixes, could_hang, starts_of};
 pub use matrix::*;
 
 pub(crate) use placement::Ground;

@@ -4,7 +4,8 @@ use super::listing::{ServiceLookupError, only_service};
 use super::roster::Runs;
 use crate::cluster::*;
 use crate::explain::{
-    AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Instance, Placing, Remedy, Setting, app_fixes, starts_of,
+    AppEdit, AppFix, BadEdit, Diagnosis, Half, Hurdle, Instance, Placing, Remedy, Setting, app_fixes, could_hang,
+    starts_of,
 };
 use crate::gates::Analysis;
 use crate::lookup::{LookupError, find_agent};
@@ -257,12 +258,12 @@ fn say_edit(service: &Runs, setting: &Setting, edit: &AppEdit) -> Text {
             agree(in_the_end, " is", " are"),
             " sure to start, so its deployment could hang"
         ],
-        (beside_the_old, _) if beside_the_old < setting.missing() => text![
+        (beside_the_old, _) if could_hang(setting, beside_the_old) => text![
             "With this edit, only ",
             plural(beside_the_old, "new instance"),
             " of ",
             name,
-            " could start until old ones stop"
+            " could start beside the old, so its deployment could hang"
         ],
         _ => text!["With this edit, ", name, " would have all of its instances"],
     }

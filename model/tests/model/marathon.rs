@@ -262,6 +262,15 @@ fn each_fix_is_the_smallest_of_its_kind() {
 }
 
 #[test]
+fn a_fix_leaves_room_for_its_deployment_to_end() {
+    let tight = scene("agent a1 cpus:3;mem:4096;ports:31000-31009", json!({"instances": 4})).on(&["a1", "a1"]);
+    // At 0.45 CPU, the two new instances that fit would only replace the two that wait.
+    let with_rival =
+        Scene { lines: format!("{}\nframework x web\ntask x rival a1 cpus:0.1;mem:1", tight.lines), ..tight };
+    assert_eq!(with_rival.edits(), [(json!({"cpus": 0.3}), 2)]);
+}
+
+#[test]
 fn only_a_fresh_refusal_casts_doubt() {
     let declined = |seconds| {
         let offer = json!({"timestamp": ago(seconds), "reason": ["UnfulfilledConstraint"], "offer": {"agentId": "b1"}});

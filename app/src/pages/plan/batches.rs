@@ -159,6 +159,7 @@ fn steps(snapshot: &Snapshot, plan: &Draining) -> Vec<Step> {
     let step = |(batch, number): (&Batch, usize)| {
         let hosts = Text::list(batch.agents.clone());
         let (tone, said) = match batch.state {
+            BatchState::Waiting if batch.tasks == 0 => (Tone::Plain, text!["No task runs on ", hosts, "."]),
             BatchState::Waiting => {
                 (Tone::Plain, text!["Draining ", hosts, " moves ", plural(batch.tasks, "task"), "."])
             }

@@ -95,7 +95,13 @@ pub(crate) fn starts_of(setting: &Setting, edit: &AppEdit) -> (usize, usize) {
 /// An edit replaces every instance. So the new ones must find room while the old ones run, and afterwards be more.
 fn gain(setting: &Setting, edit: &AppEdit) -> usize {
     let (beside_the_old, in_the_end) = starts_of(setting, edit);
-    beside_the_old.min(in_the_end.saturating_sub(setting.current().len()))
+    let most = setting.missing().saturating_sub(could_hang(setting, beside_the_old).into());
+    beside_the_old.min(in_the_end.saturating_sub(setting.current().len())).min(most)
+}
+
+/// Each new instance ends an old one, and those may at first be the ones that only wait, which frees no room.
+pub(crate) fn could_hang(setting: &Setting, beside_the_old: usize) -> bool {
+    !setting.current().is_empty() && beside_the_old <= setting.missing()
 }
 
 fn dials(setting: &Setting, app: &App) -> Vec<Dial> {

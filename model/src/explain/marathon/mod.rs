@@ -13,5 +13,5 @@ mod wording;
 pub use diagnosis::{Diagnosis, Half, Hurdle, Placing};
 pub use edit::{AppEdit, BadEdit};
 pub use fixes::{AppFix, Remedy};
-pub(crate) use fixes::{app_fixes, starts_of};
+pub(crate) use fixes::{app_fixes, could_hang, starts_of};
 pub(crate) use setting::{Instance, Setting};

@@ -18,6 +18,8 @@ use std::collections::VecDeque;
 const BUDGET: usize = 4_000_000;
 /// So many sets are tried whatever they cost.
 const LEAST_TRIALS: usize = 14;
+/// After so many failures in a row that were blamed on some hosts, fewer hosts are tried.
+const MOST_BLAMES: usize = 3;
 
 pub(super) struct Search<'a> {
     packing: Packing<'a>,
@@ -104,59 +106,76 @@ impl<'a> Search<'a> {
         [evenly(&cheapest), evenly(&lightest), cheapest, lightest, by(&|agent| (size(agent), load(agent)))]
     }
 
-    /// Tries many hosts at once, and fewer after a failure. Hosts that seem to be to blame wait until the end, and are then
-    /// tried one by one.
+    /// Tries many more hosts at once, and fewer after a failure. Those that seem to be to blame wait for a second round.
     async fn along(&mut self, mut queue: VecDeque<AgentId>, mut lifelines: Lifelines, pace: &Pace) -> Vec<AgentId> {
-        let (cluster, all) = (self.packing.work.cluster, queue.len());
-        let (mut chosen, mut headroom, mut size, mut blamed, mut trials) =
-            (Vec::new(), self.headroom.clone(), all, VecDeque::new(), 0);
-
-        while !(queue.is_empty() && blamed.is_empty()) && (trials < LEAST_TRIALS || self.spent < BUDGET) {
-            if queue.is_empty() {
-                (queue, size) = (std::mem::take(&mut blamed), 1);
+        let (cluster, mut size) = (self.packing.work.cluster, queue.len());
+        let (mut best, mut chosen, mut blamed) = (Vec::new(), Vec::new(), VecDeque::new());
+        let (mut trials, mut blames, mut is_second_round) = (0, 0, false);
+        while trials < LEAST_TRIALS || self.spent < BUDGET || (best.is_empty() && size > 1) {
+            match (queue.is_empty(), blamed.is_empty()) {
+                (true, true) => break,
+                (true, false) => {
+                    let taken = AgentSet::of(cluster.everyone(), best.iter().copied());
+                    blamed.retain(|&agent| !taken.contains(agent));
+                    (chosen, size, queue, is_second_round) =
+                        (best.clone(), blamed.len().div_ceil(4), std::mem::take(&mut blamed), true);
+                }
+                (false, _) => {}
             }
             pace.step(trials.min(LEAST_TRIALS), LEAST_TRIALS).await;
             trials += 1;
-            let (mut left, mut closed) = (headroom.clone(), AgentSet::of(cluster.everyone(), chosen.iter().copied()));
+            let (mut closed, mut headroom) = (AgentSet::none(cluster.everyone()), self.headroom.clone());
+            let mut close = |agent: AgentId| {
+                let is_closed = lifelines.release(agent, &closed).is_ok() && headroom.take(agent);
+                closed.set(agent, is_closed);
+                is_closed
+            };
+            chosen.retain(|&agent| close(agent));
             let (mut trial, mut passed_over) = (Vec::new(), Vec::new());
             while let Some(agent) = (trial.len() < size).then(|| queue.pop_front()).flatten() {
-                let is_taken = lifelines.release(agent, &closed).is_ok() && left.take(agent);
-                closed.set(agent, is_taken);
-                if is_taken { &mut trial } else { &mut passed_over }.push(agent);
+                if close(agent) { &mut trial } else { &mut passed_over }.push(agent);
             }
-            let doubtful = if trial.is_empty() { Vec::new() } else { self.doubtful(&closed) };
+            let doubtful = self.doubtful(&closed);
             if doubtful.is_empty() {
                 chosen.extend(trial);
-                headroom = left;
+                (best, blames) = (std::cmp::max_by_key(chosen.clone(), best, Vec::len), 0);
                 continue;
             }
-            let (guilty, innocent) = self.blame(&trial, &doubtful);
-            let again = if trial.len() == 1 {
-                Vec::new()
-            } else if !guilty.is_empty() && guilty.len() <= innocent.len() {
-                blamed.extend(guilty);
-                innocent
-            } else {
-                size = trial.len() / 2;
-                trial
-            };
-            again.into_iter().chain(passed_over).rev().for_each(|agent| queue.push_front(agent));
+            let again = if trial.len() > 1 { &trial[..] } else { &[] };
+            again.iter().chain(&passed_over).rev().for_each(|&agent| queue.push_front(agent));
+            let is_slight = |guilty: &AgentSet| (1..=trial.len() / 2).contains(&guilty.clone().and(&closed).count());
+            match self
+                .suspects(&doubtful)
+                .into_iter()
+                .find(is_slight)
+                .filter(|_| !is_second_round && blames < MOST_BLAMES)
+            {
+                Some(guilty) => {
+                    blamed.extend(chosen.extract_if(.., |agent| guilty.contains(*agent)));
+                    blamed.extend(queue.iter().filter(|&&agent| guilty.contains(agent)));
+                    queue.retain(|&agent| !guilty.contains(agent));
+                    blames += 1;
+                }
+                None => (size, blames) = ((trial.len() / 2).max(1), 0),
+            }
         }
-        chosen
+        best
     }
 
-    /// The hosts that run one of these services, or else those that could take one, and then the others.
-    fn blame(&self, trial: &[AgentId], services: &[ServiceId]) -> (Vec<AgentId>, Vec<AgentId>) {
-        let work = self.packing.work;
-        let runs_one =
-            |&agent: &AgentId| work.units_on(agent).any(|unit| services.binary_search(&unit.service).is_ok());
-        if trial.iter().any(runs_one) {
-            return trial.iter().copied().partition(runs_one);
-        }
-        let classes = services.iter().filter_map(|&service| work.units_of(service).first()?.class).unique();
-        let hosts =
-            classes.fold(AgentSet::none(work.cluster.everyone()), |all, class| all.or(&work.ground(class).hosts));
-        trial.iter().partition(|&&agent| hosts.contains(agent))
+    /// The hosts that run one of these services, and those that one with few hosts could go to. For such a service,
+    /// any host that runs its like is as bad as its own.
+    fn suspects(&self, services: &[ServiceId]) -> [AgentSet; 2] {
+        let (work, everyone) = (self.packing.work, self.packing.work.cluster.everyone());
+        let classes = services.iter().filter_map(|&service| work.units_of(service).first()?.class);
+        let mut narrow: HashMap<_, _> =
+            classes.map(|class| (work.class_of(class).terms, &work.ground(class).hosts)).collect();
+        narrow.retain(|_, hosts| 2 * hosts.count() < everyone.len());
+        let guilty = work.units.iter().filter(|unit| {
+            services.binary_search(&unit.service).is_ok()
+                || unit.class.is_some_and(|class| narrow.contains_key(&work.class_of(class).terms))
+        });
+        let pools = narrow.values().fold(AgentSet::none(everyone.clone()), |all, hosts| all.or(hosts));
+        [AgentSet::of(everyone, guilty.filter_map(|unit| unit.placement.agent)), pools]
     }
 
     /// The services that are not sure to be whole without these hosts, or then without one more group.
@@ -169,7 +188,8 @@ impl<'a> Search<'a> {
                 self.spent += assurance.cost;
                 assurance.doubtful
             });
-            outcomes.find(|services| !services.is_empty()).unwrap_or_default()
+            let as_it_is = outcomes.next().filter(|services| !services.is_empty());
+            as_it_is.unwrap_or_else(|| outcomes.flatten().ordered().dedup().collect())
         })
     }
 
