@@ -56,6 +56,12 @@ impl ServiceKey<'_> {
         }
     }
 
+    /// Of a Marathon app, whether or not it has a task now.
+    pub(crate) fn usual_task_name(&self) -> Option<String> {
+        let Form::Marathon(path) = self.form else { return None };
+        Some(path.rsplit('_').collect::<Vec<_>>().join("."))
+    }
+
     /// What the ids of its tasks begin with, which may be nothing.
     pub(crate) fn id_prefix(&self) -> String {
         if let Form::Marathon(path) = self.form { format!("{path}.") } else { String::new() }

@@ -60,5 +60,5 @@ test("the page follows a batch from its drain to whole services, and keeps it do
   await expect(headline(page)).toContainText("1 host is done, with 2 hosts");
   await page.reload();
   await expect(headline(page)).toContainText("1 host is done, with 2 hosts");
-  await expect(notice(page, "the next batch may start")).toBeVisible({ timeout: 60_000 });
+  await expect(notice(page, "a batch may start")).toBeVisible({ timeout: 60_000 });
 });

@@ -59,7 +59,10 @@ class Drill(Trial):
             self.cluster.call(kind, agent_id={"value": ids[hostname]})
 
     def settled(self, least: dict[str, int]) -> dict[str, int]:
-        return {id: len(self.settle(id, least.get(id, 0))) for id in self.running()}
+        with contextlib.suppress(TimeoutError):
+            wait(lambda: all(self.running()[id] >= number for id, number in least.items()), "too few", 40)
+        self.settle(next(iter(self.running())))
+        return self.running()
 
     @contextlib.contextmanager
     def sampled(self) -> Iterator[dict[str, int]]:

@@ -21,6 +21,7 @@ mod what_if;
 
 pub(crate) use additions::add_like;
 pub use constraint_table::*;
+pub(crate) use departure::reopened;
 pub use departure::{Departure, without};
 pub use fates::{Fate, Fates, too_little};
 pub use fit::*;

@@ -80,8 +80,16 @@ pub(super) fn requests(cluster: &Cluster, kind: &str, agents: &[AgentId]) -> Vec
 /// What to do now, in sentences. `recovering` is `None` while that is unknown. Hosts that `come_back` are reactivated.
 pub fn next_step(cluster: &Cluster, batches: &[Batch], recovering: Option<&[Recovering]>, come_back: bool) -> Text {
     let short = recovering.filter(|all| !all.is_empty()).map(|all| {
-        let lack =
-            |one: &Recovering| text![Span::Service(one.name.clone()), " still lacks ", plural(one.missing, "instance")];
+        let lack = |one: &Recovering| match one.missing {
+            0 => text![
+                Span::Service(one.name.clone()),
+                " runs ",
+                plural(one.unhealthy, "instance"),
+                agree(one.unhealthy, " that is", " that are"),
+                " not healthy yet"
+            ],
+            missing => text![Span::Service(one.name.clone()), " still lacks ", plural(missing, "instance")],
+        };
         Text::list(all.iter().map(lack))
     });
     let current = batches.first().filter(|batch| batch.state != BatchState::Waiting);
@@ -89,9 +97,7 @@ pub fn next_step(cluster: &Cluster, batches: &[Batch], recovering: Option<&[Reco
     let of_services = match (short, recovering) {
         (Some(short), _) => text![if is_more { "Do not start the next batch yet: " } else { "Wait: " }, short, "."],
         (None, None) => "Whether the services are whole is not known yet.".into(),
-        (None, Some(_)) if is_more => {
-            "No service lacks an instance that a drain stopped, so the next batch may start.".into()
-        }
+        (None, Some(_)) if is_more => "No service lacks an instance that a drain stopped, so a batch may start.".into(),
         (None, Some(_)) => "No service lacks an instance that a drain stopped.".into(),
     };
     match current {
@@ -154,7 +160,8 @@ pub(super) fn warnings(cluster: &Cluster, work: &Work, batches: &[Batch], tempo:
             .filter(|&more| more > 0)
             .map(|more| text![count(more), " more go alone for the same reason."]),
     );
-    let singles = impacts().filter(|one| one.running == 1 && one.down == 1).map(Impact::who).collect_vec();
+    let singles =
+        impacts().filter(|one| one.running == 1 && one.down == 1 && !one.is_job).map(Impact::who).collect_vec();
     warnings.extend((!singles.is_empty()).then(|| {
         text![
             Text::list(singles.clone()),

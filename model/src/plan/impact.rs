@@ -14,6 +14,7 @@ use std::cmp::Reverse;
 pub struct Impact {
     pub name: String,
     pub framework: FrameworkId,
+    pub is_job: bool,
     /// Its instances before the plan.
     pub running: usize,
     /// Those of them that stop.
@@ -40,6 +41,7 @@ impl Impact {
         Self {
             name: one.key.name(),
             framework: one.key.owner,
+            is_job: one.key.is_job(),
             running: one.running,
             down: 0,
             stuck: Some(0),

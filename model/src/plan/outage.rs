@@ -235,7 +235,7 @@ async fn losses(
 impl Loss {
     pub fn outlook(&self) -> String {
         let pinned = (self.pinned > 0).then(|| format!("{} tied to a lost volume", count(self.pinned)));
-        let homeless = (self.homeless > 0).then(|| format!("{} with no room elsewhere", count(self.homeless)));
+        let homeless = (self.homeless > 0).then(|| format!("{} with nowhere to go", count(self.homeless)));
         match pinned.into_iter().chain(homeless).join("; ") {
             _ if self.tasks == 0 => "No task to move".to_owned(),
             _ if self.role.is_none() => "Unknown, because its role is unknown".to_owned(),

@@ -46,6 +46,7 @@ pub(super) struct Packing<'a> {
 enum Step {
     Closed(AgentId),
     Placed(ServiceId, AgentId),
+    Evicted(ServiceId, AgentId),
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +82,15 @@ impl<'a> Packing<'a> {
             let number = if hindrance == Some(Hindrance::Quota) { waiting } else { starting };
             packing.hopeful.extend((number > 0).then_some((service, class, number)));
         }
+        // Once hosts have closed, the same class may fail for another cause.
+        packing.hopeless.clear();
         packing
+    }
+
+    /// Places the waiting instances that can start, and gives how many do of each service.
+    pub fn start_hopeful(&mut self) -> Vec<(ServiceId, usize)> {
+        let hopeful = self.hopeful.clone().into_iter();
+        hopeful.map(|(service, class, number)| (service, self.place_many(service, class, number).0)).collect()
     }
 
     /// Stops the work on a host, and keeps other work from it.
@@ -125,6 +134,11 @@ impl<'a> Packing<'a> {
             return Err(Hindrance::Volume);
         }
         self.place(unit.service, unit.class.ok_or(Hindrance::UnknownRole)?)
+    }
+
+    /// For a unit that was placed on a host which has closed since. It gets no quota back.
+    pub fn evict(&mut self, unit: UnitId, from: AgentId) {
+        self.take(Step::Evicted(self.work.units[unit].service, from));
     }
 
     /// Gives how many start, and what holds the rest.
@@ -220,6 +234,7 @@ impl<'a> Packing<'a> {
                     self.counters(unit.service).add(agent, -sign);
                 }
             }
+            Step::Evicted(service, agent) => self.counters(service).add(agent, -sign),
             Step::Placed(service, agent) => {
                 self.counters(service).add(agent, sign);
                 for port in work.services[service].spec.iter().flat_map(|spec| spec.fixed_ports()) {

@@ -65,11 +65,15 @@ impl GroupLoss {
 
     pub fn outlook(&self) -> Text {
         let troubles = [
-            (self.homeless > 0).then(|| text![plural(self.homeless, "task"), " would have no room elsewhere."]),
+            (self.homeless > 0).then(|| text![plural(self.homeless, "task"), " would have nowhere to go."]),
             (self.pinned > 0).then(|| {
                 text![plural(self.pinned, "task"), agree(self.pinned, " is", " are"), " tied to a volume there."]
             }),
             self.those(|one| one.is_short() && one.is_certain, "That leaves ", " short."),
+            self.services
+                .iter()
+                .find(|one| one.is_short() && one.is_certain)
+                .and_then(|one| Some(text!["For ", one.who(), ", ", one.cause.clone()?, "."])),
             self.those(
                 |one| one.is_at_risk() || (one.is_short() && !one.is_certain),
                 "An unlucky order of offers may leave ",

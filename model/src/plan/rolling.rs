@@ -8,10 +8,11 @@ use super::packing::{Fate, Hindrance, Packing};
 use super::runbook::{Aim, runbook};
 use super::work::{ClassId, ServiceId, UnitId, Work};
 use crate::cluster::*;
-use crate::explain::Departure;
+use crate::explain::{Departure, reopened};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
+use crate::services::{Recovering, recovering};
 use crate::words::{Text, agree, count, plural, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -78,9 +79,11 @@ pub async fn rolling(
     }
     let deactivated =
         left.iter().copied().filter(|&agent| cluster.agents[agent].state == AgentState::Deactivated).collect_vec();
+    // These will be active again before any other batch starts.
     let reopened = reopened(cluster, &[&begun[..], &deactivated].concat());
     pace.step(0, 1).await;
-    let work = Work::new(&reopened, workload, now);
+    let (mut work, has_begun) = (Work::new(&reopened, workload, now), !begun.is_empty());
+    count_those_away(&mut work, &recovering(cluster, workload, now), has_begun);
     let mut planner = Planner {
         packing: Packing::new(&work, &left.iter().rev().copied().collect_vec()),
         alone: Packing::new(&work, &[]),
@@ -90,7 +93,10 @@ pub async fn rolling(
         blocked,
         budget: PROOFS,
     };
-    let (mut batches, all) = (Vec::from_iter((!begun.is_empty()).then(|| planner.begun(cluster, begun))), left.len());
+    let (mut batches, all) = (Vec::from_iter(has_begun.then(|| planner.begun(cluster, begun))), left.len());
+    if has_begun {
+        _ = (planner.packing.start_hopeful(), planner.alone.start_hopeful());
+    }
     while !left.is_empty() {
         let (agents, moves) = planner.gather(&mut left, all, pace).await;
         batches.extend((!agents.is_empty()).then(|| planner.batch(cluster, agents, &moves)));
@@ -103,28 +109,28 @@ pub async fn rolling(
         ]
     });
     let order = batches.iter().any(|batch| batch.state == BatchState::Waiting).then(|| {
-        "Touch a host only once it is DRAINED, and start a batch only once the services are whole again. Work moves as you go, so the later batches will change.".into()
+        "Do not touch a host before it is drained, or start a batch before the services are whole again. Work moves as you go, so the later batches will change.".into()
     });
     Rolling {
         warnings: order.into_iter().chain(reactivation).chain(warnings(cluster, &work, &batches, roll.tempo)).collect(),
-        runbook: runbook(&work, &batches, Aim::Maintain),
+        runbook: runbook(&work, &batches, roll.tempo, Aim::Maintain),
         blocked: planner.blocked.into_iter().ordered_by_key(|one| one.agent).collect(),
         batches,
         done,
     }
 }
 
-/// These hosts will be active again before any other batch starts.
-fn reopened(cluster: &Analysis, hosts: &[AgentId]) -> Analysis {
-    if hosts.is_empty() {
-        return cluster.clone();
+/// A service is judged by what it has when it is whole, so that a plan which is made halfway allows no less than the first.
+fn count_those_away(work: &mut Work, recovering: &[Recovering], has_begun: bool) {
+    let returning: HashMap<_, _> =
+        has_begun.then(|| Packing::new(work, &[]).start_hopeful()).into_iter().flatten().collect();
+    let missing: HashMap<_, _> =
+        recovering.iter().map(|one| ((&*one.framework, one.name.clone()), one.missing)).collect();
+    for (id, service) in work.services.iter_mut_enumerated().filter(|_| has_begun || !missing.is_empty()) {
+        let stopped = missing.get(&(&*work.cluster.frameworks[service.key.owner].id, service.key.name()));
+        service.away = stopped.max(returning.get(&id)).copied().unwrap_or(0);
+        service.running += service.away;
     }
-    let mut later = Cluster::clone(cluster);
-    for &id in hosts {
-        let agent = &mut later.agents[id];
-        (agent.state, agent.drain) = (AgentState::Active, None);
-    }
-    Analysis::new(later)
 }
 
 impl Planner<'_> {

@@ -97,7 +97,8 @@ wait_for() { settles "$1" "$2" "$patience" || fail "After $patience s, $3: $miss
 choice='($tasks[0] | by_host) as $on
     | reduce $left[0][0][] as $host ({running: ($tasks[0] | tally), hosts: [], low: []};
         . as $so_far | ($on[$host.id] // {} | to_entries) as $there
-        | [$there[] | select($so_far.running[.key] - .value < (.key | service.floor)) | .key | service] as $low
+        | [$there[] | select($so_far.running[.key] - .value < (.key | service.floor)) | .key
+            | {name: "\(service.name) (\($so_far.running[.]) run, and \(service.floor) must)"}] as $low
         | if $low == [] then reduce $there[] as $one (.hosts += [$host]; .running[$one.key] -= $one.value)
           else .low += $low end)'
 
@@ -108,7 +109,10 @@ crowded='moving as $moving | ($before[0] | by_host) as $on
 
 short='($before[0] | map(select(.healthy)) | tally) as $was_healthy | ($tasks[0] | map(select(.healthy)) | tally) as $healthy
     | ($before[0] | tally) as $was | ($tasks[0] | tally) as $is
-    | [moving | keys[] | select($is[.] < $was[.] or $healthy[.] < $was_healthy[.]) | service]'
+    | [(moving | keys[] | {key: ., least: ([([$was[.], service.whole] | min), 1] | max)}),
+        ($plan[0].services | to_entries[] | select(.value.away and $finished[0] == $step[0]) | {key: (.key | tostring), least: .value.whole})
+        | select($is[.key] < .least or ($healthy[.key] // 0) < ([$was_healthy[.key] // 0, .least] | min))
+        | {name: "\(.key | service.name) (\($is[.key] // 0) of \(.least) run)"}] | unique'
 
 reopen() {
     send REACTIVATE_AGENT '$fenced[0]'
@@ -133,7 +137,9 @@ finish() {
     if [ "$status" -ne 0 ]; then
         (reopen) || true
         ask '($step[0] - $finished[0] | select(. != []) | "These hosts may be left drained: " + names),
-             ($finished[0] | select(. != []) | "These hosts are done: " + names)' -r >&2
+             ($finished[0] | select(. != []) | "These hosts are done: " + names),
+             ([$left[0][][]] | select($plan[0].removes and . != [])
+                | "These hosts may be left deactivated. Plan again to go on, or reactivate them: " + names)' -r >&2
     fi
     rm -rf "$work"
     exit "$status"
@@ -159,7 +165,7 @@ fi
 
 while holds '$left[0] != []'; do
     wait_for read_tasks "$choice | if .hosts == [] then .low | unique else [] end" \
-        'the next host would still take a service below what the plan said'
+        'the next host would still take these too low, so make them whole or plan again'
     cp "$work/tasks" "$work/before"
     read_agents
     set_to step "$choice | .hosts"

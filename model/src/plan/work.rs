@@ -39,7 +39,10 @@ pub struct Work<'a> {
 pub(super) struct Service<'a> {
     pub key: ServiceKey<'a>,
     pub spec: Option<&'a Spec>,
+    /// With those that are `away`.
     pub running: usize,
+    /// The instances that a drain has stopped, and that will be back before the plan goes on.
+    pub away: usize,
     pub units: std::ops::Range<usize>,
     /// The instances that Marathon wants and has not placed.
     pub waiting: Option<(ClassId, usize)>,
@@ -194,6 +197,7 @@ impl<'a> Work<'a> {
             key: runs.key,
             spec,
             running: units.iter().map(|unit| unit.running).sum(),
+            away: 0,
             units: first..self.units.len(),
             waiting: of_app.zip(waiting.filter(|&number| number > 0)),
         });

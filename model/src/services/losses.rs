@@ -21,32 +21,47 @@ pub(crate) fn unreplaced<'a>(cluster: &Cluster, service: &Runs<'a>, now: Timesta
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recovering {
     pub name: String,
-    /// The instances that have not been launched again, or are not yet running and healthy.
+    /// The id of its framework.
+    pub framework: String,
+    /// The instances that do not run again yet.
     pub missing: usize,
+    /// Those that run, and have not passed their health check.
+    pub unhealthy: usize,
 }
 
 pub fn recovering(cluster: &Cluster, workload: &Workload, now: Option<Timestamp>) -> Vec<Recovering> {
+    let has_drained = workload.records.iter().chain(&workload.forgotten).any(TaskRecord::was_drained);
+    if !has_drained && !cluster.agents.iter().any(|agent| agent.state.is_under_drain()) {
+        return Vec::new();
+    }
     let roster = Roster::new(cluster, workload, now, |key| !key.is_job());
     let of_service = |service: &Runs| {
         let drained = service.runs.iter().filter(|run| run.ending == Some(Ending::Drained));
         let (first_drain, now) = (drained.filter_map(Run::ended).min()?, roster.now?);
-        let app = service.app.map(|(_, app)| app);
-        let is_ready = |run: &&Run| {
-            run.task.state == TaskState::Running && run.task.record.and_then(TaskRecord::healthy) != Some(false)
-        };
-        let live = service.runs.iter().filter(|run| run.ending.is_none());
-        let starting =
-            live.clone().filter(|run| !is_ready(run) && run.started().is_none_or(|start| start >= first_drain));
-        let unchecked = app
-            .filter(|app| app.health_grace_ms.is_some())
-            .and_then(|app| app.counts)
-            .map_or(0, |counts| counts.running.saturating_sub(counts.healthy));
+        let (app, live) = (service.app.map(|(_, app)| app), service.runs.iter().filter(|run| run.ending.is_none()));
         let lost = open_losses(cluster, service, now).iter().filter(|run| run.ending == Some(Ending::Drained)).count();
         let unplaced = app
             .and_then(|app| app.spec.as_ref())
-            .map_or(lost, |spec| lost.min(spec.instances.saturating_sub(live.count())));
-        let missing = unplaced + starting.count().max(unchecked);
-        (missing > 0).then(|| Recovering { name: service.key.name(), missing })
+            .map_or(lost, |spec| lost.min(spec.instances.saturating_sub(live.clone().count())));
+        let later = live.filter(|run| run.started().is_none_or(|start| start >= first_drain));
+        let (running, starting): (Vec<&Run>, Vec<&Run>) = later.partition(|run| run.task.state == TaskState::Running);
+        let by_mesos =
+            running.iter().filter(|run| run.task.record.and_then(TaskRecord::healthy) == Some(false)).count();
+        let by_marathon = app
+            .filter(|app| app.health_grace_ms.is_some())
+            .and_then(|app| app.counts)
+            .map_or(0, |counts| counts.running.saturating_sub(counts.healthy));
+        // Its health would never come, and is not the drain's doing.
+        let was_ailing =
+            service.runs.iter().any(|run| run.ending == Some(Ending::Relaunched) && run.ended() < Some(first_drain));
+        let (missing, unhealthy) =
+            (unplaced + starting.len(), if was_ailing { 0 } else { by_mesos.max(by_marathon.min(running.len())) });
+        (missing + unhealthy > 0).then(|| Recovering {
+            name: service.key.name(),
+            framework: cluster.frameworks[service.key.owner].id.clone(),
+            missing,
+            unhealthy,
+        })
     };
     roster.services.iter().filter_map(of_service).collect()
 }

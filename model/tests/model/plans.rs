@@ -6,7 +6,7 @@ use ingest::marathon::{MarathonReplies, Route};
 use itertools::Itertools;
 use model::cluster::{CPUS, ONE, Quota, Selector};
 use model::pace::at_once;
-use model::plan::{BatchState, Impact, Outage, Plan, Roll, Tempo, Work, next_step, outage};
+use model::plan::{BatchState, Impact, Outage, Plan, Roll, Shrink, Tempo, Work, next_step, outage, shrinking};
 use model::services::recovering;
 use serde_json::{Value, json};
 
@@ -189,6 +189,32 @@ fn a_plan_under_way_keeps_its_place() {
 }
 
 #[test]
+fn a_plan_that_is_made_halfway_counts_the_instance_that_is_away() {
+    let mut login = under(&["type:IS:small", "hostname:UNIQUE"]);
+    login["instances"] = 4.into();
+    let cluster = with_apps(
+        &RACKS.replacen("type:small", "type:small state=draining", 1),
+        &[("login", login, vec!["b2", "c1", "c2"])],
+    );
+    let (plan, _) = roll(&cluster, "type:small");
+    assert_eq!((plan.batches[1].services[0].running, plan.batches[1].services[0].stuck), (4, Some(1)));
+    assert!(plan.runbook.unwrap().contains(r#""floor":3"#));
+
+    let spare = at_once(async |pace| {
+        shrinking(&cluster.snapshot.cluster, &cluster.workload, None, Shrink::default(), pace).await
+    });
+    assert_says(&cluster.say(&spare.fixed[0].why), &["/login waits for an instance that could run here"], &[]);
+}
+
+#[test]
+fn a_waiting_instance_does_not_change_the_cause_of_a_loss() {
+    let mut wide = under(&["type:IS:big"]);
+    (wide["instances"], wide["cpus"]) = (3.into(), 3.into());
+    let cluster = with_apps(RACKS, &[("db", wide, vec!["a1", "b1"])]);
+    assert_says(&cluster.say(&without(&cluster, "type:big").services[0].outlook()), &["no other host passes"], &[]);
+}
+
+#[test]
 fn the_next_batch_waits_for_the_instances_that_a_drain_stopped() {
     let id = |launch| format!("id=web.instance-0000000f-aaaa-4bbb-8ccc-123456789abc._app.{launch}");
     let drained =
@@ -196,7 +222,10 @@ fn the_next_batch_waits_for_the_instances_that_a_drain_stopped() {
     let missing = |more: String, wanted: usize| {
         let cluster =
             with_apps(&format!("{RACKS}{drained}\n{more}"), &[("web", json!({"instances": wanted}), vec!["b1"])]);
-        recovering(&cluster.snapshot.cluster, &cluster.workload, Some(NOW)).iter().map(|one| one.missing).sum::<usize>()
+        recovering(&cluster.snapshot.cluster, &cluster.workload, Some(NOW))
+            .iter()
+            .map(|one| one.missing + one.unhealthy)
+            .sum::<usize>()
     };
     let again = |state| format!("task marathon web a2 cpus:1 {} started=1 {state}", id(2));
     assert_eq!(

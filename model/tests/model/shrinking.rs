@@ -35,6 +35,15 @@ fn headroom_and_the_loss_of_a_rack_each_keep_more() {
 }
 
 #[test]
+fn a_service_that_a_lost_rack_leaves_short_today_is_left_no_shorter() {
+    // Without r0, one of its three instances there has no room today. Without h3 too, all three would have none.
+    let lines = "agent h0 cpus:6;mem:4096 rack:r0\n agent h1 cpus:2;mem:4096 rack:r1\n agent h3 cpus:4;mem:4096 rack:r1\n agent h4 cpus:1;mem:64 rack:r1";
+    let cluster = with_apps(lines, &[("web", json!({"cpus": 2}), vec!["h0", "h0", "h0", "h1"])]);
+    let plan = shrink(&cluster, Shrink { survive: Some(Selector::parse("rack")), ..with_headroom("0%") });
+    assert_eq!((plan.remove, plan.exposed), (cluster.hosts("h4").iter().collect_vec(), vec!["/web".to_owned()]));
+}
+
+#[test]
 fn hosts_with_data_or_with_work_of_unknown_rules_stay() {
     let more = "agent store cpus:1;mem:64;disk(web/ops)@data:10\n framework other web\n task other cron h0 cpus:1;mem:64\n task other mail h1 cpus:1;mem:64";
     let cluster = with_apps(&(hosts(4) + more), &[]);

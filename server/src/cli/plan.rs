@@ -42,7 +42,7 @@ fn save_runbook(answer: &PlanAnswer, path: &Path) -> anyhow::Result<()> {
 
 fn services(screen: &mut Screen, services: &[Service]) -> io::Result<()> {
     if !services.is_empty() {
-        screen.heading(["SERVICE", "RUNNING", "STOP", "STUCK", "THEN"])?;
+        screen.heading(["SERVICE", "RUNNING", "STOP", "STAY DOWN", "THEN"])?;
     }
     services.iter().try_for_each(|one| {
         let stuck = match one.stuck {
@@ -108,11 +108,7 @@ fn shrink(screen: &mut Screen, plan: &Shrink) -> io::Result<()> {
     plan.next.iter().try_for_each(|next| screen.line(next))?;
     plan.warnings.iter().try_for_each(|warning| screen.line(styled(WARN, warning)))?;
     section(screen, "SWITCH OFF", plan.remove.iter().map(Cell::from))?;
-    section(
-        screen,
-        "THESE STAY IN ANY PLAN",
-        plan.blocked.iter().map(|one| format!("{}: {}", one.agent, one.message).into()),
-    )?;
+    section(screen, "WHY HOSTS STAY", plan.blocked.iter().map(|one| format!("{}: {}", one.agent, one.message).into()))?;
     section(screen, "FIRST DEACTIVATE THEM ALL", plan.deactivate.iter().map(Cell::from))?;
     batches(screen, &plan.batches)
 }

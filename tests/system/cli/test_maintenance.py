@@ -7,9 +7,10 @@ import subprocess
 import pytest
 from recorded import RECORDINGS
 
-from drills import judge
+from drills import Drill, judge
 from lab import Cluster
 from mock_marathon import API, MARATHON
+from placements import Rehearsing
 
 ORDINARY = RECORDINGS / "ordinary"
 BOTH = f"{ORDINARY},{MARATHON}"
@@ -42,6 +43,7 @@ def test_hosts_go_only_if_the_rules_of_their_work_are_known(cli):
         (["--roll", "rack:us-east-1a", "--max-down", "2"], "with its sign"),
         (["--roll", "rack:us-east-1a", "--max-batch", "0"], "--max-batch"),
         (["--roll", "rack:us-east-1a", "--headroom", "5%"], "--headroom"),
+        (["--roll", "rack:us-east-1a", "--done", "nowhere"], "nowhere"),
         (["--shrink", "--survive", "rak"], "attributes are"),
         (["--lose", "rack:us-east-1a", "--runbook", "never.sh"], "--roll"),
     ],
@@ -80,6 +82,26 @@ def test_a_runbook_takes_its_login_from_outside_and_stops_at_the_first_failure(c
         assert run(MESOS_LOGIN=f"ops:{secret}", MAINTAIN="true").returncode == 0
         assert all(agent["active"] for agent in cluster.get("master/slaves")["slaves"])
     assert not (tmp_path / "pwned").exists()
+
+
+@pytest.mark.lab
+def test_a_roll_that_is_resumed_waits_for_the_instance_that_was_away(binary, tmp_path):
+    agents = [{"hostname": name, "resources": "cpus:1;mem:256;ports:[31000-31001]"} for name in "abc"]
+    with Cluster(agents) as cluster:
+        drill = Drill(binary, cluster, Rehearsing(cluster))
+        drill.marathon.put({"id": "/login", "instances": 3, "constraints": [["hostname", "UNIQUE"]]})
+        drill.settle("/login", 3)
+        drill.marathon.revive_seconds = drill.marathon.decline_seconds = 3
+
+        def run(maintain):
+            drill.plan("--roll", "a,b,c", "--runbook", tmp_path / "roll.sh")
+            settings = os.environ | {"POLL": "0.1", "no_proxy": "*", "MAINTAIN": maintain}
+            return subprocess.run(["sh", tmp_path / "roll.sh"], env=settings, capture_output=True).returncode
+
+        with drill.sampled() as lowest:
+            assert [run("false"), run("true")] == [1, 0]
+        assert (lowest, drill.running()) == ({"/login": 2}, {"/login": 3})
+        drill.marathon.stop_api()
 
 
 @pytest.mark.lab

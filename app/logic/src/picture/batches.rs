@@ -25,7 +25,7 @@ pub fn batches(snapshot: &Snapshot, batches: &[Batch], frame: Frame) -> Picture 
     let (width, mut ground) = (frame.width, Sheet::default());
     let (left, right) = ((width * 0.3).min(200.0), width - 52.0);
     let shown = &batches[..batches.len().min(((right - left) / NARROWEST_BATCH) as usize)];
-    let all = || shown.iter().flat_map(|batch| &batch.services);
+    let all = || shown.iter().flat_map(|batch| &batch.services).filter(|one| !one.is_job);
     let same = |a: &Impact, b: &Impact| (a.framework, &a.name) == (b.framework, &b.name);
     let services =
         all().sorted_by_key(|one| (!one.is_short(), 1000 * (one.running - one.down) / one.running.max(1), &one.name));
@@ -49,7 +49,7 @@ pub fn batches(snapshot: &Snapshot, batches: &[Batch], frame: Frame) -> Picture 
         let (area, mut sheet) = (Rect::new(0.0, top + place as f32 * ROW, width, ROW), Sheet::default());
         let (middle, height) = (area.middle().1, ROW - 6.0);
         let through = shown.iter().map(|batch| batch.services.iter().find(|one| same(one, service))).collect_vec();
-        sheet.words((0.0, middle), PLAIN, &service.name, left - 8.0);
+        sheet.words((0.0, middle), PLAIN, end_of(&service.name, left - 8.0), left - 8.0);
         for (place, impact) in through.iter().enumerate() {
             let (down, stuck) = impact.map_or((0, 0), |one| (one.down, one.stuck.unwrap_or(0).min(one.down)));
             let level =
@@ -90,4 +90,10 @@ pub fn batches(snapshot: &Snapshot, batches: &[Batch], frame: Frame) -> Picture 
         )
     });
     Picture::new(width, top + marks.len() as f32 * ROW, ground, marks).noting(note)
+}
+
+/// As many of the last parts of a path as have room.
+fn end_of(path: &str, room: f32) -> &str {
+    let ends = [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+    ends.find_or_last(|end| PLAIN.width(end) <= room).unwrap_or(path)
 }

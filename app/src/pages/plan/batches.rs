@@ -98,7 +98,7 @@ pub fn NextStep(plan: Derived<Draining>) -> impl IntoView {
             ),
         )
     });
-    view! { <div role="status" aria-label="Next step"><Notice tone=Tone::Info lead="Now:" text=next /></div> }
+    view! { <Notice tone=Tone::Info lead="Now:" text=next /> }
 }
 
 #[component]
@@ -122,7 +122,7 @@ pub fn Batches(plan: Derived<Draining>) -> impl IntoView {
         services_table(snapshot, numbered.collect())
     };
     view! {
-        <When holds=plan.show(|_, plan| plan.batches.iter().any(|batch| !batch.services.is_empty()))>
+        <When holds=plan.show(|_, plan| plan.batches.iter().any(|batch| batch.services.iter().any(|one| !one.is_job)))>
             <PictureCard title="Instances that run through each batch" drawing />
         </When>
         <When holds=plan.show(|_, plan| plan.runbook.is_some())>
@@ -161,7 +161,7 @@ fn steps(snapshot: &Snapshot, plan: &Draining) -> Vec<Step> {
         let (tone, said) = match batch.state {
             BatchState::Waiting if batch.tasks == 0 => (Tone::Plain, text!["No task runs on ", hosts, "."]),
             BatchState::Waiting => {
-                (Tone::Plain, text!["Draining ", hosts, " moves ", plural(batch.tasks, "task"), "."])
+                (Tone::Plain, text!["The drain of ", hosts, " will move ", plural(batch.tasks, "task"), "."])
             }
             BatchState::Draining => {
                 (Tone::Warn, text!["Mesos is draining ", hosts, ", with ", plural(batch.tasks, "task"), " left."])

@@ -8,7 +8,7 @@ use crate::components::flow::{Found, When, part};
 use crate::components::layout::{Answer, Awaited, Heading};
 use crate::components::prose::Bullets;
 use crate::components::table::DataTable;
-use crate::data::{Derived, use_answer};
+use crate::data::{Derived, show, use_answer};
 use crate::router::{use_params, use_router};
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -60,6 +60,7 @@ pub fn RollingMaintenance(draft: Derived<Draft>) -> impl IntoView {
                 <label class="labelled">
                     "Hosts that are done"
                     <TextField label="Hosts that are done" placeholder="Filled in as this page sees them drained" value=part(finished, |finished| finished.done.clone())
+                        error=show(move |snapshot| Some(choose_agents(snapshot, &finished.read().done).1.join(" ")).filter(|faults| !faults.is_empty()))
                         on_input=move |done| router.amend(Destination::here(Finished { done })) />
                 </label>
             </div>

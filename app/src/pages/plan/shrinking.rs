@@ -98,7 +98,7 @@ fn Results(plan: Derived<Shrinking>) -> impl IntoView {
                 </When>
             </Card>
         </When>
-        <DataTable stacks=true label="Hosts that stay in any plan" table=plan.map(|snapshot, plan| blocked_table(snapshot, plan.fixed.clone())) only_with_rows=true />
+        <DataTable stacks=true label="Why hosts stay" table=plan.map(|snapshot, plan| blocked_table(snapshot, plan.fixed.clone())) only_with_rows=true />
         <Batches plan=draining />
     }
 }

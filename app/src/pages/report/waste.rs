@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use logic::look::Tone;
 use logic::page_text;
 use logic::page_text::PageText;
-use logic::page_text::{link, prose};
+use logic::page_text::link;
 use model::briefing::waste;
 use model::cluster::CPUS;
 use model::cluster::Part;
@@ -23,7 +23,7 @@ use queries::routing::params::PlanMode;
 use queries::tab::worker::PlanShrinking;
 use std::cmp::Reverse;
 
-const MOST_CAUSES: usize = 5;
+const MOST_CAUSES: usize = 4;
 
 #[component]
 pub fn Waste() -> impl IntoView {
@@ -44,8 +44,8 @@ fn Spare() -> impl IntoView {
     view! {
         <Notice tone=Tone::Warn lead="How many hosts are spare is unknown." text=move || plan.refusal() />
         <Found value=plan let:plan>
-            <Paragraph text=plan.show(|snapshot, plan| page_text![
-                link(Page::Plan.with(PlanMode { shrink: true, ..PlanMode::default() }), plan.headline()), ". ", prose(snapshot, plan.detail())
+            <Paragraph text=plan.show(|_, plan| page_text![
+                link(Page::Plan.with(PlanMode { shrink: true, ..PlanMode::default() }), plan.headline()), ". ", plan.say_more()
             ]) />
         </Found>
     }

@@ -3,6 +3,7 @@
 mod bound;
 mod headroom;
 mod search;
+mod survival;
 
 use super::allowance::{Allowance, Tempo};
 use super::batch::{Batch, requests, warnings};
@@ -14,15 +15,18 @@ use super::percent::Percent;
 use super::runbook::{Aim, runbook};
 use super::work::Work;
 use crate::cluster::*;
-use crate::explain::Departure;
+use crate::explain::{Departure, reopened};
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::pace::Pace;
 use crate::words::{Text, agree, count, plural, text};
+use foldhash::HashMap;
 use headroom::Headroom;
 use itertools::Itertools;
 use search::Search;
 use serde::{Deserialize, Serialize};
+
+const MOST_EXPLAINED: usize = 100;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shrink {
@@ -40,7 +44,7 @@ pub struct Shrinking {
     pub asked: Shrink,
     pub remove: Vec<AgentId>,
     pub keep: Vec<AgentId>,
-    /// Those that stay whatever else does.
+    /// Those that stay whatever else does, and on a small cluster also the others that stay.
     pub fixed: Vec<Blocked>,
     /// No plan that leaves those in place needs fewer hosts.
     pub least_needed: usize,
@@ -79,11 +83,14 @@ pub async fn shrinking(
 ) -> Shrinking {
     let work = Work::new(cluster, workload, now);
     pace.step(0, 1).await;
-    let (mut candidates, mut if_free, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut candidates, mut if_free, mut fixed, awaited) = (Vec::new(), Vec::new(), Vec::new(), awaited(&work));
     for agent in
         cluster.agents.indices().filter(|&agent| asked.among.as_ref().is_none_or(|among| among.contains(agent)))
     {
-        match (holds_data(cluster, agent).or_else(|| obstacle(cluster, agent)), unknown_work(&work, agent)) {
+        match (
+            holds_data(cluster, agent).or_else(|| obstacle(cluster, agent)).or_else(|| awaited.get(&agent).cloned()),
+            unknown_work(&work, agent),
+        ) {
             (Some(why), _) => fixed.push(Blocked { agent, why }),
             (None, Some(why)) => {
                 fixed.push(Blocked { agent, why });
@@ -98,8 +105,12 @@ pub async fn shrinking(
     let more_if_free = search.more(&remove, &if_free, &pace.stage(0.85..0.95)).await;
     let (batches, gone) =
         (batches(&work, &remove, asked.tempo), AgentSet::of(cluster.everyone(), remove.iter().copied()));
-    let exposed = search.exposed().map(|service| work.services[service].key.name()).collect_vec();
-    let mut said = Vec::from_iter((!remove.is_empty()).then(|| Text::from("Deactivate all of these hosts before you drain any, so that nothing moves twice. Start a batch only once the services are whole again.")));
+    let tried = candidates.iter().copied().filter(|&agent| !gone.contains(agent)).collect_vec();
+    if search.was_thorough() && tried.len() <= MOST_EXPLAINED {
+        fixed.extend(tried.into_iter().map(|agent| Blocked { agent, why: search.why_not(&remove, agent) }));
+    }
+    let exposed = search.survival.exposed().map(|service| work.services[service].key.name()).collect_vec();
+    let mut said = Vec::from_iter((!remove.is_empty()).then(|| Text::from("Deactivate all of these hosts before you drain any, so that nothing moves twice. Do not start a batch before the services are whole again.")));
     said.extend(
         (!headroom.is_met()).then(|| {
             text![format!("The cluster has less than {} of its CPU or memory free as it is.", asked.headroom)]
@@ -110,7 +121,7 @@ pub async fn shrinking(
         keep: cluster.agents.indices().filter(|&agent| !gone.contains(agent)).collect(),
         least_needed: bound::least_needed(&work, &headroom, &candidates),
         loads: loads(&work, &remove),
-        runbook: runbook(&work, &batches, Aim::SwitchOff),
+        runbook: runbook(&work, &batches, asked.tempo, Aim::SwitchOff),
         remove: gone.iter().collect(),
         warnings: said,
         asked,
@@ -135,6 +146,27 @@ fn holds_data(cluster: &Analysis, agent: AgentId) -> Option<Text> {
         () if cluster.agents[agent].has_outdated_tasks => "Its tasks changed while they were read.".into(),
         () => return None,
     })
+}
+
+/// The closed hosts that waiting instances need back, each with why it stays.
+fn awaited(work: &Work) -> HashMap<AgentId, Text> {
+    let is_closed = |state: AgentState| state.is_under_drain() || state == AgentState::Deactivated;
+    let closed =
+        work.cluster.agents.indices().filter(|&agent| is_closed(work.cluster.agents[agent].state)).collect_vec();
+    if closed.is_empty() || work.services.iter().all(|service| service.waiting.is_none()) {
+        return HashMap::default();
+    }
+    let (later, now) = (reopened(work.cluster, &closed), Packing::new(work, &[]).hopeful);
+    let work = work.on(&later);
+    let held_up = Packing::new(&work, &[]).hopeful.into_iter().filter(|one| now.binary_search(one).is_err());
+    let hosts = held_up.flat_map(|(service, class, _)| {
+        let (suited, why) = (
+            &work.ground(class).hosts,
+            text![work.name(service), " waits for an instance that could run here once it is reactivated."],
+        );
+        closed.iter().filter(|&&agent| suited.contains(agent)).map(move |&agent| (agent, why.clone()))
+    });
+    hosts.collect()
 }
 
 fn unknown_work(work: &Work, agent: AgentId) -> Option<Text> {
@@ -197,9 +229,10 @@ impl Shrinking {
         let (going, all) = (self.remove.len(), self.remove.len() + self.keep.len());
         let surviving = self.asked.survive.as_ref().map(|by| match self.exposed.is_empty() {
             true => format!(", and the rest survive the loss of any one {}", by.noun()),
-            false => format!(", and the loss of a {} would then leave no more services short than today", by.noun()),
+            false => format!(", and the rest survive the loss of a {} as well as all do today", by.noun()),
         });
         match going {
+            0 if self.asked.among.is_some() => "None of these hosts is sure to be spare".to_owned(),
             0 => format!("None of the {} is sure to be spare", plural(all, "host")),
             _ => format!(
                 "{} of {} can be switched off{}",
@@ -214,6 +247,12 @@ impl Shrinking {
         self.batches.iter().map(|batch| batch.tasks).sum()
     }
 
+    pub fn say_more(&self) -> Option<String> {
+        (self.more_if_free > 0).then(|| {
+            format!("About {} more could go if the tasks whose rules are unknown can move.", count(self.more_if_free))
+        })
+    }
+
     /// How good the answer is, in sentences.
     pub fn detail(&self) -> Text {
         let moving = match self.moved_tasks() {
@@ -225,25 +264,17 @@ impl Shrinking {
                 agree(tasks, "finds", "each finds")
             ),
         };
+        let (kept, headroom) = (count(self.keep.len()), self.asked.headroom);
+        let no_plan =
+            if self.more_if_free > 0 { "no plan that moves only tasks whose rules are known" } else { "no plan" };
         let bound = match self.least_needed == self.keep.len() {
-            true => format!(
-                "With {} of headroom, no plan keeps fewer than these {}.",
-                self.asked.headroom,
-                count(self.keep.len())
-            ),
+            true => format!("This keeps {kept} with {headroom} of headroom, and {no_plan} can keep fewer."),
             false => format!(
-                "This keeps {} with {} of headroom, and no plan can keep fewer than {}.",
-                count(self.keep.len()),
-                self.asked.headroom,
+                "This keeps {kept} with {headroom} of headroom, and {no_plan} can keep fewer than {}.",
                 count(self.least_needed)
             ),
         };
-        let free = (self.more_if_free > 0).then(|| {
-            format!(
-                " About {} more could go if the tasks whose rules are unknown are free to move.",
-                count(self.more_if_free)
-            )
-        });
+        let free = self.say_more().map(|more| format!(" {more}"));
         let exposed = self.asked.survive.as_ref().filter(|_| !self.exposed.is_empty()).map(|by| {
             let names = Text::list(self.exposed.iter().map(|name| crate::words::Span::Service(name.clone())));
             text![" Even today, the loss of a ", by.noun(), " may leave ", names, " short."]

@@ -1,15 +1,17 @@
 //! The search for a large set of hosts that can go. Whatever it gives has been proved, however soon it ends.
 
 use super::headroom::{Headroom, capacity};
+use super::survival::Survival;
 use crate::cluster::*;
 use crate::explain::Departure;
 use crate::order::Ordered;
 use crate::pace::Pace;
-use crate::plan::guarantee::{Assurance, assure};
+use crate::plan::guarantee::assure;
 use crate::plan::obstacles::Lifelines;
 use crate::plan::packing::Packing;
 use crate::plan::work::{ServiceId, Work};
-use crate::rollups::{fleet, usual_grouping};
+use crate::rollups::usual_grouping;
+use crate::words::{Text, text};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use std::collections::VecDeque;
@@ -24,38 +26,21 @@ const MOST_BLAMES: usize = 3;
 pub(super) struct Search<'a> {
     packing: Packing<'a>,
     headroom: Headroom<'a>,
-    /// Each group that may be lost, with the services that are not sure to survive that today.
-    groups: Vec<(Vec<AgentId>, Vec<ServiceId>)>,
+    pub survival: Survival,
     by: Selector,
     spent: usize,
-}
-
-fn assure_without(packing: &mut Packing, lost: &[AgentId], excused: &[ServiceId]) -> Assurance {
-    packing.try_out(|packing| {
-        lost.iter().for_each(|&agent| packing.close(agent, Departure::Gone));
-        assure(packing, |service| excused.binary_search(&service).is_err())
-    })
 }
 
 impl<'a> Search<'a> {
     pub fn new(work: &'a Work<'a>, headroom: Headroom<'a>, survive: Option<&Selector>) -> Self {
         let mut packing = Packing::new(work, &[]);
-        let named = survive.iter().flat_map(|by| fleet(work.cluster, by)).filter(|group| group.value.is_some());
-        let groups = named.map(|group| {
-            let doubtful = assure_without(&mut packing, &group.agents, &[]).doubtful;
-            (group.agents, doubtful)
-        });
-        Self {
-            groups: groups.collect(),
-            by: survive.cloned().unwrap_or_else(|| usual_grouping(work.cluster)),
-            packing,
-            headroom,
-            spent: 0,
-        }
+        let by = survive.cloned().unwrap_or_else(|| usual_grouping(work.cluster));
+        Self { survival: Survival::new(&mut packing, survive), by, packing, headroom, spent: 0 }
     }
 
-    pub fn exposed(&self) -> impl Iterator<Item = ServiceId> {
-        self.groups.iter().flat_map(|(_, services)| services.iter().copied()).ordered().dedup()
+    /// Each host that stays has been tried by itself.
+    pub fn was_thorough(&self) -> bool {
+        self.spent < BUDGET
     }
 
     /// Of sets of one size, the one that moves the fewest tasks.
@@ -182,15 +167,29 @@ impl<'a> Search<'a> {
     fn doubtful(&mut self, closed: &AgentSet) -> Vec<ServiceId> {
         self.packing.try_out(|packing| {
             closed.iter().for_each(|agent| packing.close(agent, Departure::Gone));
-            let losses = self.groups.iter().map(|(agents, excused)| (&agents[..], &excused[..]));
-            let mut outcomes = [(&[][..], &[][..])].into_iter().chain(losses).map(|(agents, excused)| {
-                let assurance = assure_without(packing, agents, excused);
-                self.spent += assurance.cost;
-                assurance.doubtful
-            });
-            let as_it_is = outcomes.next().filter(|services| !services.is_empty());
-            as_it_is.unwrap_or_else(|| outcomes.flatten().ordered().dedup().collect())
+            let as_it_is = assure(packing, |_| true);
+            let after_losses = as_it_is.doubtful.is_empty().then(|| self.survival.assure(packing));
+            self.spent += as_it_is.cost + after_losses.as_ref().map_or(0, |one| one.cost);
+            after_losses.unwrap_or(as_it_is).doubtful
         })
+    }
+
+    /// What would go wrong if this host went too.
+    pub fn why_not(&mut self, chosen: &[AgentId], agent: AgentId) -> Text {
+        let (work, mut headroom) = (self.packing.work, self.headroom.clone());
+        let all = AgentSet::of(work.cluster.everyone(), chosen.iter().copied().chain([agent]));
+        if !all.iter().all(|agent| headroom.take(agent)) {
+            return "Without it too, there would be less than the headroom.".into();
+        }
+        match Text::list(self.doubtful(&all).into_iter().map(|service| work.name(service))) {
+            names if names.is_empty() => "It is the last host that some framework can be offered.".into(),
+            names => text![
+                "Without it too, ",
+                names,
+                " could be left short",
+                if self.survival.is_asked() { ", now or by the loss of a group." } else { "." }
+            ],
+        }
     }
 
     /// How many of the `others` can go beside the chosen ones in one packing, under Mesos's rules alone.

@@ -3,10 +3,9 @@
 use super::services::Service;
 use crate::commands::command::Read;
 use crate::commands::values::{hostnames, plain};
-use model::cluster::{AgentSet, Cluster};
+use model::cluster::Cluster;
 use model::pace::at_once;
-use model::plan::{self, BatchState, Tempo, next_step, rolling, shrinking};
-use model::search::choose_agents;
+use model::plan::{self, BatchState, next_step, rolling, shrinking};
 use model::services::recovering;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -39,9 +38,9 @@ pub struct Shrink {
     pub next: Option<String>,
     pub remove: Vec<String>,
     keep: Vec<String>,
-    /// The hosts that stay in any plan.
+    /// Hosts that stay, with why.
     pub blocked: Vec<Blocked>,
-    /// No plan keeps fewer hosts than this.
+    /// No plan that moves only tasks whose rules are known keeps fewer hosts than this.
     lower_bound: usize,
     /// About how many more could go if the tasks whose rules are unknown are free to move.
     more_if_free: usize,
@@ -73,10 +72,8 @@ pub struct Blocked {
 }
 
 impl Roll {
-    /// A host that is `done` may be away for its maintenance, so a name that is unknown is only a warning.
-    pub(super) fn of(read: &dyn Read, hosts: AgentSet, done: &str, tempo: Tempo) -> Self {
-        let (cluster, (done, unknown)) = (read.cluster(), choose_agents(read.snapshot(), done));
-        let roll = plan::Roll { hosts, done, tempo };
+    pub(super) fn of(read: &dyn Read, roll: plan::Roll) -> Self {
+        let cluster = read.cluster();
         let plan = at_once(async |pace| rolling(cluster, read.workload(), read.time(), &roll, pace).await);
         let recovering = recovering(cluster, read.workload(), read.time());
         Self {
@@ -86,11 +83,7 @@ impl Roll {
             batches: batches(cluster, &plan.batches, true),
             blocked: blocked(cluster, &plan.blocked),
             done: hostnames(cluster, &plan.done),
-            warnings: unknown
-                .into_iter()
-                .map(|fault| format!("In --done: {fault}"))
-                .chain(plain(cluster, &plan.warnings))
-                .collect(),
+            warnings: plain(cluster, &plan.warnings),
             runbook: plan.runbook,
         }
     }

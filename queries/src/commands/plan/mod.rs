@@ -63,8 +63,8 @@ pub struct Plan {
     #[arg(long, value_name = "PERCENT", requires = "draining")]
     max_down: Option<Percent>,
     /// The most hosts in one batch
-    #[arg(long, value_name = "COUNT", requires = "draining")]
-    max_batch: Option<NonZeroUsize>,
+    #[arg(long, value_name = "COUNT", requires = "draining", value_parser = clap::value_parser!(u32).range(1..))]
+    max_batch: Option<u32>,
     /// The hosts of --roll that have been drained already
     #[arg(long, value_name = "HOSTS", requires = "roll", conflicts_with = "shrink")]
     done: Option<String>,
@@ -104,12 +104,7 @@ impl Command for Plan {
             if self.roll.is_some() || self.lose_any.is_some() || self.shrink { &[Part::Tasks] } else { &[] },
         )?;
         Ok(match (&self.roll, &self.lose_any) {
-            (Some(hosts), _) => PlanAnswer::Roll(Roll::of(
-                read,
-                agents(read.snapshot(), hosts)?,
-                self.done.as_deref().unwrap_or_default(),
-                self.tempo(),
-            )),
+            (Some(hosts), _) => PlanAnswer::Roll(Roll::of(read, self.roll(read.snapshot(), hosts)?)),
             (_, Some(group)) => PlanAnswer::LoseAny(Losses::of(read, grouping(cluster, group)?)),
             _ if self.shrink => PlanAnswer::Shrink(Shrink::of(read, self.shrink(read)?)),
             _ => PlanAnswer::Change(Change::of(read, &self.change(read)?)),
@@ -123,7 +118,19 @@ impl Plan {
     }
 
     fn tempo(&self) -> Tempo {
-        Tempo { max_down: self.max_down.unwrap_or(Tempo::default().max_down), max_batch: self.max_batch }
+        Tempo {
+            max_down: self.max_down.unwrap_or(Tempo::default().max_down),
+            max_batch: self.max_batch.and_then(|most| NonZeroUsize::new(most as usize)),
+        }
+    }
+
+    fn roll(&self, snapshot: &Snapshot, hosts: &str) -> Result<model::plan::Roll, Refusal> {
+        let done = self.done.as_deref().filter(|done| !done.trim().is_empty()).map(|done| agents(snapshot, done));
+        Ok(model::plan::Roll {
+            hosts: agents(snapshot, hosts)?,
+            done: done.transpose()?.unwrap_or_default(),
+            tempo: self.tempo(),
+        })
     }
 
     fn shrink(&self, read: &dyn Read) -> Result<model::plan::Shrink, Refusal> {
