@@ -42,8 +42,8 @@ def marathon_cluster(agents: int, apps: int) -> Replies:
                         and used[n]["mem"] + size["mem"] <= KINDS[kinds[n]][1])  # fmt: skip
             used[host].update(size)
             id = f"{name}.instance-{uuid.UUID(int=rng.getrandbits(128))}._app.1"
-            tasks.append({"name": ".".join(reversed(name.split("_"))), "task_id": {"value": id}, "state": "TASK_RUNNING",
-                          "framework_id": {"value": "F"}, "agent_id": {"value": f"S{host}"},
+            tasks.append({"name": ".".join(reversed(name.split("_"))), "task_id": {"value": id},
+                          "state": "TASK_RUNNING", "framework_id": {"value": "F"}, "agent_id": {"value": f"S{host}"},
                           "resources": scalars(ALLOCATED, **size)})  # fmt: skip
         app = {"id": "/" + name.replace("_", "/"), "instances": min(instances, RACKS), "constraints": constraints}
         definitions.append(app | size | {"portDefinitions": [], "labels": {"team": f"team-{number % 50}"}})
@@ -62,7 +62,8 @@ def marathon_cluster(agents: int, apps: int) -> Replies:
         info = {"id": {"value": f"S{number}"}, "hostname": f"node-{number}.example.com", "attributes": attributes}
         cpus, mem = KINDS[kinds[number]]
         return {"agent_info": info, "active": True, "capabilities": [*CAPABILITIES, {"type": "AGENT_DRAINING"}],
-                "total_resources": scalars(cpus=cpus, mem=mem), "allocated_resources": scalars(ALLOCATED, **used[number])}  # fmt: skip
+                "total_resources": scalars(cpus=cpus, mem=mem),
+                "allocated_resources": scalars(ALLOCATED, **used[number])}  # fmt: skip
 
     info = {"id": {"value": "F"}, "name": "marathon", "roles": ["a"], "capabilities": CAPABILITIES}
     held = scalars(ALLOCATED, **sum(used, Counter()))

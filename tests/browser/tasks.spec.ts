@@ -4,7 +4,7 @@ import { expect, OFTEN } from "./support/fixtures";
 import { test } from "./support/lab";
 import * as screen from "./support/screen";
 
-const { button, card, expectColumn, field, headline, link, main, table, visit } = screen;
+const { card, expectColumn, field, headline, link, main, table, visit } = screen;
 
 test.describe.configure({ mode: "default" });
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Counts offerscope's right and wrong predictions of where and how often a Marathon app starts.
 
-On each random cluster it adds random apps. The stand-in Marathon first only tries each offer, and then places the app on
-real Mesos. Each fix that offerscope offers is then applied, and the instances are counted again. Exits with 1 if a
+On each random cluster it adds random apps. The stand-in Marathon first only tries each offer, and then places the app
+on real Mesos. Each fix that offerscope offers is then applied, and the instances are counted again. Exits with 1 if a
 prediction is wrong.
 """
 
@@ -68,8 +68,9 @@ def drawn_agents(rng: random.Random) -> list[dict]:
 def drawn_app(rng: random.Random, id: str) -> dict:
     constraints = [
         ["hostname", "UNIQUE"], ["hostname", "MAX_PER", "2"], ["hostname", "LIKE", r"\w+-[0-2]-\d"], ["rack", "UNIQUE"],
-        ["rack", "GROUP_BY"], ["rack", "GROUP_BY", str(rng.randint(2, 4))], ["rack", "MAX_PER", "2"], ["rack", "CLUSTER"],
-        ["rack", "CLUSTER", f"r{rng.randint(1, 3)}"], ["rack", "LIKE", "r[12]"], ["rack", "UNLIKE", "r1"],
+        ["rack", "GROUP_BY"], ["rack", "GROUP_BY", str(rng.randint(2, 4))], ["rack", "MAX_PER", "2"],
+        ["rack", "CLUSTER"], ["rack", "CLUSTER", f"r{rng.randint(1, 3)}"], ["rack", "LIKE", "r[12]"],
+        ["rack", "UNLIKE", "r1"],
         ["disk_type", "IS", "ssd"], ["disk_type", "UNLIKE", "hdd"], ["size", "IS", "2.0"], ["size", "CLUSTER", "2.0"],
         ["@zone", "GROUP_BY", "2"], ["@region", "IS", "far"], ["absent", "UNIQUE"],
     ]  # fmt: skip
@@ -92,7 +93,16 @@ class Trial:
         self.tallies[kind] += Tally(right=1) if is_right else Tally(wrong=[otherwise])
 
     def explain(self, id: str) -> dict:
-        command = [self.binary, "explain", self.cluster.url, "--marathon", self.marathon.url, "--service", id, "--json"]
+        command = [
+            str(self.binary),
+            "explain",
+            self.cluster.url,
+            "--marathon",
+            self.marathon.url,
+            "--service",
+            id,
+            "--json",
+        ]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
     def current(self, id: str) -> list[str]:
@@ -124,7 +134,7 @@ class Trial:
     def place(self, app: dict) -> dict:
         """Gives the explanation of what is still missing afterwards."""
         id = app["id"]
-        self.marathon.matched = matched = set()
+        matched = self.marathon.matched = set[str]()
         self.marathon.put(app)
         said = self.explain(id)
         hosts = {verdict: {one["hostname"] for one in said["agents"] if one["verdict"] == verdict}

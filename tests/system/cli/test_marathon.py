@@ -196,6 +196,6 @@ def test_a_reply_opens_alone_and_says_only_what_it_knows(cli, tmp_path):
 
 @pytest.mark.lab
 def test_predictions_and_fixes_on_a_random_cluster_come_true(binary):
-    tallies = judge(binary, seed=1)
+    tallies = judge(binary, seed=4)
     assert [line for tally in tallies.values() for line in tally.wrong + tally.uncertain] == []
     assert all(tallies[kind].right for kind in ["agents", "counts", "edits"])

@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 from calls import create, labelled, launch, launch_group, scalars, volume
-from lab import Cluster, Framework
 from certificates import Certificates
 from clusters.secured import secured
 from harness import RECORDINGS, clean_environment, until
+from lab import Cluster, Framework
 from mock_master import STATE, hang, reply
 from routes import loaded, query
 

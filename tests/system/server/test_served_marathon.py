@@ -11,7 +11,6 @@ from harness import until
 from mock_marathon import API, INDEXER, MockMarathon, answering, recorded
 from mock_master import hang, reply
 from routes import WHOLE_TIMELINE, loaded, mentioning, moments, query, walk
-from visitor import basic
 
 OFTEN = ["--interval", "100ms"]
 WANTED = f'service_wanted{{service="{API}",framework="marathon"}}'
