@@ -210,6 +210,13 @@ impl<'a> Packing<'a> {
         self.cursors.clear();
     }
 
+    /// From now on, these hosts take work before any other.
+    pub fn prefer(&mut self, hosts: &[AgentId]) {
+        let first = AgentSet::of(self.work.cluster.everyone(), hosts.iter().copied());
+        self.order.retain(|&agent| !first.contains(agent));
+        self.order.splice(..0, hosts.iter().copied());
+    }
+
     /// Leaves all as it was.
     pub fn try_out<T>(&mut self, trial: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();

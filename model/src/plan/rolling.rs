@@ -183,6 +183,8 @@ impl Planner<'_> {
         }
         *left = later.into_iter().chain(hosts.map(|(_, agent)| agent)).collect();
         self.packing.start_over(start);
+        // Work that lands on a host which is still to do keeps that host out of its batch.
+        self.packing.prefer(&agents);
         (agents, moves)
     }
 

@@ -77,6 +77,13 @@ fn a_host_that_holds_more_goes_alone_with_a_warning() {
 }
 
 #[test]
+fn a_later_batch_moves_its_work_to_the_hosts_that_are_done() {
+    let lines = ["a", "b", "c", "d"]
+        .map(|host| format!("agent {host} cpus:4;mem:4096\n task shop {host} {host} cpus:2;mem:64\n"));
+    assert_eq!(roll(&tiny(&(lines.concat() + "framework shop web")), "a b c d").1, ["a b", "c d"]);
+}
+
+#[test]
 fn two_frameworks_do_not_share_a_name() {
     let tasks = "framework other web\n task marathon api a1 cpus:1\n task other api a2 cpus:1";
     assert_eq!(roll(&tiny(&format!("{RACKS}{tasks}")), "a1 a2").1, ["a1 a2"]);

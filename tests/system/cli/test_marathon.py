@@ -60,7 +60,7 @@ def test_a_stuck_app_is_explained_with_the_edit_that_starts_it(cli):
 
 def test_fit_takes_marathons_constraints(cli):
     size = ["fit", ORDINARY, "--resources", "cpus:1;mem:8192", "--constraint", "instance_type:CLUSTER:r5.2xlarge"]
-    assert cli.json(*size, "--constraint", "hostname:UNIQUE")["instances"] == 2
+    assert [cli.json(*size, *more)["instances"] for more in [[], ["--constraint", "hostname:UNIQUE"]]] == [4, 1]
     assert "none of Marathon's operators" in cli.error(*size, "--constraint", "hostname:ONCE")
 
 

@@ -23,9 +23,7 @@ pub fn services_table(snapshot: &Snapshot, rows: Vec<Row>) -> Table {
         .name("service", "Service", 12, move |snapshot, (_, one)| Cell::plain(&one.name).linked(page(snapshot, one)))
         .number("batch", "Batch", 4, |_, (batch, _)| Cell::count(*batch))
         .only_if(has_batches)
-        .number("running", "Running", 5, move |snapshot, (_, one)| {
-            Cell::count_of(Some(one.running), page(snapshot, one))
-        })
+        .number("running", "Running", 5, |_, (_, one)| Cell::count(Some(one.running)))
         .number("down", "Stop", 4, |_, (_, one)| Cell::count(Some(one.down)))
         .number("stuck", "Stay down", 6, |_, (_, one)| match one.stuck {
             Some(stuck @ 1..) => {
