@@ -185,6 +185,8 @@ while holds '$left[0] != []'; do
         send REACTIVATE_AGENT '$step[0]'
     fi
     set_to finished '$finished[0] + $step[0]'
+    # An instance may need just one of the hosts that are kept from it.
+    holds '$fenced[0] == []' || settles read_tasks "$short" $((patience / 4)) || reopen
     wait_for read_tasks "$short" 'these services are still not whole'
     reopen
     set_to step '[]'
