@@ -9,7 +9,7 @@ const GENERATOR = path.join(import.meta.dirname, "marathon_cluster.py");
 const MOST_GROWTH = 15;
 /** @type {[string, string, number][]} */
 const TARGETS = [
-  ["explain --service", "explain --framework", 1.5],
+  ["explain --service", "explain --framework", 1],
   ["plan --roll", "check", 5],
   ["plan --shrink", "check", 5],
 ];

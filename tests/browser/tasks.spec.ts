@@ -126,7 +126,7 @@ test("the rows hold still while one has the focus, and then catch up", async ({ 
   await expect(page.locator(":focus")).toHaveText(id);
   expect(await place()).toBe(before);
   await page.locator(":focus").blur();
-  await expect.poll(place).toBeGreaterThan(before);
+  await expect(first).not.toHaveText(id);
 });
 
 test("a task that fills its memory comes first in what its role really uses", async ({ mesos, page, serve }) => {
