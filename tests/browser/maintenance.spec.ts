@@ -45,20 +45,24 @@ test("the page follows a batch from its drain to whole services, and keeps it do
   const { services } = JSON.parse(await offerscope("services", ordinary.url, "--json")) as {
     services: { name: string; agents: string[] }[];
   };
-  const hosts = services.find((one) => one.name === "/prod/shop/cart")?.agents ?? [];
+  const hostsOf = (name: string) => services.find((one) => one.name === name)?.agents ?? [];
+  // That app never becomes healthy, and the page would rightly wait for it.
+  const hosts = hostsOf("/prod/shop/cart")
+    .filter((host) => !hostsOf("/prod/search/suggest").includes(host))
+    .slice(0, 2);
   await visit(page, `${url}/plan?roll=1&hosts=${hosts.join()}`);
-  await expect(headline(page)).toContainText("3 hosts in 3 batches");
+  await expect(headline(page)).toContainText("2 hosts in 2 batches");
 
   const first = card(page, "Batch 1");
   await first.getByText("Show the requests").click();
   execSync(await copied(button(first, "Copy").first()));
   await expect(notice(page, "is drained, and safe to touch")).toBeVisible({ timeout: 60_000 });
-  await expect(headline(page)).toContainText("1 host is drained, with 2 hosts in 2 batches to go");
+  await expect(headline(page)).toContainText("1 host is drained, with 1 host in 1 batch to go");
   await expect(page).toHaveURL(/done=ip-10-0/);
 
   execSync(await copied(button(first, "Copy")));
-  await expect(headline(page)).toContainText("1 host is done, with 2 hosts");
+  await expect(headline(page)).toContainText("1 host is done, with 1 host");
   await page.reload();
-  await expect(headline(page)).toContainText("1 host is done, with 2 hosts");
+  await expect(headline(page)).toContainText("1 host is done, with 1 host");
   await expect(notice(page, "a batch may start")).toBeVisible({ timeout: 60_000 });
 });
