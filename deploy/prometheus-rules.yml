@@ -1,7 +1,8 @@
 # Alert rules for Prometheus. Scrape offerscope's /metrics in a job named "offerscope".
 #
 # An alert links to the address that was scraped. If people reach offerscope at another, give the target a label such
-# as public_url: https://offerscope.example.com, without a path.
+# as public_url: https://offerscope.example.com, without a path. Under --clusters, a summary begins with the name of
+# its cluster.
 groups:
   - name: offerscope-cluster
     rules:
@@ -11,7 +12,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "Service {{ $labels.culprit }} has no instance left"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Service {{ $labels.culprit }} has no instance left"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosServiceShort
         expr: max without (severity) (offerscope_finding{kind="service_short", severity="warning"})
@@ -19,7 +20,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Service {{ $labels.culprit }} has lost instances that are not replaced"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Service {{ $labels.culprit }} has lost instances that are not replaced"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosCrashLoop
         expr: max without (severity) (offerscope_finding{kind="crash_loop", severity!="info"})
@@ -27,7 +28,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Task {{ $labels.culprit }} keeps failing"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Task {{ $labels.culprit }} keeps failing"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosFailingAgent
         expr: max without (severity) (offerscope_finding{kind="failing_agent", severity!="info"})
@@ -35,7 +36,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Tasks fail on {{ $labels.culprit }}, and not on other agents"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Tasks fail on {{ $labels.culprit }}, and not on other agents"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosOffersHeld
         expr: max without (severity) (offerscope_finding{kind="offers_held", severity!="info"})
@@ -43,7 +44,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "Framework {{ $labels.culprit }} holds offers that others are waiting for"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Framework {{ $labels.culprit }} holds offers that others are waiting for"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosNoOffers
         expr: max without (severity) (offerscope_finding{kind="no_offers", severity!="info"})
@@ -51,7 +52,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "Framework {{ $labels.culprit }} asks for offers, and can be offered no agent"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Framework {{ $labels.culprit }} asks for offers, and can be offered no agent"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosUselessOffers
         expr: max without (severity) (offerscope_finding{kind="useless_offers", severity!="info"})
@@ -59,7 +60,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Framework {{ $labels.culprit }} gets only offers that lack CPU or memory"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Framework {{ $labels.culprit }} gets only offers that lack CPU or memory"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosQuotaLimit
         expr: max without (severity) (offerscope_finding{kind="quota_limit", severity!="info"})
@@ -67,7 +68,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Role {{ $labels.culprit }} is at a limit that blocks its frameworks"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Role {{ $labels.culprit }} is at a limit that blocks its frameworks"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosAgentsLost
         expr: max without (severity) (offerscope_finding{kind="agents_lost", severity!="info"})
@@ -75,7 +76,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "The master has lost agents{{ with $labels.culprit }}, such as {{ . }}{{ end }}"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}The master has lost agents{{ with $labels.culprit }}, such as {{ . }}{{ end }}"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosFrameworkAway
         expr: max without (severity) (offerscope_finding{kind=~"framework_disconnected|framework_not_back", severity!="info"})
@@ -83,7 +84,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Framework {{ $labels.culprit }} holds resources, and its scheduler is disconnected"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Framework {{ $labels.culprit }} holds resources, and its scheduler is disconnected"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosStuckTask
         expr: max without (severity) (offerscope_finding{kind="stuck_task", severity!="info"})
@@ -91,7 +92,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Tasks of framework {{ $labels.culprit }} are stuck"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Tasks of framework {{ $labels.culprit }} are stuck"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
       - alert: MesosStuckDrain
         expr: max without (severity) (offerscope_finding{kind="stuck_drain", severity!="info"})
@@ -99,7 +100,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Framework {{ $labels.culprit }} holds up the drain of an agent"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}Framework {{ $labels.culprit }} holds up the drain of an agent"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}{{ $labels.page }}'
   # Without these, silence could mean that nothing is being checked.
   - name: offerscope-itself
@@ -118,7 +119,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "offerscope at {{ $labels.instance }} cannot read the Mesos master"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}offerscope at {{ $labels.instance }} cannot read the Mesos master"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'
       - alert: OfferscopeCannotReadMarathon
         expr: offerscope_marathon_up == 0
@@ -126,13 +127,13 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "offerscope at {{ $labels.instance }} cannot read Marathon"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}offerscope at {{ $labels.instance }} cannot read Marathon"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'
       - alert: OfferscopeNotRecording
-        expr: offerscope_history_up == 0 and on (job, instance) offerscope_up == 1
+        expr: offerscope_history_up == 0 and on (job, instance, cluster) offerscope_up == 1
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: "offerscope at {{ $labels.instance }} cannot write its history"
+          summary: "{{ with $labels.cluster }}{{ . }}: {{ end }}offerscope at {{ $labels.instance }} cannot write its history"
           url: '{{ or $labels.public_url (print "http://" $labels.instance) }}'

@@ -64,3 +64,22 @@ pub fn setting(name: &str) -> Option<String> {
 pub fn base() -> Option<String> {
     setting("base")
 }
+
+/// The name and the base path of each, if the server has several.
+pub fn clusters() -> Vec<(String, String)> {
+    let listed = setting("clusters").unwrap_or_default();
+    listed
+        .split(' ')
+        .filter_map(|one| one.split_once('='))
+        .map(|(name, base)| (name.to_owned(), base.to_owned()))
+        .collect()
+}
+
+/// Of the one among them that this tab shows.
+pub fn cluster_name() -> Option<String> {
+    clusters().into_iter().find(|(_, its)| base().as_ref() == Some(its)).map(|(name, _)| name)
+}
+
+pub fn is_front_page() -> bool {
+    !clusters().is_empty() && cluster_name().is_none()
+}

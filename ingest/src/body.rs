@@ -49,11 +49,21 @@ impl Body {
         }
     }
 
-    pub fn kept_bytes(&self) -> usize {
+    /// Whether one is a clone of the other, which is quicker to tell than whether they are equal.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self.bytes(), other.bytes())
+    }
+
+    /// As it is kept.
+    pub(crate) fn bytes(&self) -> &[u8] {
         match self {
-            Self::Json(text) => text.len(),
-            Self::GzippedJson(bytes) | Self::Protobuf(bytes) => bytes.len(),
+            Self::Json(text) => text.as_bytes(),
+            Self::GzippedJson(bytes) | Self::Protobuf(bytes) => bytes,
         }
+    }
+
+    pub fn kept_bytes(&self) -> usize {
+        self.bytes().len()
     }
 
     /// For gzip this is what the stream claims, which wraps around at 4 GiB.

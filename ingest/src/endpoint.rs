@@ -2,7 +2,8 @@ use std::fmt;
 
 macro_rules! endpoints {
     ($($variant:ident => $name:literal,)*) => {
-        /// The reads that offerscope knows. It sends a master nothing else.
+        /// The reads that offerscope knows. It sends a master nothing else. `Events` is what `SUBSCRIBE` has told since
+        /// the tasks were read.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Endpoint { $($variant,)* }
 
@@ -44,6 +45,7 @@ endpoints! {
     ConstraintsDebug => "allocator/offer_constraints_debug",
     Metrics => "metrics/snapshot",
     Version => "version",
+    Events => "events",
 }
 
 impl Endpoint {
@@ -63,7 +65,10 @@ impl Endpoint {
     /// As in Mesos, the paths under `master/` also answer without that prefix.
     pub fn for_path(path: &str) -> Option<Self> {
         let answers = |name: &str| name == path || name.strip_prefix("master/") == Some(path);
-        Self::ALL.iter().copied().find(|endpoint| endpoint.call().is_none() && answers(endpoint.name()))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|&endpoint| endpoint != Self::Events && endpoint.call().is_none() && answers(endpoint.name()))
     }
 }
 

@@ -6,8 +6,9 @@ use crate::marathon::{MOST_MARATHONS, MarathonReplies};
 use crate::replies::{Hidden, Refusal, Replies};
 use crate::wire::json::{at, parse};
 use model::cluster::Timestamp;
+use model::snapshot::Watch;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
 /// Its file, less `.json`.
@@ -49,6 +50,8 @@ struct Recorded {
     pending: Vec<String>,
     failed: BTreeMap<String, String>,
     hidden: Hidden,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    followed: bool,
     watch: Option<Box<RawValue>>,
 }
 
@@ -81,6 +84,7 @@ impl Manifest {
                 pending: pending.map(|(endpoint, _)| name(endpoint)).collect(),
                 failed: replies.refusals.iter().filter_map(failure).collect(),
                 hidden: replies.hidden_earlier,
+                followed: replies.is_followed,
                 watch: Some(watch.to_owned()),
             }),
         }
@@ -88,6 +92,16 @@ impl Manifest {
 
     pub(crate) fn note_left_out(&mut self, endpoint: Endpoint, fault: &Fault) {
         self.refusals.insert(endpoint.name().to_owned(), format!("gave a reply that {fault}"));
+    }
+
+    /// A snapshot has no task's message, not even that of a task which the master has forgotten.
+    pub(crate) fn forget_messages(&mut self) {
+        let Some(recorded) = &mut self.recorded else { return };
+        recorded.watch = recorded.watch.as_ref().and_then(|json| {
+            let mut watch: Watch = parse(json.get()).ok()?;
+            watch.ended_tasks.details_mut().for_each(|details| details.message = None);
+            to_raw_value(&watch).ok()
+        });
     }
 
     /// A refusal may quote an address, and the watch names roles and tasks.
@@ -137,6 +151,7 @@ impl Manifest {
             })
             .collect();
         replies.hidden_earlier = recorded.hidden;
+        replies.is_followed = recorded.followed;
         replies.watch = recorded.watch.map(Into::into);
     }
 }

@@ -70,12 +70,19 @@ pub fn rejected_operations(key: &str) -> Option<&str> {
     key.strip_prefix("master/operations/")?.strip_suffix("/error")
 }
 
+/// What it counts, if the key counts messages or calls that the master has dropped.
+pub fn dropped(key: &str) -> Option<&str> {
+    let name = key.strip_prefix("master/")?;
+    (name.starts_with("invalid_") || ["dropped_messages", "tasks_dropped", "operations/dropped"].contains(&name))
+        .then_some(name)
+}
+
 /// Whether the decoder takes a figure from this key.
 pub fn is_used(key: &str) -> bool {
     match Subject::of(key) {
         Subject::Role { suffix, .. } => suffix == "/active",
         Subject::Framework { rest, .. } => is_counter(rest) || suppressed_role(rest).is_some(),
-        _ if rejected_tasks(key).or(rejected_operations(key)).is_some() => true,
+        _ if rejected_tasks(key).or(rejected_operations(key)).or(dropped(key)).is_some() => true,
         _ => ["master/elected", "master/uptime_secs", "master/slaves_unreachable", ALLOCATION_RUNS].contains(&key),
     }
 }

@@ -27,24 +27,14 @@ pub struct Replies {
     pub source: Option<String>,
     pub warnings: Vec<String>,
     pub max_bytes: u64,
-    pub running_tasks: RunningTasks,
+    /// Events kept the tasks current up to the read, however old their list is.
+    pub is_followed: bool,
     /// No status message is to be decoded.
     pub hides_messages: bool,
     /// The [`Watch`] as this read left it, in JSON.
     pub watch: Option<Arc<RawValue>>,
     /// What the Marathons on it said, one for each address.
     pub marathons: Vec<MarathonReplies>,
-}
-
-/// Which of the tasks that simply run are to be decoded in full. All others always are.
-#[derive(Clone, Default)]
-pub enum RunningTasks {
-    /// All of a small cluster's. Those of a large one would take as long again as the rest of it, so after the first
-    /// few only one of each name is, for its labels.
-    #[default]
-    FirstFew,
-    All,
-    WithIds(BTreeSet<String>),
 }
 
 /// Why an endpoint gave no body. It reads as the end of "GET_STATE …".
@@ -85,7 +75,7 @@ impl Default for Replies {
             source: None,
             warnings: Vec::new(),
             max_bytes: MAX_REPLY_BYTES,
-            running_tasks: RunningTasks::default(),
+            is_followed: false,
             hides_messages: false,
             watch: None,
             marathons: Vec::new(),

@@ -1,7 +1,7 @@
 //! The cluster in sentences, for a reader who has never used Mesos. What the source cannot show is left out.
 
 use crate::cluster::{CPUS, GPUS, MEM, NameId, Part};
-use crate::findings::{Finding, leading_and_lesser};
+use crate::findings::{DECLINED_ALL, Finding, Severity, leading_and_lesser};
 use crate::gates::Analysis;
 use crate::rollups::{Balance, Entry};
 use crate::snapshot::Snapshot;
@@ -98,6 +98,17 @@ pub fn waste(snapshot: &Snapshot) -> Option<String> {
 /// The findings most worth acting on, each with those that are like it.
 pub fn actions(snapshot: &Snapshot) -> Vec<Vec<&Finding>> {
     let (mut leading, _) = leading_and_lesser(&snapshot.report.findings);
+    // A scheduler with nothing to launch declines everything, and that is no fault.
+    leading.retain(|alike| alike.first().is_some_and(|first| first.kind != DECLINED_ALL.name));
     leading.truncate(MOST_ACTIONS);
     leading
+}
+
+/// Each service that a warning or an error names, with the worst of those. The worst come first.
+pub fn services_at_risk(snapshot: &Snapshot) -> Vec<(&str, &Finding)> {
+    let serious = snapshot.report.findings.iter().filter(|finding| finding.severity > Severity::Info);
+    serious
+        .flat_map(|finding| finding.services.iter().map(move |name| (&**name, finding)))
+        .unique_by(|&(name, _)| name)
+        .collect()
 }

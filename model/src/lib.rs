@@ -31,5 +31,6 @@ pub mod snapshot;
 pub mod status;
 pub mod tasks;
 pub mod tour;
+pub mod usage;
 pub mod wire;
 pub mod words;

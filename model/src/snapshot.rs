@@ -7,10 +7,10 @@ use crate::cluster::{
 use crate::findings::CRASH_LOOP;
 use crate::findings::LEAKED_RESERVATION;
 use crate::findings::SERVICE_SHORT;
-use crate::findings::about_service;
 use crate::findings::{
     AGENTS_LOST, DECLINED_ALL, FAILING_AGENT, Finding, Kind, OFFERS_HELD, REJECTED, STARVED, Settling, findings,
 };
+use crate::findings::{about_service, revised};
 use crate::flow::{Flow, OfferLog, Standing};
 use crate::gates::Analysis;
 use crate::order::Ordered;
@@ -35,7 +35,7 @@ pub struct Snapshot {
 }
 
 /// What takes every framework against every agent to work out, and so is worked out once.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Report {
     pub capacity: Capacity,
     /// The same, with offers that merely pass through counted as free.
@@ -54,6 +54,8 @@ pub struct Report {
     /// Those that a finding blames, in order.
     pub failing_agents: Vec<AgentId>,
     pub findings: Vec<Finding>,
+    /// When events last changed its tasks, if that was after the read.
+    pub caught_up_at: Option<Timestamp>,
 }
 
 /// What is remembered of a live cluster from one read to the next. Given the same read twice it tells the same, so
@@ -69,7 +71,7 @@ pub struct Watch {
 
 impl Watch {
     /// Gives a workload the ended tasks that the master has forgotten, and notes those that it may forget next.
-    pub fn recall(&mut self, cluster: &Cluster, workload: &mut Workload, clocks: Clocks) {
+    pub fn recall(&mut self, cluster: &mut Cluster, workload: &mut Workload, clocks: Clocks) {
         if let Some(now) = clocks.master_now.filter(|_| cluster.knows(Part::Tasks)) {
             workload.forgotten = self.ended_tasks.recall(cluster, workload, now);
         }
@@ -90,6 +92,7 @@ impl Snapshot {
     }
 
     pub fn of(analysis: Analysis, workload: &Workload, clocks: Clocks, watch: Option<&mut Watch>) -> Self {
+        let is_watched = watch.is_some();
         let (log, settling, stuck_log) = match watch {
             Some(Watch { offers, findings, stuck_tasks, .. }) => (Some(offers), Some(findings), Some(stuck_tasks)),
             None => (None, None, None),
@@ -115,9 +118,8 @@ impl Snapshot {
         };
         let roles = role_tree(&analysis, &reach, &total, would_take);
         analysis.forget();
-        let blaming = findings.iter().filter(|finding| finding.kind == FAILING_AGENT.name);
-        let failing_agents = blaming.flat_map(|finding| finding.agents.iter().copied()).ordered().collect();
-        let (tasks, endings) = (tally(&analysis, workload), Endings::of(&analysis, workload));
+        let failing_agents = failing_agents(&findings);
+        let (tasks, endings) = (tally(&analysis, workload), Endings::of(&analysis, workload, is_watched));
         let report = Report {
             capacity,
             steady_capacity,
@@ -131,8 +133,29 @@ impl Snapshot {
             releases: Releases::of(workload),
             failing_agents,
             findings,
+            caught_up_at: clocks.caught_up_at(),
         };
         Self { cluster: analysis, report: Arc::new(report), read_at: clocks.read_at }
+    }
+
+    /// The same read, with the tasks that events have left it. Verdicts and findings stay as they were.
+    pub fn caught_up(&self, cluster: Cluster, workload: &Workload, clocks: Clocks) -> Self {
+        let (tasks, endings) = (tally(&cluster, workload), Endings::of(&cluster, workload, true));
+        let report = Report { tasks, endings, caught_up_at: clocks.caught_up_at(), ..Report::clone(&self.report) };
+        Self { cluster: Analysis::new(cluster), report: Arc::new(report), read_at: self.read_at }
+    }
+
+    /// Judges again the services that have lost a task.
+    pub fn revise_findings(&mut self, workload: &Workload, clocks: Clocks) {
+        let report = Arc::make_mut(&mut self.report);
+        report.findings = revised(&self.cluster, workload, &report.flow, clocks, &report.findings);
+        report.failing_agents = failing_agents(&report.findings);
+        self.cluster.forget();
+    }
+
+    /// The time from which the age of a task is counted.
+    pub fn now(&self) -> Option<Timestamp> {
+        self.read_at.max(self.report.caught_up_at)
     }
 
     /// For a cluster that has been edited, and is judged by the gates alone.
@@ -223,6 +246,11 @@ impl Snapshot {
         let (cluster, report): (Cluster, Report) = from_bytes(bytes)?;
         Some(Self { cluster: Analysis::new(cluster), report: Arc::new(report), read_at })
     }
+}
+
+fn failing_agents(findings: &[Finding]) -> Vec<AgentId> {
+    let blaming = findings.iter().filter(|finding| finding.kind == FAILING_AGENT.name);
+    blaming.flat_map(|finding| finding.agents.iter().copied()).ordered().collect()
 }
 
 impl Workload {

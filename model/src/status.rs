@@ -23,6 +23,8 @@ pub struct Status {
     pub notice: Option<String>,
     /// The parts that were not read with the agents.
     pub other_parts: Vec<PartStatus>,
+    /// `None` for a saved source, and until the server has tried.
+    pub following: Option<Following>,
     /// What a read that is under way is doing.
     pub progress: Option<String>,
     /// What the server can show besides its latest read.
@@ -39,6 +41,25 @@ pub struct Status {
     pub neighbours: Option<Neighbours>,
     pub user: Option<String>,
     pub can_sign_out: bool,
+}
+
+/// How the server learns of changes to tasks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Following {
+    /// From the master's stream of events.
+    Live,
+    /// By reads alone. The reason is a clause.
+    Polled { why: String },
+}
+
+/// What a server's reads have cost its master, for all users together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadCosts {
+    /// Since the server started.
+    pub running_ms: i64,
+    pub master_ms: i64,
+    /// What each request last cost, the dearest first.
+    pub requests: Vec<(String, f64)>,
 }
 
 /// The recorded reads on either side of one.

@@ -157,7 +157,7 @@ pub fn stop(Material { snapshot, timeline, after_failover, zone }: Material, sub
         Subject::Failover => ("What a failover leaves", failover(snapshot, after_failover?), Scene::Changes),
         Subject::Report => {
             let story = "The report sums the cluster up for someone who has never used Mesos, and starts with what \
-                is most worth doing. It prints on two pages, and is part of every exported file.";
+                is most worth doing. It prints on two or three pages, and is part of every exported file.";
             ("A report to take away", story.into(), Scene::Report)
         }
     };

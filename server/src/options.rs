@@ -114,7 +114,7 @@ pub struct Listening {
     pub open: bool,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Authentication")]
 pub struct Access {
     /// How people sign in

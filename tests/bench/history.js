@@ -10,6 +10,7 @@ import { median } from "./statistics.js";
 
 const AGENTS = 10_000;
 const TIMELINE = ['section[aria-label="Events"]', "[role=slider] path"];
+const BY_TEAM = ["--by", "label:team", "--since", "30d", "--json"];
 const GENERATOR = ["run", "--quiet", "--release", "--locked", "--example", "long_history", "--"];
 
 /** @typedef {[name: string, ours: number, other: number, unit: (value: number) => string, most: number]} Row */
@@ -51,11 +52,11 @@ export async function history({ binary, runs, minutes }) {
   const at = ["--at", new Date(JSON.parse(await printed("python3", stretch)).furthest).toISOString()];
   await printed(binary, ["snapshot", short, ...at, "-o", saved]);
 
-  /** @param {string[]} source */
-  const opening = (...source) =>
+  /** @param {string[]} args */
+  const timed = (...args) =>
     typical(runs, async () => {
       const started = performance.now();
-      await printed(binary, ["summary", ...source]);
+      await printed(binary, args);
       return performance.now() - started;
     });
   const [stored, snapshot] = await Promise.all([stat(path.join(short, "history.sqlite")), stat(saved)]);
@@ -65,8 +66,21 @@ export async function history({ binary, runs, minutes }) {
   /** @type {Row[]} */
   const rows = [
     ["Disk for a day of moments, against snapshots", (stored.size * 1440) / minutes, snapshot.size * 1440, MB, 1 / 30],
-    ["Opening the slowest moment, against its snapshot", await opening(short, ...at), await opening(saved), ms, 1],
+    [
+      "Opening the slowest moment, against its snapshot",
+      await timed("summary", short, ...at),
+      await timed("summary", saved),
+      ms,
+      1,
+    ],
     ["Opening the timeline of 30 days, against the overview", late.timeline, late.overview, ms, 2],
+    [
+      "`usage` by team over 30 days, against opening that timeline",
+      await timed("usage", long, ...BY_TEAM),
+      late.timeline,
+      ms,
+      1,
+    ],
     ["Recorder's memory in the last quarter, against the second", quarter(4), quarter(2), MB, 1.1],
     [`Server's memory with 30 days, against ${minutes} minutes`, late.memory, early.memory, MB, 1.1],
   ];

@@ -9,6 +9,7 @@ import { clusterOf } from "./clusters.js";
 import { crowd, everyPage, explain, soak, transfers } from "./extras.js";
 import { growth } from "./growth.js";
 import { services } from "./services.js";
+import { several } from "./several.js";
 import { history } from "./history.js";
 import { startMaster } from "./master.js";
 import { REPLAYED, readOptions } from "./options.js";
@@ -55,6 +56,7 @@ if (only.has("real")) {
 const tables = [
   only.has("history") && (await attempt("history", () => history(options))),
   only.has("services") && (await attempt("services", () => services(options))),
+  only.has("several") && (await attempt("several clusters", () => several(options))),
   only.has("growth") && (await attempt("growth", () => growth(options))),
 ];
 

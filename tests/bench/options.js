@@ -7,7 +7,7 @@ import { ROOT, say } from "./processes.js";
 const KINDS = ["inflated", "varied"];
 const VERSIONS = ["1.11.0", "1.9.0", "1.7.3", "1.4.3"];
 export const REPLAYED = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
-const PARTS = ["real", "history", "growth", "services", ...REPLAYED];
+const PARTS = ["real", "history", "growth", "services", "several", ...REPLAYED];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
   --sizes N,...    agents in each replayed cluster (1000,10000,50000)
@@ -17,13 +17,15 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   --real-agents N  agents on the real master (10000)
   --real-version V its version: ${VERSIONS.join(", ")} (${VERSIONS[0]})
   --refreshes N    refreshes to watch on it, after the first read (6)
-  --earlier FILE   an earlier offerscope, to compare how often each refreshes; adds minutes
+  --earlier FILE   an earlier offerscope, to compare its processor time while tasks change
+  --churn N        seconds of 100 task changes a second on it (240); each uses up a task
   --minutes N      reads, one for each minute, in the generated history (200)
   --only PART,...  some of:
       real         what reads cost a real master from tests/lab
       history      the disk, time and memory that a generated history takes
       growth       commands on lopsided clusters, at one and ten times the size
       services     pages, explanations and plans of a cluster that Marathon runs
+      several      the memory of one server of ten clusters, against ten servers
       peer, ours   the comparison's two sides
       transfers    compressed sizes, and the 304 for an unchanged cluster
       pages        the time to open each page, at the largest size
@@ -60,6 +62,7 @@ function parse() {
         "real-version": { type: "string", default: VERSIONS[0] },
         refreshes: { type: "string", default: "6" },
         earlier: { type: "string" },
+        churn: { type: "string", default: "240" },
         minutes: { type: "string", default: "200" },
         only: { type: "string" },
         help: { type: "boolean", short: "h" },
@@ -95,6 +98,7 @@ export function readOptions() {
       agents: count(values["real-agents"]),
       version: oneOf(values["real-version"], VERSIONS),
       refreshes: count(values.refreshes),
+      churnSeconds: count(values.churn),
       earlier: values.earlier && path.resolve(values.earlier),
       webui: webui && path.resolve(webui),
     },

@@ -36,13 +36,15 @@ export function memoryOf(pid, field) {
 export function start(program, args, cwd) {
   // The caller's own settings must not change what is measured.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("OFFERSCOPE_")));
-  const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, args, { cwd, env, stdio: "pipe" });
   let errors = "";
   child.stderr.on("data", (text) => (errors = (errors + text).slice(-2000)));
   running.add(child);
   const ended = once(child, "close").then(() => running.delete(child));
   const failure = () => new Error(`${program} ended with ${child.exitCode ?? child.signalCode}: ${errors.trim()}`);
   return {
+    pid: child.pid ?? 0,
+    input: child.stdin,
     output: child.stdout,
     failure,
     isRunning: () => running.has(child),

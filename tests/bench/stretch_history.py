@@ -1,4 +1,4 @@
-"""Makes a history's charts and events cover 30 days, by repeating them back in time. Its moments stay as they are.
+"""Makes a history cover 30 days, by repeating all but its moments back in time.
 
 It prints, as JSON, the history's first moment and the one that takes longest to open. usage: stretch_history.py FILE
 """
@@ -23,5 +23,13 @@ with sqlite3.connect(sys.argv[1]) as database:
             " WHERE time >= :first",
             repeat,
         )
+    # The last hour's sums stand for every earlier hour and day.
+    [[since], [ledger]] = (
+        database.execute(query).fetchone()
+        for query in ["SELECT min(since) FROM usage", "SELECT ledger FROM usage WHERE level = 1 ORDER BY since DESC"]
+    )
+    for level, step in [(1, 60 * MINUTE), (2, 1440 * MINUTE)]:
+        rows = [(level, since - back - step, since - back, ledger) for back in range(0, MONTH, step)]
+        database.executemany("INSERT INTO usage VALUES (?, ?, ?, ?)", rows)
     [furthest] = database.execute("SELECT time FROM moments ORDER BY time - base DESC LIMIT 1").fetchone()
 print(json.dumps({"first": first, "furthest": furthest}))

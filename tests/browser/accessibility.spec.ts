@@ -28,6 +28,7 @@ test.describe("passes axe in both themes, and fits a phone", () => {
   for (const [name, address] of Object.entries(PAGES)) {
     test(name, async ({ page }) => {
       await visit(page, address);
+      await expect(page.getByRole("status").filter({ hasText: /…$/ })).toHaveCount(0);
       await audit(page);
     });
   }

@@ -67,7 +67,7 @@ test("? opens the glossary, and its main words explain themselves on focus", asy
   await page.keyboard.press("Escape");
   await expect(glossary).toBeHidden();
 
-  await menu(page, "Timeline").focus();
+  await menu(page, "Master").focus();
   await page.keyboard.press("Tab");
   await expect(page.getByRole("tooltip")).toContainText("much like a team");
 });

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { expect, OFTEN, test } from "./support/fixtures";
 import { NO_DATA } from "./support/guard";
@@ -51,6 +52,23 @@ function forTheDocs() {
     await visit(page, "/plan?quota=batch&guarantee=cpus:220;mem:900GiB&limit=none");
     await expect(card(page, "Effect on every framework")).toBeVisible();
     await shoot(page, "plan");
+  });
+
+  test("usage", async ({ page }) => {
+    await visit(page, "/c/ordinary/allocations?sum=label:team");
+    await expect(card(page, "Who used what")).toContainText("shop");
+    await card(page, "Who used what").screenshot({ path: path.join(ROOT, "docs/images/usage.png") });
+  });
+
+  test("clusters", async ({ page, serve, master }, info) => {
+    const file = info.outputPath("clusters.toml");
+    const sources = { prod: path.join(ROOT, "public/demo/ordinary.sqlite"), analytics: master.url, lab: "127.0.0.1:1" };
+    const tables = Object.entries(sources).map(([name, source]) => `[clusters.${name}]\nsource = "${source}"\n`);
+    await writeFile(file, tables.join(""));
+    await page.setViewportSize({ width: 1440, height: 480 });
+    await page.goto((await serve("--clusters", file)).url);
+    await expect(card(page, "analytics")).toContainText("19 agents");
+    await shoot(page, "clusters");
   });
 
   test("what-if-dark", async ({ page }) => {

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Records all that `offerscope demo` shows, in one run of real Mesos. It takes about six minutes.
+"""Records all that `offerscope demo` shows, on real Mesos. Each cluster takes about six minutes.
 
 First comes a history with an incident: a framework sits on offers and is torn down, a role's limit is lowered, and
 jenkins gets constraints with typos. Then come the showcase as that leaves it, and the same after a failover.
+The ordinary cluster is one history, with the lab's stand-in for Marathon.
 """
 
 import argparse
@@ -10,11 +11,14 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from calls import constraint, constraints, quota
 from clusters.showcase import JENKINS_TYPOS, fail_over, showcase
 from lab import HERE, Framework
+from ordinary import ordinary
 from scene import REDUNDANT, Scene
 
 ROOT = HERE.parents[1]
@@ -50,35 +54,55 @@ def incident(scene: Scene) -> None:
     decline_for(scene, 30)
 
 
+@contextmanager
+def recording(binary: Path, file: Path, *args: str) -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
+        with subprocess.Popen([str(binary), "serve", *args, "--history", folder, "--listen", "127.0.0.1:0"]) as server:
+            try:
+                yield
+            finally:
+                server.terminate()
+        # Opening it rolls back a write that was cut off.
+        subprocess.run([binary, "history", folder], check=True)
+        shutil.copyfile(Path(folder) / "history.sqlite", file)
+
+
 def record_history(scene: Scene, binary: Path, file: Path) -> None:
     limit_batch(scene, cpus=32, mem=65536)
     constrain_jenkins(scene, JENKINS_MEANT)
     for name in scene.probed:
         scene.frameworks[name].call("REVIVE")
     decline_for(scene, 5)
-    with tempfile.TemporaryDirectory() as folder:
-        flags = ["--history", folder, "--interval", "3s", "--listen", "127.0.0.1:0"]
-        with subprocess.Popen([str(binary), "serve", scene.cluster.url, *flags]) as server:
-            try:
-                incident(scene)
-            finally:
-                server.terminate()
-        # Opening it rolls back a write that was cut off.
-        subprocess.run([binary, "history", folder], check=True)
-        shutil.copyfile(Path(folder) / "history.sqlite", file)
+    with recording(binary, file, scene.cluster.url, "--interval", "3s"):
+        incident(scene)
     for name in scene.probed:
         scene.frameworks[name].rest()
 
 
+def record_showcase(binary: Path, folder: Path) -> None:
+    with showcase(port=5050) as before:
+        record_history(before, binary, folder / "history.sqlite")
+        before.probe()
+        before.cluster.record(folder / "showcase", UNUSED)
+        after = fail_over(before)
+        after.probe()
+        after.cluster.record(folder / "failover", UNUSED)
+
+
+def record_ordinary(binary: Path, folder: Path) -> None:
+    with (
+        ordinary(5050, 8080) as (cluster, marathon),
+        recording(binary, folder / "ordinary.sqlite", cluster.url, "--marathon", marathon.url, "--interval", "10s"),
+    ):
+        time.sleep(340)
+
+
 if __name__ == "__main__":
+    recorders = {"showcase": record_showcase, "ordinary": record_ordinary}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=ROOT / "target/release/offerscope")
     parser.add_argument("--folder", type=Path, default=ROOT / "public/demo")
+    parser.add_argument("--only", choices=recorders)
     args = parser.parse_args()
-    with showcase(port=5050) as before:
-        record_history(before, args.binary, args.folder / "history.sqlite")
-        before.probe()
-        before.cluster.record(args.folder / "showcase", UNUSED)
-        after = fail_over(before)
-        after.probe()
-        after.cluster.record(args.folder / "failover", UNUSED)
+    for name in [args.only] if args.only else recorders:
+        recorders[name](args.binary, args.folder)

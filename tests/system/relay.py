@@ -2,7 +2,9 @@
 
 import socket
 import struct
-from http.client import HTTPConnection
+import threading
+from contextlib import closing, suppress
+from http.client import HTTPConnection, IncompleteRead
 
 from lab import Cluster
 from mock_master import Answer, Exchange, MockMaster
@@ -13,6 +15,7 @@ V1 = "master/api/v1/"
 AGENTS, FRAMEWORKS, EXECUTORS, TASKS, QUOTA, WEIGHTS = (
     f"{V1}GET_{kind}" for kind in ["AGENTS", "FRAMEWORKS", "EXECUTORS", "TASKS", "QUOTA", "ROLES"]
 )
+SUBSCRIBE = f"{V1}SUBSCRIBE"
 METRICS, SUMMARY = "metrics/snapshot", "master/state-summary"
 # A master with a longer list of agents is read in parts.
 SMALL_LIST = 256 << 10
@@ -23,6 +26,7 @@ class Relay(MockMaster):
     """`inflated` pads the list of agents, so that a small cluster is read as a large one is.
 
     With a `token`, it acts as DC/OS's router does: it serves the master under `/mesos/`, to that token alone.
+    It refuses SUBSCRIBE unless `answers` has `streamed` for it.
     """
 
     def __init__(
@@ -37,9 +41,19 @@ class Relay(MockMaster):
         self.cluster, self.inflated, self.token = cluster, inflated, token
         self.replies: dict[str, tuple[str | None, bytes]] = {}
         """The master's last media type and body, by endpoint."""
+        self.streams: list[socket.socket] = []
+        self.passes_polls = threading.Event()
+        """While it is clear, every request but SUBSCRIBE waits."""
+        self.passes_polls.set()
 
     def asked(self) -> set[str]:
-        return {request.endpoint for request in self.requests}
+        """The endpoints that were polled."""
+        return {request.endpoint for request in self.requests} - {SUBSCRIBE}
+
+    def cut_streams(self) -> None:
+        while self.streams:
+            with suppress(OSError):
+                self.streams.pop().shutdown(socket.SHUT_RDWR)
 
     def in_protobuf(self) -> set[str]:
         """The endpoints whose last reply was."""
@@ -65,7 +79,11 @@ class Relayed(Exchange):
             relay.answers.get(self.endpoint, relay.answers.get("*", Relayed.as_mesos))(self)
 
     def as_mesos(self) -> None:
-        self.send(*self.from_master())
+        if self.endpoint == SUBSCRIBE:
+            self.send(403)
+        else:
+            self.server.passes_polls.wait(60)
+            self.send(*self.from_master())
 
     def from_master(self) -> tuple[int, bytes, dict[str, str]]:
         kind = self.endpoint.removeprefix(V1)
@@ -84,6 +102,20 @@ class Relayed(Exchange):
             body += field(UNKNOWN_FIELD, bytes(SMALL_LIST)) if media_type == PROTOBUF else b" " * SMALL_LIST
         passed_on = ["Content-Type", "Content-Encoding", "Location", "WWW-Authenticate"]
         return response.status, body, {name: value for name in passed_on if (value := response.headers[name])}
+
+
+def streamed(exchange: Relayed) -> None:
+    """The master's events, as they come."""
+    with closing(HTTPConnection("127.0.0.1", exchange.server.cluster.port)) as link:
+        link.request("POST", exchange.path, '{"type":"SUBSCRIBE"}', dict(exchange.headers))
+        exchange.server.streams.append(link.sock)
+        response = link.getresponse()
+        exchange.send_response(response.status)
+        exchange.send_header("Content-Type", response.headers["Content-Type"])
+        exchange.end_headers()
+        with suppress(IncompleteRead):
+            while chunk := response.read1():
+                exchange.wfile.write(chunk)
 
 
 def cut_in_half(exchange: Relayed) -> None:

@@ -99,11 +99,7 @@ fn piece(snapshot: &Snapshot, span: Span) -> PageSpan {
         Span::Plain(text) | Span::TaskMessage(text) => return PageSpan::Plain(text),
         Span::Code(text) => return PageSpan::Code(text),
         Span::Time(time) => {
-            return PageSpan::Time {
-                text: when(time, snapshot.read_at),
-                time,
-                is_relative: snapshot.read_at.is_some(),
-            };
+            return PageSpan::Time { text: when(time, snapshot.now()), time, is_relative: snapshot.read_at.is_some() };
         }
         Span::Agent(id) => {
             (cluster.short_hostname(id).to_owned(), links::agent(cluster, id), Some(cluster.hostname(id).to_owned()))

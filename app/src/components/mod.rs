@@ -11,6 +11,7 @@ pub mod findings;
 pub mod flow;
 pub mod history;
 pub mod host_labels;
+pub mod hours;
 pub mod layout;
 pub mod lazy;
 pub mod links;

@@ -3,7 +3,7 @@
 use super::ask::{Answered, Ask, Asked, Round, Tab};
 use super::derived::{Bound, Derived};
 use super::kept::{KeptSnapshot, KeptTasks};
-use super::server::{ServerFault, fetch};
+use super::server::{Known, ServerFault, fetch};
 use super::shown::use_snapshot;
 use super::store::Contents;
 use super::unanswered::Unanswered;
@@ -20,11 +20,22 @@ use model::wire::from_bytes;
 use queries::tab::address;
 use queries::tab::server::{self, About, ServerQuery};
 use queries::tab::worker::{Compare, Comparison, Prepare, WorkerQuery};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// A read is recorded a moment after it is shown.
 const HISTORY_EVERY_S: u32 = 4;
+
+/// The bytes of an answer, after their tag.
+type Tagged = Rc<(String, Vec<u8>)>;
+
+thread_local! {
+    /// To each sort of question, so that the server need send only what has changed.
+    static LAST_ANSWERS: RefCell<HashMap<&'static str, Tagged>> = RefCell::default();
+}
 
 impl<Q: ServerQuery> Ask for Q {
     type Answer = Arc<Q::Answer>;
@@ -33,8 +44,19 @@ impl<Q: ServerQuery> Ask for Q {
         let is_growing = || data.origin.get() == Origin::Live && !data.source.get().is_past();
         let every = match Q::ABOUT {
             About::Tasks(_) => None,
+            // A history that has just begun changes from one read to the next.
+            About::Sums => {
+                return Round {
+                    tick: if is_growing() {
+                        (data.seconds_visible() / 10).min(6) + data.seconds_visible() / 60
+                    } else {
+                        0
+                    },
+                    ..Round::default()
+                };
+            }
             About::History(_) => is_growing().then_some(HISTORY_EVERY_S),
-            About::Agents { every } => every,
+            About::Live { every } => every,
         };
         let tick = every.map_or(0, |every| data.seconds_visible() / every);
         Round { has_history: data.status.read().has_history, tick, ..round_of(data.contents.get()) }
@@ -48,9 +70,9 @@ impl<Q: ServerQuery> Ask for Q {
                 Some(whole) => Some(ready(Ok(Arc::new(answer(&self, whole)))).boxed_local()),
                 None => refused("this file has no history"),
             },
-            (About::History(_), _) => Some(ask_server(self, Moment::Latest).boxed_local()),
+            (About::History(_) | About::Sums, _) => Some(ask_server(self, Moment::Latest).boxed_local()),
             (_, Source::Server(moment)) => Some(ask_server(self, moment).boxed_local()),
-            (About::Agents { .. }, _) => refused("a saved source has no agents to ask"),
+            (About::Live { .. }, _) => refused("a saved source has no master or agents to ask"),
             (About::Tasks(answer), _) => {
                 let Contents { snapshot, tasks } = data.contents.get()?;
                 let Some(tasks) = tasks else { return refused("this source has no tasks") };
@@ -64,8 +86,18 @@ impl<Q: ServerQuery> Ask for Q {
 }
 
 async fn ask_server<Q: ServerQuery>(query: Q, moment: Moment) -> Result<Arc<Q::Answer>, Unanswered> {
-    let response = fetch(&address::answer(&query, moment), None).await?;
-    let answer: server::Answered<Q> = from_bytes(&response.body_if_new().await?).ok_or(ServerFault::Damaged)?;
+    let last = LAST_ANSWERS.with_borrow(|all| all.get(Q::NAME).cloned());
+    let response =
+        fetch(&address::answer(&query, moment), last.as_deref().map_or(Known::Nothing, |(tag, _)| Known::Earlier(tag)))
+            .await?;
+    let bytes = match last.as_deref().filter(|_| response.is_patch()) {
+        Some((_, old)) => response.patching(old).await,
+        None => response.body_if_new().await,
+    };
+    let answer = bytes.as_ref().ok().and_then(|bytes| from_bytes::<server::Answered<Q>>(bytes));
+    LAST_ANSWERS.with_borrow_mut(|all| all.remove(Q::NAME));
+    let (bytes, answer) = (bytes?, answer.ok_or(ServerFault::Damaged)?);
+    LAST_ANSWERS.with_borrow_mut(|all| all.extend(response.etag().map(|tag| (Q::NAME, Rc::new((tag, bytes))))));
     answer.map(Arc::new).map_err(Unanswered::Refused)
 }
 

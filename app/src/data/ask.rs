@@ -59,6 +59,8 @@ pub struct Answered<A: 'static> {
     /// The latest is the answer to an earlier question.
     is_outdated: RwSignal<bool>,
     is_under_way: RwSignal<bool>,
+    /// The latest has stayed through an outage of the server.
+    is_silent: RwSignal<bool>,
     /// How often it has been.
     settled: StoredValue<u32>,
 }
@@ -76,6 +78,7 @@ fn keep_asking<Q: Ask>(query: Box<dyn Fn() -> Option<Q> + Send + Sync>) -> Answe
         latest: RwSignal::new(None),
         is_outdated: RwSignal::new(false),
         is_under_way: RwSignal::new(false),
+        is_silent: RwSignal::new(false),
         settled: StoredValue::new(0),
     };
     let query = Memo::new(move |_| query());
@@ -130,6 +133,10 @@ impl<A: Clone + PartialEq + Send + Sync> Answered<A> {
         self.latest.read().is_none() || self.is_outdated.get()
     }
 
+    pub fn is_silent(self) -> bool {
+        self.is_silent.get()
+    }
+
     pub fn is_under_way(self) -> bool {
         self.is_under_way.get_untracked()
     }
@@ -152,6 +159,7 @@ impl<A: Clone + PartialEq + Send + Sync> Answered<A> {
             let stays = matches!(&result, Err(Unanswered::Server(fault)) if fault.is_outage())
                 && self.latest.try_with_untracked(Option::is_some) == Some(true)
                 && self.is_outdated.try_get_untracked() == Some(false);
+            update(self.is_silent, stays);
             if stays { update(self.is_under_way, false) } else { self.settle(Some(result)) }
         });
     }

@@ -1,7 +1,7 @@
 //! Snapshots as files: the one in an exported page, those that are decoded in the browser, and those that are saved.
 
 use super::kept::{KeptSnapshot, KeptTasks};
-use super::server::{ServerFault, fetch};
+use super::server::{Known, ServerFault, fetch};
 use super::store::{Contents, Data, FileActivity, Held};
 use crate::host;
 use js_sys::{Array, Promise, Uint8Array};
@@ -66,7 +66,7 @@ fn unpack(cluster: &JsValue, tasks: &JsValue, status: Option<String>) -> Option<
 async fn download_archive(moment: Moment, is_anonymous: bool) -> Result<(), ServerFault> {
     loop {
         // The master is read for it, and that waits for a turn.
-        let response = fetch(&address::archive(moment, is_anonymous), None).await?;
+        let response = fetch(&address::archive(moment, is_anonymous), Known::Nothing).await?;
         if response.is_pending() {
             continue;
         }

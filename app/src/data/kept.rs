@@ -19,6 +19,10 @@ impl Kept {
         Self(host::keep(bytes))
     }
 
+    pub async fn read(&self) -> Result<Vec<u8>, ServerFault> {
+        Ok(Uint8Array::new(&host::kept(self.0).await.map_err(|_| ServerFault::BrokeOff)?).to_vec())
+    }
+
     /// It is never used again.
     pub fn number(&self) -> u32 {
         self.0

@@ -3,6 +3,7 @@
 
 mod answerers;
 mod ask;
+mod clusters;
 mod derived;
 mod files;
 mod jobs;
@@ -16,6 +17,7 @@ mod worker;
 
 pub use answerers::{AllTasks, AskAbout, CompareWith, ReadOf};
 pub use ask::{Answered, Ask, Asked, Round, Tab, use_answer};
+pub use clusters::AllClusters;
 pub use derived::{Bound, Derived};
 pub use jobs::{Jobs, Progress, use_jobs};
 pub use kept::{KeptSnapshot, KeptTasks};

@@ -1,8 +1,8 @@
 //! Asks our server for news, while the tab is visible.
 
 use super::jobs::Jobs;
-use super::kept::{KeptSnapshot, KeptTasks};
-use super::server::{Response, ServerFault, fetch, go_to_login};
+use super::kept::{Kept, KeptSnapshot, KeptTasks};
+use super::server::{Known, Response, ServerFault, fetch, go_to_login};
 use super::store::{Contents, Data, Held};
 use leptos::ev;
 use leptos::prelude::*;
@@ -15,8 +15,8 @@ use model::moment::{Moment, TypedTime};
 use model::status::Status;
 use std::sync::Arc;
 use std::time::Duration;
-use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{BroadcastChannel, MessageEvent};
 
 const INTERVAL: Duration = Duration::from_secs(2);
@@ -182,7 +182,7 @@ impl Polling {
     async fn poll(self, moment: Moment) -> Result<(), ServerFault> {
         let source = Source::Server(moment);
         let Held { contents: known, etag, .. } = self.data.held(source);
-        let response = fetch(&address::cluster(moment), etag.as_deref()).await?;
+        let response = fetch(&address::cluster(moment), etag.as_deref().map_or(Known::Nothing, Known::Latest)).await?;
         let status = response.status()?;
         self.check_user(&status)?;
         let unchanged = known.clone().filter(|_| response.is_unchanged());
@@ -197,10 +197,15 @@ impl Polling {
         }
         // They are asked for before the cluster is downloaded, so that the server has no time to move on to another.
         let lacks_tasks = self.wants_tasks() && unchanged.as_ref().is_none_or(|known| known.tasks.is_none());
-        let tasks = if lacks_tasks { Some(fetch(&address::tasks(moment), None).await?) } else { None };
+        let old_tasks = known.as_ref().and_then(|known| known.tasks.clone());
+        let has = etag.as_deref().filter(|_| old_tasks.is_some()).map_or(Known::Nothing, Known::Earlier);
+        let tasks = if lacks_tasks { Some(fetch(&address::tasks(moment), has).await?) } else { None };
         let (mut contents, etag) = match unchanged {
             Some(known) => (with_clock(known, &status), etag),
-            None => (cluster_in(&response, &status).await?, response.etag()),
+            None => {
+                let old = known.as_ref().map(|known| &*known.snapshot.bytes);
+                (cluster_in(&self.whole(source, &response, old, response.buffer()).await?, &status)?, response.etag())
+            }
         };
         if let Some(tasks) = tasks {
             if !tasks.is_new() && !tasks.is_pending() {
@@ -213,10 +218,26 @@ impl Polling {
                 self.state.write_value().is_due = true;
                 return Ok(());
             }
-            contents.tasks = Some(Arc::new(KeptTasks::new(&tasks.blob().await?)));
+            contents.tasks = Some(Arc::new(KeptTasks::new(
+                &self.whole(source, &tasks, old_tasks.as_ref().map(|old| &old.bytes), tasks.blob()).await?,
+            )));
         }
         self.data.hold(source, Held { contents: Some(contents), status, etag });
         Ok(())
+    }
+
+    /// `sent` is the response's own bytes, for when it is no patch. After a patch that does not fit, the next poll asks
+    /// for everything.
+    async fn whole(
+        self,
+        source: Source,
+        response: &Response,
+        old: Option<&Kept>,
+        sent: impl Future<Output = Result<JsValue, ServerFault>>,
+    ) -> Result<JsValue, ServerFault> {
+        let Some(old) = old.filter(|_| response.is_patch()) else { return sent.await };
+        let new = response.patching(&old.read().await?).await.inspect_err(|_| self.data.forget_etag(source))?;
+        Ok(js_sys::Uint8Array::from(&new[..]).buffer().into())
     }
 
     fn check_user(self, status: &Status) -> Result<(), ServerFault> {
@@ -235,8 +256,8 @@ impl Polling {
     }
 }
 
-async fn cluster_in(response: &Response, status: &Status) -> Result<Contents, ServerFault> {
-    let snapshot = KeptSnapshot::decode(&response.buffer().await?, status.read_at).ok_or(ServerFault::Damaged)?;
+fn cluster_in(bytes: &JsValue, status: &Status) -> Result<Contents, ServerFault> {
+    let snapshot = KeptSnapshot::decode(bytes, status.read_at).ok_or(ServerFault::Damaged)?;
     Ok(Contents { snapshot: Arc::new(snapshot), tasks: None })
 }
 

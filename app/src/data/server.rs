@@ -3,6 +3,7 @@
 use crate::host;
 use gloo_net::http::Request;
 use leptos::prelude::*;
+use queries::tab::patch::{HAS, IS_PATCH, patched};
 use std::time::Duration;
 
 use model::status::Status;
@@ -77,15 +78,31 @@ impl Drop for Guard {
 
 pub struct Response(web_sys::Response, #[allow(dead_code, reason = "it acts when dropped")] Guard);
 
+/// The tag of what the tab has of the same thing.
+#[derive(Clone, Copy)]
+pub enum Known<'a> {
+    Nothing,
+    /// The server may answer with a patch.
+    Earlier(&'a str),
+    /// It may also answer that nothing has changed.
+    Latest(&'a str),
+}
+
 /// `address` is without the base path.
-pub async fn fetch(address: &str, known_etag: Option<&str>) -> Result<Response, ServerFault> {
+pub async fn fetch(address: &str, known: Known<'_>) -> Result<Response, ServerFault> {
+    fetch_url(&(host::base().unwrap_or_default() + address), known).await
+}
+
+pub async fn fetch_url(url: &str, known: Known<'_>) -> Result<Response, ServerFault> {
     let abort = Abort::new();
     let controller = abort.0.clone();
     let guard = Guard(abort, set_timeout_with_handle(move || drop(Abort(controller)), DEADLINE).ok());
-    let mut request =
-        Request::get(&(host::base().unwrap_or_default() + address)).abort_signal(guard.0.signal().as_ref());
-    if let Some(etag) = known_etag {
+    let mut request = Request::get(url).abort_signal(guard.0.signal().as_ref());
+    if let Known::Latest(etag) = known {
         request = request.header("if-none-match", etag);
+    }
+    if let Known::Earlier(etag) | Known::Latest(etag) = known {
+        request = request.header(HAS, etag);
     }
     let response = request.send().await.map_err(|_| ServerFault::Silent)?;
     if response.status() == 401 {
@@ -121,6 +138,15 @@ impl Response {
 
     pub async fn buffer(&self) -> Result<JsValue, ServerFault> {
         whole(self.0.array_buffer()).await
+    }
+
+    pub fn is_patch(&self) -> bool {
+        self.header(IS_PATCH).is_some()
+    }
+
+    /// The new bytes, from a patch and the old ones.
+    pub async fn patching(&self, old: &[u8]) -> Result<Vec<u8>, ServerFault> {
+        patched(old, &self.body().await?).ok_or(ServerFault::Damaged)
     }
 
     /// Its bytes never pass through the page.

@@ -149,6 +149,10 @@ impl Data {
         });
     }
 
+    pub(super) fn forget_etag(self, source: Source) {
+        self.held.update_untracked(|held| held.get_mut(&source).map(|one| one.etag = None));
+    }
+
     /// Each past moment is a whole cluster, so only those in use are kept.
     pub(super) fn forget_past_except(self, wanted: &[Moment]) {
         let shown = self.source.get_untracked();

@@ -7,6 +7,7 @@ mod exclusions;
 mod findings;
 mod fit;
 mod frameworks;
+mod master;
 mod overview;
 mod plan;
 mod report;
@@ -54,6 +55,7 @@ fn later_page(page: Page) -> AnyView {
         Page::Report => |_| view! { <report::ReportPage /> }.into_any(),
         Page::Timeline => |_| view! { <timeline::TimelinePage /> }.into_any(),
         Page::Changes => |_| view! { <changes::ChangesPage /> }.into_any(),
+        Page::Master => |_| view! { <master::MasterPage /> }.into_any(),
         Page::Source => |_| view! { <source::SourcePage /> }.into_any(),
         Page::Overview | Page::Agents | Page::Unknown(_) => |_| ().into_any(),
     };

@@ -2,29 +2,26 @@
 
 use crate::components::controls::{Button, FileButton};
 use crate::components::flow::{Present, When};
-use crate::components::layout::{Answer, Card, Columns, Fact, Facts, Heading, Wrapped};
+use crate::components::layout::{Answer, Card, Columns, Heading, Wrapped};
 use crate::components::prose::Bullets;
 use crate::data::{show, use_data};
-use crate::zone::zone;
 use leptos::prelude::*;
-use logic::page_text::{PageText, prose};
+use logic::page_text::PageText;
 use logic::source::Source;
-use model::cluster::{Coverage, Part};
-use model::snapshot::Snapshot;
+use model::cluster::Coverage;
 use model::status::{Origin, Status};
-use model::words::{Span, plural, sentence};
+use model::words::{plural, sentence};
 
 #[component]
 pub fn SourcePage() -> impl IntoView {
     let status = use_data().status;
     view! {
-        <Heading answer=show(move |snapshot| answer(&status.read(), &snapshot.cluster.coverage)) />
-        <Columns><Save /> <Open /></Columns>
-        <Remarks title="Unknown in this source"
-            lines=|coverage| coverage.gaps.iter().map(|gap| format!("{}: {}.", gap.part.label(), gap.why)).collect() />
-        <Remarks title="What verdicts assume" lines=Coverage::assumptions />
-        <Remarks title="Left out while reading" lines=|coverage| coverage.warnings.iter().map(|one| sentence(one)).collect() />
-        <Card title="The master"><Facts facts=show(move |snapshot| master(snapshot, &status.read())) /></Card>
+    <Heading answer=show(move |snapshot| answer(&status.read(), &snapshot.cluster.coverage)) />
+    <Columns><Save /> <Open /></Columns>
+    <Remarks title="Unknown in this source"
+        lines=|coverage| coverage.gaps.iter().map(|gap| format!("{}: {}.", gap.part.label(), gap.why)).collect() />
+    <Remarks title="What verdicts assume" lines=Coverage::assumptions />
+    <Remarks title="Left out while reading" lines=|coverage| coverage.warnings.iter().map(|one| sentence(one)).collect() />
     }
 }
 
@@ -80,18 +77,4 @@ fn answer(status: &Status, coverage: &Coverage) -> Answer {
         0 => Answer::new(title, "It has all the data that offerscope uses."),
         gaps => Answer::new(title, format!("It lacks {}, listed below.", plural(gaps, "part"))),
     }
-}
-
-fn master(snapshot: &Snapshot, status: &Status) -> Vec<Fact> {
-    let (cluster, master) = (&snapshot.cluster, &snapshot.cluster.master);
-    let known = |text: Option<String>| PageText::from(text).or_muted("unknown");
-    let no_region = cluster.knows(Part::MasterRegion).then(|| "none".to_owned());
-    vec![
-        ("Version", known(master.version.clone())),
-        ("Address", known(master.url.clone())),
-        ("Region", known(master.region.clone().or(no_region))),
-        ("Elected", PageText::from(master.elected.map(|time| prose(snapshot, Span::Time(time)))).or_muted("unknown")),
-        ("Minimum offer", known(cluster.knows(Part::Flags).then(|| cluster.say_minimum(&cluster.policy.minimum)))),
-        ("Read at", known(status.read_at.map(|time| zone().minute(time)))),
-    ]
 }

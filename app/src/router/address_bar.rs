@@ -140,7 +140,8 @@ impl Router {
 
     fn target_of(self, click: &ev::MouseEvent) -> Option<Route> {
         let is_plain = !(click.ctrl_key() || click.meta_key() || click.shift_key() || click.alt_key());
-        let link = click.target()?.dyn_into::<Element>().ok()?.closest("a[href]:not([download])").ok()??;
+        let link =
+            click.target()?.dyn_into::<Element>().ok()?.closest("a[href]:not([download], [rel=external])").ok()??;
         let href = link.get_attribute("href").filter(|_| is_plain && click.button() == 0)?;
         Some(Route::parse(href.strip_prefix(&*self.prefix.read_value()).filter(|rest| rest.starts_with('/'))?))
     }

@@ -1,13 +1,16 @@
 //! The age of the data.
 
 use crate::components::controls::Button;
+use crate::components::flow::When;
 use crate::components::flow::part;
+use crate::components::links::Link;
 use crate::data::{Data, Polling, use_data};
 use crate::zone::{READERS, is_utc, switch_zone, zone};
 use leptos::prelude::*;
-use model::status::{Origin, PartState, Status};
+use model::status::{Following, Origin, PartState, Status};
 use model::words::Zone;
 use model::words::duration;
+use queries::routing::{Destination, Page};
 
 #[derive(Clone, PartialEq)]
 struct Age {
@@ -28,11 +31,23 @@ pub fn Freshness() -> impl IntoView {
     let (data, polling) = (use_data(), expect_context::<Polling>());
     let age = Memo::new(move |_| age(&data.status.get(), data.since_heard(), polling.fault.read().is_some()));
     view! {
-        <p class="flex min-w-29 items-center gap-2 text-muted" title=move || data.status.read().read_at.map(|time| zone().minute(time))>
+        <p class="flex min-w-29 items-center gap-2 text-muted" title=move || explanation(&data.status.read())>
             <span class=part(age, |age| format!("size-2 shrink-0 rounded-full {}", age.colour))></span>
-            {part(age, |age| age.text.clone())}
+            <span>{part(age, |age| age.text.clone())}</span>
+            <When holds=move || matches!(data.status.read().following, Some(Following::Polled { .. }))>
+                <Link class="text-xs print:hidden" to=Destination::from(Page::Master)>"Why?"</Link>
+            </When>
         </p>
     }
+}
+
+fn explanation(status: &Status) -> Option<String> {
+    let time = zone().minute(status.read_at?);
+    Some(if let Some(Following::Polled { why }) = &status.following {
+        format!("{time}. Tasks are polled, because {why}.")
+    } else {
+        time
+    })
 }
 
 /// `waited` is the time since the status came.
@@ -47,6 +62,11 @@ fn age(status: &Status, waited: i64, has_server_fault: bool) -> Age {
         }
         PartState::Failed { age_ms: None, .. } => ", without tasks".to_owned(),
     });
+    let tasks = match (&status.following, tasks) {
+        (Some(Following::Live), None) if !is_stale => Some(", tasks live".to_owned()),
+        (Some(Following::Polled { .. }), None) if !is_stale => Some(", tasks polled".to_owned()),
+        (_, tasks) => tasks,
+    };
     let (tasks, moment) = (tasks.unwrap_or_default(), status.read_at.map(|time| zone().minute(time)));
     let (colour, text) = match (status.origin, status.age_ms.map(|age| duration(age + waited))) {
         _ if status.neighbours.is_some() => {

@@ -99,6 +99,7 @@ fn icon(page: &Page) -> &'static str {
         Page::Exclusions => "M2 2.8h12L9.5 8.5v5l-3-1.5V8.5z",
         Page::Plan => "M2 3.8 6 2.2l4 1.6 4-1.6v10L10 13.8l-4-1.6-4 1.6zM6 2.2v10M10 3.8v10",
         Page::Timeline => "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 4.8V8l2.2 1.4",
+        Page::Master => "M2.5 12.5 2 4.5l3.3 3L8 3l2.7 4.5 3.3-3-.5 8z",
         Page::Report => "M3.5 1.8h6l3 3v9.4h-9zM6 8h4M6 11h4",
         Page::Source => "M8 2v8M5 7l3 3 3-3M2.5 10.5v3h11v-3",
         _ => "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6",

@@ -3,12 +3,14 @@
 mod banners;
 mod drop;
 mod freshness;
+mod front_page;
 mod glossary;
 mod keys;
 mod menus;
 mod outlet;
 mod search;
 mod sidebar;
+mod switcher;
 mod time_travel;
 mod tour;
 mod waiting;
@@ -29,8 +31,9 @@ use menus::{PageTabs, TopMenu};
 use outlet::{LongWork, Outlet};
 use queries::routing::params::AtMoment;
 use search::Search;
-use sidebar::{Sidebar, cluster_names};
+use sidebar::Sidebar;
 use std::time::Duration;
+use switcher::cluster_names;
 use tour::Tour;
 
 /// Data that comes within this time is drawn in the first frame, with no flash of the waiting page before it.
@@ -44,6 +47,15 @@ pub fn App() -> impl IntoView {
     provide_context(data);
     provide_context(jobs);
     provide_context(polling);
+    if crate::host::is_front_page() {
+        view! { <front_page::FrontPage /> }.into_any()
+    } else {
+        view! { <Dashboard data jobs polling /> }.into_any()
+    }
+}
+
+#[component]
+fn Dashboard(data: Data, jobs: Jobs, polling: Polling) -> impl IntoView {
     provide_hues(data.contents);
     let when = use_params::<AtMoment>();
     // `Data` shows a past moment once it is here.
@@ -95,7 +107,7 @@ fn keep_title() {
     let title = Memo::new(move |_| {
         let (page, cluster) = (
             route.read().page.clone(),
-            contents.get().and_then(|one| one.snapshot.cluster.master.cluster_name.clone()),
+            crate::host::cluster_name().or_else(|| contents.get()?.snapshot.cluster.master.cluster_name.clone()),
         );
         [page.item(), Some(page.section()), cluster.as_deref(), Some("offerscope")].into_iter().flatten().join(" · ")
     });

@@ -1,9 +1,10 @@
 use super::freshness::ZoneSwitch;
 use super::glossary::Glossary;
 use super::menus::SideMenu;
+use super::switcher::Switcher;
 use super::tour::start_of_tour;
 use crate::components::controls::Button;
-use crate::components::flow::{Present, When, part};
+use crate::components::flow::When;
 use crate::components::links::Link;
 use crate::data::{Polling, use_data};
 use crate::host;
@@ -36,12 +37,7 @@ pub fn Sidebar(is_drawer_open: RwSignal<bool>) -> impl IntoView {
                 <p class="flex items-center gap-2.5 px-2 text-base font-bold"><span class="logo"></span> "offerscope"</p>
                 <Button class="action lg:hidden" on_click=close>"Close the menu"</Button>
             </div>
-            <Present value=cluster_names() let:names>
-                <p class="grid grid-cols-1 rounded-lg border border-line px-2.5 py-1.5" title=part(names, |(name, _)| name.clone())>
-                    <strong class="truncate font-semibold">{part(names, |(name, _)| name.clone())}</strong>
-                    <span class="truncate text-xs text-muted">{part(names, |(_, version)| version.clone())}</span>
-                </p>
-            </Present>
+            <Switcher />
             <SideMenu />
             <Glossary />
             <div class="-mt-1 flex flex-wrap items-center gap-1 px-1">
@@ -52,16 +48,6 @@ pub fn Sidebar(is_drawer_open: RwSignal<bool>) -> impl IntoView {
             </div>
         </aside>
     }
-}
-
-/// The cluster's name, and its version of Mesos.
-pub fn cluster_names() -> Signal<Option<(String, String)>> {
-    let contents = use_data().contents;
-    Signal::derive(move || {
-        let master = contents.get()?.snapshot.cluster.master.clone();
-        let version = master.version.map_or("Mesos version unknown".to_owned(), |version| format!("Mesos {version}"));
-        Some((master.cluster_name.unwrap_or("Unnamed cluster".to_owned()), version))
-    })
 }
 
 #[component]

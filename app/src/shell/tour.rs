@@ -78,7 +78,11 @@ fn Underway(source: Source) -> impl IntoView {
         }
         let timeline = recalled.get();
         let later = data.contents_of(Source::Server(Moment::Failover)).filter(|_| status.origin == Origin::Demo);
-        (later.is_some() || status.origin != Origin::Demo).then_some((data.contents_of(source)?, timeline, later))
+        (later.is_some() || !status.other_moments.contains(&Moment::Failover)).then_some((
+            data.contents_of(source)?,
+            timeline,
+            later,
+        ))
     });
     let progress = Memo::new(move |last: Option<&Option<(Vec<Subject>, Option<Progress>)>>| {
         let (contents, timeline, later) = material.get()?;

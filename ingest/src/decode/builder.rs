@@ -106,6 +106,40 @@ impl<'r> Builder<'r> {
         builder
     }
 
+    /// Goes on with a finished cluster, for placing its tasks again. Of its frameworks, only so many take any.
+    pub fn resume(replies: &'r Replies, cluster: &Cluster, earlier: &Workload, frameworks: usize) -> Self {
+        let mut builder = Self::new(replies);
+        builder.reader.coverage = cluster.coverage.clone();
+        builder.names = cluster.names.iter_enumerated().map(|(id, one)| (one.name.clone(), id)).collect();
+        builder.roles = cluster.roles.iter_enumerated().map(|(id, one)| (one.name.clone(), id)).collect();
+        builder.agents = cluster.agents.indices().map(|id| (cluster.mesos_id(id).into(), id)).collect();
+        builder.frameworks = cluster
+            .frameworks
+            .iter_enumerated()
+            .take(frameworks)
+            .map(|(id, one)| (one.id.as_str().into(), id))
+            .collect();
+        builder.symbols = Symbols(cluster.symbols_of_kinds().map(|sym| (cluster.texts[sym].into(), sym)).collect());
+        builder.stacks = Pool(cluster.stacks.iter().cloned().collect());
+        builder.kinds = Pool(cluster.kinds.iter().cloned().collect());
+        builder.loads = Pool(earlier.loads.iter().map(<[_]>::to_vec).collect());
+        builder.cluster = cluster.clone();
+        builder
+    }
+
+    /// After [`Self::resume`]. `None` if a task has a role or a kind of resource that the cluster lacked.
+    pub fn finish_tasks(mut self, earlier: &Cluster) -> Option<(Cluster, Workload)> {
+        let sizes = |cluster: &Cluster| [cluster.names.len(), cluster.roles.len()];
+        let has_grown = sizes(&self.cluster) != sizes(earlier) || self.kinds.0.len() != earlier.kinds.len();
+        self.workload.loads = self.loads.finish();
+        (!has_grown).then_some((self.cluster, self.workload))
+    }
+
+    /// A cluster that is resumed has its bags already.
+    pub fn bag_at(&self, bag: BagId) -> &[Resource] {
+        if self.cluster.bags.count() > 0 { &self.cluster.bags[bag] } else { self.bags.get(bag) }
+    }
+
     pub fn sym(&mut self, text: &str) -> Sym {
         self.symbols.intern(&mut self.cluster.texts, text)
     }

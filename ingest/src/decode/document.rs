@@ -2,7 +2,6 @@
 
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use crate::schema::flags::Flags;
 use crate::schema::reply::Document;
 use crate::wire::json::{Number, Str, filled, parse};
 use model::cluster::Timestamp;
@@ -16,7 +15,8 @@ pub struct Header {
     pub address: Option<String>,
     /// `Some(None)` if it is known to have no region.
     pub region: Option<Option<String>>,
-    pub flags: Option<Flags>,
+    /// As JSON.
+    pub flags: Option<String>,
     pub started: Option<Timestamp>,
     pub elected: Option<Timestamp>,
     pub unreachable: Option<u32>,
@@ -44,7 +44,7 @@ impl<'a> Document<'a> {
             cluster: owned(&self.cluster),
             address: filled(&self.pid).and_then(|pid| Some(pid.split_once('@')?.1.to_owned())),
             region: self.version.is_some().then_some(region),
-            flags: self.flags.clone(),
+            flags: self.flags.map(|flags| flags.get().to_owned()),
             started: Number::time(self.start_time),
             elected: Number::time(self.elected_time),
             unreachable: self.unreachable_slaves.map(|count| count.0 as u32),

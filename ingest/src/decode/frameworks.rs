@@ -12,9 +12,11 @@ use model::cluster::*;
 use model::order::{Ordered, natural_key};
 use std::collections::BTreeSet;
 
-type Record<'a> = Result<FrameworkRecord<'a>, Fault>;
+pub type Record<'a> = Result<FrameworkRecord<'a>, Fault>;
+/// Those that events have told of: the live ones, and those that have gone.
+pub type Heard<'a> = [Vec<Record<'a>>; 2];
 
-pub fn read_json(builder: &mut Builder, lists: &Document) {
+pub fn read_json(builder: &mut Builder, lists: &Document, heard: Heard) {
     let listed = || parse_each(lists.frameworks.as_deref().unwrap_or_default());
     let completed = || parse_each(&lists.completed_frameworks);
     let of_orphans = parse_each::<TaskRecord>(&lists.orphan_tasks).flatten().filter_map(|task| task.framework_id);
@@ -32,7 +34,7 @@ pub fn read_json(builder: &mut Builder, lists: &Document) {
             ..FrameworkRecord::default()
         })
     };
-    read(builder, listed().chain(not_back.into_iter().map(recovered)), completed());
+    read(builder, listed().chain(not_back.into_iter().map(recovered)), completed(), heard);
 }
 
 /// For the frameworks of tasks, where the source has nothing else of them.
@@ -40,17 +42,23 @@ pub fn read_ids<'a>(builder: &mut Builder, ids: impl Iterator<Item = &'a str>) {
     let bare = |id: &'a str| {
         Ok(FrameworkRecord { id: Some(Str(id.into())), roles: Some(Vec::new()), ..FrameworkRecord::default() })
     };
-    read(builder, ids.unique().map(bare), std::iter::empty());
+    read(builder, ids.unique().map(bare), std::iter::empty(), Heard::default());
 }
 
 pub fn read<'a>(
     builder: &mut Builder,
     live: impl Iterator<Item = Record<'a>>,
     completed: impl Iterator<Item = Record<'a>>,
+    [joined, gone]: Heard,
 ) {
     let mut all = Vec::new();
     builder.each("framework", live, |builder, record| framework(builder, &record, false).map(|one| all.push(one)));
     builder.each("framework", completed, |builder, record| framework(builder, &record, true).map(|one| all.push(one)));
+    // What the master lists stands, since an event tells less.
+    for (record, is_gone) in joined.into_iter().map(|one| (one, false)).chain(gone.into_iter().map(|one| (one, true))) {
+        let heard = record.and_then(|record| framework(builder, &record, is_gone));
+        all.extend(heard.map(|(one, bag)| (Framework { has_just_joined: !is_gone, ..one }, bag)));
+    }
     all = all.into_iter().unique_by(|(framework, _)| framework.id.clone()).collect();
     all.sort_by_cached_key(|(one, _)| (one.state == FrameworkState::Completed, natural_key(&one.name), one.id.clone()));
     let live = all.iter().filter(|(framework, _)| framework.state != FrameworkState::Completed);
@@ -58,7 +66,7 @@ pub fn read<'a>(
     for (mut framework, bag) in all {
         let others = namesakes.get(&framework.name).copied().unwrap_or(0);
         framework.label = if others > usize::from(framework.state != FrameworkState::Completed) {
-            format!("{} ({})", framework.name, framework.id.rsplit('-').next().unwrap_or_default())
+            framework.name_with_id()
         } else {
             framework.name.clone()
         };
@@ -66,6 +74,14 @@ pub fn read<'a>(
         let id = builder.cluster.frameworks.push(framework);
         builder.frameworks.insert(mesos_id, id);
         builder.framework_bags.insert(id, bag);
+    }
+}
+
+/// For once the master's version is known.
+pub fn doubt_constraints_of_newcomers(cluster: &mut Cluster) {
+    if cluster.policy.has_constraints != Some(false) {
+        let newcomers = cluster.frameworks.iter_mut().filter(|one| one.has_just_joined);
+        newcomers.flat_map(|one| &mut one.subscriptions).for_each(|one| one.constraints = None);
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Reader<'r> {
 }
 
 /// The records of one list, and why the first few were left out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     records: usize,
     faults: BTreeMap<usize, Fault>,

@@ -1,11 +1,14 @@
 //! The master's identity and flags.
 
 use super::builder::Builder;
+use super::changed_flags::changed_flags;
 use super::document::Header;
 use crate::endpoint::Endpoint;
+use crate::fault::Fault;
 use crate::schema::agent::DomainInfo;
 use crate::schema::flags::Flags;
 use crate::schema::master::GetMaster;
+use crate::wire::json::Raw;
 use crate::wire::json::{Number, Str, at, filled, parse};
 use model::cluster::*;
 
@@ -33,9 +36,13 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
         builder.first_of(&[Endpoint::Version], read).ok().filter(|version| !version.is_empty())
     });
     let flags = builder.first_of(&[Endpoint::Flags], |_, _, text| {
-        at::<Option<Flags>>(text, &["flags"])?.ok_or_else(|| "has no flags".into())
+        both_forms(at::<Option<Raw>>(text, &["flags"])?.ok_or("has no flags")?.get())
     });
-    let flags = flags.or_else(|why| header.flags.ok_or(why));
+    let flags = flags.or_else(|why| header.flags.and_then(|json| both_forms(&json).ok()).ok_or(why));
+    let flags = flags.map(|(flags, changed)| {
+        builder.cluster.master.flags = Some(changed);
+        flags
+    });
     builder.reader.coverage.acls_possible = flags.as_ref().map_or(true, Flags::has_acls);
     let flags = flags.map_err(|why| builder.reader.lacks(Part::Flags, why)).ok();
     let (knows_flags, flags) = (flags.is_some(), flags.unwrap_or_default());
@@ -73,6 +80,10 @@ pub fn read(builder: &mut Builder, mut header: Header) -> Timing {
             .unwrap_or(0.8),
         recovery_timeout_ms: flags.allocator_recovery_timeout.as_deref().and_then(duration_ms).unwrap_or(600_000),
     }
+}
+
+fn both_forms(json: &str) -> Result<(Flags, ChangedFlags), Fault> {
+    Ok((parse(json)?, changed_flags(&parse(json)?)))
 }
 
 fn apply_flags(builder: &mut Builder, flags: &Flags) {

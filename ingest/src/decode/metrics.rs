@@ -72,7 +72,12 @@ fn rejections(values: &Pairs<Option<Number>>) -> Rejections {
         let counts = values.0.iter().filter_map(|(key, value)| Some((name(key)?.to_owned(), (*value)?.0 as u64)));
         counts.filter(|&(_, count)| count > 0).collect()
     };
-    Rejections { tasks: counted(rejected_tasks), operations: counted(rejected_operations) }
+    Rejections {
+        tasks: counted(rejected_tasks),
+        operations: counted(rejected_operations),
+        dropped: counted(dropped),
+        counts_dropped: values.0.iter().any(|(key, _)| dropped(key).is_some()),
+    }
 }
 
 fn counter<'a>(framework: &'a mut Framework, name: &str) -> &'a mut u64 {

@@ -26,20 +26,20 @@ impl<T> Default for Seen<T> {
     }
 }
 
-impl<T: Copy> Seen<T> {
+impl<T: Clone> Seen<T> {
     /// Where few are alike, the texts would add up to the reply.
     const MOST_BYTES: usize = 1 << 20;
 
     pub fn get(&mut self, raw: Option<Deferred>, read: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         let text = raw.map_or(&[][..], |raw| raw.bytes);
-        if let Some(&known) = self.results.get(text) {
-            return Ok(known);
+        if let Some(known) = self.results.get(text) {
+            return Ok(known.clone());
         }
         if self.bytes > Self::MOST_BYTES {
             *self = Self::default();
         }
         self.bytes += text.len();
-        Ok(*self.results.entry(text.into()).or_insert(read()?))
+        Ok(self.results.entry(text.into()).or_insert(read()?).clone())
     }
 }
 

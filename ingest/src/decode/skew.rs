@@ -5,9 +5,11 @@
 
 use super::builder::Builder;
 use super::state::Sources;
+use crate::endpoint::Endpoint;
 use crate::replies::Refusal;
 use foldhash::HashMap;
-use model::cluster::{AgentId, CPUS, MEM, Quantities, RoleId};
+use index_vec::{IndexVec, index_vec};
+use model::cluster::{Agent, AgentId, CPUS, ESSENTIALS, MEM, Milli, Quantities, Resource, RoleId};
 
 pub fn reconcile(builder: &mut Builder, sources: &Sources) {
     if sources.agents.is_none() {
@@ -18,7 +20,7 @@ pub fn reconcile(builder: &mut Builder, sources: &Sources) {
     }
     let is_awaited = |refusal: &Refusal| matches!(refusal, Refusal::Pending | Refusal::Failed(_));
     let has_other_tasks = match sources.tasks {
-        Some(_) => sources.tasks != sources.agents,
+        Some(_) => sources.tasks != sources.agents || builder.reader.replies.has(Endpoint::Events),
         None => builder.reader.replies.refusals.values().any(is_awaited),
     };
     if has_other_tasks {
@@ -61,21 +63,28 @@ fn drop_answered_offers(builder: &mut Builder) {
 }
 
 /// Marks the agents whose tasks and executors do not add up to what they have allocated.
-fn mark_outdated_tasks(builder: &mut Builder) {
-    let mut listed: HashMap<AgentId, Quantities> = HashMap::default();
+pub fn mark_outdated_tasks(builder: &mut Builder) {
+    let essentials = |resources: &[Resource]| {
+        let sum = builder.sum(resources);
+        ESSENTIALS.map(|name| sum.get(name))
+    };
+    let (mut sizes, mut listed): (_, IndexVec<AgentId, [Milli; 2]>) =
+        (HashMap::default(), index_vec![[0; 2]; builder.cluster.agents.len()]);
     for placement in builder.workload.placements() {
+        let size: [Milli; 2] =
+            *sizes.entry(placement.load).or_insert_with(|| essentials(builder.loads.get(placement.load)));
         if let Some(agent) = placement.agent {
-            *listed.entry(agent).or_default() += &builder.sum(builder.loads.get(placement.load));
+            listed[agent] = [0, 1].map(|at| size[at].saturating_add(listed[agent][at]));
         }
     }
     let may_hide_tasks = builder.reader.coverage.acls_possible;
-    for id in builder.cluster.agents.indices() {
-        let listed = cpu_and_memory(&listed.remove(&id).unwrap_or_default());
-        let allocated = cpu_and_memory(&builder.sum(builder.bags.get(builder.cluster.agents[id].allocated)));
-        let adds_up =
-            if may_hide_tasks && !listed.is_empty() { allocated.covers(&listed) } else { allocated == listed };
-        builder.cluster.agents[id].has_outdated_tasks = !adds_up;
-    }
+    let adds_up = |(agent, listed): (&Agent, [Milli; 2])| {
+        let allocated = essentials(builder.bag_at(agent.allocated));
+        allocated == listed
+            || (may_hide_tasks && listed != [0; 2] && allocated[0] >= listed[0] && allocated[1] >= listed[1])
+    };
+    let verdicts: Vec<bool> = builder.cluster.agents.iter().zip(listed).map(adds_up).collect();
+    builder.cluster.agents.iter_mut().zip(verdicts).for_each(|(agent, adds_up)| agent.has_outdated_tasks = !adds_up);
 }
 
 fn drop_ended_reservation_uses(builder: &mut Builder) {

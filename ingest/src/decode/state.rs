@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::document::Header;
 use super::error::DecodeError;
-use super::task_list::List;
+use super::tracker::{Placed, Tracker};
 use super::v1_state::Lists;
 use super::{agents, frameworks, tasks};
 use crate::endpoint::Endpoint::{self, *};
@@ -34,7 +34,7 @@ fn first(replies: &Replies, endpoints: &[Endpoint]) -> Option<Endpoint> {
     endpoints.iter().copied().find(|&endpoint| replies.has(endpoint))
 }
 
-pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
+pub fn read(builder: &mut Builder, tracker: &mut Tracker) -> Result<(Sources, Header), DecodeError> {
     let replies = builder.reader.replies;
     let sources = Sources::choose(replies);
     if sources.agents.or(sources.frameworks).or(first(replies, &[Roles, GetRoles, GetTasks, Metrics])).is_none()
@@ -45,11 +45,27 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     let detail_from = first(replies, &[Slaves]).filter(|_| sources.agents == Some(State));
     let executors_from = first(replies, &[GetExecutors]).filter(|_| sources.tasks == Some(GetTasks));
     let header_from = first(replies, &[State]).filter(|_| !replies.has(GetMaster) || !replies.has(Flags));
-    let wanted = [sources.agents, sources.frameworks, sources.tasks, detail_from, executors_from, header_from];
+    let is_decoded = tracker
+        .source
+        .as_ref()
+        .zip(replies.bodies.get(&GetTasks))
+        .is_some_and(|(known, body)| known.is_shared_with(body))
+        && sources.tasks == Some(GetTasks);
+    if !is_decoded {
+        tracker.start_over(replies.hides_messages);
+    }
+    let (source, _) = (tracker.source.take(), tracker.placed.take());
+    let wanted = [
+        sources.agents,
+        sources.frameworks,
+        sources.tasks.filter(|_| !is_decoded),
+        detail_from,
+        executors_from,
+        header_from,
+    ];
 
     let unreadable = |endpoint| move |fault| DecodeError::Unreadable { endpoint, fault };
-    let (mut v1, mut v0_texts) =
-        (Lists { tasks: List::of_tasks(replies.running_tasks.clone()), ..Lists::default() }, Vec::new());
+    let (mut v1, mut v0_texts) = (Lists { tasks: std::mem::take(&mut tracker.tasks), ..Lists::default() }, Vec::new());
     for (&endpoint, body) in replies.bodies.iter().filter(|(endpoint, _)| wanted.contains(&Some(**endpoint))) {
         if endpoint.call().is_some() {
             v1.read(builder, endpoint, body).map_err(unreadable(endpoint))?;
@@ -72,9 +88,11 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
             builder.reader.lacks(Part::Agents, "the source has no /master/state, /master/slaves or GET_AGENTS");
         }
     }
+    let events = super::events::Events::of(replies).map_err(unreadable(Events))?;
+    let heard = events.frameworks().map_err(unreadable(Events))?;
     match (v0(sources.frameworks), sources.frameworks) {
-        (Some(state), _) => frameworks::read_json(builder, state),
-        (None, Some(endpoint)) => v1.frameworks.store(builder).map_err(unreadable(endpoint))?,
+        (Some(state), _) => frameworks::read_json(builder, state, heard),
+        (None, Some(endpoint)) => v1.frameworks.store(builder, heard).map_err(unreadable(endpoint))?,
         (None, None) => {
             frameworks::read_ids(builder, v1.tasks.entries.iter().map(|task| v1.tasks.shared(task.framework)));
             builder.reader.lacks(Part::Frameworks, "the source has no /master/state or GET_STATE");
@@ -89,7 +107,13 @@ pub fn read(builder: &mut Builder) -> Result<(Sources, Header), DecodeError> {
     let are_tasks_apart = sources.tasks != sources.frameworks;
     match (v0(sources.tasks), sources.tasks) {
         (Some(state), _) => tasks::read_v0(builder, state, are_tasks_apart),
-        (None, Some(_)) => tasks::read_v1(builder, v1.tasks, v1.executors, are_tasks_apart),
+        (None, Some(_)) => {
+            (tracker.tasks, tracker.executors) = (v1.tasks, v1.executors);
+            tracker.apply(&events).map_err(unreadable(Events))?;
+            let frameworks = builder.cluster.frameworks.len();
+            tracker.place(builder, Placed { frameworks, are_tasks_apart, ..Placed::default() });
+            tracker.source = source.or_else(|| replies.bodies.get(&GetTasks).cloned());
+        }
         (None, None) => {
             let asked = [GetTasks, GetExecutors, Frameworks].into_iter().find(|&one| replies.has_asked(one));
             let why = asked.filter(|_| sources.frameworks.is_some()).map(|one| builder.reader.why_absent(one));

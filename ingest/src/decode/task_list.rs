@@ -1,23 +1,22 @@
-//! What we need of a list of tasks or executors. It waits here, since a reply has it before its frameworks and agents.
+//! What we need of a list of tasks or executors. It holds no index, so it can wait for the frameworks and agents that
+//! a reply has after it, and can be placed again in a later cluster.
 
 use super::gaps::Tally;
-use super::task_details::{details, is_unhealthy};
+use super::task_details::FactReader;
 use crate::fault::Fault;
-use crate::replies::RunningTasks;
 use crate::schema::work::{ExecutorRecord, TaskRecord};
 use crate::wire::json::{Raw, filled, parse_each};
 use crate::wire::{Deferred, Encoding};
-use foldhash::fast::FixedState;
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use foldhash::quality::FixedState;
 use indexmap::IndexSet;
-use model::cluster::{Sym, TaskDetails, TaskState, Texts};
+use model::cluster::{Sym, TaskFacts, TaskState, Texts};
 use std::hash::BuildHasher;
-
-const FIRST_FEW: usize = 5000;
-const MOST_NAMES: usize = 25_000;
+use std::sync::Arc;
 
 /// Which of the master's lists a task is in.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Shelf {
     Active,
     /// Not yet authorized, or ended.
@@ -28,19 +27,18 @@ pub enum Shelf {
 #[derive(Default)]
 pub struct List {
     pub entries: Vec<Entry>,
-    /// Ids and names, which seldom repeat.
+    /// Ids, which seldom repeat.
     pub own: Texts,
     /// What like tasks repeat to the letter.
     shared: IndexSet<Box<str>, RandomState>,
-    /// Their resources, which are all in one encoding.
     resource_lists: IndexSet<Box<[u8]>, RandomState>,
-    encoding: Encoding,
+    /// That of each of those.
+    encodings: Vec<Encoding>,
     pub tally: Tally,
-    wanted: RunningTasks,
-    /// How many running tasks have their details, in this list and those before it.
-    detailed: usize,
-    /// The hashes of the names of which a running task has its details.
-    named: foldhash::HashSet<u64>,
+    hides_messages: bool,
+    reader: FactReader,
+    /// From an earlier list, by the fingerprints of their records.
+    known: HashMap<u64, Arc<TaskFacts>>,
 }
 
 /// The numbers are places in [`List::shared`]. What a record lacks is an empty text.
@@ -48,7 +46,7 @@ pub struct Entry {
     pub place: usize,
     pub id: Option<Sym>,
     pub executor: Option<Sym>,
-    pub name: Sym,
+    pub name: u32,
     pub state: TaskState,
     pub holds_resources: bool,
     pub is_unacknowledged: bool,
@@ -58,17 +56,29 @@ pub struct Entry {
     /// A place in [`List::resource_lists`].
     pub resources: Option<u32>,
     pub is_pod: bool,
-    pub details: Option<Box<TaskDetails>>,
+    /// An executor has none, nor has a task that turned out to repeat another.
+    pub facts: Option<Arc<TaskFacts>>,
+    /// Of its record, unless an event has changed it since.
+    pub fingerprint: Option<u64>,
+    /// The number of the last event about it.
+    pub heard: Option<usize>,
 }
 
 impl List {
-    pub fn of_tasks(wanted: RunningTasks) -> Self {
-        Self { wanted, ..Self::default() }
+    pub fn of_tasks(hides_messages: bool) -> Self {
+        Self { hides_messages, ..Self::default() }
     }
 
-    /// An empty list, which goes on counting where this one ended.
-    pub fn next(&self) -> Self {
-        Self { detailed: self.detailed, ..Self::of_tasks(self.wanted.clone()) }
+    /// An empty list, which takes over the facts of each task that comes again unchanged.
+    pub fn successor(self, hides_messages: bool) -> Self {
+        let known = self.entries.into_iter().filter_map(|entry| entry.fingerprint.zip(entry.facts));
+        Self { known: known.collect(), ..Self::of_tasks(hides_messages) }
+    }
+
+    /// Frees what only reading needs.
+    pub fn finish(&mut self) {
+        self.known = HashMap::default();
+        self.reader = FactReader::default();
     }
 
     pub fn of_executors(records: &[Raw]) -> Self {
@@ -91,40 +101,44 @@ impl List {
         // Only the tasks that hold resources are worth a warning.
         let counted = if shelf == Shelf::Active { self.tally.count(record) } else { record.ok().map(|task| (0, task)) };
         let Some((place, task)) = counted else { return };
-        let state = task.state.as_deref().and_then(TaskState::named).unwrap_or_default();
-        let is_wanted = state != TaskState::Running || shelf != Shelf::Active || self.wants_running(&task);
-        let details = is_wanted.then(|| Box::new(details(&task)));
-        let may_return = shelf == Shelf::Unreachable && !details.as_deref().is_some_and(was_marked_gone);
-        // To a framework that knows nothing of partitions, Mesos calls it lost.
-        let state = if may_return && state != TaskState::GoneByOperator { TaskState::Unreachable } else { state };
-        let entry = self.entry(place, &task, shelf == Shelf::Active && state.is_live());
-        let is_unacknowledged = shelf == Shelf::Active && state.is_terminal();
-        self.entries.push(Entry { state, details, is_unacknowledged, ..entry });
+        let entry = self.task(place, &task, shelf);
+        self.entries.push(entry);
     }
 
-    fn wants_running(&mut self, task: &TaskRecord) -> bool {
-        self.detailed += 1;
-        match &self.wanted {
-            RunningTasks::FirstFew => {
-                self.is_first_of_its_name(task) || self.detailed <= FIRST_FEW || is_unhealthy(task)
-            }
-            RunningTasks::All => true,
-            RunningTasks::WithIds(ids) => task.id.as_deref().is_some_and(|id| ids.contains(id)),
+    pub fn task(&mut self, place: usize, task: &TaskRecord, shelf: Shelf) -> Entry {
+        let state = task.state.as_deref().and_then(TaskState::named).unwrap_or_default();
+        let fingerprint = self.fingerprint(task, shelf);
+        let known = self.known.get(&fingerprint).cloned();
+        let mut facts = known.unwrap_or_else(|| Arc::new(self.reader.facts(task)));
+        let may_return = shelf == Shelf::Unreachable && !was_marked_gone(&facts);
+        // To a framework that knows nothing of partitions, Mesos calls it lost.
+        let state = if may_return && state != TaskState::GoneByOperator { TaskState::Unreachable } else { state };
+        self.screen_message(&mut facts, state);
+        let entry = self.entry(place, task, shelf == Shelf::Active && state.is_live());
+        let is_unacknowledged = shelf == Shelf::Active && state.is_terminal();
+        Entry { state, facts: Some(facts), fingerprint: Some(fingerprint), is_unacknowledged, ..entry }
+    }
+
+    /// Only a task that ended badly keeps its message.
+    pub fn screen_message(&self, facts: &mut Arc<TaskFacts>, state: TaskState) {
+        if facts.details.message.is_some() && (self.hides_messages || !state.is_bad_end(facts.healthy())) {
+            Arc::make_mut(facts).details.message = None;
         }
     }
 
-    fn is_first_of_its_name(&mut self, task: &TaskRecord) -> bool {
-        // Marathon's pods give their tasks the container's name, and begin their ids with their own.
-        let start_of_id = task.id.as_deref().and_then(|id| Some(id.split_once(".instance-")?.0));
-        let name = FixedState::default().hash_one((&task.framework_id, start_of_id.or(task.name.as_deref())));
-        self.named.len() < MOST_NAMES && self.named.insert(name)
+    fn fingerprint(&self, task: &TaskRecord, shelf: Shelf) -> u64 {
+        let texts =
+            [&task.id, &task.name, &task.state, &task.agent_id, &task.role, &task.executor_id].map(Option::as_deref);
+        let parts = [task.statuses, task.labels, task.limits].map(|part| part.map(|part| part.0.bytes));
+        FixedState::default().hash_one((texts, parts, task.resources.map(|all| all.bytes), shelf, self.hides_messages))
     }
 
     fn entry(&mut self, place: usize, work: &TaskRecord, holds_resources: bool) -> Entry {
         let resources = work.resources.filter(|_| holds_resources).map(|Deferred { bytes, encoding }| {
-            self.encoding = encoding;
-            let known = self.resource_lists.get_index_of(bytes);
-            known.unwrap_or_else(|| self.resource_lists.insert_full(bytes.into()).0) as u32
+            self.resource_lists.get_index_of(bytes).unwrap_or_else(|| {
+                self.encodings.push(encoding);
+                self.resource_lists.insert_full(bytes.into()).0
+            }) as u32
         });
         let mut share = |text: Option<&str>| {
             let text = text.unwrap_or_default();
@@ -134,7 +148,7 @@ impl List {
             place,
             id: work.id.as_ref().map(|id| self.own.push(id)),
             executor: filled(&work.executor_id).map(|id| self.own.push(id)),
-            name: self.own.push(work.name.as_deref().unwrap_or_default()),
+            name: share(work.name.as_deref()),
             state: TaskState::Unknown,
             holds_resources,
             is_unacknowledged: false,
@@ -143,7 +157,9 @@ impl List {
             role: share(work.role.as_deref()),
             resources,
             is_pod: false,
-            details: None,
+            facts: None,
+            fingerprint: None,
+            heard: None,
         }
     }
 
@@ -152,10 +168,11 @@ impl List {
     }
 
     pub fn resources(&self, entry: &Entry) -> Option<Deferred<'_>> {
-        Some(Deferred { bytes: &self.resource_lists[entry.resources? as usize], encoding: self.encoding })
+        let place = entry.resources? as usize;
+        Some(Deferred { bytes: &self.resource_lists[place], encoding: self.encodings[place] })
     }
 }
 
-fn was_marked_gone(task: &TaskDetails) -> bool {
-    task.statuses.last().is_some_and(|last| last.reason.as_deref() == Some("REASON_AGENT_REMOVED_BY_OPERATOR"))
+fn was_marked_gone(task: &TaskFacts) -> bool {
+    task.details.statuses.last().is_some_and(|last| last.reason.as_deref() == Some("REASON_AGENT_REMOVED_BY_OPERATOR"))
 }

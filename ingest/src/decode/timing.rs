@@ -16,7 +16,9 @@ pub fn clocks(replies: &Replies, timing: &Timing, metrics: &Metrics) -> Clocks {
         master_now: by_master.or(replies.read_at),
         counted_at: replies.metrics_read_at.filter(|_| metrics.known),
         counts_are_old: replies.kept.contains(&Endpoint::Metrics),
-        tasks_are_old: [Endpoint::GetTasks, Endpoint::Frameworks].iter().any(|one| replies.kept.contains(one)),
+        tasks_ahead_ms: 0,
+        tasks_are_old: !replies.is_followed
+            && [Endpoint::GetTasks, Endpoint::Frameworks].iter().any(|one| replies.kept.contains(one)),
         allocation_runs: metrics.allocation_runs,
     }
 }

@@ -7,7 +7,7 @@ use crate::schema::flags::Flags;
 use crate::schema::master::{GetMaster, MasterInfo};
 use crate::schema::reply::Document;
 use crate::schema::resource::ResourceRecord;
-use crate::wire::json::{Raw, Str, at, filled, parse};
+use crate::wire::json::{Number, Raw, Str, at, filled, parse};
 use model::cluster::version_number;
 use std::borrow::Cow;
 
@@ -20,6 +20,8 @@ pub struct MasterTraits {
     pub acls_may_hide_quota: bool,
     /// Verdicts then rest on the executors.
     pub limits_executors: bool,
+    /// Beyond so many subscribers to its events, it drops the oldest.
+    pub most_subscribers: Option<u64>,
 }
 
 impl MasterTraits {
@@ -40,6 +42,9 @@ impl MasterTraits {
             version: by_v1.or_else(by_v0),
             has_acls: flags.as_ref().is_none_or(Flags::has_acls),
             acls_may_hide_quota: flags.as_ref().is_none_or(filters_quota),
+            most_subscribers: flags
+                .as_ref()
+                .and_then(|flags| flags.max_operator_event_stream_subscribers.as_deref()?.parse().ok()),
             limits_executors: flags.is_some_and(|flags| flags.max_executors_per_agent.is_some()),
         }
     }
@@ -62,6 +67,11 @@ pub fn uses_reservations(replies: &Replies) -> bool {
         Some(agents.iter().all(|agent| uses_none(agent) == Some(true)))
     });
     none_is_used != Some(true)
+}
+
+/// How many follow the master's events, by its metrics.
+pub fn subscribers(replies: &Replies) -> Option<u64> {
+    Some(at::<Number>(&text(replies, Endpoint::Metrics)?, &["master/operator_event_stream_subscribers"]).ok()?.0 as u64)
 }
 
 /// The addresses of a master, from its `MasterInfo` as ZooKeeper holds it.

@@ -43,14 +43,15 @@ pub enum Frameworks<'r> {
 }
 
 impl Frameworks<'_> {
-    pub fn store(self, builder: &mut Builder) -> Result<(), Fault> {
+    pub fn store(self, builder: &mut Builder, heard: frameworks::Heard) -> Result<(), Fault> {
         match self {
             Self::None => {}
-            Self::Json(text) => frameworks::read_json(builder, &parse(&text)?),
+            Self::Json(text) => frameworks::read_json(builder, &parse(&text)?, heard),
             Self::Protobuf(lists) => frameworks::read(
                 builder,
                 lists.each(LIVE_FRAMEWORKS.number()),
                 lists.each(COMPLETED_FRAMEWORKS.number()),
+                heard,
             ),
         }
         Ok(())
@@ -90,7 +91,7 @@ impl<'r> Lists<'r> {
                 "get_tasks" => {
                     stream.members(|stream, key| match SHELVES.iter().find(|(list, _)| list.name() == key) {
                         Some(&(_, shelf)) => {
-                            json_list(stream, |text| leading_items(text, |task| self.tasks.add_task(task, shelf)))
+                            json_list(stream, |text| side_by_side(text, |task| self.tasks.add_task(task, shelf)))
                         }
                         None => stream.skip(),
                     })?;
@@ -163,6 +164,16 @@ fn json_list(stream: &mut Stream, mut read: impl FnMut(&str) -> Option<usize>) -
     stream.items(|stream| stream.value(|text| Some(((), read(text)?))))
 }
 
+/// As [`leading_items`], but one thread parses the records while another stores them.
+fn side_by_side<'a, T: serde::Deserialize<'a> + Send>(
+    text: &'a str,
+    store: impl FnMut(Result<T, Fault>) + Send,
+) -> Option<usize> {
+    let (sender, parsed) = mpsc::channel();
+    let parse = move || leading_items(text, |record| drop(sender.send(record)));
+    rayon::join(parse, || parsed.into_iter().for_each(store)).0
+}
+
 fn json_agents(builder: &mut Builder, stream: &mut Stream, reader: &mut agents::Reader) -> Result<(), Halt> {
     stream.members(|stream, key| {
         let (what, is_recovered) = match key {
@@ -171,17 +182,9 @@ fn json_agents(builder: &mut Builder, stream: &mut Stream, reader: &mut agents::
             _ => return stream.skip(),
         };
         let mut tally = Tally::default();
-        stream.items(|stream| {
-            stream.value(|text| {
-                // One thread parses the records while another stores them.
-                let (sender, parsed) = mpsc::channel();
-                let parse = move || leading_items(text, |record| drop(sender.send(record)));
-                let store = || {
-                    for record in parsed {
-                        tally.count(record.and_then(|agent| reader.add(builder, &agent, is_recovered)));
-                    }
-                };
-                Some(((), rayon::join(parse, store).0?))
+        json_list(stream, |text| {
+            side_by_side(text, |record| {
+                _ = tally.count(record.and_then(|agent| reader.add(builder, &agent, is_recovered)))
             })
         })?;
         builder.reader.warn_of(what, tally);

@@ -67,6 +67,7 @@ pub fn save(replies: &Replies, decoded: &Decoded, privacy: Privacy, out: impl Wr
             append(&route.stored_as(place), safe.map_err(|fault| SaveError::OfMarathon(route, fault))?.as_bytes())?;
         }
     }
+    manifest.forget_messages();
     if anonymous {
         manifest.anonymize();
     }

@@ -1,6 +1,7 @@
 //! The master's flags. It lists each under the name that it was given by, and older names say "slave".
 
 use super::values::*;
+use crate::secrets::looks_secret;
 use crate::wire::json::parse;
 
 records! {
@@ -18,6 +19,7 @@ records! {
         fair_sharing_excluded_resource_names: Option<FlagValue> = WORD,
         filter_gpu_resources: Option<FlagValue> = WORD,
         max_executors_per_agent | "max_executors_per_slave": Option<FlagValue> = WORD,
+        max_operator_event_stream_subscribers: Option<FlagValue> = WORD,
         min_allocatable_resources: Option<FlagValue> = WORD,
         offer_constraints_re2_max_program_size: Option<FlagValue> = WORD,
         offer_timeout: Option<FlagValue> = WORD,
@@ -30,6 +32,16 @@ records! {
 }
 
 pub const FLAGS: Shape = Shape::Flags(Flags::FIELDS);
+
+pub fn is_secret_flag(name: &str) -> bool {
+    // These hold a login, or who may do what, though their names do not say so.
+    looks_secret(name) || ["acls", "modules", "firewall_rules"].contains(&name)
+}
+
+/// For a flag that the decoder does not know by name.
+pub fn other_flag(name: &str) -> Shape {
+    Text(if is_secret_flag(name) { Secret } else { Setting })
+}
 
 /// A string, or else the JSON that stands in its place.
 #[derive(Clone)]

@@ -19,4 +19,3 @@ mod values;
 pub mod work;
 
 pub use declare::Record;
-pub use member::Seldom;

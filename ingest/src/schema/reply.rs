@@ -1,13 +1,13 @@
 //! The top of each reply, and the rule for fields that are declared nowhere.
 
 use super::agent::{ATTRIBUTES, AgentRecord, DomainInfo};
-use super::flags::{FLAGS, Flags};
+use super::flags::FLAGS;
 use super::framework::FRAMEWORKS;
 use super::master::{DRAINING_MACHINES, GetMaster, MACHINES, MaintenanceStatus, OperationRecord, WINDOWS};
 use super::resource::RESOURCES;
 use super::roles::{QUOTAS, QuotaStatus, ROLES};
 use super::values::*;
-use super::work::{EXECUTORS, TASK_LABELS, TASKS};
+use super::work::{EXECUTORS, TASK_LABELS, TASKS, TaskEvent};
 use crate::endpoint::Endpoint;
 use crate::shape::Field;
 
@@ -34,6 +34,10 @@ pub const GET_TASKS: Field =
 
 pub const V1_PARTS: &[Field] = &[GET_AGENTS, GET_FRAMEWORKS, GET_EXECUTORS, GET_TASKS];
 
+pub const TASK_EVENTS: Field = field!("events" = List(&Line(&TaskEvent::SHAPE)) => Own(3));
+/// Beside the events of tasks stand the frameworks that only events have told of.
+pub const EVENT_LISTS: &[Field] = &[LIVE_FRAMEWORKS, COMPLETED_FRAMEWORKS, TASK_EVENTS];
+
 records! {
     /// A JSON reply that is read whole, or a level of one, with its lists of records left as text. No two endpoints use
     /// one name at the top for different things.
@@ -45,6 +49,7 @@ records! {
         recovered_agents | "recovered_slaves": Vec<Raw<'a>> = V0_AGENTS,
         frameworks: Option<Vec<Raw<'a>>> = FRAMEWORKS,
         completed_frameworks: Vec<Raw<'a>> = FRAMEWORKS,
+        events: Vec<Raw<'a>> = TASK_EVENTS.shape,
         /// Before Mesos 1.2, what is left of the frameworks that are not back since a failover.
         orphan_tasks: Vec<Raw<'a>> = TASKS,
         unregistered_frameworks: Vec<Raw<'a>> = List(&ID),
@@ -57,7 +62,7 @@ records! {
         pid: Option<Str<'a>> = ADDRESS,
         leader: Option<Str<'a>> = ADDRESS,
         domain: Option<DomainInfo<'a>> = DomainInfo::SHAPE,
-        flags: Option<Flags> = FLAGS,
+        flags: Option<Raw<'a>> = FLAGS,
         start_time: Option<Number> = Double,
         elected_time: Option<Number> = Double,
         unreachable_slaves: Option<Number> = Double,
@@ -106,6 +111,3 @@ pub const ANYWHERE: Shape = object! {
     "resources" | "volumes" | "consumed_resources" | "converted_resources" = RESOURCES,
     "webui_url" | "source" = Text(FreeText),
 };
-
-/// The flags that hold a login though their names do not say so.
-pub const SECRET_FLAGS: [&str; 2] = ["modules", "firewall_rules"];

@@ -4,7 +4,7 @@ use super::member::Seldom;
 use super::resource::{Labels, RESOURCES};
 use super::values::*;
 
-const TASK_STATES: [&str; 14] = [
+pub const TASK_STATES: [&str; 14] = [
     "TASK_STARTING",
     "TASK_RUNNING",
     "TASK_FINISHED",
@@ -79,6 +79,15 @@ records! {
         labels: Option<Seldom<'a>> = TASK_LABELS => Own(11),
         limits: Option<Seldom<'a>> = SCALARS => Own(17),
         role: Option<Str<'a>> = ROLE,
+    }
+
+    /// An update is in the shape of a task that has only its ids, its state and the new status.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct TaskEvent<'a> {
+        #[serde(borrow)]
+        added: Option<TaskRecord<'a>> = TaskRecord::SHAPE => Own(1),
+        updated: Option<TaskRecord<'a>> = TaskRecord::SHAPE => Own(2),
     }
 
     /// A v1 executor, its `executor_info`, or a v0 executor, which has the fields of both at one level.

@@ -1,10 +1,10 @@
 //! Takes the secrets out of a reply, and leaves all else as it was.
 
 use crate::fault::Fault;
-use crate::schema::reply::{ANYWHERE, SECRET_FLAGS};
+use crate::schema::flags::other_flag;
+use crate::schema::reply::ANYWHERE;
 use crate::secrets::{
-    ReservationLabels, looks_secret, safe_attributes, safe_constraints, safe_labels, without_secrets,
-    without_url_credentials,
+    ReservationLabels, safe_attributes, safe_constraints, safe_labels, without_secrets, without_url_credentials,
 };
 use crate::shape::{Class, Compound, Shape};
 use crate::walk::Policy;
@@ -22,8 +22,7 @@ pub struct Redactor<'a> {
 impl Policy for Redactor<'_> {
     fn undeclared(&self, within: Shape, key: &str) -> Option<Shape> {
         Some(match within {
-            Shape::Flags(_) if looks_secret(key) || SECRET_FLAGS.contains(&key) => Shape::Text(Class::Secret),
-            Shape::Flags(_) => Shape::Text(Class::FreeText),
+            Shape::Flags(_) => other_flag(key),
             _ => ANYWHERE.member(key).unwrap_or(Shape::Record(&[])),
         })
     }

@@ -6,11 +6,12 @@ mod policy;
 
 use crate::body::Body;
 use crate::endpoint::Endpoint;
+use crate::events::SUBSCRIBE;
 use crate::fault::Fault;
 use crate::marathon::{Keeping, Route, reduce};
 use crate::metric_keys::is_used;
 use crate::replies::Replies;
-use crate::schema::reply::{V1_PARTS, shape_of};
+use crate::schema::reply::{EVENT_LISTS, V1_PARTS, shape_of};
 use crate::scrub::metrics::{marks_of, visible};
 use crate::secrets::ReservationLabels;
 use crate::walk::{Lines, rewrite_pieces, transcode_reply};
@@ -37,10 +38,7 @@ impl Untrimmed<'_> {
     /// Replies with equal fingerprints are trimmed alike.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        match self.body {
-            Body::Json(text) => text.hash(&mut hasher),
-            Body::GzippedJson(bytes) | Body::Protobuf(bytes) => bytes.hash(&mut hasher),
-        }
+        self.body.bytes().hash(&mut hasher);
         self.cluster.stand_ins.attributes.hash(&mut hasher);
         if self.cluster.coverage.acls_possible {
             marks_of(self.replies.hidden_earlier).hash(&mut hasher);
@@ -82,7 +80,8 @@ impl Trimmer {
                 let mut lines = Lines::new(take);
                 match body {
                     Body::Protobuf(bytes) => {
-                        transcode_reply(&mut policy, endpoint.call().unwrap_or_default(), V1_PARTS, bytes, &mut lines)?
+                        let fields = if endpoint == Endpoint::Events { EVENT_LISTS } else { V1_PARTS };
+                        transcode_reply(&mut policy, endpoint.call().unwrap_or(SUBSCRIBE), fields, bytes, &mut lines)?
                     }
                     _ => rewrite_pieces(&mut policy, shape_of(endpoint), body.pieces(replies.max_bytes), &mut lines)?,
                 }

@@ -2,6 +2,7 @@
 
 use crate::decode::safe_task_labels;
 use crate::fault::Fault;
+use crate::schema::flags::other_flag;
 use crate::schema::resource::{Label, Labels};
 use crate::schema::work::{StatusRecord, TaskRecord};
 use crate::secrets::{
@@ -30,6 +31,10 @@ pub struct Recording<'a> {
 
 impl Policy for Recording<'_> {
     const BREAKS_LINES: bool = true;
+
+    fn undeclared(&self, within: Shape, key: &str) -> Option<Shape> {
+        matches!(within, Shape::Flags(_)).then(|| other_flag(key))
+    }
 
     fn keeps(&self, class: Class) -> bool {
         if class == Class::Message { self.last_message.is_some() } else { class != Class::Dropped }

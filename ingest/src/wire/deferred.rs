@@ -30,6 +30,14 @@ impl<'a> Deferred<'a> {
         Self { bytes: message.bytes(), encoding: Encoding::Protobuf(number) }
     }
 
+    /// Without the rest of its message, so that it can be compared with another's.
+    pub fn alone(self) -> Option<Self> {
+        match self.encoding {
+            Encoding::Json => Some(self),
+            Encoding::Protobuf(number) => Self::field(Message::new(self.bytes).ok()?, number),
+        }
+    }
+
     /// The JSON, if it is no list. v0 has objects where v1 has lists.
     pub fn json_object(self) -> Option<&'a str> {
         self.json().ok().filter(|text| self.encoding == Encoding::Json && !text.starts_with('['))

@@ -4,7 +4,7 @@
 
 use super::json::{Number, Pairs, Str};
 use crate::fault::Fault;
-use prost::encoding::{WireType, decode_key, decode_varint};
+use prost::encoding::{WireType, decode_key, decode_varint, encode_key, encode_varint};
 use std::ops::Range;
 
 pub trait FromProtobuf<'a>: Sized {
@@ -36,7 +36,7 @@ impl<'a> Message<'a> {
         if end == bytes.len() { Ok(Self(bytes)) } else { Err(Fault::NotProtobuf) }
     }
 
-    pub(super) fn bytes(self) -> &'a [u8] {
+    pub fn bytes(self) -> &'a [u8] {
         self.0
     }
 
@@ -99,13 +99,18 @@ impl<'a> Message<'a> {
         self.each(number).map(|entry| pair(entry?)).collect::<Result<_, _>>().map(Pairs)
     }
 
+    /// The same message less one field.
+    pub fn without(self, number: u32) -> Vec<u8> {
+        self.fields().filter(|field| field.number != number).flat_map(|field| &self.0[field.span]).copied().collect()
+    }
+
     /// The part of the message from a field's first item to its last, which is a message too.
     pub(super) fn stretch(self, number: u32) -> Option<&'a [u8]> {
         let spans = self.fields().filter(|field| field.number == number).map(|field| field.span);
         self.0.get(spans.reduce(|first, next| first.start..next.end)?)
     }
 
-    fn contents(self, number: u32) -> impl Iterator<Item = &'a [u8]> {
+    pub fn contents(self, number: u32) -> impl Iterator<Item = &'a [u8]> {
         self.values(number).filter_map(|value| if let Value::Bytes(bytes) = value { Some(bytes) } else { None })
     }
 
@@ -135,6 +140,13 @@ impl<'a> Message<'a> {
             Some(Field { number, value, span: start..self.0.len() - rest.len() })
         })
     }
+}
+
+/// Appends a field that holds a message or a text.
+pub fn put(out: &mut Vec<u8>, number: u32, content: &[u8]) {
+    encode_key(number, WireType::LengthDelimited, out);
+    encode_varint(content.len() as u64, out);
+    out.extend_from_slice(content);
 }
 
 fn read<'a, T: FromProtobuf<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {

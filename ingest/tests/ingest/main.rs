@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod decoding;
+mod events;
 mod protobuf;
 #[path = "../../../model/tests/model/recordings.rs"]
 #[allow(dead_code)]

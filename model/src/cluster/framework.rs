@@ -38,9 +38,18 @@ pub struct Framework {
     pub checkpoint: bool,
     /// It is a Marathon whose apps are in the workload.
     pub is_read_marathon: bool,
+    /// Only an event has told of it, and events leave out offers and constraints.
+    pub has_just_joined: bool,
+    /// The master no longer lists it, and only its name, its id and some ended tasks are remembered.
+    pub is_forgotten: bool,
 }
 
 impl Framework {
+    /// Its label, where another framework has its name.
+    pub fn name_with_id(&self) -> String {
+        format!("{} ({})", self.name, self.id.rsplit('-').next().unwrap_or_default())
+    }
+
     pub fn is_like_marathon(&self) -> bool {
         self.is_read_marathon || self.name.to_ascii_lowercase().contains("marathon")
     }

@@ -20,6 +20,23 @@ pub struct Master {
     pub counted: Counted,
     /// Since it was elected. `None` without its metrics.
     pub rejections: Option<Rejections>,
+    pub flags: Option<ChangedFlags>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChangedFlags {
+    /// Those that differ from their defaults, by name.
+    pub changed: Vec<ChangedFlag>,
+    /// How many the source has in all.
+    pub listed: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChangedFlag {
+    pub name: String,
+    /// Redacted.
+    pub value: String,
+    pub default: Option<String>,
 }
 
 impl Master {
@@ -41,6 +58,10 @@ pub struct Rejections {
     pub tasks: BTreeMap<String, u64>,
     /// By type, such as `reserve`.
     pub operations: BTreeMap<String, u64>,
+    /// By the rest of the metric's key, such as `dropped_messages`.
+    pub dropped: BTreeMap<String, u64>,
+    /// A history of format 1 has none of those metrics.
+    pub counts_dropped: bool,
 }
 
 /// Figures from a source that has no list of the things themselves, such as the master's metrics alone.

@@ -54,6 +54,10 @@ impl<I: Idx, T> Lists<I, T> {
         self.ends.0.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> {
+        (0..self.count()).map(|index| &self.items[self.ends.range(index)])
+    }
+
     pub(crate) fn all_items(&self) -> &[T] {
         &self.items
     }

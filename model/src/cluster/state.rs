@@ -205,6 +205,19 @@ impl Cluster {
         &self.stacks[stack]
     }
 
+    /// The texts that tell one kind of resource from another.
+    pub fn symbols_of_kinds(&self) -> impl Iterator<Item = Sym> {
+        let of_reservations = self.stacks.iter().flatten().flat_map(|one| {
+            let labels = one.labels.iter().flat_map(|&(key, value)| [Some(key), value]);
+            labels.chain([one.principal])
+        });
+        let of_kinds = self.kinds.iter().flat_map(|kind| {
+            let source = kind.source.as_deref();
+            [kind.volume, kind.provider, source.map(|one| one.form), source.map(|one| one.json)]
+        });
+        of_reservations.chain(of_kinds).flatten()
+    }
+
     pub fn sum(&self, bag: BagId) -> Quantities {
         sum_of(&self.kinds, &self.bags[bag])
     }

@@ -3,6 +3,8 @@
 use super::members::Interval;
 use super::{AgentId, FrameworkId, Milli, Timestamp};
 use serde::{Deserialize, Serialize};
+use std::ops::Deref;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum TaskState {
@@ -99,10 +101,10 @@ impl TaskState {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A task's facts, with its place in one cluster.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct TaskRecord {
-    pub id: String,
-    pub name: String,
+    pub facts: Arc<TaskFacts>,
     pub state: TaskState,
     pub framework: FrameworkId,
     /// `None` if its agent is not listed, as when that is unreachable.
@@ -111,11 +113,21 @@ pub struct TaskRecord {
     pub is_unlisted: bool,
     /// It has ended, and the master keeps it as active until its scheduler acknowledges that.
     pub is_unacknowledged: bool,
+}
+
+/// They hold no index, so snapshots share them until the task changes. A history stores those of forgotten tasks as
+/// JSON, so their form is part of that format.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct TaskFacts {
+    pub id: String,
+    pub name: String,
     pub details: TaskDetails,
 }
 
-/// It holds no index, and so can outlive its snapshot.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub type TaskLabels = Arc<[(String, Option<String>)]>;
+
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TaskDetails {
     pub agent_id: String,
     pub role: Option<String>,
@@ -126,19 +138,27 @@ pub struct TaskDetails {
     pub statuses: Vec<TaskStatus>,
     /// Of its last status, if it ended badly. It is redacted, and cut short.
     pub message: Option<String>,
-    pub resources: Vec<(String, Milli)>,
+    pub resources: Arc<[(String, Milli)]>,
     /// `None` for no limit at all.
     pub limits: Vec<(String, Option<Milli>)>,
     pub ports: Vec<Interval>,
     /// Its container's own, as its latest status that has any tells them.
     pub addresses: Vec<String>,
     pub container: Option<String>,
-    /// Redacted. `None` for a task that the master has forgotten.
-    pub labels: Option<Vec<(String, Option<String>)>>,
+    /// Redacted.
+    pub labels: TaskLabels,
+}
+
+impl TaskDetails {
+    /// For a file that is handed on. Only the team's label stays.
+    pub fn forget_free_text(&mut self, team_key: &str) {
+        self.message = None;
+        self.labels = self.labels.iter().filter(|(key, _)| key.eq_ignore_ascii_case(team_key)).cloned().collect();
+    }
 }
 
 /// Of several in a row with the same state, Mesos keeps only the last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct TaskStatus {
     pub state: TaskState,
     pub time: Option<Timestamp>,
@@ -147,7 +167,15 @@ pub struct TaskStatus {
     pub reason: Option<String>,
 }
 
-impl TaskRecord {
+impl Deref for TaskRecord {
+    type Target = TaskFacts;
+
+    fn deref(&self) -> &TaskFacts {
+        &self.facts
+    }
+}
+
+impl TaskFacts {
     /// The time of its first status, unless that is already its end.
     pub fn started(&self) -> Option<Timestamp> {
         self.details.statuses.first().filter(|status| status.state.is_live())?.time
@@ -155,15 +183,6 @@ impl TaskRecord {
 
     pub fn ended(&self) -> Option<Timestamp> {
         self.details.statuses.last().filter(|status| status.state.is_terminal())?.time
-    }
-
-    pub fn reason(&self) -> Option<&str> {
-        self.details.statuses.last().filter(|_| !self.is_ahead_of_statuses())?.reason.as_deref()
-    }
-
-    /// An agent sends the next status only once the last is acknowledged, but tells the master of the end at once.
-    pub fn is_ahead_of_statuses(&self) -> bool {
-        self.state.is_terminal() && self.details.statuses.last().is_some_and(|last| !last.state.is_terminal())
     }
 
     /// The status that ends a task seldom repeats how healthy it was.
@@ -175,12 +194,23 @@ impl TaskRecord {
             all => all.last()?.healthy,
         }
     }
+}
+
+impl TaskRecord {
+    pub fn reason(&self) -> Option<&str> {
+        self.details.statuses.last().filter(|_| !self.is_ahead_of_statuses())?.reason.as_deref()
+    }
+
+    /// An agent sends the next status only once the last is acknowledged, but tells the master of the end at once.
+    pub fn is_ahead_of_statuses(&self) -> bool {
+        self.state.is_terminal() && self.details.statuses.last().is_some_and(|last| !last.state.is_terminal())
+    }
 
     /// v0 gives no reason, so this goes by when the framework was `removed`.
     pub fn was_killed_by_removal(&self, removed: Option<Timestamp>) -> bool {
         const SLACK_MS: u64 = 1000;
-        let is_then = removed.zip(self.ended()).is_some_and(|(removed, end)| removed.abs_diff(end) <= SLACK_MS);
-        self.state == TaskState::Killed && (is_then || self.reason() == Some("REASON_FRAMEWORK_REMOVED"))
+        let is_then = || removed.zip(self.ended()).is_some_and(|(removed, end)| removed.abs_diff(end) <= SLACK_MS);
+        self.state == TaskState::Killed && (is_then() || self.reason() == Some("REASON_FRAMEWORK_REMOVED"))
     }
 
     pub fn has_failed(&self) -> bool {

@@ -4,6 +4,7 @@ use super::{Sym, TaskRecord, TaskState, Texts, sum_of};
 use foldhash::HashMap;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The tasks and executors of one [`Cluster`]. They are most of its bulk, so they travel apart.
 #[derive(Default, Serialize, Deserialize)]
@@ -11,7 +12,7 @@ pub struct Workload {
     /// Those that hold resources.
     pub tasks: Vec<Task>,
     pub executors: IndexVec<ExecutorId, Executor>,
-    /// Of every task that has ended or is not simply running, and of as many others as were asked for.
+    /// Of every task that the master lists. A tab of a server has none, and asks about them.
     pub records: Vec<TaskRecord>,
     /// Ended tasks that earlier reads had, and the master no longer lists.
     pub forgotten: Vec<TaskRecord>,
@@ -86,12 +87,19 @@ impl Workload {
             app.last_failure.iter_mut().for_each(|failure| failure.message = None);
         }
         for record in &mut self.records {
-            record.details.message = None;
-            record
-                .details
-                .labels
-                .iter_mut()
-                .for_each(|labels| labels.retain(|(key, _)| key.eq_ignore_ascii_case(team_key)));
+            Arc::make_mut(&mut record.facts).details.forget_free_text(team_key);
+        }
+    }
+
+    /// What a tab downloads, for its tables and plans.
+    pub fn for_tab(&self) -> Self {
+        Self {
+            tasks: self.tasks.iter().map(|task| Task { record: None, ..*task }).collect(),
+            executors: self.executors.clone(),
+            marathons: self.marathons.iter().map(super::Marathon::for_plans).collect(),
+            texts: self.texts.clone(),
+            loads: self.loads.clone(),
+            ..Self::default()
         }
     }
 

@@ -41,7 +41,7 @@ impl<'a> Differ<'a> {
             frameworks: Pairing::new(&frameworks(&old.cluster), &frameworks(&new.cluster)),
             roles: Pairing::new(&roles(&old.cluster), &roles(&new.cluster)),
             are_unrelated: are_unrelated(&old.cluster, &new.cluster),
-            torn_down: removed.map(|(index, one)| (&*one.id, index)).collect(),
+            torn_down: removed.filter(|(_, one)| !one.is_forgotten).map(|(index, one)| (&*one.id, index)).collect(),
             changes: Vec::new(),
             not_compared: Vec::new(),
         }

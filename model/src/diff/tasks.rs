@@ -17,13 +17,20 @@ impl Differ<'_> {
         }
         let (old, new) = (&self.old.report.endings, &self.new.report.endings);
         // A scheduler may use a task's id again.
-        let framework = |one: &Ending| self.frameworks.later(one.framework);
+        let framework = |one: &Ending| &self.old.cluster.frameworks[one.framework].id;
         let known: HashSet<_> = old.latest.iter().map(|one| (framework(one), &one.id, one.state, one.time)).collect();
         // An ending is first seen without its time, if its scheduler is slow to acknowledge.
         let is_known = |one: &Ending| {
-            [one.time, None].iter().any(|&time| known.contains(&(Some(one.framework), &one.id, one.state, time)))
+            [one.time, None].iter().any(|&time| {
+                known.contains(&(&self.new.cluster.frameworks[one.framework].id, &one.id, one.state, time))
+            })
         };
-        let is_news = |one: &&Ending| !is_known(one) && (old.cut_at.is_none() || one.time > old.cut_at);
+        // A read that was not watched lacks the failures of removed frameworks, which are no news for that.
+        let is_old = |one: &Ending| {
+            self.new.cluster.frameworks[one.framework].state == FrameworkState::Completed
+                && self.old.report.flow.watched_since.is_none()
+        };
+        let is_news = |one: &&Ending| !is_known(one) && !is_old(one) && (old.cut_at.is_none() || one.time > old.cut_at);
         let news = new.latest.iter().filter(is_news).collect_vec();
         let at_least = if new.cut_at.is_some() && news.len() == new.latest.len() { "at least " } else { "" };
         let mut alike: BTreeMap<(FrameworkId, TaskState, bool), Vec<&Ending>> = BTreeMap::new();

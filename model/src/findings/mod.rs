@@ -35,6 +35,7 @@ use crate::rollups::Outlook;
 use crate::services::{Failures, Roster};
 use crate::tasks::{StuckLog, stuck};
 use facts::Facts;
+use finding::Onset;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -54,7 +55,7 @@ pub(crate) fn findings(
         .zip(clocks.read_at)
         .map(|(settling, now)| settling.rises(cluster, now))
         .unwrap_or_default();
-    let roster = Roster::new(cluster, workload, clocks.master_now, |_| true);
+    let roster = Roster::new(cluster, workload, clocks.tasks_now(), |_| true);
     let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
     let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
     let facts = Facts {
@@ -72,9 +73,56 @@ pub(crate) fn findings(
         stuck,
         rises,
     };
+    let mut all = find(&facts, KINDS.iter().copied().zip(kinds::FINDERS));
+    if let Some((settling, now)) = settling.zip(clocks.read_at) {
+        all = settling.settle(cluster, all, now);
+    }
+    worst_first(all)
+}
+
+/// The `earlier` findings of the same read, with those about tasks alone as the tasks now stand.
+pub(crate) fn revised(
+    cluster: &Analysis,
+    workload: &Workload,
+    flow: &Flow,
+    clocks: Clocks,
+    earlier: &[Finding],
+) -> Vec<Finding> {
+    let roster = Roster::of_troubled(cluster, workload, clocks.tasks_now());
+    let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
+    let (claims, blocked, stuck, rises) = Default::default();
+    let facts = Facts {
+        cluster,
+        workload,
+        outlooks: &[],
+        claims,
+        blocked,
+        flow,
+        clocks,
+        task_clock,
+        roster,
+        failures,
+        stuck,
+        rises,
+    };
+    let mut all = find(&facts, kinds::OF_TASKS_ALONE.into_iter());
+    let mut others: HashMap<&str, &Finding> = earlier.iter().map(|finding| (&*finding.key, finding)).collect();
+    for finding in &mut all {
+        finding.since = others.remove(&*finding.key).and_then(|known| known.since).or(clocks.caught_up_at());
+    }
+    // A kind that clears slowly is left for the next read to clear.
+    let has_cleared = |finding: &Finding| {
+        kinds::OF_TASKS_ALONE.iter().any(|(kind, _)| kind.name == finding.kind && kind.onset == Onset::Sudden)
+    };
+    let staying = earlier.iter().filter(|finding| others.contains_key(&*finding.key) && !has_cleared(finding));
+    all.extend(staying.cloned());
+    worst_first(all)
+}
+
+fn find<'k>(facts: &Facts, kinds: impl Iterator<Item = (&'k Kind, kinds::Finder)>) -> Vec<Finding> {
     let mut all = Vec::new();
-    for (kind, find) in KINDS.iter().zip(kinds::FINDERS).filter(|(kind, _)| kind.can_be_judged(cluster)) {
-        all.extend(find(&facts).into_iter().map(|finding| finding.finished(cluster, kind)));
+    for (kind, find) in kinds.filter(|(kind, _)| kind.can_be_judged(facts.cluster)) {
+        all.extend(find(facts).into_iter().map(|finding| finding.finished(facts.cluster, kind)));
     }
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     for finding in &mut all {
@@ -83,9 +131,10 @@ pub(crate) fn findings(
             finding.key = format!("{} {number}", finding.key);
         }
     }
-    if let Some((settling, now)) = settling.zip(clocks.read_at) {
-        all = settling.settle(cluster, all, now);
-    }
+    all
+}
+
+fn worst_first(all: Vec<Finding>) -> Vec<Finding> {
     let place = |finding: &Finding| KINDS.iter().position(|kind| kind.name == finding.kind);
     all.into_iter().ordered_by_key(|finding| (Reverse(finding.severity), place(finding))).collect()
 }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 const SEEN_TWICE_MS: i64 = 4_000;
 
 /// The offers of one cluster. Where a method takes `now`, that is when the cluster was read.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Flow {
     /// `None` for a source that shows one moment.
     pub watched_since: Option<Timestamp>,

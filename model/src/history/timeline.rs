@@ -71,6 +71,12 @@ impl Span {
         Self { from: if to > self.from { from.max(self.from) } else { from }, to }
     }
 
+    /// Its part that lies in the other, which may have no length.
+    pub fn within(self, other: Self) -> Self {
+        let [from, to] = [self.from, self.to].map(|time| time.max(other.from).min(other.to));
+        Self { from, to }
+    }
+
     pub fn length(self) -> i64 {
         self.to.saturating_sub(self.from)
     }

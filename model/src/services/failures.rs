@@ -49,7 +49,7 @@ pub struct Failures<'a> {
 struct Kin<'a> {
     failures: Vec<Run<'a>>,
     longest_failed_ms: i64,
-    has_retry: bool,
+
     /// Several names share its stem.
     is_of_several: bool,
     runs: BTreeMap<Option<AgentId>, Outcomes>,
@@ -216,8 +216,6 @@ impl<'a> Kin<'a> {
         let age_ms = now.zip(run.started()).map(|(now, start)| now.saturating_sub(start));
         let has_lasted = age_ms.is_none_or(|age| age > self.longest_failed_ms.saturating_mul(2));
         match run.task.state {
-            // A large cluster keeps no start time for it, and one such task may be the next attempt.
-            TaskState::Running if run.task.record.is_none() && !self.has_retry => self.has_retry = true,
             TaskState::Finished => self.runs.entry(run.task.agent).or_default().finished += 1,
             TaskState::Running if has_lasted => self.runs.entry(run.task.agent).or_default().lasting += 1,
             _ => {}

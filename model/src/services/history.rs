@@ -35,7 +35,7 @@ pub(super) fn counted_from(service: &Runs, now: Timestamp) -> Timestamp {
     let [(last, end), (_, before), _, ..] = failures[..] else { return recent };
     // A loop that has missed its next turn has ended.
     let is_overdue = end < recent && now - end > (end - before) * 5 / 4 + 60_000;
-    // A large cluster keeps no start time for them, and one may be the next attempt.
+    // A source may give no start time for them, and one may be the next attempt.
     let undated = service.running().filter(|run| run.started().is_none()).count();
     if is_overdue || undated > 1 || failures.iter().take_while(|(_, end)| *end >= recent).count() >= ENOUGH {
         return recent;

@@ -56,7 +56,7 @@ pub struct Service {
     pub agents: Vec<String>,
     /// Running instances in each rack or zone that has any.
     pub spread: Vec<(String, usize)>,
-    /// Those of its latest task. `None` if no task of it has its details.
+    /// Those of its definition, or else of its latest task.
     pub labels: Option<BTreeMap<String, String>>,
     pub team: TeamName,
     pub scheduled: Option<Scheduled>,
@@ -91,6 +91,8 @@ pub struct ServiceFilter {
     pub team: Option<String>,
     /// The names of those to list first.
     pub first: Vec<String>,
+    /// If there are any, only those of these names.
+    pub only: Vec<String>,
     pub now: Option<Timestamp>,
     /// Without a limit, each service also names its agents.
     pub most: Option<usize>,
@@ -137,7 +139,10 @@ pub fn list_services(
     filter: &ServiceFilter,
 ) -> Result<ServiceList, LookupError> {
     let owner = owner_named(cluster, filter.framework.as_deref())?;
-    let roster = Roster::new(cluster, workload, filter.now, |key| owner.is_none_or(|owner| key.owner == owner));
+    let only: HashSet<&str> = filter.only.iter().map(String::as_str).collect();
+    let roster = Roster::new(cluster, workload, filter.now, |key| {
+        owner.is_none_or(|owner| key.owner == owner) && (only.is_empty() || only.contains(&*key.name()))
+    });
     let (words, by, mut without_labels) = (Needle::words(&filter.words), domains(cluster).into_iter().next(), 0);
     let matching = roster.services.iter().map(|service| (service, service.key.name())).filter(|(service, name)| {
         let labels = service.labels();

@@ -46,7 +46,7 @@ pub fn recovering(cluster: &Cluster, workload: &Workload, now: Option<Timestamp>
         let later = live.filter(|run| run.started().is_none_or(|start| start >= first_drain));
         let (running, starting): (Vec<&Run>, Vec<&Run>) = later.partition(|run| run.task.state == TaskState::Running);
         let by_mesos =
-            running.iter().filter(|run| run.task.record.and_then(TaskRecord::healthy) == Some(false)).count();
+            running.iter().filter(|run| run.task.record.and_then(|task| task.healthy()) == Some(false)).count();
         let by_marathon = app
             .filter(|app| app.health_grace_ms.is_some())
             .and_then(|app| app.counts)

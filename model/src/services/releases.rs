@@ -3,14 +3,14 @@
 use crate::cluster::{FrameworkId, Spec, Timestamp, Workload};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Releases {
     pub framework: FrameworkId,
     /// In the order of their ids.
     pub apps: Vec<Release>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Release {
     pub id: String,
     pub spec: Spec,

@@ -7,7 +7,7 @@ use crate::naming::{Naming, ServiceKey};
 use crate::order::Ordered;
 use crate::tasks::forgotten_tasks;
 use crate::tasks::{TaskView, all_tasks};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 /// The worst first, which is how a pod ended if its tasks differ.
@@ -56,7 +56,7 @@ impl<'a> Roster<'a> {
         workload: &'a Workload,
 
         now: Option<Timestamp>,
-        is_wanted: impl Fn(&ServiceKey) -> bool,
+        is_wanted: impl Fn(&ServiceKey<'a>) -> bool,
     ) -> Self {
         let (naming, mut services) = (Naming::new(cluster), HashMap::<ServiceKey, Vec<Run>>::default());
         for task in all_tasks(workload).chain(forgotten_tasks(workload)) {
@@ -78,6 +78,22 @@ impl<'a> Roster<'a> {
             .ordered_by_key(|(key, _)| *key)
             .map(|(key, runs)| Runs { app: apps.get(&key).copied(), ..Runs::new(key, runs) });
         Self { services: services.collect(), naming, now: now.or_else(|| workload.latest_time()) }
+    }
+
+    /// Only those that can be short or failing, and those whose runs bear on whether they are.
+    pub fn of_troubled(cluster: &'a Cluster, workload: &'a Workload, now: Option<Timestamp>) -> Self {
+        let naming = Naming::new(cluster);
+        let ended = all_tasks(workload).chain(forgotten_tasks(workload)).filter(|task| !task.state.is_live());
+        let apps = workload.marathons.iter().flat_map(|marathon| marathon.apps.iter().map(move |app| (marathon, app)));
+        let keys: HashSet<ServiceKey> = ended
+            .map(|task| naming.of(task.framework, task.id, task.name).service)
+            .chain(apps.map(|(marathon, app)| naming.of_app(marathon, app)))
+            .collect();
+        // Bare names are judged together with those that resemble them.
+        let with_bare_names: HashSet<_> = keys.iter().filter(|key| key.is_bare_name()).map(|key| key.owner).collect();
+        Self::new(cluster, workload, now, |key| {
+            keys.contains(key) || (key.is_bare_name() && with_bare_names.contains(&key.owner))
+        })
     }
 }
 
@@ -136,10 +152,10 @@ impl<'a> Runs<'a> {
         self.runs.iter().filter(|run| run.ending.is_none() && run.task.state == TaskState::Running)
     }
 
-    /// Those of its definition, or else of its latest task that has any known.
-    pub fn labels(&self) -> Option<&'a Vec<(String, Option<String>)>> {
-        let labelled = self.runs.iter().filter_map(|run| Some((run, run.task.record?.details.labels.as_ref()?)));
-        let of_app = self.app.filter(|(_, app)| app.spec.is_some()).map(|(_, app)| &app.labels);
+    /// Those of its definition, or else of its latest task.
+    pub fn labels(&self) -> Option<&'a [(String, Option<String>)]> {
+        let labelled = self.runs.iter().filter_map(|run| Some((run, &*run.task.record?.details.labels)));
+        let of_app = self.app.filter(|(_, app)| app.spec.is_some()).map(|(_, app)| &*app.labels);
         of_app
             .or_else(|| labelled.max_by_key(|(run, _)| (run.ending.is_none(), run.started())).map(|(_, labels)| labels))
     }

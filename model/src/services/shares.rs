@@ -18,7 +18,7 @@ const MOST_KEYS: usize = 30;
 pub enum TeamName {
     Named(String),
     Unlabelled,
-    /// The labels of its tasks were not kept.
+    /// The source has neither its definition nor a task of it.
     Unknown,
 }
 

@@ -2,14 +2,14 @@
 
 use crate::cluster::{AgentId, Cluster, FrameworkId, FrameworkState, TaskRecord, TaskState, Timestamp, Workload};
 use crate::naming::Naming;
-use crate::order::Ordered;
 use index_vec::{IndexVec, index_vec};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 const MOST_KEPT: usize = 200;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Endings {
     /// The latest first.
     pub latest: Vec<Ending>,
@@ -22,7 +22,7 @@ pub struct Endings {
     pub failures: Vec<Timestamp>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ending {
     pub id: String,
     /// Or job.
@@ -35,8 +35,11 @@ pub struct Ending {
 }
 
 impl Endings {
-    pub(crate) fn of(cluster: &Cluster, workload: &Workload) -> Self {
-        let is_here = |task: &&TaskRecord| cluster.frameworks[task.framework].state != FrameworkState::Completed;
+    /// Mesos leaves the tasks of removed frameworks out of its protobuf, so their failures count only in a cluster that `is_watched`.
+    pub(crate) fn of(cluster: &Cluster, workload: &Workload, is_watched: bool) -> Self {
+        let is_here = |task: &&TaskRecord| {
+            cluster.frameworks[task.framework].state != FrameworkState::Completed || (is_watched && task.has_failed())
+        };
         let was_cut_short = |task: &&TaskRecord| !task.state.is_live() && task.state != TaskState::Finished;
         let time = |task: &TaskRecord| {
             task.details.statuses.last().filter(|last| !last.state.is_live()).and_then(|last| last.time)
@@ -46,9 +49,12 @@ impl Endings {
             let sum = &mut live[task.placement.framework];
             *sum = sum.wrapping_add(crc32fast::hash(workload.texts[task.id].as_bytes()));
         }
-        let ended = workload.records.iter().filter(was_cut_short).filter(is_here);
-        let failures = ended.clone().filter(|task| task.has_ended_badly()).filter_map(TaskRecord::ended).collect();
-        let mut latest_first = ended.ordered_by_key(|&task| (Reverse(time(task)), &task.id));
+        let ended = workload.records.iter().chain(&workload.forgotten).filter(was_cut_short).filter(is_here);
+        let failures = ended.clone().filter(|task| task.has_ended_badly()).filter_map(|task| task.ended()).collect();
+        let mut latest_first = ended
+            .map(|task| (Reverse(time(task)), task))
+            .k_smallest_relaxed_by(MOST_KEPT + 1, |(a, one), (b, other)| a.cmp(b).then_with(|| one.id.cmp(&other.id)))
+            .map(|(_, task)| task);
         let naming = Naming::new(cluster);
         let ending = |task: &TaskRecord| Ending {
             id: task.id.clone(),

@@ -2,7 +2,6 @@
 
 use super::view::forgotten_tasks;
 use super::view::{Named, TaskRow, TaskView, all_tasks};
-use crate::cluster::TaskRecord;
 use crate::cluster::Timestamp;
 use crate::cluster::*;
 use crate::lookup::{LookupError, Needle, find_agent, find_framework};
@@ -132,9 +131,7 @@ pub fn list(
     let is_within = matcher(cluster, filter, &naming)?;
     let mut groups: foldhash::HashMap<(&str, FrameworkId), Counted> = foldhash::HashMap::default();
     let (mut counts, mut rows) = ([0; 7], Vec::new());
-    // A finding about a service counts its forgotten tasks too.
-    let forgotten = forgotten_tasks(workload).filter(|_| filter.service.is_some());
-    for task in all_tasks(workload).chain(forgotten).filter(|&task| is_within(task)) {
+    for task in all_tasks(workload).chain(forgotten_tasks(workload)).filter(|&task| is_within(task)) {
         let group = groups.entry((task.name, task.framework)).or_default();
         for (place, _) in StateFilter::USUAL.iter().enumerate().filter(|(_, usual)| usual.admits(task)) {
             counts[place] += 1;
@@ -211,7 +208,7 @@ fn matcher<'a>(
             && filter.service.as_ref().is_none_or(|name| service().is_named(name))
             && filter
                 .ended_from
-                .is_none_or(|from| task.record.and_then(TaskRecord::ended).is_none_or(|end| end >= from))
+                .is_none_or(|from| task.record.and_then(|task| task.ended()).is_none_or(|end| end >= from))
             && agent.is_none_or(|id| task.agent == Some(id))
             && filter.name.as_ref().is_none_or(|name| task.name == name)
             && filter.role.as_ref().is_none_or(is_in_role)

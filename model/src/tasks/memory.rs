@@ -1,108 +1,144 @@
-//! Tasks that were cut short lately, for after the master has forgotten them.
+//! Ended tasks, for after the master has forgotten them or their framework.
 
-use crate::cluster::{Cluster, FrameworkId, TaskDetails, TaskRecord, TaskState, TaskStatus, Timestamp, Workload};
+use crate::cluster::*;
 use crate::order::Ordered;
 use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
+use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-const KEPT_MS: i64 = 3_600_000;
-const MOST_WATCHED: usize = 5000;
-/// These go into each moment of a history.
-const MOST_FORGOTTEN: usize = 300;
-const MOST_OF_A_NAME: usize = 20;
+const KEPT_MS: i64 = 86_400_000;
+/// Of those that ended badly, and again of the others. They go into each moment of a history.
+const MOST_OF_A_SORT: usize = 1000;
+const MOST_OF_A_NAME: usize = 100;
+/// Of those that the master has forgotten too.
+const MOST_FRAMEWORKS: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TaskMemory {
     /// Those that the last read still had.
     #[serde(skip)]
     watched: Vec<Ended>,
+    /// The latest first.
     forgotten: Vec<Ended>,
 }
 
-/// It has neither message nor labels, which a history must be able to leave out.
 #[derive(Serialize, Deserialize)]
 struct Ended {
-    framework_id: String,
-    framework_name: String,
-    id: String,
-    name: String,
+    framework: Arc<Owner>,
     state: TaskState,
     time: Timestamp,
-    agent_id: String,
-    role: Option<String>,
-    statuses: Vec<TaskStatus>,
+    task: Arc<TaskFacts>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Owner {
+    id: String,
+    name: String,
 }
 
 impl TaskMemory {
-    /// Gives those that the master no longer lists. Finished ones count too, or a job would seem to fail always.
-    pub(crate) fn recall(&mut self, cluster: &Cluster, workload: &Workload, now: Timestamp) -> Vec<TaskRecord> {
-        let is_recent = |time: Timestamp| now.saturating_sub(time) <= KEPT_MS;
-        let ended =
-            || workload.records.iter().filter_map(|task| Some((task, task.ended().filter(|&time| is_recent(time))?)));
-        let listed: HashSet<_> =
-            ended().map(|(task, time)| (&*cluster.frameworks[task.framework].id, &*task.id, time)).collect();
-        let known = self.watched.drain(..).chain(self.forgotten.drain(..));
-        let gone =
-            known.filter(|one| is_recent(one.time) && !listed.contains(&(&*one.framework_id, &*one.id, one.time)));
-        let mut seen: HashMap<(String, String), usize> = HashMap::default();
-        let has_room = |one: &Ended| {
-            *seen.entry((one.framework_name.clone(), one.name.clone())).and_modify(|number| *number += 1).or_insert(1)
-                <= MOST_OF_A_NAME
-        };
-        self.forgotten = gone.ordered_by_key(|one| Reverse(one.time)).filter(has_room).take(MOST_FORGOTTEN).collect();
+    /// Gives those that the master no longer lists. Their frameworks are added to the cluster if it lacks them.
+    pub(crate) fn recall(&mut self, cluster: &mut Cluster, workload: &Workload, now: Timestamp) -> Vec<TaskRecord> {
+        let earlier = std::mem::take(&mut self.watched);
+        self.watch(cluster, workload, now);
+        let listed: HashSet<_> = self.watched.iter().map(Ended::key).collect();
+        let known = earlier.into_iter().chain(std::mem::take(&mut self.forgotten));
+        let gone = known.filter(|one| is_recent(one.time, now) && !listed.contains(&one.key()));
+        self.forgotten = within_bounds(cluster, gone.ordered_by_key(|one| Reverse(one.time)));
+        self.records(cluster)
+    }
 
-        let troubled: HashSet<&str> = ended()
-            .filter(|(task, _)| task.state != TaskState::Finished)
-            .map(|(task, _)| &*cluster.frameworks[task.framework].name)
-            .collect();
-        let worth_keeping = ended().filter(|(task, _)| troubled.contains(&*cluster.frameworks[task.framework].name));
-        self.watched = worth_keeping
-            .k_largest_by_key(MOST_WATCHED, |&(_, time)| time)
-            .map(|(task, time)| Ended::of(cluster, task, time))
-            .collect();
+    /// Notes the ended tasks that the master may forget next.
+    pub fn watch(&mut self, cluster: &Cluster, workload: &Workload, now: Timestamp) {
+        let owner = |one: &Framework| Arc::new(Owner { id: one.id.clone(), name: one.name.clone() });
+        let owners: IndexVec<FrameworkId, _> = cluster.frameworks.iter().map(owner).collect();
+        let ended = workload.records.iter().filter(|task| task.state.is_terminal()).filter_map(|task| {
+            let time = task.ended().filter(|&time| is_recent(time, now))?;
+            Some(Ended { framework: owners[task.framework].clone(), state: task.state, time, task: task.facts.clone() })
+        });
+        self.watched.extend(ended);
+    }
+
+    /// For leaving out what a reader is not to see.
+    pub fn details_mut(&mut self) -> impl Iterator<Item = &mut TaskDetails> {
+        self.forgotten.iter_mut().map(|one| &mut Arc::make_mut(&mut one.task).details)
+    }
+
+    fn records(&self, cluster: &mut Cluster) -> Vec<TaskRecord> {
         if self.forgotten.is_empty() {
             return Vec::new();
         }
+        let mut frameworks: HashMap<String, FrameworkId> =
+            cluster.frameworks.iter_enumerated().map(|(id, one)| (one.id.clone(), id)).collect();
+        for Ended { framework, .. } in &self.forgotten {
+            frameworks.entry(framework.id.clone()).or_insert_with(|| add_removed(cluster, framework));
+        }
         let agents: HashMap<&str, _> = cluster.agents.indices().map(|agent| (cluster.mesos_id(agent), agent)).collect();
-        let mut frameworks: HashMap<&str, FrameworkId> = HashMap::default();
-        frameworks
-            .extend(cluster.frameworks.iter_enumerated().flat_map(|(id, one)| [(&*one.name, id), (&*one.id, id)]));
-        let record = |one: &Ended| {
-            Some(TaskRecord {
-                id: one.id.clone(),
-                name: one.name.clone(),
-                state: one.state,
-                framework: *frameworks.get(&*one.framework_id).or(frameworks.get(&*one.framework_name))?,
-                agent: agents.get(&*one.agent_id).copied(),
-                is_unlisted: true,
-                is_unacknowledged: false,
-                details: TaskDetails {
-                    agent_id: one.agent_id.clone(),
-                    role: one.role.clone(),
-                    statuses: one.statuses.clone(),
-                    ..TaskDetails::default()
-                },
-            })
+        let record = |one: &Ended| TaskRecord {
+            facts: one.task.clone(),
+            state: one.state,
+            framework: frameworks[&one.framework.id],
+            agent: agents.get(&*one.task.details.agent_id).copied(),
+            is_unlisted: true,
+            is_unacknowledged: false,
         };
-        self.forgotten.iter().filter_map(record).collect()
+        self.forgotten.iter().map(record).collect()
     }
 }
 
 impl Ended {
-    fn of(cluster: &Cluster, task: &TaskRecord, time: Timestamp) -> Self {
-        let framework = &cluster.frameworks[task.framework];
-        Self {
-            framework_id: framework.id.clone(),
-            framework_name: framework.name.clone(),
-            id: task.id.clone(),
-            name: task.name.clone(),
-            state: task.state,
-            time,
-            agent_id: task.details.agent_id.clone(),
-            role: task.details.role.clone(),
-            statuses: task.details.statuses.clone(),
-        }
+    /// A scheduler may use an id again.
+    fn key(&self) -> (&str, &str, Timestamp) {
+        (&self.framework.id, &self.task.id, self.time)
     }
+}
+
+fn is_recent(time: Timestamp, now: Timestamp) -> bool {
+    now.saturating_sub(time) <= KEPT_MS
+}
+
+/// Finished ones are kept too, or a job would seem to fail always. They cannot crowd out a failure.
+fn within_bounds(cluster: &Cluster, latest_first: impl Iterator<Item = Ended>) -> Vec<Ended> {
+    let all: Vec<Ended> = latest_first.collect();
+    let listed: HashSet<&str> = cluster.frameworks.iter().map(|one| &*one.id).collect();
+    let mut stays = vec![false; all.len()];
+    let (mut seen, mut unlisted) = (HashSet::default(), HashSet::default());
+    for wants_bad in [true, false] {
+        let mut of_name: HashMap<(&str, &str), usize> = HashMap::default();
+        let of_sort = all.iter().enumerate().filter(|(_, one)| one.state.is_bad_end(one.task.healthy()) == wants_bad);
+        let with_room = of_sort.filter(|(_, one)| {
+            let (owner, namesakes) =
+                (&*one.framework.id, of_name.entry((&one.framework.name, &one.task.name)).or_default());
+            let has_owner = listed.contains(owner) || unlisted.contains(owner);
+            if *namesakes == MOST_OF_A_NAME
+                || !(has_owner || unlisted.len() < MOST_FRAMEWORKS)
+                || !seen.insert(one.key())
+            {
+                return false;
+            }
+            *namesakes += 1;
+            unlisted.extend((!has_owner).then_some(owner));
+            true
+        });
+        with_room.take(MOST_OF_A_SORT).for_each(|(place, _)| stays[place] = true);
+    }
+    all.into_iter().zip(stays).filter_map(|(one, stays)| stays.then_some(one)).collect()
+}
+
+fn add_removed(cluster: &mut Cluster, Owner { id, name }: &Owner) -> FrameworkId {
+    let mut framework = Framework {
+        id: id.clone(),
+        name: name.clone(),
+        label: name.clone(),
+        state: FrameworkState::Completed,
+        tasks: Some(0),
+        is_forgotten: true,
+        ..Framework::default()
+    };
+    if cluster.live_frameworks().any(|(_, one)| one.name == *name) {
+        framework.label = framework.name_with_id();
+    }
+    cluster.frameworks.push(framework)
 }

@@ -35,5 +35,4 @@ pub use view::{Named, Network, TaskRow, say_reason};
 pub use view::{TaskView, all_tasks, apps_with_tasks};
 
 /// To be said wherever ended tasks are listed.
-pub const KEPT_BY_MESOS: &str =
-    "By default Mesos keeps only the last 1,000 ended tasks of each framework, and a failover loses most of them.";
+pub const KEPT_BY_MESOS: &str = "By default Mesos keeps only the last 1,000 ended tasks of each framework, and a failover loses most of them. A running offerscope keeps the latest of the rest for a day.";

@@ -24,7 +24,7 @@ pub struct TaskKey {
 pub struct OneTask {
     pub row: TaskRow,
     pub framework_id: String,
-    /// `None` for a running task whose record was not kept.
+    /// `None` in a tab's own copy of the tasks, which has no records.
     pub details: Option<TaskDetails>,
     /// `None` if its agent or its executor is unknown.
     pub home: Option<Home>,
@@ -82,7 +82,7 @@ pub fn find_task(cluster: &Cluster, workload: &Workload, key: &TaskKey) -> Resul
         }
         Some(_) => {
             let is_named =
-                |task: &TaskView| key.ended.is_some() && task.record.and_then(TaskRecord::ended) == key.ended;
+                |task: &TaskView| key.ended.is_some() && task.record.and_then(|task| task.ended()) == key.ended;
             let place = found.iter().position(is_named).unwrap_or(0);
             let (task, naming) = (found[place], Naming::new(cluster));
             let others = found.iter().enumerate().filter(|&(at, _)| at != place).take(MOST_OTHER_RUNS);

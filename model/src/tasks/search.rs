@@ -125,7 +125,7 @@ fn services(cluster: &Cluster, workload: &Workload, typed: &str) -> Vec<TaskHit>
         let mut labels = workload
             .records
             .iter()
-            .flat_map(|record| record.details.labels.iter().flatten())
+            .flat_map(|record| record.details.labels.iter())
             .chain(apps.flat_map(|(_, app)| &app.labels));
         labels.any(|(its_key, its)| {
             its_key.eq_ignore_ascii_case(key) && its.as_ref().is_some_and(|its| its.eq_ignore_ascii_case(value))

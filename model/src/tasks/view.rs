@@ -54,9 +54,9 @@ pub struct TaskRow {
     pub is_relaunched: bool,
     /// When its framework was removed, if that killed it.
     pub removed: Option<Timestamp>,
-    /// `None` for a running task whose record was not kept.
+    /// `None` in a tab's own copy of the tasks, which has no records.
     pub network: Option<Network>,
-    pub labels: Option<Vec<(String, Option<String>)>>,
+    pub labels: Option<TaskLabels>,
     pub cpus: Milli,
     pub mem: Milli,
 }
@@ -172,7 +172,7 @@ impl<'a> TaskView<'a> {
         let amount = |name: NameId| match (self.live, self.record) {
             (Some(task), _) => workload.amount(cluster, task.placement.load, name),
             (None, record) => {
-                let mut resources = record.into_iter().flat_map(|record| &record.details.resources);
+                let mut resources = record.into_iter().flat_map(|record| record.details.resources.iter());
                 resources.find(|(its, _)| its == cluster.resource_name(name)).map_or(0, |&(_, amount)| amount)
             }
         };
@@ -181,7 +181,7 @@ impl<'a> TaskView<'a> {
             name: self.name.to_owned(),
             state: self.state,
             has_ended_badly: self.has_ended_badly(),
-            healthy: self.record.and_then(TaskRecord::healthy),
+            healthy: self.record.and_then(|task| task.healthy()),
             framework: Named::framework(cluster, self.framework),
             agent: self.agent.map(|agent| Named::agent(cluster, agent)),
             lost_agent_id: self
@@ -191,8 +191,8 @@ impl<'a> TaskView<'a> {
                 .filter(|id| !id.is_empty()),
             is_ahead_of_statuses: self.record.is_some_and(TaskRecord::is_ahead_of_statuses),
             role: self.role(cluster).map(str::to_owned),
-            started: self.record.and_then(TaskRecord::started),
-            ended: self.record.and_then(TaskRecord::ended),
+            started: self.record.and_then(|task| task.started()),
+            ended: self.record.and_then(|task| task.ended()),
             reason: self.record.and_then(TaskRecord::reason).map(str::to_owned),
             message: self.record.and_then(|record| record.details.message.clone()),
             service,
@@ -204,7 +204,7 @@ impl<'a> TaskView<'a> {
                 addresses: details.addresses.clone(),
                 container: details.container.clone(),
             }),
-            labels: details.and_then(|details| details.labels.clone()),
+            labels: details.map(|details| details.labels.clone()),
             cpus: amount(CPUS),
             mem: amount(MEM),
         }

@@ -20,8 +20,6 @@ pub trait Command: Query<Answer: Serialize + JsonSchema> + clap::Args {
 pub trait Read {
     fn cluster(&self) -> &Analysis;
     fn workload(&self) -> &Workload;
-    /// With the details of every running task.
-    fn detailed_workload(&self) -> &Workload;
     fn flow(&self) -> &Flow;
     fn snapshot(&self) -> &Snapshot;
     fn time(&self) -> Option<Timestamp>;

@@ -11,10 +11,10 @@ use serde::Serialize;
 pub struct History {
     /// Only events from this time on: RFC 3339, 03:12 in UTC, or a duration ago such as 15m
     #[arg(long, value_name = "TIME")]
-    since: Option<TypedTime>,
+    pub(super) since: Option<TypedTime>,
     /// Only events up to this time
     #[arg(long, value_name = "TIME")]
-    until: Option<TypedTime>,
+    pub(super) until: Option<TypedTime>,
 }
 
 #[derive(Serialize, JsonSchema)]

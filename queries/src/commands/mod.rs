@@ -15,6 +15,7 @@ pub mod plan;
 pub mod services;
 pub mod summary;
 pub mod tasks;
+pub mod usage;
 mod values;
 pub mod what_if;
 

@@ -86,7 +86,7 @@ impl Services {
         require(read.cluster(), if read.cluster().knows_services() { &[] } else { &[Part::Tasks] })?;
         let (framework, labels) = (self.framework.clone(), self.label.clone());
         let filter = ServiceFilter { framework, labels, now: read.time(), ..ServiceFilter::default() };
-        Ok(list_services(read.cluster(), read.detailed_workload(), &filter)?)
+        Ok(list_services(read.cluster(), read.workload(), &filter)?)
     }
 }
 

@@ -85,7 +85,7 @@ impl Tasks {
             service: self.service.clone(),
             ..TaskFilter::default()
         };
-        let found = list(cluster, read.detailed_workload(), &filter, usize::MAX)?;
+        let found = list(cluster, read.workload(), &filter, usize::MAX)?;
         if let Some(name) = self.service.as_ref().filter(|_| found.counts[0] == 0)
             && let Err(unknown @ ServiceLookupError::Unknown { .. }) =
                 find_service(cluster, read.workload(), name, None, None)
@@ -119,7 +119,7 @@ impl From<Vec<TaskRow>> for TasksAnswer {
             container: task.network.and_then(|network| network.container),
             labels: task
                 .labels
-                .map(|all| all.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect()),
+                .map(|all| all.iter().cloned().map(|(key, value)| (key, value.unwrap_or_default())).collect()),
         };
         Self { tasks: rows.into_iter().map(line).collect() }
     }

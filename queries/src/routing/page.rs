@@ -74,6 +74,7 @@ pages! {
         Allocations "allocations" "Allocations"
     ],
     Menu::Side("Explain") => [Exclusions "exclusions" "Exclusions", Plan "plan" "Plan", Timeline "timeline" "Timeline"],
+    Menu::Side("Mesos") => [Master "master" "Master"],
     Menu::Within(Page::Plan) => [Fit "fit" "Will it fit"],
     Menu::Within(Page::Timeline) => [Changes "changes" "Changes"],
     Menu::Top => [Report "report" "Report", Source "source" "Save and open"],

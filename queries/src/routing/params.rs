@@ -11,6 +11,7 @@ use model::explain::{Edit, QuotaEdit};
 use model::findings::Severity;
 use model::moment::{Moment, TypedTime};
 use model::tasks::StateFilter;
+use model::usage::UsageKey;
 
 params! {
     /// The stop of the guided tour, counted from one. It is carried from page to page.
@@ -158,6 +159,11 @@ params! {
     /// Whose shares the card of the largest users shows.
     pub struct Users {
         pub users: Option<UserKind>,
+    }
+
+    /// What the hours of a range are summed by.
+    pub struct Summed {
+        pub sum: Option<UsageKey>,
     }
 
     /// One of several tasks that had the same id, by when it ended.

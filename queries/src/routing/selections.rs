@@ -7,6 +7,7 @@ use model::findings::Severity;
 use model::gates::{Step, Verdict};
 use model::moment::{Moment, TypedTime};
 use model::tasks::StateFilter;
+use model::usage::UsageKey;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FindingSet {
@@ -279,6 +280,16 @@ impl Word for Moment {
 }
 
 impl Word for TypedTime {
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Word for UsageKey {
     fn read(text: &str) -> Option<Self> {
         text.parse().ok()
     }

@@ -1,5 +1,6 @@
 //! Where a tab fetches what the server has of one moment. None has the base path.
 
+use super::clusters::ClustersQuery;
 use super::server::{ReadLog, ServerQuery};
 use model::moment::Moment;
 use model::wire::to_hex;
@@ -18,6 +19,11 @@ pub fn archive(moment: Moment, is_anonymous: bool) -> String {
 
 pub fn answer<Q: ServerQuery>(query: &Q, moment: Moment) -> String {
     address(&format!("answer/{}", Q::NAME), Some(format!("query={}", to_hex(query))), moment)
+}
+
+/// Below the root of the server.
+pub fn clusters(query: &ClustersQuery) -> String {
+    address("clusters", Some(format!("query={}", to_hex(query))), Moment::Latest)
 }
 
 /// The whole of the file that the query reads a piece of.

@@ -1,6 +1,8 @@
 //! What a tab asks of its server and of its worker. These addresses and bytes are private to one build.
 
 pub mod address;
+pub mod clusters;
+pub mod patch;
 pub mod server;
 pub mod worker;
 

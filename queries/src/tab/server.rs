@@ -9,11 +9,13 @@ use model::moment::TypedTime;
 use model::services::{OneService, ServiceFilter, ServiceList, find_service, list_services};
 use model::services::{Recovering, Shares, recovering, shares};
 use model::services::{ServiceExplanation, ServiceQuestion, explain_service};
+use model::status::ReadCosts;
 use model::tasks::{
     FileEntry, LogPiece, MOST_ROWS, OneTask, TaskFilter, TaskHit, TaskKey, TaskList, UsagePlace, UsageReport,
     find_task, list, search,
 };
 use model::tasks::{LogMatches, TaskRow};
+use model::usage::{Usage, UsageKey};
 use model::words::Thing;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -31,8 +33,10 @@ pub trait ServerQuery:
 pub enum About<Q: Query> {
     Tasks(fn(&Q, &Analysis, &Workload) -> Answered<Q>),
     History(fn(&Q, &Timeline) -> Q::Answer),
-    /// With how often it is worth asking again, in seconds.
-    Agents {
+    /// Sums that only a history itself has. They change slowly.
+    Sums,
+    /// What only a live server has, with how often it is worth asking again, in seconds.
+    Live {
         every: Option<u32>,
     },
 }
@@ -54,6 +58,8 @@ ListShares: "shares" => Shares,
     RecallTimeline: "timeline" => Timeline,
     RecallFindings: "findings" => Vec<Lifetime>,
     FindGone: "gone" => Vec<Gone>,
+    RecallUsage: "hours" => Usage,
+    CountCosts: "costs" => ReadCosts,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -150,7 +156,7 @@ pub struct Tail {
 }
 
 impl ServerQuery for TailLogs {
-    const ABOUT: About<Self> = About::Agents { every: Some(5) };
+    const ABOUT: About<Self> = About::Live { every: Some(5) };
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -161,14 +167,14 @@ pub struct SearchLog {
 }
 
 impl ServerQuery for SearchLog {
-    const ABOUT: About<Self> = About::Agents { every: None };
+    const ABOUT: About<Self> = About::Live { every: None };
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct MeasureUsage(pub UsagePlace);
 
 impl ServerQuery for MeasureUsage {
-    const ABOUT: About<Self> = About::Agents { every: Some(10) };
+    const ABOUT: About<Self> = About::Live { every: Some(10) };
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -184,7 +190,7 @@ pub struct Folder {
 }
 
 impl ServerQuery for ListFiles {
-    const ABOUT: About<Self> = About::Agents { every: None };
+    const ABOUT: About<Self> = About::Live { every: None };
 }
 
 /// Without a start, the piece ends at `to`, or else at the end of the file.
@@ -197,7 +203,7 @@ pub struct ReadLog {
 }
 
 impl ServerQuery for ReadLog {
-    const ABOUT: About<Self> = About::Agents { every: None };
+    const ABOUT: About<Self> = About::Live { every: None };
 }
 
 /// Of the whole cluster, or of one thing. A duration ago counts back from the end.
@@ -226,4 +232,23 @@ pub struct FindGone(pub String);
 
 impl ServerQuery for FindGone {
     const ABOUT: About<Self> = About::History(|_, _| Vec::new());
+}
+
+/// Who held what. A duration ago counts back from the end.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct RecallUsage {
+    pub from: Option<TypedTime>,
+    pub to: Option<TypedTime>,
+    pub by: UsageKey,
+}
+
+impl ServerQuery for RecallUsage {
+    const ABOUT: About<Self> = About::Sums;
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct CountCosts;
+
+impl ServerQuery for CountCosts {
+    const ABOUT: About<Self> = About::Live { every: Some(5) };
 }

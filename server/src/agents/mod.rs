@@ -4,7 +4,9 @@ mod client;
 mod error;
 mod files;
 mod sampler;
+mod survey;
 
 pub use client::{Agents, Caller};
 pub use error::AgentError;
 pub use sampler::Sampler;
+pub use survey::Survey;

@@ -81,7 +81,7 @@ async fn two_samples(
     Ok([earlier, statistics(agents, caller, agent).await?])
 }
 
-async fn statistics(agents: &Agents, caller: Caller<'_>, agent: AgentId) -> Result<Vec<Sample>, AgentError> {
+pub(super) async fn statistics(agents: &Agents, caller: Caller<'_>, agent: AgentId) -> Result<Vec<Sample>, AgentError> {
     let path = own_path(caller.cluster, agent, "monitor/statistics")?;
     Ok(agent_replies::samples(&agents.read(caller, agent, &path, &[]).await?)?)
 }

@@ -51,6 +51,11 @@ impl Auth {
         })
     }
 
+    /// Whether one login is good for every cluster of a server.
+    pub fn is_for_whole_server(&self) -> bool {
+        matches!(self.access.auth, AuthMode::Htpasswd | AuthMode::Header)
+    }
+
     /// Whether people sign in with a password. Without `--auth` they do once the master asks for one.
     pub fn takes_passwords(&self, data: &DataSource) -> bool {
         match self.access.auth {

@@ -30,7 +30,7 @@ pub struct Cli {
 pub enum Command {
     /// Serve the dashboard
     #[command(
-        after_help = "Examples:\n  offerscope serve master-1:5050\n  offerscope serve zk://zk-1:2181/mesos --auth mesos --listen 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem"
+        after_help = "Examples:\n  offerscope serve master-1:5050\n  offerscope serve --clusters clusters.toml\n  offerscope serve zk://zk-1:2181/mesos --auth mesos --listen 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem"
     )]
     Serve(Box<Serve>),
     /// Serve the dashboard on a built-in recording, with a guided tour
@@ -94,6 +94,11 @@ pub enum Command {
         after_help = "Examples:\n  offerscope history /var/lib/offerscope --since 2h\n  offerscope history /var/lib/offerscope --backup /backups/monday"
     )]
     History(History),
+    /// Sum a history's CPU-hours and GiB-hours by service, framework, role or label, and say who holds too much
+    #[command(
+        after_help = "Examples:\n  offerscope usage /var/lib/offerscope --by label:team --since 7d\n  offerscope usage /var/lib/offerscope --by service --since 30d --csv"
+    )]
+    Usage(Usage),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  offerscope completions bash > ~/.local/share/bash-completion/completions/offerscope"
@@ -136,6 +141,20 @@ pub struct Input {
 
 #[derive(Args)]
 pub struct Serve {
+    /// Serve the clusters in this TOML file, in place of SOURCE. Each is a table such as [clusters.prod], whose keys are source and the names of these flags
+    #[arg(long, value_name = "FILE", env = "OFFERSCOPE_CLUSTERS")]
+    pub clusters: Option<PathBuf>,
+    #[command(flatten)]
+    pub cluster: ServedCluster,
+    #[command(flatten)]
+    pub listening: Listening,
+    #[command(flatten)]
+    pub access: Access,
+}
+
+/// What each cluster of a server has for itself.
+#[derive(Args)]
+pub struct ServedCluster {
     /// The shortest time between two reads of the master for one user
     #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = duration, env = "OFFERSCOPE_INTERVAL")]
     pub interval: Duration,
@@ -144,10 +163,6 @@ pub struct Serve {
     pub max_kept: u32,
     #[command(flatten)]
     pub input: Input,
-    #[command(flatten)]
-    pub listening: Listening,
-    #[command(flatten)]
-    pub access: Access,
     #[command(flatten)]
     pub recording: HistoryOptions,
     #[command(flatten)]
@@ -287,6 +302,24 @@ pub struct History {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub unused: UnusedCredentials,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Usage {
+    /// The folder that was given to serve --history
+    #[arg(value_name = "DIR", env = "OFFERSCOPE_HISTORY")]
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub query: queries::commands::usage::Usage,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
     #[command(flatten)]
     pub unused: UnusedCredentials,
 }

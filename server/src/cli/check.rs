@@ -1,10 +1,11 @@
 use super::Exit;
 use super::args::Check;
 use super::terminal::{BAD, BOLD, Cell, DIM, Screen, WARN, note, print_json, styled, unless_closed};
-use super::watching::{PAUSE, Reads};
+use super::watching::{Reads, watch};
+use crate::feed::WATCH_INTERVAL;
 use crate::needs::Needs;
 use model::findings::{Finding, KINDS, Kind, OFFERS_HELD, STUCK_TASK, Severity, grouped};
-use model::flow::{OfferLog, time_to_prove_hoarding};
+use model::flow::time_to_prove_hoarding;
 use model::services::marathon_hint;
 use model::snapshot::{Snapshot, Watch};
 use model::words::{count, plural, when};
@@ -54,8 +55,7 @@ pub fn run(args: &Check) -> anyhow::Result<Exit> {
 /// Without `--watch`, a live master is read a second time only if a framework seems to answer no offer.
 fn read(args: &Check, reads: &mut Reads) -> anyhow::Result<Snapshot> {
     if let Some(length) = args.watch {
-        let mut watch = Watch { offers: OfferLog::for_watch_of(length.as_millis() as i64), ..Watch::default() };
-        return reads.watch(length, |decoded| decoded.into_snapshot(Some(&mut watch)).0);
+        return Ok(watch(&args.report.input, args.report.query.need(), length)?.snapshot.clone());
     }
     let (decoded, mut watch) = (reads.next()?, Watch::default());
     let clocks = decoded.clocks;
@@ -64,7 +64,7 @@ fn read(args: &Check, reads: &mut Reads) -> anyhow::Result<Snapshot> {
     let Some(wait_ms) = time_to_prove_hoarding(&first.cluster, clocks).filter(|_| may_be_held) else {
         return Ok(first);
     };
-    let wait = Duration::from_millis(wait_ms.unsigned_abs()).max(PAUSE);
+    let wait = Duration::from_millis(wait_ms.unsigned_abs()).max(WATCH_INTERVAL);
     note(&format!("A framework has answered none of its offers. Reading again in {} s.", wait.as_secs()));
     // The findings are those of the second read alone.
     let mut watch = Watch { offers: watch.offers, ..Watch::default() };

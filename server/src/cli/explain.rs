@@ -1,13 +1,12 @@
 use super::args::Explain;
 use super::explain_service;
-use super::loaded::Loaded;
 use super::terminal::{BAD, BOLD, Cell, DIM, GOOD, Screen, WARN, note, print_compact_json, styled};
-use super::watching::Reads;
+use super::watching::watch;
 use crate::needs::Needs;
 use itertools::Itertools;
 use model::cluster::{AgentId, AgentSet, Cluster};
 use model::explain::*;
-use model::flow::{OfferLog, Standing, answer, facts};
+use model::flow::{Standing, answer, facts};
 use model::gates::{Explanation, Verdict};
 use model::requests::in_ascii;
 use model::services::marathon_hint;
@@ -20,20 +19,20 @@ use std::time::Instant;
 
 pub fn run(args: &Explain) -> anyhow::Result<()> {
     let query = &args.report.query;
-    let mut reads = Reads::new(&args.report.input, query.need())?;
-    let read = match args.watch {
-        Some(length) => {
-            let mut log = OfferLog::for_watch_of(length.as_millis() as i64);
-            reads.watch(length, |decoded| Loaded::watched(decoded, &mut log))?
-        }
-        None => Loaded::new(reads.next()?),
-    };
+    match args.watch {
+        Some(length) => explain(args, &*watch(&args.report.input, query.need(), length)?),
+        None => explain(args, &args.report.load()?),
+    }
+}
+
+fn explain(args: &Explain, read: &dyn Read) -> anyhow::Result<()> {
+    let query = &args.report.query;
     if query.service.is_some() {
         marathon_hint(read.cluster()).iter().for_each(|hint| note(hint));
         return match args.report.json {
-            true => print_compact_json(&query.answer(&read)?),
+            true => print_compact_json(&query.answer(read)?),
             false => {
-                query.of_service(&read, Some(explain_service::MOST_AGENTS))?.iter().try_for_each(explain_service::print)
+                query.of_service(read, Some(explain_service::MOST_AGENTS))?.iter().try_for_each(explain_service::print)
             }
         };
     }
@@ -42,7 +41,7 @@ pub fn run(args: &Explain) -> anyhow::Result<()> {
         note("No framework is subscribed to a role that was asked for.");
     }
     if args.report.json {
-        return print_compact_json(&query.answer(&read)?);
+        return print_compact_json(&query.answer(read)?);
     }
     let mut screen = Screen::new();
     if let Some(edited) = query.try_edit(cluster, &subjects)? {
@@ -51,9 +50,9 @@ pub fn run(args: &Explain) -> anyhow::Result<()> {
     }
     let mut explanations = subjects.framework_roles.iter().map(|&pair| subjects.explain(cluster, pair));
     match (subjects.agent, &query.framework) {
-        (Some(agent), _) => on_one_agent(&mut screen, &read, explanations, agent)?,
-        (None, None) => at_a_glance(&mut screen, &read, explanations)?,
-        (None, Some(_)) => explanations.try_for_each(|one| in_depth(&mut screen, &read, &one))?,
+        (Some(agent), _) => on_one_agent(&mut screen, read, explanations, agent)?,
+        (None, None) => at_a_glance(&mut screen, read, explanations)?,
+        (None, Some(_)) => explanations.try_for_each(|one| in_depth(&mut screen, read, &one))?,
     }
     screen.finish()?;
     let limit_of_flow = limits_of_flow(cluster, read.flow().has_lasted);
@@ -70,12 +69,12 @@ fn what_if(screen: &mut Screen, edited: &WhatIf) -> io::Result<()> {
     })
 }
 
-fn standing<'a>(read: &'a Loaded, explanation: &Explanation) -> &'a Standing {
+fn standing<'a>(read: &'a dyn Read, explanation: &Explanation) -> &'a Standing {
     let request = explanation.request();
     request.framework.zip(request.role.id).map_or(&Standing::Untold, |(id, role)| read.flow().standing(id, role))
 }
 
-fn why(read: &Loaded, explanation: &Explanation, agent: AgentId, filters: Option<u32>) -> String {
+fn why(read: &dyn Read, explanation: &Explanation, agent: AgentId, filters: Option<u32>) -> String {
     standing(read, explanation)
         .qualify(explanation.verdict(agent), explanation.why(&[agent]), filters)
         .plain(read.cluster())
@@ -95,7 +94,11 @@ fn who(cluster: &Cluster, explanation: &Explanation) -> [Cell; 2] {
     [request.who().plain(cluster).into(), (&request.role.name).into()]
 }
 
-fn at_a_glance(screen: &mut Screen, read: &Loaded, explanations: impl Iterator<Item = Explanation>) -> io::Result<()> {
+fn at_a_glance(
+    screen: &mut Screen,
+    read: &dyn Read,
+    explanations: impl Iterator<Item = Explanation>,
+) -> io::Result<()> {
     let cluster = read.cluster();
     let mut troubles = Vec::new();
     screen.row(["FRAMEWORK", "ROLE", "AGENTS", "WHY NOT THE REST"].map(|title| styled(DIM, title)))?;
@@ -118,7 +121,7 @@ fn at_a_glance(screen: &mut Screen, read: &Loaded, explanations: impl Iterator<I
 
 fn on_one_agent(
     screen: &mut Screen,
-    read: &Loaded,
+    read: &dyn Read,
     explanations: impl Iterator<Item = Explanation>,
     agent: AgentId,
 ) -> io::Result<()> {
@@ -139,7 +142,7 @@ fn on_one_agent(
     Ok(())
 }
 
-fn in_depth(screen: &mut Screen, read: &Loaded, explanation: &Explanation) -> io::Result<()> {
+fn in_depth(screen: &mut Screen, read: &dyn Read, explanation: &Explanation) -> io::Result<()> {
     let (analysis, request) = (read.cluster(), explanation.request());
     let say = |text: Text| text.plain(analysis);
     let answer = answer(read.flow(), explanation, read.time());

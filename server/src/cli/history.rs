@@ -3,18 +3,13 @@ use super::terminal::{DIM, Screen, note, print_json, styled};
 use crate::feed::events_in;
 use crate::mesos::wall_clock;
 use crate::source::Recorded;
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use model::words::utc_exact;
 use queries::commands::history::HistoryAnswer;
 use std::path::Path;
 
 pub fn run(args: &args::History) -> anyhow::Result<()> {
-    let history = Recorded::at_path(&args.folder).with_context(|| {
-        format!(
-            "there is no history in {}. Record one with: offerscope serve MASTER --history DIR",
-            args.folder.display()
-        )
-    })?;
+    let history = Recorded::in_folder(&args.folder)?;
     if let Some(folder) = &args.backup {
         ensure!(
             !args.hide_task_messages,

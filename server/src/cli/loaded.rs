@@ -5,7 +5,7 @@ use super::terminal::print_json;
 use crate::needs::Needs;
 use ingest::decode::Decoded;
 use model::cluster::{Clocks, Timestamp, Workload};
-use model::flow::{Flow, OfferLog};
+use model::flow::Flow;
 use model::gates::Analysis;
 use model::snapshot::{Snapshot, Watch};
 use queries::commands::Read;
@@ -22,9 +22,9 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(Decoded { cluster, mut workload, clocks, mut watch, .. }: Decoded) -> Self {
+    pub fn new(Decoded { mut cluster, mut workload, clocks, mut watch, .. }: Decoded) -> Self {
         if let Some(watch) = &mut watch {
-            watch.recall(&cluster, &mut workload, clocks);
+            watch.recall(&mut cluster, &mut workload, clocks);
         }
         Self {
             cluster: Analysis::new(cluster),
@@ -35,12 +35,6 @@ impl Loaded {
             snapshot: OnceCell::new(),
         }
     }
-
-    /// As the next read of a watch.
-    pub fn watched(decoded: Decoded, log: &mut OfferLog) -> Self {
-        let read = Self::new(decoded);
-        Self { flow: Flow::of(&read.cluster, read.clocks, Some(log)).into(), ..read }
-    }
 }
 
 impl Read for Loaded {
@@ -49,10 +43,6 @@ impl Read for Loaded {
     }
 
     fn workload(&self) -> &Workload {
-        &self.workload
-    }
-
-    fn detailed_workload(&self) -> &Workload {
         &self.workload
     }
 

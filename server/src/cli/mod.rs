@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod clusters_file;
 mod diff;
 mod explain;
 mod explain_service;
@@ -17,12 +18,13 @@ mod services;
 mod summary;
 mod tasks;
 mod terminal;
+mod usage;
 mod watching;
 
 pub use terminal::unless_closed;
 
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use std::io::Write;
 
 pub enum Exit {
@@ -32,10 +34,11 @@ pub enum Exit {
 }
 
 pub fn run() -> anyhow::Result<Exit> {
-    match Cli::parse().command {
+    let given = Cli::command().get_matches();
+    match Cli::from_arg_matches(&given)?.command {
         Command::Check(args) => return check::run(&args),
         Command::Fit(args) => return fit::run(&args),
-        Command::Serve(args) => serve::serve(*args)?,
+        Command::Serve(args) => serve::serve(*args, given.subcommand_matches("serve").unwrap_or(&given))?,
         Command::Demo(args) => serve::demo(args)?,
         Command::Summary(args) => summary::run(&args)?,
         Command::Agents(args) => lists::agents(&args)?,
@@ -51,6 +54,7 @@ pub fn run() -> anyhow::Result<Exit> {
         Command::Export(args) => save::export(&args)?,
         Command::Diff(args) => diff::run(&args)?,
         Command::History(args) => history::run(&args)?,
+        Command::Usage(args) => usage::run(&args)?,
         Command::Completions { shell, .. } => {
             // The generator panics on a closed pipe.
             let mut script = Vec::new();

@@ -47,9 +47,14 @@ pub fn export(Export { save: args, team_label }: &Export) -> anyhow::Result<()> 
         decoded = decode(&opener.finish()?)?;
     }
     decoded.workload.forget_free_text(team_label);
+    decoded
+        .watch
+        .iter_mut()
+        .flat_map(|watch| watch.ended_tasks.details_mut())
+        .for_each(|details| details.forget_free_text(team_label));
     decoded.cluster.coverage.team_label = Some(team_label.clone());
     let is_own_key = team_label != USUAL_TEAM_KEY && !args.anonymize;
-    if is_own_key && decoded.workload.records.iter().all(|task| task.details.labels.iter().all(Vec::is_empty)) {
+    if is_own_key && decoded.workload.records.iter().all(|task| task.details.labels.is_empty()) {
         note(&format!("No task has a label named {team_label}, so the export has no teams."));
     }
     let status = Status {

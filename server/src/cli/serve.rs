@@ -1,25 +1,49 @@
 //! `serve` and `demo`.
 
+use super::args::ServedCluster;
 use super::args::{Demo, Serve};
+use super::clusters_file;
 use super::terminal::{load, note};
 use crate::agents::Agents;
-use crate::auth::Auth;
 use crate::feed::{DataSource, Folder, History, Live, Prepared, Recording, Saved};
 use crate::marathon::Marathons;
 use crate::mesos::{Connection, Login, Need};
 use crate::options::{Access, AuthMode, HistoryOptions, Listening};
 use crate::source::{self, Source};
+use crate::web::{Cluster, Served};
+use anyhow::Context;
 use anyhow::ensure;
+use clap::ArgMatches;
+use ingest::Replies;
 use ingest::decode::decode;
+use model::cluster::Timestamp;
 use model::moment::Moment;
 use model::status::Origin;
+use std::collections::HashMap;
 use std::sync::Arc;
 use store::{Limits, Lowering, Store};
 
-pub fn serve(args: Serve) -> anyhow::Result<()> {
+const STAND_IN: &str =
+    "Mesos in this recording is real. Its Marathon is a stand-in, written to answer as Marathon does";
+
+pub fn serve(args: Serve, given: &ArgMatches) -> anyhow::Result<()> {
     check_exposure(&args.listening, &args.access)?;
+    start_logging();
+    let named = |(name, one): (String, ServedCluster)| {
+        anyhow::Ok((name.clone(), cluster(one, &args.access).with_context(|| format!("cluster {name}"))?))
+    };
+    let served = match &args.clusters {
+        Some(file) => {
+            Served::Several(clusters_file::read(file, given)?.into_iter().map(named).collect::<Result<_, _>>()?)
+        }
+        None => Served::One(Box::new(cluster(args.cluster, &args.access)?)),
+    };
+    crate::web::run(&args.listening, &args.access, served)
+}
+
+fn cluster(args: ServedCluster, access: &Access) -> anyhow::Result<Cluster> {
     let (source, options) = (args.input.source()?, &args.input.master);
-    let by_mesos = args.access.auth == AuthMode::Mesos;
+    let by_mesos = access.auth == AuthMode::Mesos;
     let has_service_account = options.credentials.is_some() || options.token_file.is_some();
     let is_recording = args.recording.history.is_some();
     ensure!(
@@ -35,7 +59,6 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         args.recording.history_readers.is_empty() || (by_mesos && is_recording),
         "--history-readers needs --auth mesos and --history. With other logins, all who get in see the same history"
     );
-    start_logging();
     if by_mesos && is_recording && args.recording.history_readers.is_empty() {
         tracing::warn!("--history has no --history-readers, so it is recorded but shown to nobody");
     }
@@ -67,23 +90,36 @@ pub fn serve(args: Serve) -> anyhow::Result<()> {
         note("--agent-networks has no effect, as the agents of a saved SOURCE are never contacted.");
     }
     let agents = agents.filter(|_| data.live().is_some());
-    crate::web::run(args.listening, Auth::new(args.access)?, data, agents)
+    Ok(Cluster { data, agents })
 }
 
 pub fn demo(args: Demo) -> anyhow::Result<()> {
     let access = Access { session_lifetime: std::time::Duration::from_secs(1), ..Access::default() };
     check_exposure(&args.listening, &access)?;
     start_logging();
-    let [latest, after_failover] = source::demo()
-        .map(|replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, None))));
-    let data = DataSource::Saved(Saved {
+    let prepare =
+        |replies: Replies| decode(&replies).map(|decoded| Arc::new(Prepared::new(replies.into(), decoded, None)));
+    let [latest, after_failover] = source::demo().map(prepare);
+    let recording = |latest, store| Saved {
         origin: Origin::Demo,
         name: "the demo recording".to_owned(),
-        latest: latest?,
+        latest,
+        other_moments: HashMap::new(),
+        history: Some(History::read_only(store)),
+        notice: None,
+    };
+    let showcase = Saved {
         other_moments: [(Moment::Failover, after_failover?)].into(),
-        history: Some(History::read_only(Store::embedded(source::DEMO_HISTORY)?)),
-    });
-    crate::web::run(args.listening, Auth::new(access)?, data, None)
+        ..recording(latest?, Store::embedded(source::DEMO_HISTORY)?)
+    };
+    let store = Store::embedded(source::ORDINARY_HISTORY)?;
+    let ordinary = Saved {
+        notice: Some(STAND_IN.to_owned()),
+        ..recording(prepare(store.moment(Timestamp::MAX)?.replies)?, store)
+    };
+    let clusters = [("showcase", showcase), ("ordinary", ordinary)]
+        .map(|(name, saved)| (name.to_owned(), Cluster { data: DataSource::Saved(saved), agents: None }));
+    crate::web::run(&args.listening, &access, Served::Demo(clusters.into()))
 }
 
 fn recording(options: HistoryOptions, hides_task_messages: bool) -> anyhow::Result<Option<Recording>> {

@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 use indicatif::ProgressBar;
 use ingest::decode::Decoded;
+use model::cluster::Cluster;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 use tabwriter::TabWriter;
@@ -131,7 +132,7 @@ impl Input {
 /// Reads once, and says what was left out.
 pub fn load(source: &Source, options: &MasterOptions, need: Need) -> anyhow::Result<(Reading, Decoded)> {
     let (reading, decoded) = read(source, options, need, None)?;
-    remarks(&reading, &decoded).iter().for_each(|remark| note(remark));
+    remarks(&reading, &decoded.cluster).iter().for_each(|remark| note(remark));
     Ok((reading, decoded))
 }
 
@@ -164,7 +165,7 @@ pub fn with_progress<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
 }
 
 /// What a read left out.
-pub fn remarks(reading: &Reading, decoded: &Decoded) -> Vec<String> {
+pub fn remarks(reading: &Reading, cluster: &Cluster) -> Vec<String> {
     let failures = reading.replies.failures().map(|(endpoint, why)| format!("{endpoint} {why}."));
-    reading.notice.iter().chain(&decoded.cluster.coverage.warnings).cloned().chain(failures).collect()
+    reading.notice.iter().chain(&cluster.coverage.warnings).cloned().chain(failures).collect()
 }

@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub enum DataSource {
     Live(Arc<Live>),
     Saved(Saved),
+    /// For the front page of several clusters, which has none of its own.
+    None,
 }
 
 pub struct Saved {
@@ -20,6 +22,8 @@ pub struct Saved {
     pub latest: Arc<Prepared>,
     pub other_moments: HashMap<Moment, Arc<Prepared>>,
     pub history: Option<Arc<History>>,
+    /// For every page.
+    pub notice: Option<String>,
 }
 
 impl DataSource {
@@ -28,6 +32,7 @@ impl DataSource {
         let mut view = match self {
             Self::Live(live) => live.view(login, patience).await,
             Self::Saved(saved) => saved.view(&saved.latest),
+            Self::None => View::default(),
         };
         let history = self.history(login);
         view.status.has_history = history.is_some();
@@ -43,14 +48,23 @@ impl DataSource {
         match self {
             Self::Live(live) => Some(live.history(login)),
             Self::Saved(saved) => saved.history.clone(),
+            Self::None => None,
         }
     }
 
     /// `latest` is the status of the same identity's latest read. It blocks.
     pub fn past(&self, login: Option<&Credentials>, time: TypedTime, latest: Status) -> View {
-        let Status { origin, source, has_history, is_outside_history_readers, other_moments, .. } = latest;
-        let status =
-            Status { origin, source, has_history, is_outside_history_readers, other_moments, ..Status::default() };
+        let Status { origin, source, has_history, is_outside_history_readers, other_moments, notice, .. } = latest;
+        let notice = notice.filter(|_| origin == Origin::Demo);
+        let status = Status {
+            origin,
+            source,
+            has_history,
+            is_outside_history_readers,
+            other_moments,
+            notice,
+            ..Status::default()
+        };
         let history =
             self.history(login).ok_or_else(|| "this source is a single snapshot, and has no history".to_owned());
         match history.and_then(|history| history.moment(time)) {
@@ -75,7 +89,14 @@ impl DataSource {
 
 impl Saved {
     pub fn file(name: String, prepared: Prepared) -> Self {
-        Self { origin: Origin::File, name, latest: Arc::new(prepared), other_moments: HashMap::new(), history: None }
+        Self {
+            origin: Origin::File,
+            name,
+            latest: Arc::new(prepared),
+            other_moments: HashMap::new(),
+            history: None,
+            notice: None,
+        }
     }
 
     fn view(&self, prepared: &Arc<Prepared>) -> View {
@@ -85,6 +106,7 @@ impl Saved {
             read_at: prepared.snapshot.read_at,
             other_moments: self.other_moments.keys().copied().collect(),
             has_history: self.history.is_some(),
+            notice: self.notice.clone(),
             ..Status::default()
         };
         View { prepared: Some(prepared.clone()), status, ..View::default() }

@@ -11,10 +11,13 @@ use model::history::{Continuity, Event, Span};
 use model::moment::TypedTime;
 use model::snapshot::Watch;
 use model::status::Neighbours;
+use model::usage::{Account, Tally};
+use model::usage::{Usage, UsageKey};
 use model::words::utc_exact;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
@@ -23,7 +26,7 @@ use tokio::sync::Notify;
 
 const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 };
 /// A history that nobody asked for takes no more than one part in this many of a processor.
-const SHARE: u32 = 10;
+const SHARE: u32 = 50;
 /// Enough for a page that compares two moments.
 const MOST_OPEN: u64 = 2;
 /// By this much the clock may gain on the time that has really passed between two reads, before that is a jump.
@@ -47,6 +50,7 @@ pub struct History {
     /// That it is not under the limits that were asked for.
     pub notice: Option<String>,
     is_on_disk: bool,
+    is_recorded: bool,
     /// Until it has a first read, one in memory has neither.
     store: Mutex<Option<Store>>,
     recorder: Mutex<Option<Recorder>>,
@@ -63,6 +67,8 @@ struct Inbox {
     waiting: Option<Arc<Prepared>>,
     /// The worst break since the last read that was taken.
     continuity: Option<Continuity>,
+    /// By agents, since the last read that was taken.
+    measured: HashMap<Account, Tally>,
     rest_until: Option<Instant>,
     has_recorded: bool,
     /// When the last read was made, by this machine's clock and by one that is never set.
@@ -87,6 +93,7 @@ impl History {
             notice: None,
 
             is_on_disk: store.is_some(),
+            is_recorded: true,
             store: store.into(),
             recorder: recorder.into(),
             inbox: Mutex::default(),
@@ -97,6 +104,11 @@ impl History {
 
     pub fn in_memory() -> Arc<Self> {
         Arc::new(Self::new("the history".to_owned(), None, None))
+    }
+
+    /// For a command, which never looks back.
+    pub(super) fn unrecorded() -> Arc<Self> {
+        Arc::new(Self { is_recorded: false, ..Self::new("the history".to_owned(), None, None) })
     }
 
     pub fn read_only(store: Store) -> Arc<Self> {
@@ -135,6 +147,13 @@ impl History {
             .map_err(|error| format!("the history {error}"))
     }
 
+    pub fn usage(&self, span: Span, by: &UsageKey) -> Result<Usage, String> {
+        let store = lock(&self.store).clone();
+        store
+            .map_or(Ok(Usage::default()), |store| store.usage(span, by))
+            .map_err(|error| format!("the history {error}"))
+    }
+
     pub fn fault(&self) -> Option<String> {
         let inbox = lock(&self.inbox);
         inbox.lasting_fault.clone().or(inbox.fault.clone())
@@ -144,6 +163,11 @@ impl History {
     pub(super) fn bytes(&self) -> usize {
         let open: usize = self.open.iter().map(|(_, prepared)| prepared.bytes).sum();
         open + lock(&self.store).as_ref().filter(|_| !self.is_on_disk).map_or(0, Store::last_known_bytes)
+    }
+
+    pub fn note_use(&self, measured: Vec<(Account, Tally)>) {
+        let mut inbox = lock(&self.inbox);
+        measured.into_iter().for_each(|(account, tally)| inbox.measured.entry(account).or_default().add(&tally, 1.0));
     }
 
     pub(super) fn note_break(&self, cause: Continuity) {
@@ -166,7 +190,7 @@ impl History {
             }
         }
         let is_resting = inbox.rest_until.is_some_and(|until| Instant::now() < until);
-        if let Some(thread) = THREAD.as_ref().filter(|_| !is_resting)
+        if let Some(thread) = THREAD.as_ref().filter(|_| self.is_recorded && !is_resting)
             && inbox.waiting.replace(prepared).is_none()
         {
             let history = self.clone();
@@ -199,8 +223,10 @@ impl History {
 
     fn record(&self, prepared: &Prepared, continuity: Continuity) -> Result<Thinned, Error> {
         let mut recorder = lock(&self.recorder);
-        let record =
-            |recorder: &mut Recorder| recorder.record(&prepared.reading.replies, &prepared.snapshot, continuity);
+        let record = |recorder: &mut Recorder| {
+            recorder.note_use(std::mem::take(&mut lock(&self.inbox).measured).into_iter().collect());
+            recorder.record(&prepared.reading.replies, (&prepared.snapshot, &prepared.workload), continuity)
+        };
         match recorder.as_mut().map(record) {
             // What is only in memory gives way.
             Some(Err(Error::OtherCluster)) if !self.is_on_disk => {}

@@ -1,5 +1,6 @@
 //! One feed for each identity that reads the live master.
 
+use super::follower::UNWATCHED_AFTER;
 use super::history::History;
 use super::identity_feed::Feed;
 use super::master::Master;
@@ -8,7 +9,9 @@ use crate::lock::lock;
 use crate::marathon::Marathons;
 use crate::mesos::{Connection, Credentials, Login, MasterReply, ReadError, Request, Retries, Visit};
 use ingest::Endpoint;
+use itertools::Itertools;
 use model::snapshot::Watch;
+use model::status::ReadCosts;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -72,11 +75,13 @@ impl Live {
 
     /// Reads whenever a read is due, if there is a recording. It ends only with why that is refused.
     pub async fn keep_recording(&self) -> String {
+        let pause = self.master.interval.min(UNWATCHED_AFTER / 3);
         let read = async {
             while self.recording_for.is_some() {
-                let view = self.shared.view(Patience::ForFresh(self.master.interval)).await;
-                let due = Duration::from_millis(view.status.next_read_ms.unwrap_or(0).unsigned_abs() + 1);
-                tokio::time::sleep(due.min(self.master.interval)).await;
+                self.shared.keep_up(Patience::ForFresh(pause)).await;
+                let due =
+                    Duration::from_millis(self.shared.current().status.next_read_ms.unwrap_or(0).unsigned_abs() + 1);
+                tokio::time::sleep(due.min(pause)).await;
             }
             std::future::pending().await
         };
@@ -108,6 +113,23 @@ impl Live {
     /// As whom the master is read for this person.
     pub fn login_for(&self, person: Option<&Credentials>) -> Option<Login> {
         person.cloned().map(Login::Password).or(self.master.service.clone())
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recording_for.is_some()
+    }
+
+    pub fn costs(&self) -> ReadCosts {
+        let ((spent, running), costs) = (self.master.queue.spent(), lock(&self.master.connection.costs).clone());
+        let requests = costs
+            .into_iter()
+            .sorted_by_key(|&(_, cost)| Reverse(cost))
+            .map(|(endpoint, cost)| (endpoint.to_string(), cost.as_secs_f64() * 1000.0));
+        ReadCosts {
+            running_ms: running.as_millis() as i64,
+            master_ms: spent.as_millis() as i64,
+            requests: requests.collect(),
+        }
     }
 
     pub fn has_service_account(&self) -> bool {

@@ -7,16 +7,24 @@ use crate::mesos::{Connection, LeaderId, Login, ReadError, Retries, Visit};
 use crate::printable::printable;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
+
+const MOST_STREAMS: usize = 8;
 
 pub struct Master {
     pub connection: Connection,
     pub marathons: Marathons,
-    pub queue: Queue,
+    pub queue: Arc<Queue>,
     /// The shortest time between two reads of the master for one user.
     pub interval: Duration,
     /// The service account.
     pub service: Option<Login>,
+    pub retries: Retries,
+    /// The master sends each event to each stream.
+    pub streams: Arc<Semaphore>,
+    /// When the last of ours was opened. It is held while one is, so that each is counted before the next.
+    pub last_stream: Arc<tokio::sync::Mutex<Option<Instant>>>,
     contact: Mutex<Contact>,
 }
 
@@ -31,7 +39,17 @@ struct Contact {
 impl Master {
     pub fn new(connection: Connection, marathons: Marathons, service: Option<Login>, interval: Duration) -> Self {
         let contact = Contact { at: Some(Instant::now()), leader: None, outage: None };
-        Self { connection, marathons, queue: Queue::new(), interval, service, contact: Mutex::new(contact) }
+        Self {
+            connection,
+            marathons,
+            queue: Arc::new(Queue::new()),
+            interval,
+            service,
+            retries: Retries::None,
+            streams: Arc::new(Semaphore::new(MOST_STREAMS)),
+            last_stream: Arc::default(),
+            contact: Mutex::new(contact),
+        }
     }
 
     pub fn outage(&self) -> Option<ReadError> {

@@ -1,55 +1,100 @@
 //! One read, worked out once and ready for every tab.
 
-use crate::lock::lock;
-use crate::mesos::Reading;
-use crate::mesos::wall_clock;
+use crate::mesos::{Reading, wall_clock};
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use ingest::decode::{Decoded, decode};
+use foldhash::quality::FixedState;
+use ingest::decode::Decoded;
+use ingest::events::Position;
 use ingest::marathon::MarathonReplies;
 use ingest::scrub::for_reader;
-use ingest::{Body, Endpoint, Format, Refusal, Replies, RunningTasks};
-use model::cluster::Workload;
-use model::cluster::{Marathon, Part};
+use ingest::{Body, Endpoint, Format, Refusal};
+use model::cluster::{Clocks, Part, Timestamp, Workload};
+use model::flow::Flow;
 use model::gates::Analysis;
-use model::services::{OneService, ServiceLookupError, find_service};
+use model::services::{ServiceFilter, ServiceList, list_services};
 use model::snapshot::{Snapshot, Watch};
 use model::status::{PartState, PartStatus};
-use model::tasks::{OneTask, TaskKey, TaskLookupError, find_task};
-use model::wire::{from_bytes, to_bytes};
 use moka::sync::Cache;
-use queries::tab::server::FindService;
-use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::io::Write;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-const MOST_DECODED_SERVICES: u64 = 32;
+/// The services that have series of their own. Those that a finding names come first.
+const MOST_MEASURED: usize = 1000;
 
 pub struct Prepared {
     pub snapshot: Snapshot,
+    pub workload: Workload,
     /// Its replies have their secrets, which are taken out on the way to a reader.
     pub reading: Reading,
-    /// The same for the cluster and its tasks, and for equal clusters.
+    pub(super) clocks: Clocks,
+    pub(super) heard: Heard,
+    /// The same for the cluster and its tasks, and for equal reads.
     pub etag: String,
-    pub cluster_gzip: Bytes,
-    tasks: Vec<u8>,
-    tasks_gzip: OnceLock<Bytes>,
-    /// Tabs do not download these, but ask about them.
-    records: Vec<u8>,
-    marathons: Vec<Marathon>,
-    /// All of them, once anyone has asked.
-    workload: OnceLock<Workload>,
-    /// By the ids of the framework and the task.
-    decoded_tasks: Cache<(String, String), OneTask>,
-    decoded_services: Cache<FindService, OneService>,
-    /// Held meanwhile, so that the replies are unpacked for one caller at a time.
-    decoding: Mutex<()>,
+    cluster: OnceLock<Download>,
+    tasks: OnceLock<Download>,
+    measured: OnceLock<ServiceList>,
+    /// Which those are, and how many there are in all, is settled once for each read.
+    measured_names: Arc<OnceLock<(Vec<String>, [usize; 3])>>,
     redacted: Cache<Endpoint, Proxied>,
     /// Roughly, in memory.
     pub bytes: usize,
+}
+
+/// Where a read stands in the log of events.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Heard {
+    /// When its tasks were listed.
+    pub tasks_at: Position,
+    /// When its agents and frameworks were.
+    pub read_at: Position,
+    /// The events before this have been taken in.
+    pub up_to: Position,
+}
+
+/// Bytes for a tab. They are compressed only if one needs them whole.
+pub struct Download {
+    pub plain: Bytes,
+    gzip: OnceLock<Bytes>,
+}
+
+impl Download {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { plain: bytes.into(), gzip: OnceLock::new() }
+    }
+
+    pub fn gzip(&self) -> Bytes {
+        self.gzip.get_or_init(|| gzip(&self.plain)).clone()
+    }
+}
+
+pub fn etag_of(contents: impl Hash) -> String {
+    format!("\"{:016x}\"", FixedState::default().hash_one(contents))
+}
+
+impl queries::commands::Read for Prepared {
+    fn cluster(&self) -> &Analysis {
+        &self.snapshot.cluster
+    }
+
+    fn workload(&self) -> &Workload {
+        &self.workload
+    }
+
+    fn flow(&self) -> &Flow {
+        &self.snapshot.report.flow
+    }
+
+    fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    fn time(&self) -> Option<Timestamp> {
+        self.snapshot.now()
+    }
 }
 
 /// A reply that may be handed on.
@@ -69,36 +114,53 @@ impl Prepared {
     pub fn new(mut reading: Reading, decoded: Decoded, mut watch: Option<&mut Watch>) -> Self {
         /// The decoded cluster and what is cached beside it, as a multiple of its encoding.
         const IN_MEMORY: usize = 6;
+        const TASK_BYTES: usize = 800;
         reading.replies.compress();
-        let (snapshot, mut workload) = decoded.into_snapshot(watch.as_deref_mut());
+        let clocks = decoded.clocks;
+        let (snapshot, workload) = decoded.into_snapshot(watch.as_deref_mut());
         if let Some(watch) = watch {
             reading.replies.remember(watch);
         }
-        let records = to_bytes(&std::mem::take(&mut workload.records));
-        let (marathons, cluster) = (std::mem::take(&mut workload.marathons), snapshot.to_bytes());
-        workload.marathons = marathons.iter().map(Marathon::for_plans).collect();
-        let tag_with_tasks = || {
-            let (tasks, mut hasher) = (workload.to_bytes(), DefaultHasher::new());
-            (&cluster, &tasks, &records).hash(&mut hasher);
-            reading.replies.marathons.iter().flat_map(MarathonReplies::bodies).for_each(|body| body.hash(&mut hasher));
-            (format!("\"{:016x}\"", hasher.finish()), tasks)
-        };
-        let (cluster_gzip, (etag, tasks)) = rayon::join(|| gzip(&cluster), tag_with_tasks);
+        let of_marathons: Vec<_> = reading.replies.marathons.iter().flat_map(MarathonReplies::bodies).collect();
+        let (cluster, of_tasks) = rayon::join(
+            || snapshot.to_bytes(),
+            || etag_of((&workload.records, &workload.forgotten, workload.for_tab().to_bytes())),
+        );
         Self {
-            bytes: 2 * reading.replies.kept_bytes() + IN_MEMORY * cluster.len() + 2 * (tasks.len() + records.len()),
-            etag,
-            cluster_gzip,
+            bytes: 2 * reading.replies.kept_bytes() + IN_MEMORY * cluster.len() + TASK_BYTES * workload.records.len(),
+            etag: etag_of((&cluster, of_tasks, of_marathons)),
+            cluster: Download::new(cluster).into(),
             snapshot,
+            workload,
             reading,
-            tasks,
-            tasks_gzip: OnceLock::new(),
-            records,
-            marathons,
-            workload: OnceLock::new(),
-            decoded_tasks: Cache::builder().build(),
-            decoded_services: Cache::new(MOST_DECODED_SERVICES),
-            decoding: Mutex::default(),
+            clocks,
+            heard: Heard::default(),
+            tasks: OnceLock::new(),
+            measured: OnceLock::new(),
+            measured_names: Arc::default(),
             redacted: Cache::builder().build(),
+        }
+    }
+
+    pub(super) fn having(self, heard: Heard) -> Self {
+        Self { heard, ..self }
+    }
+
+    /// The same read, after more events.
+    pub(super) fn caught_up(&self, snapshot: Snapshot, workload: Workload, heard: Heard) -> Self {
+        Self {
+            etag: etag_of((&self.etag, heard.up_to, snapshot.now())),
+            snapshot,
+            workload,
+            reading: self.reading.clone(),
+            clocks: self.clocks,
+            heard,
+            cluster: OnceLock::new(),
+            tasks: OnceLock::new(),
+            measured: OnceLock::new(),
+            measured_names: self.measured_names.clone(),
+            redacted: self.redacted.clone(),
+            bytes: self.bytes,
         }
     }
 
@@ -119,60 +181,41 @@ impl Prepared {
         self.reading.other_parts().into_iter().chain(of_marathon).collect()
     }
 
-    pub fn tasks_gzip(&self) -> Bytes {
-        self.tasks_gzip.get_or_init(|| gzip(&self.tasks)).clone()
+    /// It blocks, as do the next two.
+    pub fn cluster_download(&self) -> &Download {
+        self.cluster.get_or_init(|| Download::new(self.snapshot.to_bytes()))
     }
 
-    pub fn workload(&self) -> &Workload {
-        self.workload.get_or_init(|| Workload {
-            records: from_bytes(&self.records).unwrap_or_default(),
-            marathons: self.marathons.clone(),
-            ..Workload::from_bytes(&self.tasks).unwrap_or_default()
-        })
+    pub fn tasks_download(&self) -> &Download {
+        self.tasks.get_or_init(|| Download::new(self.workload.for_tab().to_bytes()))
     }
 
-    /// With its details, for which the replies of a large cluster are decoded again.
-    pub fn task(&self, key: &TaskKey) -> Result<OneTask, TaskLookupError> {
-        let task = find_task(&self.snapshot.cluster, self.workload(), key)?;
-        if task.details.is_some() {
-            return Ok(task);
-        }
-        let key = TaskKey { id: task.row.id.clone(), framework: Some(task.framework_id.clone()), ended: None };
-        Ok(self.decoded_tasks.get_with((task.framework_id.clone(), key.id.clone()), || {
-            self.decode_again([key.id.clone()].into(), |cluster, workload| find_task(cluster, workload, &key).ok())
-                .unwrap_or(task)
-        }))
-    }
-
-    /// With the details of its tasks, in the same way.
-    pub fn service(&self, asked: &FindService) -> Result<OneService, ServiceLookupError> {
-        let find = |cluster: &Analysis, workload: &Workload| {
-            find_service(cluster, workload, &asked.name, asked.framework.as_deref(), asked.now)
-        };
-        let service = find(&self.snapshot.cluster, self.workload())?;
-        if service.tasks.iter().all(|task| task.network.is_some()) {
-            return Ok(service);
-        }
-        let ids = service.tasks.iter().map(|task| task.id.clone()).collect();
-        Ok(self.decoded_services.get_with_by_ref(asked, || {
-            self.decode_again(ids, |cluster, workload| find(cluster, workload).ok()).unwrap_or(service)
-        }))
-    }
-
-    fn decode_again<T>(&self, ids: BTreeSet<String>, ask: impl FnOnce(&Analysis, &Workload) -> Option<T>) -> Option<T> {
-        let _alone = lock(&self.decoding);
-        let again =
-            decode(&Replies { running_tasks: RunningTasks::WithIds(ids), ..self.reading.replies.clone() }).ok()?;
-        ask(&self.snapshot.cluster, &Workload { forgotten: self.workload().forgotten.clone(), ..again.workload })
-    }
-
-    /// On a large cluster, only the first running tasks have their details until the replies are decoded again.
-    pub fn detailed_workload(&self) -> Option<Workload> {
-        let replies = || Replies { running_tasks: RunningTasks::All, ..self.reading.replies.clone() };
-        let lacks_details = self.workload().tasks.iter().any(|task| task.record.is_none());
-        Some(Workload {
-            forgotten: self.workload().forgotten.clone(),
-            ..lacks_details.then(|| decode(&replies()))?.ok()?.workload
+    /// The services that `/metrics` gives series for.
+    pub fn measured_services(&self) -> &ServiceList {
+        self.measured.get_or_init(|| {
+            let first: Vec<String> = self
+                .snapshot
+                .report
+                .findings
+                .iter()
+                .flat_map(|finding| &finding.services)
+                .take(MOST_MEASURED)
+                .cloned()
+                .collect();
+            // Ranking all of a large cluster's services again would cost more than the events that it follows.
+            let settled = self.measured_names.get().filter(|(names, _)| names.len() == MOST_MEASURED);
+            let only = settled.map(|(names, _)| [&first[..], names].concat()).unwrap_or_default();
+            let filter = ServiceFilter {
+                first,
+                only,
+                now: self.snapshot.now(),
+                most: Some(MOST_MEASURED),
+                ..ServiceFilter::default()
+            };
+            let list = list_services(&self.snapshot.cluster, &self.workload, &filter).unwrap_or_default();
+            self.measured_names
+                .get_or_init(|| (list.services.iter().map(|one| one.name.clone()).collect(), list.counts));
+            ServiceList { counts: settled.map_or(list.counts, |&(_, counts)| counts), ..list }
         })
     }
 

@@ -15,6 +15,8 @@ pub enum Line {
     Refresh,
     /// Someone is waiting for it, so it may go ahead of what refreshes have run up since the last of its kind.
     OnDemand,
+    /// A refresh that cannot wait, as after the loss of an agent. It goes ahead in the same way.
+    Urgent,
 }
 
 pub struct Queue {
@@ -23,8 +25,12 @@ pub struct Queue {
     /// Each line, first come first served, with that moment as its last read left it.
     refreshes: Mutex<Instant>,
     on_demand: Mutex<Instant>,
+    urgent: Mutex<Instant>,
     master: Mutex<()>,
     forgiven: Notify,
+    began: Instant,
+    /// All of the master's time that we have used.
+    spent: std::sync::Mutex<Duration>,
 }
 
 pub struct Permit<'a> {
@@ -41,8 +47,11 @@ impl Queue {
             paid_off: now.into(),
             refreshes: now.into(),
             on_demand: now.into(),
+            urgent: now.into(),
             master: Mutex::default(),
             forgiven: Notify::new(),
+            began: now,
+            spent: Duration::ZERO.into(),
         }
     }
 
@@ -50,12 +59,13 @@ impl Queue {
         let place = match line {
             Line::Refresh => self.refreshes.lock().await,
             Line::OnDemand => self.on_demand.lock().await,
+            Line::Urgent => self.urgent.lock().await,
         };
         let forgiven = self.forgiven.notified();
         let paid_off = *lock(&self.paid_off);
         let due = match line {
             Line::Refresh => paid_off,
-            Line::OnDemand => paid_off.min(*place),
+            Line::OnDemand | Line::Urgent => paid_off.min(*place),
         };
         tokio::select! {
             () = sleep_until(due.checked_sub(SLACK).unwrap_or_else(Instant::now)) => {}
@@ -64,9 +74,21 @@ impl Queue {
         Permit { queue: self, line: place, _master: self.master.lock().await, started: Instant::now() }
     }
 
+    /// For work that the master does without a turn, such as sending an event.
+    pub fn charge(&self, master_time: Duration) {
+        *lock(&self.spent) += master_time;
+        let mut paid_off = lock(&self.paid_off);
+        *paid_off = paid_off.max(Instant::now()) + master_time * SHARE;
+    }
+
     /// How long a refresh would now have to wait.
     pub fn debt(&self) -> Duration {
         lock(&self.paid_off).saturating_duration_since(Instant::now() + SLACK)
+    }
+
+    /// With the time in which that was.
+    pub fn spent(&self) -> (Duration, Duration) {
+        (*lock(&self.spent), self.began.elapsed())
     }
 
     pub fn is_reading(&self) -> bool {
@@ -82,6 +104,7 @@ impl Queue {
 
 impl Permit<'_> {
     pub fn end(mut self, master_time: Duration) {
+        *lock(&self.queue.spent) += master_time;
         let mut paid_off = lock(&self.queue.paid_off);
         *paid_off = paid_off.max(self.started) + master_time * SHARE;
         *self.line = *paid_off;

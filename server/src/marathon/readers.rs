@@ -22,6 +22,7 @@ const MOST_FOR_FAILURE: Duration = Duration::from_secs(2);
 
 pub struct Marathons {
     readers: Vec<Arc<Reader>>,
+    patience: Duration,
 }
 
 struct Reader {
@@ -53,7 +54,15 @@ impl Marathons {
                 claims: Arc::clone(&claims),
             }))
         };
-        Ok(Self { readers: parse_all(&options.marathon)?.into_iter().map(reader).collect::<Result<_, _>>()? })
+        Ok(Self {
+            readers: parse_all(&options.marathon)?.into_iter().map(reader).collect::<Result<_, _>>()?,
+            patience: LONGEST_WAIT,
+        })
+    }
+
+    /// For a command that watches, whose answer cannot do without them.
+    pub fn waited_for(self) -> Self {
+        Self { patience: Duration::MAX, ..self }
     }
 
     /// For a command. A standby takes over from an address that fails halfway.
@@ -81,7 +90,7 @@ impl Marathons {
             .readers
             .iter()
             .map(async |reader| drop(reader.state.subscribe().wait_for(|state| !state.is_reading).await));
-        let _ = tokio::time::timeout(LONGEST_WAIT, join_all(settled.collect::<Vec<_>>())).await;
+        let _ = tokio::time::timeout(self.patience, join_all(settled.collect::<Vec<_>>())).await;
         let current = |reader: &Arc<Reader>| {
             let state = reader.state.borrow();
             let mut replies = state.replies.clone()?;

@@ -3,9 +3,11 @@
 use super::address::Address;
 use super::failure::Failure;
 use super::request::{Form, Request};
+use super::stream::Subscription;
 use super::tls;
 use crate::options::MasterOptions;
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use ingest::events::SUBSCRIBE;
 use ingest::{Body, Endpoint, Fault, Format};
 use reqwest::{RequestBuilder, Response};
 use std::time::{Duration, Instant};
@@ -68,10 +70,7 @@ impl Client {
         authorization: Option<&HeaderValue>,
         progress: Progress<'_>,
     ) -> Exchange {
-        let mut builder = self.build(master, request);
-        if let Some(authorization) = authorization {
-            builder = builder.header(header::AUTHORIZATION, authorization);
-        }
+        let builder = self.build(master, request, authorization);
         let start = Instant::now();
         let sent = builder.send().await;
         let wait = start.elapsed();
@@ -82,9 +81,19 @@ impl Client {
         Exchange { outcome, wait }
     }
 
-    fn build(&self, master: &Address, request: &Request) -> RequestBuilder {
+    pub fn subscription(&self, master: &Address, authorization: Option<&HeaderValue>) -> Subscription {
+        const NO_DEADLINE: Duration = Duration::from_secs(10 * 365 * 86_400);
+        let [call, probe] = [Request::new(Endpoint::Events, Form::Protobuf), Request::json(Endpoint::Flags)]
+            .map(|request| self.build(master, &request, authorization));
+        Subscription { call: call.timeout(NO_DEADLINE), probe, timeout: self.timeout, max_bytes: self.max_bytes }
+    }
+
+    fn build(&self, master: &Address, request: &Request, authorization: Option<&HeaderValue>) -> RequestBuilder {
         let url = format!("{master}/{}{}", request.endpoint.name(), if request.with_suffix { ".json" } else { "" });
-        let builder = match (request.endpoint, request.endpoint.call()) {
+        let builder = match (
+            request.endpoint,
+            request.endpoint.call().or((request.endpoint == Endpoint::Events).then_some(SUBSCRIBE)),
+        ) {
             (_, Some(call)) => {
                 let builder = self.http.post(format!("{master}/master/api/v1"));
                 builder.header(header::CONTENT_TYPE, JSON).body(format!(r#"{{"type":"{call}"}}"#))
@@ -98,7 +107,8 @@ impl Client {
             Form::PlainJson => (JSON, "identity"),
             Form::Protobuf => (PROTOBUF, "identity"),
         };
-        builder.header(header::ACCEPT, media_type).header(header::ACCEPT_ENCODING, coding)
+        let builder = builder.header(header::ACCEPT, media_type).header(header::ACCEPT_ENCODING, coding);
+        authorization.into_iter().fold(builder, |builder, value| builder.header(header::AUTHORIZATION, value))
     }
 
     async fn answer(&self, response: Response, endpoint: Endpoint, progress: Progress<'_>) -> Result<Answer, Failure> {

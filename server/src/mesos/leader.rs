@@ -23,7 +23,7 @@ pub struct Connection {
     uses_https: bool,
     last_leader: Mutex<Option<Leader>>,
     /// What each read last cost the master.
-    pub(super) costs: Mutex<BTreeMap<Endpoint, Duration>>,
+    pub costs: Mutex<BTreeMap<Endpoint, Duration>>,
 }
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! The client of the Mesos master. It can send only the reads in [`ingest::Endpoint`].
+//! The client of the Mesos master. It can send only the reads in [`ingest::Endpoint`], and `SUBSCRIBE`.
 
 mod address;
 mod budget;
@@ -13,6 +13,7 @@ mod read;
 mod reading;
 mod request;
 mod source_text;
+mod stream;
 mod tls;
 mod visit;
 mod zookeeper;
@@ -26,8 +27,11 @@ pub use failure::Failure;
 pub use leader::{Connection, LeaderId};
 pub use login::Login;
 pub use need::Need;
-pub use read::Read;
-pub use reading::{Reading, wall_clock};
+pub use read::{Read, Wants};
+pub use reading::{Pace, Reading, wall_clock};
 pub use request::Request;
 pub use source_text::{holds_password, parse_masters};
+#[cfg(test)]
+pub use stream::tests as stream_records;
+pub use stream::{EventStream, NotFollowed, Opened};
 pub use visit::{MasterReply, Retries, Visit};

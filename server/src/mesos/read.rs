@@ -1,17 +1,19 @@
 //! Chooses the cheapest requests that tell what a master holds, and makes them.
 //!
 //! A small cluster is read whole, so that it is of one instant. A large one is read in parts and in protobuf: agents,
-//! frameworks and quota each time, and tasks and metrics at their own slower pace.
+//! frameworks and quota each time, and metrics at their own slower pace. So are tasks, and far more seldom while
+//! events keep them current.
 
 use super::error::ReadError;
 use super::failure::Failure;
 use super::need::Need;
-use super::reading::{Reading, View, wall_clock};
+use super::reading::{Pace, Reading, Timing, View, wall_clock};
 use super::request::{Form, Request};
+use super::stream::{EventStream, NotFollowed, Opened, Subscription, has_room, needs_count};
 use super::visit::{MasterReply, Visit, is_passing_trouble};
 use axum::http::StatusCode;
 use ingest::Endpoint::{self, *};
-use ingest::decode::{MasterTraits, uses_reservations};
+use ingest::decode::{MasterTraits, subscribers, uses_reservations};
 use ingest::{Fault, Format, Refusal, Replies};
 use std::time::{Duration, Instant};
 
@@ -20,7 +22,15 @@ const FAST_V1: (u32, u32) = (1, 10);
 /// A whole state that took longer is not asked for again without a look at the cluster's size.
 const SLOW_STATE: Duration = Duration::from_secs(1);
 
+/// What earlier reads and events call for.
+#[derive(Clone, Copy, Default)]
+pub struct Wants {
+    pub metrics: Pace,
+    pub tasks: Pace,
+}
+
 pub struct Read<'r, 'v> {
+    pub wants: Wants,
     visit: &'r mut Visit<'v>,
     earlier: Option<&'r Reading>,
     /// What has come so far.
@@ -37,7 +47,7 @@ impl<'r, 'v> Read<'r, 'v> {
             ..Replies::default()
         };
         let (notice, leader) = (visit.leader.notice.clone(), Some(visit.leader_id()));
-        Self { visit, earlier, reading: Reading { notice, leader, ..replies.into() } }
+        Self { wants: Wants::default(), visit, earlier, reading: Reading { notice, leader, ..replies.into() } }
     }
 
     pub async fn all_for(mut self, need: Need) -> Result<Reading, ReadError> {
@@ -96,7 +106,7 @@ impl<'r, 'v> Read<'r, 'v> {
         if !self.reading.replies.has_asked(Metrics) {
             self.postpone(&[Metrics]);
         }
-        if !self.has_whole_state() {
+        if !self.reading.is_of_one_instant() {
             let has_v0_tasks = self.earlier.is_some_and(|earlier| earlier.replies.has(Frameworks));
             self.postpone(if has_v0_tasks { &[Frameworks] } else { &[GetExecutors, GetTasks] });
         }
@@ -107,6 +117,37 @@ impl<'r, 'v> Read<'r, 'v> {
     pub async fn the_rest(&mut self) -> Result<(), ReadError> {
         self.tasks().await?;
         self.metrics_if_due().await
+    }
+
+    /// After the verdicts. `is_count_current` tells whether a count of subscribers from such a time still holds.
+    pub async fn subscription(
+        &mut self,
+        is_count_current: impl Fn(Instant) -> bool,
+    ) -> Result<Result<Subscription, NotFollowed>, ReadError> {
+        let traits = MasterTraits::of(&self.reading.replies);
+        match needs_count(traits) {
+            Err(why) => return Ok(Err(why)),
+            Ok(_) if self.has(State) => return Ok(Err(NotFollowed::NoV1)),
+            Ok(false) => return Ok(Ok(self.visit.subscription())),
+            Ok(true) => {}
+        }
+        let is_outdated = |timing: &Timing| !is_count_current(timing.at);
+        if self.is_postponed(Metrics) || (self.reading.timings.get(&Metrics).is_some_and(is_outdated)) {
+            self.fetch(Metrics).await?;
+        }
+        let count = subscribers(&self.reading.replies).filter(|_| !self.reading.replies.has_failed(Metrics));
+        Ok(has_room(count, traits.most_subscribers).map(|()| self.visit.subscription()))
+    }
+
+    /// Its first record takes the place of a read of the tasks.
+    pub async fn subscribe(&mut self, subscription: Subscription) -> Result<EventStream, NotFollowed> {
+        let (opened, cost) = subscription.open().await;
+        self.visit.charge(cost);
+        let Opened { first, events } = opened?;
+        self.reading.remove(Frameworks);
+        self.reading.store(GetTasks, first.tasks, cost);
+        self.reading.store(GetExecutors, first.executors, self.visit.cost_of(GetExecutors).unwrap_or_default());
+        Ok(events)
     }
 
     async fn metrics_if_due(&mut self) -> Result<(), ReadError> {
@@ -218,10 +259,15 @@ impl<'r, 'v> Read<'r, 'v> {
 
     async fn tasks(&mut self) -> Result<(), ReadError> {
         let is_due = |endpoint| self.is_postponed(endpoint) && !self.is_resting(endpoint);
+        let is_polled = self.wants.tasks == Pace::Polled;
         if !is_due(GetTasks) && !is_due(Frameworks) {
+            // No event tells of executors.
+            if !is_polled && is_due(GetExecutors) {
+                self.fetch_with(self.v1_part(GetExecutors), self.earlier).await?;
+            }
             return Ok(());
         }
-        let requests = if self.has(Slaves) && !uses_reservations(&self.reading.replies) {
+        let requests = if is_polled && self.has(Slaves) && !uses_reservations(&self.reading.replies) {
             vec![Request::new(Frameworks, Form::PlainJson)]
         } else {
             vec![self.v1_part(GetExecutors), self.v1_part(GetTasks)]
@@ -330,7 +376,12 @@ impl<'r, 'v> Read<'r, 'v> {
     }
 
     fn is_resting(&self, endpoint: Endpoint) -> bool {
-        self.earlier_of_this_master().is_some_and(|earlier| earlier.is_resting(endpoint))
+        let pace = match endpoint {
+            Metrics => self.wants.metrics,
+            GetTasks | Frameworks => self.wants.tasks,
+            _ => Pace::Polled,
+        };
+        self.earlier_of_this_master().is_some_and(|earlier| earlier.is_resting(endpoint, pace))
     }
 
     fn earlier_of_this_master(&self) -> Option<&'r Reading> {
@@ -339,10 +390,6 @@ impl<'r, 'v> Read<'r, 'v> {
 
     fn has(&self, endpoint: Endpoint) -> bool {
         self.reading.replies.has(endpoint)
-    }
-
-    fn has_whole_state(&self) -> bool {
-        self.has(GetState) || self.has(State)
     }
 
     fn note_the_time(&mut self) {

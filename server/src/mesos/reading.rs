@@ -2,7 +2,7 @@
 
 use super::error::ReadError;
 use super::leader::LeaderId;
-use ingest::decode::{Decoded, decode};
+use ingest::decode::{Decoded, Tracker, decode_next};
 use ingest::marathon::MarathonReplies;
 use ingest::{Body, Endpoint, Fault, Refusal, Replies};
 use itertools::Itertools;
@@ -11,10 +11,33 @@ use model::status::{PartState, PartStatus};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-/// A dear part is read again once it has cost the master no more than one part in this many of its time.
-const SLOW_PART_SHARE: u32 = 100;
 /// A part that costs less is read every time.
 const CHEAP_PART: Duration = Duration::from_millis(100);
+const TASKS: &str = "tasks";
+
+/// How soon a dear part is read again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pace {
+    #[default]
+    Polled,
+    /// Events keep it current, but for the little that they leave out.
+    Followed,
+    /// The master's counts speak against what we hold.
+    Doubted,
+    AtOnce,
+}
+
+impl Pace {
+    /// It may cost the master one part in this many of its time.
+    fn share(self) -> u32 {
+        match self {
+            Self::Polled => 100,
+            Self::Followed => 300,
+            Self::Doubted => 25,
+            Self::AtOnce => 0,
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Reading {
@@ -89,15 +112,28 @@ impl Reading {
     }
 
     /// Whether a part that is read at its own pace is still too young to be read again.
-    pub(super) fn is_resting(&self, endpoint: Endpoint) -> bool {
-        let is_young =
-            |timing: &Timing| timing.cost > CHEAP_PART && timing.at.elapsed() < timing.cost * SLOW_PART_SHARE;
+    pub(super) fn is_resting(&self, endpoint: Endpoint, pace: Pace) -> bool {
+        let is_young = |timing: &Timing| timing.cost > CHEAP_PART && timing.at.elapsed() < timing.cost * pace.share();
         !self.replies.has_failed(endpoint) && self.timings.get(&endpoint).is_some_and(is_young)
     }
 
     /// Has the next read take the metrics again, however dear they are.
     pub fn forget_metrics(&mut self) {
         self.remove(Endpoint::Metrics);
+    }
+
+    /// Its tasks are in a form that events can add to.
+    pub fn can_take_events(&self) -> bool {
+        self.replies.has(Endpoint::GetState) || self.replies.has(Endpoint::GetTasks)
+    }
+
+    /// A small cluster is read so.
+    pub fn is_of_one_instant(&self) -> bool {
+        self.replies.has(Endpoint::GetState) || self.replies.has(Endpoint::State)
+    }
+
+    pub fn has_earlier_tasks(&self) -> bool {
+        self.replies.kept.contains(&Endpoint::GetTasks)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -115,10 +151,10 @@ impl Reading {
     }
 
     /// A live master's reply that turns out to be unusable counts as a failed read.
-    pub fn decode(&mut self, earlier: Option<&Self>) -> Result<Decoded, ReadError> {
+    pub fn decode(&mut self, earlier: Option<&Self>, tracker: &mut Tracker) -> Result<Decoded, ReadError> {
         let master = self.replies.source.clone().unwrap_or_default();
         let undecodable = |error| ReadError::Undecodable { master: master.clone(), error };
-        let mut decoded = decode(&self.replies).map_err(undecodable)?;
+        let mut decoded = decode_next(&self.replies, tracker).map_err(undecodable)?;
         let mut unusable = decoded.unusable.clone();
         // One that is too large would be so the next time too.
         unusable.retain(|_, fault| self.leader.is_some() && !matches!(fault, Fault::TooLarge { .. }));
@@ -127,7 +163,7 @@ impl Reading {
                 self.refuse(endpoint, Refusal::Failed(format!("sent a reply that {fault}")), earlier);
             }
             drop(decoded);
-            decoded = decode(&self.replies).map_err(undecodable)?;
+            decoded = decode_next(&self.replies, tracker).map_err(undecodable)?;
         }
         self.replies.hidden_earlier = decoded.hidden;
         self.view = match &decoded.cluster.coverage {
@@ -139,13 +175,13 @@ impl Reading {
     }
 
     /// Of Marathon's replies it keeps only what the master's own ACLs let this reader see.
-    pub fn decode_for_person(&mut self, earlier: Option<&Self>) -> Result<Decoded, ReadError> {
-        let decoded = self.decode(earlier)?;
+    pub fn decode_for_person(&mut self, earlier: Option<&Self>, tracker: &mut Tracker) -> Result<Decoded, ReadError> {
+        let decoded = self.decode(earlier, tracker)?;
         if !MarathonReplies::narrow_all(&mut self.replies.marathons, &decoded.cluster, &decoded.workload) {
             return Ok(decoded);
         }
         drop(decoded);
-        self.decode(earlier)
+        self.decode(earlier, tracker)
     }
 
     /// The parts that are not of the same read as the agents.
@@ -156,6 +192,7 @@ impl Reading {
             Some(why @ Refusal::Failed(_)) => {
                 Some(PartState::Failed { why: format!("{endpoint} {why}"), age_ms: age_ms(endpoint) })
             }
+            _ if self.replies.is_followed && part_name(endpoint) == TASKS => None,
             _ if self.replies.kept.contains(&endpoint) => Some(PartState::Older { age_ms: age_ms(endpoint)? }),
             _ => None,
         };
@@ -174,7 +211,7 @@ pub fn wall_clock() -> Option<Timestamp> {
 fn part_name(endpoint: Endpoint) -> &'static str {
     use Endpoint::*;
     match endpoint {
-        GetTasks | GetExecutors | Frameworks | Tasks => "tasks",
+        GetTasks | GetExecutors | Frameworks | Tasks | Events => TASKS,
         Metrics => "metrics",
         StateSummary => "signs of ACLs",
         Roles | GetRoles | Weights | Quota | GetQuota => "quota and weights",

@@ -7,6 +7,7 @@ use super::failure::Failure;
 use super::leader::{Connection, Leader, LeaderId};
 use super::login::Login;
 use super::request::{Form, Request};
+use super::stream::Subscription;
 use crate::lock::lock;
 use axum::http::{HeaderValue, StatusCode};
 use ingest::{Body, Endpoint};
@@ -95,6 +96,15 @@ impl<'a> Visit<'a> {
     /// What the endpoint last cost the master, for any identity.
     pub(super) fn cost_of(&self, endpoint: Endpoint) -> Option<Duration> {
         lock(&self.connection.costs).get(&endpoint).copied()
+    }
+
+    pub(super) fn subscription(&self) -> Subscription {
+        self.connection.client.subscription(&self.leader.address, self.authorization.as_ref())
+    }
+
+    /// For what the master has done beside this visit's requests.
+    pub(super) fn charge(&mut self, cost: Duration) {
+        self.master_time += cost;
     }
 
     /// One endpoint on its own.

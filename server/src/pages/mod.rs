@@ -1,6 +1,9 @@
 //! The built front end, and the few pages that the server writes itself.
 
 mod export;
+mod place;
+
+pub use place::Place;
 
 use crate::feed::gzip;
 use anyhow::{Context, ensure};
@@ -33,7 +36,7 @@ pub struct LoginForm<'a> {
 #[derive(Template)]
 #[template(path = "shell.html")]
 struct ShellPage<'a> {
-    base: &'a str,
+    place: &'a Place,
     assets: String,
     build: &'a str,
     needs_rest: bool,
@@ -42,7 +45,7 @@ struct ShellPage<'a> {
 #[derive(Template)]
 #[template(path = "login.html")]
 struct LoginPage<'a> {
-    base: &'a str,
+    place: &'a Place,
     assets: String,
     form: &'a LoginForm<'a>,
 }
@@ -77,12 +80,13 @@ impl Pages {
         FILES.iter().zip(EMBEDDED).find(|((known, _), _)| *known == name).and_then(|(_, &(_, brotli))| brotli)
     }
 
-    pub fn shell(&self, base: &str, page: &Page) -> askama::Result<String> {
-        ShellPage { base, assets: self.assets(base), build: &self.build, needs_rest: !page.comes_first() }.render()
+    pub fn shell(&self, place: &Place, page: &Page) -> askama::Result<String> {
+        ShellPage { place, assets: self.assets(&place.root), build: &self.build, needs_rest: !page.comes_first() }
+            .render()
     }
 
-    pub fn login(&self, base: &str, form: &LoginForm) -> askama::Result<String> {
-        LoginPage { base, assets: self.assets(base), form }.render()
+    pub fn login(&self, place: &Place, form: &LoginForm) -> askama::Result<String> {
+        LoginPage { place, assets: self.assets(&place.root), form }.render()
     }
 
     fn assets(&self, base: &str) -> String {

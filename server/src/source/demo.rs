@@ -23,6 +23,9 @@ macro_rules! recording {
 /// The minutes before the showcase was recorded.
 pub const DEMO_HISTORY: &[u8] = include_bytes!("../../../public/demo/history.sqlite");
 
+/// Some minutes of a cluster that runs its services with Marathon.
+pub const ORDINARY_HISTORY: &[u8] = include_bytes!("../../../public/demo/ordinary.sqlite");
+
 /// The showcase, and the same cluster after a failover.
 pub fn demo() -> [Replies; 2] {
     [recording!("showcase"), recording!("failover")].map(|files| Replies {

@@ -4,7 +4,7 @@ mod demo;
 mod files;
 mod recorded;
 
-pub use demo::{DEMO_HISTORY, demo};
+pub use demo::{DEMO_HISTORY, ORDINARY_HISTORY, demo};
 pub use recorded::Recorded;
 
 use crate::marathon::Marathons;
@@ -16,8 +16,8 @@ use crate::options::MasterOptions;
 use anyhow::{Context, anyhow, bail, ensure};
 use futures_util::FutureExt;
 use futures_util::future::try_join;
-use ingest::RunningTasks;
-use ingest::decode::{Decoded, decode};
+
+use ingest::decode::{Decoded, Tracker, decode};
 use model::moment::TypedTime;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -106,8 +106,6 @@ impl Source {
         progress: Progress,
     ) -> anyhow::Result<(Reading, Decoded)> {
         let (login, need) = (Login::from_options(options)?, need.given(!options.marathon.is_empty()));
-        let running_tasks =
-            if matches!(need, Need::Tasks | Need::Services) { RunningTasks::All } else { RunningTasks::FirstFew };
         let marathons = Marathons::new(options, self.masters(), Duration::ZERO)?;
         // A history is of the past, and has its own.
         let is_wanted = need.reads_marathon() && !matches!(self, Self::History(_));
@@ -122,8 +120,8 @@ impl Source {
                 };
                 let (mut reading, marathons) = runtime.block_on(try_join(of_master, of_marathons.map(Ok)))?;
                 progress("Decoding the master's replies".to_owned());
-                (reading.replies.running_tasks, reading.replies.marathons) = (running_tasks, marathons);
-                let decoded = reading.decode(None)?;
+                reading.replies.marathons = marathons;
+                let decoded = reading.decode(None, &mut Tracker::default())?;
                 need.check(&reading)?;
                 need.check_marathon(&decoded.cluster)?;
                 return Ok((reading, decoded));
@@ -140,7 +138,7 @@ impl Source {
                 "Marathon was read just now, but the master's replies are saved ones, and may be older.".to_owned(),
             );
         }
-        (reading.replies.running_tasks, reading.replies.hides_messages) = (running_tasks, options.hide_task_messages);
+        reading.replies.hides_messages = options.hide_task_messages;
         progress("Decoding".to_owned());
         let decoded = decode(&reading.replies).map_err(|error| anyhow!("{}: {error}", self.name()))?;
         if has_live_marathon {
@@ -149,7 +147,7 @@ impl Source {
         Ok((reading, decoded))
     }
 
-    fn masters(&self) -> Option<&Masters> {
+    pub fn masters(&self) -> Option<&Masters> {
         if let Self::Masters(masters) = self { Some(masters) } else { None }
     }
 }

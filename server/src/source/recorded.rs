@@ -20,6 +20,12 @@ impl Recorded {
         Some(Self { file: Store::file_at(path)?, folder: path.to_owned(), at: None })
     }
 
+    pub fn in_folder(path: &Path) -> anyhow::Result<Self> {
+        Self::at_path(path).ok_or_else(|| {
+            anyhow!("there is no history in {}. Record one with: offerscope serve MASTER --history DIR", path.display())
+        })
+    }
+
     pub fn with_store<T>(
         &self,
         hides_task_messages: bool,

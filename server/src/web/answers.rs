@@ -6,11 +6,12 @@ use super::site::{Shared, Site};
 use super::stalls::LONGEST_STALL;
 use crate::agents::{AgentError, Agents, Caller};
 use crate::auth::Identity;
-use crate::feed::{Patience, Prepared};
+use crate::feed::{Download, Patience, Prepared, etag_of};
 use crate::mesos::Login;
+use anyhow::Context;
 use axum::body::Body;
 use axum::extract::{self, State};
-use axum::http::header;
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
@@ -19,8 +20,7 @@ use model::cluster::TaskState;
 use model::cluster::Timestamp;
 use model::moment::Moment;
 use model::services::OneService;
-use model::tasks::find_task;
-use model::tasks::{OneTask, Sandbox, TaskKey, agents_to_sample, usage};
+use model::tasks::{Sandbox, TaskKey, agents_to_sample, usage};
 use model::wire::{from_hex, to_bytes};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use queries::Query;
@@ -72,6 +72,8 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         (RecallTimeline::NAME, get(recall::<RecallTimeline>)),
         (RecallFindings::NAME, get(recall::<RecallFindings>)),
         (FindGone::NAME, get(recall::<FindGone>)),
+        (RecallUsage::NAME, get(recall::<RecallUsage>)),
+        (CountCosts::NAME, get(serve::<CountCosts>)),
     ];
     let router = Router::new().route(&site.url("/api/file"), get(download));
     routes
@@ -84,16 +86,18 @@ async fn serve<Q: Served>(
     Extension(identity): Extension<Identity>,
     extract::Query(options): extract::Query<Options>,
     extract::Query(asked): extract::Query<Asked>,
+    headers: HeaderMap,
 ) -> Result<Response, Rejection> {
     let query: Q = from_hex(&asked.query).ok_or(Rejection::BadQuery)?;
     let answer = query.answer(&Seen::new(&site, &identity, &options).await?).await;
-    Ok(respond::<Q>(&site, answer.map_err(|why| why.to_string())))
+    respond::<Q>(site, identity, headers, answer.map_err(|why| why.to_string())).await
 }
 
 async fn recall<Q: Recalled>(
     State(site): Shared,
     Extension(identity): Extension<Identity>,
     extract::Query(asked): extract::Query<Asked>,
+    headers: HeaderMap,
 ) -> Result<Response, Rejection> {
     let query: Q = from_hex(&asked.query).ok_or(Rejection::BadQuery)?;
     // The master may no longer take this login.
@@ -102,12 +106,20 @@ async fn recall<Q: Recalled>(
         Some(history) => site.workers.run(move || history.recall(|store, now| query.answer(store, now))).await?,
         None => Err("this source is a single snapshot, and has no history".to_owned()),
     };
-    Ok(respond::<Q>(&site, answer))
+    respond::<Q>(site, identity, headers, answer).await
 }
 
-fn respond<Q: ServerQuery>(site: &Site, answer: Answered<Q>) -> Response {
-    let headers = [("content-type", BYTES.to_owned()), ("offerscope-build", site.pages.build.clone())];
-    (headers, to_bytes(&answer)).into_response()
+async fn respond<Q: ServerQuery>(
+    site: Arc<Site>,
+    identity: Identity,
+    request: HeaderMap,
+    answer: Answered<Q>,
+) -> Result<Response, Rejection> {
+    let (answer, own) = (Download::new(to_bytes(&answer)), site.clone());
+    let tag = etag_of(&answer.plain);
+    let about = [("etag", tag.clone()), ("offerscope-build", site.pages.build.clone())];
+    let body = site.packers.run(move || own.versions.send(&identity, &request, (Q::NAME, &tag), &answer)).await?;
+    Ok((about, body).into_response())
 }
 
 macro_rules! served_from_tasks {
@@ -120,13 +132,16 @@ macro_rules! served_from_tasks {
     )*};
 }
 
-served_from_tasks!(ListTasks, SearchTasks, ListServices, ExplainService, ListShares, ListRecovering);
-
-impl Served for FindService {
-    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
-        Ok(seen.work(move |read| read.service(&self)).await??)
-    }
-}
+served_from_tasks!(
+    ListTasks,
+    SearchTasks,
+    ListServices,
+    ExplainService,
+    ListShares,
+    ListRecovering,
+    FindService,
+    FindTask
+);
 
 impl Served for TailLogs {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
@@ -149,18 +164,12 @@ impl Served for SearchLog {
     }
 }
 
-impl Served for FindTask {
-    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
-        seen.task(self.0).await
-    }
-}
-
 impl Served for MeasureUsage {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
         let (agents, place) = (seen.agents()?, self.0.clone());
-        let wanted = seen.work(move |read| agents_to_sample(&read.snapshot.cluster, read.workload(), &place)).await??;
+        let wanted = seen.work(move |read| agents_to_sample(&read.snapshot.cluster, &read.workload, &place)).await??;
         let readings = seen.site.sampler.sample(agents, seen.caller(), &wanted).await;
-        Ok(seen.work(move |read| usage(&read.snapshot.cluster, read.workload(), &self.0, &readings)).await??)
+        Ok(seen.work(move |read| usage(&read.snapshot.cluster, &read.workload, &self.0, &readings)).await??)
     }
 }
 
@@ -175,6 +184,19 @@ impl Served for ReadLog {
     async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
         let Self { task, file, from, to } = self;
         Ok(seen.agents()?.piece(seen.caller(), &seen.sandbox(task).await?, &file, from, to).await?)
+    }
+}
+
+impl Served for CountCosts {
+    async fn answer(self, seen: &Seen<'_>) -> anyhow::Result<Self::Answer> {
+        Ok(seen.site.data.live().context("a saved source is not read again")?.costs())
+    }
+}
+
+impl Recalled for RecallUsage {
+    fn answer(&self, store: &Store, now: Timestamp) -> Result<Self::Answer, store::Error> {
+        const MOST_LINES: usize = 2000;
+        Ok(store.usage(store.recorded()?.narrowed(self.from, self.to, now), &self.by)?.cut_to(MOST_LINES))
     }
 }
 
@@ -231,21 +253,11 @@ impl<'a> Seen<'a> {
 
     async fn as_a_tab_would<Q: ServerQuery>(&self, query: Q) -> anyhow::Result<Q::Answer> {
         let About::Tasks(answer) = Q::ABOUT else { anyhow::bail!("the tasks alone do not answer this") };
-        self.work(move |read| answer(&query, &read.snapshot.cluster, read.workload()))
-            .await?
-            .map_err(anyhow::Error::msg)
-    }
-
-    async fn task(&self, key: TaskKey) -> anyhow::Result<OneTask> {
-        Ok(self.work(move |read| read.task(&key)).await??)
+        self.work(move |read| answer(&query, &read.snapshot.cluster, &read.workload)).await?.map_err(anyhow::Error::msg)
     }
 
     async fn sandbox(&self, key: TaskKey) -> anyhow::Result<Sandbox> {
-        let find = move |read: &Prepared| match find_task(&read.snapshot.cluster, read.workload(), &key)? {
-            task if task.home.is_some() => Ok(task),
-            _ => read.task(&key),
-        };
-        Ok(Sandbox::of(&self.prepared.snapshot.cluster, &self.work(find).await??)?)
+        Ok(Sandbox::of(&self.prepared.snapshot.cluster, &self.as_a_tab_would(FindTask(key)).await?)?)
     }
 
     /// For whatever goes through every task.

@@ -2,7 +2,6 @@
 
 use super::headers::text;
 use super::rejection::Rejection;
-use super::reply::gzipped;
 use super::site::{Shared, Site};
 use crate::auth::Identity;
 use crate::feed::{Patience, Prepared, View};
@@ -11,6 +10,7 @@ use axum::Extension;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use ingest::decode::Tracker;
 use ingest::files::{Privacy, save};
 use ingest::{Endpoint, Replies};
 use model::moment::{Moment, TypedTime};
@@ -45,7 +45,7 @@ pub async fn cluster(
     headers: HeaderMap,
 ) -> Result<Response, Rejection> {
     let mut view = view(&site, &identity, &options).await?;
-    (view.status.user, view.status.can_sign_out) = (identity.name, identity.session.is_some());
+    (view.status.user, view.status.can_sign_out) = (identity.name.clone(), identity.session.is_some());
     view.status.reaches_agents = site.agents.is_some() && options.at == Moment::Latest;
     let about = [("offerscope-status", view.status.to_hex()), ("offerscope-build", site.pages.build.clone())];
     let body = match (&view.prepared, &view.fault) {
@@ -54,7 +54,12 @@ pub async fn cluster(
             let body = if is_known {
                 StatusCode::NOT_MODIFIED.into_response()
             } else {
-                gzipped(&headers, BYTES, prepared.cluster_gzip.clone())
+                let (own, read) = (site.clone(), prepared.clone());
+                site.packers
+                    .run(move || {
+                        own.versions.send(&identity, &headers, ("cluster", &read.etag), read.cluster_download())
+                    })
+                    .await?
             };
             ([(header::ETAG, prepared.etag.clone())], body).into_response()
         }
@@ -73,8 +78,9 @@ pub async fn tasks(
 ) -> Result<Response, Rejection> {
     let prepared = prepared(&site, &identity, &options).await?;
     let about = [("etag", prepared.etag.clone()), ("offerscope-build", site.pages.build.clone())];
-    let bytes = site.workers.run(move || prepared.tasks_gzip()).await?;
-    Ok((about, gzipped(&headers, BYTES, bytes)).into_response())
+    let own = site.clone();
+    let send = move || own.versions.send(&identity, &headers, ("all tasks", &prepared.etag), prepared.tasks_download());
+    Ok((about, site.workers.run(send).await?).into_response())
 }
 
 pub async fn snapshot(
@@ -84,6 +90,11 @@ pub async fn snapshot(
 ) -> Result<Response, Rejection> {
     let held = prepared(&site, &identity, &options).await?;
     let mut reading = held.reading.clone();
+    // Events come in protobuf, and what a snapshot holds must be JSON.
+    reading
+        .replies
+        .bodies
+        .retain(|&endpoint, body| endpoint != Endpoint::Events || body.format() == ingest::Format::Json);
     if let Some(live) = site.data.live().filter(|_| options.at == Moment::Latest) {
         let read = tokio::spawn(live.feed(identity.login.as_ref()).on_demand.clone().for_saving());
         let Ok(outcome) = tokio::time::timeout(SAVE_WAIT, read).await else {
@@ -114,7 +125,7 @@ fn has_state_in_json(replies: &Replies) -> bool {
 }
 
 fn archive(mut reading: Reading, privacy: Privacy) -> Result<Vec<u8>, Rejection> {
-    let decoded = reading.decode(None)?;
+    let decoded = reading.decode(None, &mut Tracker::default())?;
     // A recorded read is saved as it was, with what had failed in it.
     if reading.at.is_some() {
         Need::ForSaving.check(&reading)?;

@@ -56,17 +56,11 @@ pub async fn require_identity(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Rejection> {
-    let path = request.uri().path().strip_prefix(&site.listening.base_path).unwrap_or_default();
+    let path = request.uri().path().strip_prefix(&site.place.base).unwrap_or_default();
     let is_for_scripts = path == "/metrics" || path.starts_with("/mesos/") || path.starts_with(super::v1::PREFIX);
-    let (auth, headers) = (&site.auth, request.headers());
-    let basic = text(headers, "authorization").and_then(Credentials::from_basic).filter(|_| is_for_scripts);
-    let identity = match (auth.access.auth, auth.sessions.find(headers), basic) {
-        (AuthMode::Header, ..) => auth.named_by_proxy(peer.ip(), headers).ok_or(Rejection::NotThroughProxy)?,
-        _ if !auth.takes_passwords(&site.data) => Identity::default(),
-        (.., Some(credentials)) => {
-            auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.data).await?
-        }
-        (_, Some(identity), None) => identity,
+    let basic = text(request.headers(), "authorization").and_then(Credentials::from_basic).filter(|_| is_for_scripts);
+    let identity = match identify(&site, peer, request.headers(), basic).await? {
+        Some(identity) => identity,
         _ if is_for_scripts => return Err(Rejection::BasicChallenge),
         _ if path.starts_with("/api/") => return Err(Rejection::SignIn),
         _ => {
@@ -77,6 +71,24 @@ pub async fn require_identity(
     };
     request.extensions_mut().insert(identity);
     Ok(next.run(request).await)
+}
+
+/// `None` if the caller has yet to sign in.
+pub async fn identify(
+    site: &Site,
+    peer: SocketAddr,
+    headers: &HeaderMap,
+    basic: Option<Credentials>,
+) -> Result<Option<Identity>, Rejection> {
+    let auth = &site.auth;
+    Ok(match (auth.access.auth, basic) {
+        (AuthMode::Header, _) => Some(auth.named_by_proxy(peer.ip(), headers).ok_or(Rejection::NotThroughProxy)?),
+        _ if !auth.takes_passwords(&site.data) => Some(Identity::default()),
+        (_, Some(credentials)) => {
+            Some(auth.verify_basic(auth.client_address(peer.ip(), headers), credentials, &site.data).await?)
+        }
+        (_, None) => auth.sessions.find(headers),
+    })
 }
 
 impl Site {

@@ -21,6 +21,15 @@ const HEADERS: [(&str, &str); 7] = [
 /// Adds each of our headers that a handler has not set itself.
 pub async fn secure(State(site): Shared, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
+    // A browser would otherwise offer one cluster the password that it was given for another.
+    let realm = site
+        .place
+        .own_name()
+        .filter(|_| !site.auth.is_for_whole_server())
+        .and_then(|name| format!(r#"Basic realm="offerscope {name}", charset="UTF-8""#).parse().ok());
+    if let Some((challenge, realm)) = response.headers_mut().get_mut("www-authenticate").zip(realm) {
+        *challenge = realm;
+    }
     let own_tls = site.listening.tls_cert.as_ref().map(|_| ("strict-transport-security", "max-age=31536000"));
     for (name, value) in HEADERS.into_iter().chain(own_tls) {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

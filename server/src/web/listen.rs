@@ -1,14 +1,15 @@
+use super::recording::record;
 use super::router::router;
+use super::served::{Dashboards, Served};
 use super::site::Site;
 use super::stalls::ImpatientAcceptor;
-use crate::agents::Agents;
-use crate::auth::Auth;
-use crate::feed::DataSource;
+use crate::options::Access;
 use crate::options::{AuthMode, Listening};
 use crate::pages::Pages;
 use crate::printable::printable;
 use anyhow::{Context, anyhow};
 use axum_server::Handle;
+use futures_util::future::{join_all, select_all};
 
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use hyper_util::rt::TokioTimer;
@@ -24,13 +25,14 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 const PROBE_WAIT: Duration = Duration::from_secs(1);
 
 /// Serves until SIGTERM or SIGINT.
-pub fn run(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>) -> anyhow::Result<()> {
-    let site = Arc::new(Site::new(listening, auth, data, agents, Pages::load()?));
+pub fn run(listening: &Listening, access: &Access, served: Served) -> anyhow::Result<()> {
+    let dashboards = served.into_dashboards(listening, access, Pages::load()?)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {
+        let recordings = select_all(dashboards.all.iter().map(|site| tokio::spawn(record(site.clone()))));
         tokio::select! {
-            served = serve(site.clone()) => served,
-            refusal = record(&site.data) => Err(anyhow!(refusal)),
+            served = serve(dashboards) => served,
+            (refusal, ..) = recordings => Err(anyhow!(refusal?)),
         }
     });
     // A read of a master that hangs is not waited for.
@@ -38,19 +40,15 @@ pub fn run(listening: Listening, auth: Auth, data: DataSource, agents: Option<Ag
     served
 }
 
-async fn record(data: &DataSource) -> String {
-    match data.live() {
-        Some(live) => live.keep_recording().await,
-        None => std::future::pending().await,
-    }
-}
-
-async fn serve(site: Arc<Site>) -> anyhow::Result<()> {
+async fn serve(dashboards: Dashboards) -> anyhow::Result<()> {
+    let site = dashboards.root.clone();
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let tls = tls_config(&site.listening).await?;
     let listener = bind(site.listening.listen)?;
     let url = format!("http{}://{}{}", if tls.is_some() { "s" } else { "" }, listener.local_addr()?, site.url("/"));
-    let _ = tokio::time::timeout(PROBE_WAIT, tokio::spawn(warn_of_setup(site.clone()))).await;
+    warn_of_setup(&site);
+    let probes = dashboards.all.iter().map(|site| tokio::spawn(try_out(site.clone())));
+    let _ = tokio::time::timeout(PROBE_WAIT, join_all(probes)).await;
     tracing::info!("offerscope is at {url}");
     let has_desktop = cfg!(target_os = "macos")
         || ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"].iter().any(|name| std::env::var_os(name).is_some());
@@ -66,7 +64,7 @@ async fn serve(site: Arc<Site>) -> anyhow::Result<()> {
         tracing::info!("stopping");
         handle.graceful_shutdown(Some(SHUTDOWN_GRACE));
     });
-    let service = router(site).into_make_service_with_connect_info::<SocketAddr>();
+    let service = router(dashboards).into_make_service_with_connect_info::<SocketAddr>();
     Ok(match tls {
         Some(tls) => server.acceptor(RustlsAcceptor::new(tls).acceptor(ImpatientAcceptor)).serve(service).await,
         None => server.acceptor(ImpatientAcceptor).serve(service).await,
@@ -96,7 +94,7 @@ async fn tls_config(listening: &Listening) -> anyhow::Result<Option<RustlsConfig
     })
 }
 
-async fn warn_of_setup(site: Arc<Site>) {
+fn warn_of_setup(site: &Site) {
     let (access, listening) = (&site.auth.access, &site.listening);
     if access.auth == AuthMode::Header && access.trusted_proxy.is_empty() {
         tracing::warn!("--auth header has no --trusted-proxy, so nobody is let in");
@@ -104,7 +102,11 @@ async fn warn_of_setup(site: Arc<Site>) {
     if site.auth.takes_passwords(&site.data) && !listening.listen.ip().is_loopback() && listening.tls_cert.is_none() {
         tracing::warn!("passwords will cross the network in the clear, unless a proxy adds HTTPS. See --tls-cert");
     }
+}
+
+async fn try_out(site: Arc<Site>) {
     let Some(live) = site.data.live() else { return };
+    let of = site.place.own_name().map(|name| format!("cluster {name}: ")).unwrap_or_default();
     match live.try_out().await {
         Err(error)
             if error.is_unauthorized()
@@ -112,9 +114,11 @@ async fn warn_of_setup(site: Arc<Site>) {
                 && site.auth.access.htpasswd.is_none()
                 && site.auth.takes_passwords(&site.data) =>
         {
-            tracing::info!("the master wants a login (401), so people sign in with their Mesos principal and secret");
+            tracing::info!(
+                "{of}the master wants a login (401), so people sign in with their Mesos principal and secret"
+            );
         }
-        Err(error) => tracing::warn!("{}", printable(&error.to_string())),
+        Err(error) => tracing::warn!("{of}{}", printable(&error.to_string())),
         Ok(()) => {}
     }
 }

@@ -68,7 +68,7 @@ impl Site {
         let (by_mesos, was_sent) = (self.auth.access.auth != AuthMode::Htpasswd, !next.is_empty() && denial.is_none());
         let (next, error) = (self.local_path(next), denial.map(Denial::to_string));
         let form = LoginForm { by_mesos, was_sent, next: &next, error: error.as_deref() };
-        let page = self.pages.login(&self.listening.base_path, &form)?;
+        let page = self.pages.login(&self.place, &form)?;
         Ok((denial.map_or(StatusCode::OK, Denial::status), Html(page)).into_response())
     }
 
@@ -76,7 +76,8 @@ impl Site {
     fn local_path(&self, wanted: &str) -> String {
         let path = wanted.split(['?', '#']).next().unwrap_or_default().to_ascii_lowercase().replace("%2e", ".");
         let is_plain = wanted.chars().all(|c| c.is_ascii_graphic()) && !path.contains('\\') && !path.contains("//");
-        let stays_inside = wanted.starts_with(&self.url("/")) && !path.split('/').any(|part| part == "..");
+        let stays_inside =
+            wanted.starts_with(&format!("{}/", self.place.root)) && !path.split('/').any(|part| part == "..");
         if is_plain && stays_inside { wanted.to_owned() } else { self.url("/") }
     }
 

@@ -1,27 +1,22 @@
 //! `/metrics`, in Prometheus's text format. A figure that is unknown is left out, never given as zero.
 
-use super::families::{Sample, counters, gauge, gauges};
+use super::families::{Families, Sample};
 use super::rejection::Rejection;
 use super::site::Shared;
+use super::site::Site;
 use crate::auth::Identity;
 use crate::feed::{Patience, View};
 use axum::Extension;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
-use model::cluster::Workload;
 use model::cluster::{AgentState, Framework, Milli, NameId, OfferCounts, Part, TaskState, to_units};
 use model::findings::{self, OFFERS_HELD, Severity};
 use model::flow::{Age, Figures};
 use model::rollups::CauseTotal;
 use model::rollups::Reach;
-use model::services::{Kind, Service, ServiceFilter, ServiceList, list_services};
+use model::services::{Kind, Service, ServiceList};
 use model::snapshot::Snapshot;
-use model::status::PartState;
-use prometheus_client::encoding::prometheus_text;
-use prometheus_client::metrics::counter::ConstCounter;
-use prometheus_client::registry::Registry;
+use model::status::{Following, PartState};
 use queries::links;
 use std::time::Duration;
 
@@ -31,43 +26,40 @@ const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// Of one severity. It bounds the number of series, and of alerts.
 const MOST_CAUSES_OF_A_KIND: usize = 25;
 
-/// Those that a finding names come first.
-const MOST_SERVICES: usize = 1000;
-
-pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Response, Rejection> {
+pub async fn metrics(State(site): Shared, Extension(identity): Extension<Identity>) -> Result<Families, Rejection> {
     let view = site.view(&identity, Patience::ForFresh(LONGEST_WAIT)).await.ok_or(Rejection::BasicChallenge)?;
-    let mut registry = Registry::with_prefix("offerscope");
-    of_reads(&mut registry, &view);
-    if let Some(prepared) = &view.prepared {
-        of_cluster(&mut registry, &prepared.snapshot);
-        of_causes(&mut registry, &prepared.snapshot, &site.listening.base_path);
-        let read = prepared.clone();
-        let services = site.workers.run(move || first_services(&read.snapshot, read.workload())).await?;
-        of_services(&mut registry, &prepared.snapshot, &services);
-        of_offers(&mut registry, &prepared.snapshot);
-        of_holders(&mut registry, &prepared.snapshot);
-        // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
-        if !prepared.snapshot.cluster.coverage.has_failed_input {
-            of_verdicts(&mut registry, &prepared.snapshot);
-        }
-    }
-    let mut text = String::new();
-    prometheus_text::encode(&mut text, &registry).map_err(|_| Rejection::Internal)?;
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response())
+    of_site(&site, &view).await
 }
 
-fn of_reads(registry: &mut Registry, view: &View) {
+pub async fn of_site(site: &Site, view: &View) -> Result<Families, Rejection> {
+    let mut families = Families::of(site.place.own_name().map(str::to_owned));
+    of_reads(&mut families, view);
+    if let Some(prepared) = &view.prepared {
+        of_cluster(&mut families, &prepared.snapshot);
+        of_causes(&mut families, &prepared.snapshot, &site.place.base);
+        let read = prepared.clone();
+        site.workers.run(move || _ = read.measured_services()).await?;
+        of_services(&mut families, &prepared.snapshot, prepared.measured_services());
+        of_offers(&mut families, &prepared.snapshot);
+        of_holders(&mut families, &prepared.snapshot);
+        // Verdicts that lack a failed reply would pass a default off as the cluster's own setting.
+        if !prepared.snapshot.cluster.coverage.has_failed_input {
+            of_verdicts(&mut families, &prepared.snapshot);
+        }
+    }
+    Ok(families)
+}
+
+fn of_reads(families: &mut Families, view: &View) {
     let seconds = |milliseconds: i64| milliseconds as f64 / 1000.0;
     let status = &view.status;
-    gauge(registry, "up", "Whether the latest read of the master worked", Some(view.is_up().into()));
-    gauge(
-        registry,
+    families.gauge("up", "Whether the latest read of the master worked", Some(view.is_up().into()));
+    families.gauge(
         "snapshot_age_seconds",
         "The age of the data from which the other metrics were computed",
         status.age_ms.map(seconds),
     );
-    gauge(
-        registry,
+    families.gauge(
         "snapshot_timestamp_seconds",
         "The Unix time at which the master was last read",
         status.read_at.map(seconds),
@@ -78,34 +70,36 @@ fn of_reads(registry: &mut Registry, view: &View) {
         }
         _ => None,
     });
-    gauges(registry, "part_age_seconds", "The age of each part of the data that is older than the rest", ages);
+    families.gauges("part_age_seconds", "The age of each part of the data that is older than the rest", ages);
+    let is_following = status.following.as_ref().map(|how| (*how == Following::Live).into());
+    families.gauge("following", "Whether tasks are followed by the master's events, and not only polled", is_following);
     let is_known = status.has_history && (status.read_at.is_some() || status.history_fault.is_some());
     let is_recording = is_known.then(|| status.history_fault.is_none().into());
-    gauge(registry, "history_up", "Whether the latest read was written to the history", is_recording);
-    registry.register(
+    families.gauge("history_up", "Whether the latest read was written to the history", is_recording);
+    families.counters(
         "reads",
         "The number of times that the master was read for this user",
-        ConstCounter::new(view.reads),
+        [(Vec::new(), view.reads as f64)],
     );
-    registry.register(
+    families.counters(
         "read_failures",
         "The number of times that reading the master failed",
-        ConstCounter::new(view.failures),
+        [(Vec::new(), view.failures as f64)],
     );
 }
 
-fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
+fn of_cluster(families: &mut Families, snapshot: &Snapshot) {
     let report = &snapshot.report;
     let is_partial = Some(snapshot.cluster.coverage.partial_view.into());
-    gauge(registry, "partial_view", "Whether ACLs hide part of the cluster from this user", is_partial);
+    families.gauge("partial_view", "Whether ACLs hide part of the cluster from this user", is_partial);
     let is_up = snapshot.cluster.coverage.has_marathon.then(|| snapshot.cluster.knows(Part::Marathon).into());
-    gauge(registry, "marathon_up", "Whether the latest read of every Marathon worked", is_up);
+    families.gauge("marathon_up", "Whether the latest read of every Marathon worked", is_up);
     let agents = snapshot.cluster.knows(Part::Agents).then(|| snapshot.cluster.registered_agents() as f64);
-    gauge(registry, "agents", "Registered agents", agents);
+    families.gauge("agents", "Registered agents", agents);
     let not_back = agents.map(|_| snapshot.cluster.agents_in(AgentState::Recovered).count() as f64);
-    gauge(registry, "agents_not_back", "Agents that have not registered again since a failover", not_back);
+    families.gauge("agents_not_back", "Agents that have not registered again since a failover", not_back);
     let unreachable = snapshot.cluster.master.unreachable_agents.map(f64::from);
-    gauge(registry, "unreachable_agents", "Agents that the master has marked as unreachable", unreachable);
+    families.gauge("unreachable_agents", "Agents that the master has marked as unreachable", unreachable);
 
     let counts = report.findings.iter().counts_by(|finding| (&*finding.kind, finding.severity.name()));
     // Scrapers rely on the series of held offers being there from the first read.
@@ -118,7 +112,7 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
         let count = counts.get(&(kind, severity)).copied().unwrap_or(0);
         (vec![("kind", kind), ("severity", severity)], count as f64)
     });
-    gauges(registry, "findings", "Findings, by kind and severity", findings);
+    families.gauges("findings", "Findings, by kind and severity", findings);
 
     let resource = |name| ("resource", snapshot.cluster.resource_name(name));
     let rows = report.capacity.rows().map(|row| (row.key(&snapshot.cluster), row.split)).collect_vec();
@@ -132,21 +126,21 @@ fn of_cluster(registry: &mut Registry, snapshot: &Snapshot) {
         let known = states.into_iter().take(if snapshot.cluster.knows_reservation_use() { 4 } else { 2 });
         known.map(move |(state, amount)| (vec![("resource", &**key), ("state", state)], to_units(amount)))
     });
-    gauges(registry, "resources", "Resources in Mesos's units. The states add up to the total", splits);
+    families.gauges("resources", "Resources in Mesos's units. The states add up to the total", splits);
     if let Some(stranded) = &report.stranded {
         let (total, causes) = (stranded.total(), stranded.by_cause());
         let totals = report.capacity.firm.keys().map(|&name| (vec![resource(name)], to_units(total.get(name))));
         let help = "Idle resources that no connected framework could be offered, in Mesos's units";
-        gauges(registry, "stranded", help, totals);
+        families.gauges("stranded", help, totals);
         let by_cause = causes.iter().flat_map(|CauseTotal { cause, amounts, .. }| {
             amounts.iter().map(|(name, amount)| (vec![resource(name), ("cause", cause.name())], to_units(amount)))
         });
-        gauges(registry, "stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
+        families.gauges("stranded_by_cause", "Stranded resources by cause, in Mesos's units", by_cause);
     }
 }
 
 /// For alerts, which name the culprit and link to the finding.
-fn of_causes(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapshot, base_path: &str) {
+fn of_causes(families: &mut Families, Snapshot { cluster, report, .. }: &Snapshot, base_path: &str) {
     let causes = report.findings.iter().filter(|finding| !finding.is_symptom).chunk_by(|one| (&one.kind, one.severity));
     let listed = causes.into_iter().flat_map(|(_, alike)| alike.take(MOST_CAUSES_OF_A_KIND));
     let with_pages =
@@ -159,18 +153,11 @@ fn of_causes(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapsho
         )
     });
     let help = "One for each finding that is not the symptom of another, with its culprit and the path of its page";
-    gauges(registry, "finding", help, samples);
-}
-
-fn first_services(snapshot: &Snapshot, workload: &Workload) -> ServiceList {
-    let first =
-        snapshot.report.findings.iter().flat_map(|finding| &finding.services).take(MOST_SERVICES).cloned().collect();
-    let filter = ServiceFilter { first, now: snapshot.read_at, most: Some(MOST_SERVICES), ..ServiceFilter::default() };
-    list_services(&snapshot.cluster, workload, &filter).unwrap_or_default()
+    families.gauges("finding", help, samples);
 }
 
 /// Jobs have none, as their names may never repeat.
-fn of_services(registry: &mut Registry, snapshot: &Snapshot, list: &ServiceList) {
+fn of_services(families: &mut Families, snapshot: &Snapshot, list: &ServiceList) {
     let services = list.services.iter().filter(|service| service.kind == Kind::Service);
     let services = || services.clone().unique_by(|service| (&service.name, &service.framework.key));
     fn labels(service: &Service) -> Vec<(&'static str, &str)> {
@@ -180,29 +167,28 @@ fn of_services(registry: &mut Registry, snapshot: &Snapshot, list: &ServiceList)
         let states = [("running", service.running), ("pending", service.pending), ("unhealthy", service.unhealthy)];
         states.map(|(state, number)| ([labels(service), vec![("state", state)]].concat(), number as f64))
     });
-    gauges(registry, "service_instances", "A service's instances. The unhealthy ones are among the running", instances);
+    families.gauges("service_instances", "A service's instances. The unhealthy ones are among the running", instances);
     let current = services().filter(|service| service.scheduled.as_ref().is_some_and(|one| !one.is_stale));
     let wanted = current.filter_map(|service| Some((labels(service), service.wanted()? as f64)));
-    gauges(registry, "service_wanted", "The instances that Marathon wants of a service", wanted);
+    families.gauges("service_wanted", "The instances that Marathon wants of a service", wanted);
     let restarts = services()
         .filter(|_| snapshot.cluster.knows(Part::Tasks))
         .map(|service| (labels(service), service.restarts as f64));
-    gauges(
-        registry,
+    families.gauges(
         "service_restarts",
         "A service's restarts in the last hour, as far as the master still lists them",
         restarts,
     );
     let all = snapshot.cluster.knows(Part::Tasks).then_some(list.counts[0] as f64);
-    gauge(registry, "services", "Services, also those that have no series of their own", all);
+    families.gauge("services", "Services, also those that have no series of their own", all);
 }
 
 /// There is no series for a single task, as those come and go by the thousand.
-fn of_holders(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapshot) {
+fn of_holders(families: &mut Families, Snapshot { cluster, report, .. }: &Snapshot) {
     let states = TaskState::all().into_iter().filter(|_| cluster.knows(Part::Tasks));
     let tasks =
         states.map(|state| (vec![("state", state.id())], report.tasks.get(&state).copied().unwrap_or(0) as f64));
-    gauges(registry, "tasks", "Tasks by state. The ended ones are those that the master still keeps", tasks);
+    families.gauges("tasks", "Tasks by state. The ended ones are those that the master still keeps", tasks);
 
     let each = |labels: Vec<_>, amounts: Vec<(NameId, Milli)>| {
         let sample = move |(name, amount)| {
@@ -222,21 +208,21 @@ fn of_holders(registry: &mut Registry, Snapshot { cluster, report, .. }: &Snapsh
                 each(vec![("role", &*role.name), ("state", state)], amounts.iter().collect())
             })
         });
-    gauges(registry, "role_resources", "What a role and those below it hold, in Mesos's units", usage);
+    families.gauges("role_resources", "What a role and those below it hold, in Mesos's units", usage);
     let quota = cluster.roles.iter().flat_map(|role| {
         let bounds =
             [("guarantee", role.quota.guarantee.iter().collect()), ("limit", role.quota.limit.iter().collect())];
         bounds.into_iter().flat_map(|(bound, amounts)| each(vec![("role", &*role.name), ("bound", bound)], amounts))
     });
-    gauges(registry, "role_quota", "A role's guarantees and limits, in Mesos's units", quota);
+    families.gauges("role_quota", "A role's guarantees and limits, in Mesos's units", quota);
     let held = cluster.live_frameworks().flat_map(|(_, one)| {
         let states = [("allocated", one.allocated().iter().collect()), ("offered", one.offered.iter().collect())];
         states.into_iter().flat_map(|(state, amounts)| each([labels_of(one), vec![("state", state)]].concat(), amounts))
     });
-    gauges(registry, "framework_resources", "What a framework holds, in Mesos's units", held);
+    families.gauges("framework_resources", "What a framework holds, in Mesos's units", held);
 }
 
-fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
+fn of_verdicts(families: &mut Families, snapshot: &Snapshot) {
     let by_role = |value: fn(&Reach) -> f64| {
         snapshot.report.reach.iter().map(move |reach| {
             let (framework, role) =
@@ -245,21 +231,20 @@ fn of_verdicts(registry: &mut Registry, snapshot: &Snapshot) {
         })
     };
     let help = "Agents that a framework can be offered in a role, now or once others decline";
-    gauges(registry, "offerable_agents", help, by_role(|reach| (reach.offerable + reach.on_offer) as f64));
+    families.gauges("offerable_agents", help, by_role(|reach| (reach.offerable + reach.on_offer) as f64));
     let help = "Agents for which the master's state does not show whether a framework can be offered them";
-    gauges(registry, "uncertain_agents", help, by_role(|reach| reach.uncertain as f64));
+    families.gauges("uncertain_agents", help, by_role(|reach| reach.uncertain as f64));
     let help = "Whether a framework is connected and has not suppressed the role";
-    gauges(registry, "framework_asking", help, by_role(|reach| reach.asking.into()));
+    families.gauges("framework_asking", help, by_role(|reach| reach.asking.into()));
 }
 
-fn of_offers(registry: &mut Registry, Snapshot { cluster, report, read_at }: &Snapshot) {
+fn of_offers(families: &mut Families, Snapshot { cluster, report, read_at }: &Snapshot) {
     let frameworks = cluster.live_frameworks().map(|(id, one)| (one, report.flow.figures(id, *read_at))).collect_vec();
     let totals = frameworks.iter().filter_map(|(one, _)| Some((*one, one.offer_counts?.map(|count| count as f64))));
     let help = "Offers since the framework registered with this leader, by what became of them";
-    counters(registry, "framework_offers", help, totals.flat_map(by_event));
+    families.counters("framework_offers", help, totals.flat_map(by_event));
     let rates = frameworks.iter().filter_map(|(one, figures)| Some((*one, figures.per_minute?)));
-    gauges(
-        registry,
+    families.gauges(
         "framework_offers_per_minute",
         "Offers to a framework in the last minute, by what became of them",
         rates.flat_map(by_event),
@@ -269,11 +254,11 @@ fn of_offers(registry: &mut Registry, Snapshot { cluster, report, read_at }: &Sn
         frameworks.iter().filter_map(move |(one, figures)| Some((labels_of(one), age(figures)?.ms as f64 / 1000.0)))
     };
     let help = "How long a framework has gone without an offer, as far as offerscope has watched";
-    gauges(registry, "framework_last_offer_age_seconds", help, ages(|figures| figures.since_last_offer));
+    families.gauges("framework_last_offer_age_seconds", help, ages(|figures| figures.since_last_offer));
     let help = "How long a framework has held its oldest outstanding offer, as far as offerscope has watched";
-    gauges(registry, "framework_oldest_offer_age_seconds", help, ages(|figures| figures.oldest_offer));
+    families.gauges("framework_oldest_offer_age_seconds", help, ages(|figures| figures.oldest_offer));
     let filters = cluster.roles.iter().filter_map(|role| Some((vec![("role", &*role.name)], role.filters?.into())));
-    gauges(registry, "role_decline_filters", "Active decline filters, summed over the role's frameworks", filters);
+    families.gauges("role_decline_filters", "Active decline filters, summed over the role's frameworks", filters);
 }
 
 fn labels_of(framework: &Framework) -> Vec<(&'static str, &str)> {

@@ -22,6 +22,12 @@ pub enum Rejection {
     NotThroughProxy,
     #[error("Sign in first.")]
     SignIn,
+    #[error("Each cluster has its own logins. Sign in to one, or give its login to an address under /c/NAME/.")]
+    SignInToEach,
+    #[error(
+        "This server has several clusters, each with its pages and its API under {0}c/NAME/. They are listed at {0}"
+    )]
+    OutsideClusters(String),
     #[error("Give a name and password with HTTP Basic.")]
     BasicChallenge,
     #[error("{0}")]
@@ -56,7 +62,7 @@ pub enum Rejection {
     Unanswerable(#[from] Refusal),
     #[error("This source is a single snapshot, and has no history.")]
     NoHistory,
-    #[error("The events cannot be listed: {0}.")]
+    #[error("That cannot be answered: {0}.")]
     BadHistory(String),
     #[error("Too many questions are waiting for an answer. Try again shortly.")]
     TooManyQuestions,
@@ -86,9 +92,10 @@ impl Rejection {
             Self::Unanswerable(Refusal::NoSuchService(_)) => StatusCode::NOT_FOUND,
             Self::Unanswerable(Refusal::Unknown { .. }) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::Unanswerable(_) => StatusCode::BAD_REQUEST,
-            Self::SignIn | Self::BasicChallenge => StatusCode::UNAUTHORIZED,
+            Self::SignIn | Self::SignInToEach | Self::BasicChallenge => StatusCode::UNAUTHORIZED,
             Self::UnknownHost | Self::CrossSite | Self::NotThroughProxy | Self::UnlistedCall => StatusCode::FORBIDDEN,
             Self::NoPasswords
+            | Self::OutsideClusters(_)
             | Self::NoFile(_)
             | Self::NoSuchRoute
             | Self::NoSuchMoment(_)

@@ -32,7 +32,7 @@ pub async fn page(
     if status == StatusCode::OK && text(&headers, "accept").is_some_and(|media| media.contains("text/html")) {
         site.data.view(identity.login.as_ref(), Patience::ForFirst(Duration::ZERO)).await;
     }
-    Ok((status, Html(site.pages.shell(&site.listening.base_path, &Page::parse(path))?)).into_response())
+    Ok((status, Html(site.pages.shell(&site.place, &Page::parse(path))?)).into_response())
 }
 
 pub async fn asset(

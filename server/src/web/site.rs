@@ -1,20 +1,26 @@
+use super::versions::Versions;
 use super::workers::Workers;
 use crate::agents::{Agents, Sampler};
 use crate::auth::{Auth, Identity};
 use crate::feed::{DataSource, Patience, View};
 use crate::options::Listening;
 use crate::pages::Pages;
+use crate::pages::Place;
 use std::sync::Arc;
 
 /// All that a handler can reach.
 pub struct Site {
     pub listening: Listening,
-    pub auth: Auth,
+    pub place: Place,
+    pub auth: Arc<Auth>,
     pub data: DataSource,
     /// Only for a live master, and with `--agent-networks`.
     pub agents: Option<Agents>,
     pub sampler: Sampler,
-    pub pages: Pages,
+    pub pages: Arc<Pages>,
+    pub versions: Versions,
+    /// For the bytes of snapshots, which are not to wait for any question.
+    pub packers: Workers,
     /// For what goes through every task, or through a history.
     pub workers: Workers,
     /// Opening a past moment, and saving one, each unpack the whole state. They have queues of their own.
@@ -28,15 +34,25 @@ pub struct Site {
 pub type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
-    pub fn new(listening: Listening, auth: Auth, data: DataSource, agents: Option<Agents>, pages: Pages) -> Self {
-        let [workers, opener, saver, light_answers, heavy_answers] = [4, 1, 1, 4, 2].map(Workers::new);
+    pub fn new(
+        listening: Listening,
+        place: Place,
+        auth: Arc<Auth>,
+        data: DataSource,
+        agents: Option<Agents>,
+        pages: Arc<Pages>,
+    ) -> Self {
+        let [packers, workers, opener, saver, light_answers, heavy_answers] = [2, 4, 1, 1, 4, 2].map(Workers::new);
         Self {
             listening,
+            place,
             auth,
             data,
             agents,
             sampler: Sampler::default(),
             pages,
+            versions: Versions::default(),
+            packers,
             workers,
             opener,
             saver,
@@ -46,7 +62,7 @@ impl Site {
     }
 
     pub fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.listening.base_path)
+        format!("{}{path}", self.place.base)
     }
 
     /// `None` if the master wants a login, or no longer takes this one, which is then ended.

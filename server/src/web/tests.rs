@@ -1,8 +1,7 @@
 //! The router, called in this process on the demo's recording.
 
 use super::router::router;
-use super::site::Site;
-use crate::auth::Auth;
+use super::served::{Cluster, Served};
 use crate::feed::{DataSource, Prepared, Saved};
 use crate::options::{Access, Listening};
 use crate::pages::Pages;
@@ -14,7 +13,6 @@ use axum::response::Response;
 use clap::Parser;
 use std::io::Write;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use tower::ServiceExt;
 
 #[derive(Parser)]
@@ -31,8 +29,9 @@ fn dashboard(flags: &[&str]) -> Router {
     let decoded = ingest::decode::decode(&replies).unwrap();
     let prepared = Prepared::new(replies.into(), decoded, None);
     let data = DataSource::Saved(Saved::file("showcase".to_owned(), prepared));
-    let site = Site::new(listening, Auth::new(access).unwrap(), data, None, Pages::blank());
-    router(Arc::new(site)).layer(MockConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))))
+    let served = Served::One(Box::new(Cluster { data, agents: None }));
+    router(served.into_dashboards(&listening, &access, Pages::blank()).unwrap())
+        .layer(MockConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))))
 }
 
 /// For carol and dave, whose password is `secret`.

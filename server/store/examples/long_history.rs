@@ -136,9 +136,9 @@ fn main() -> Fallible<()> {
         }
         replies.bodies.extend(records.bodies());
         replies.read_at = Some(time);
-        let (snapshot, _) = decode(&replies)?.into_snapshot(Some(&mut watch));
+        let (snapshot, workload) = decode(&replies)?.into_snapshot(Some(&mut watch));
         replies.remember(&watch);
-        recorder.record(&replies, &snapshot, Continuity::Unbroken)?;
+        recorder.record(&replies, (&snapshot, &workload), Continuity::Unbroken)?;
         println!("{}", resident_bytes()?);
     }
     Ok(())

@@ -95,3 +95,7 @@ pub fn gaps(connection: &Connection, Span { from, to }: Span) -> Result<Vec<Span
         connection.prepare_cached("SELECT since, until FROM gaps WHERE since < ? AND until > ? ORDER BY since")?;
     Ok(query.query_map((to, from), |row| Ok(Span { from: row.get(0)?, to: row.get(1)? }))?.collect::<Result<_, _>>()?)
 }
+
+pub fn unobserved_ms(connection: &Connection, span: Span) -> Result<i64, Error> {
+    Ok(gaps(connection, span)?.into_iter().map(|gap| gap.overlap(span)).sum())
+}

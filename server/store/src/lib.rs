@@ -20,6 +20,7 @@ mod store;
 mod things;
 mod thinning;
 mod timeline;
+mod usage;
 
 pub use backup::back_up;
 pub use error::Error;

@@ -10,6 +10,7 @@ use ingest::trim::trim_marathon;
 use ingest::trim::{Trimmer, Untrimmed};
 use ingest::{Body, Endpoint, Replies};
 use model::cluster::{Cluster, Timestamp};
+use model::history::Span;
 use model::status::Neighbours;
 use rusqlite::{Connection, OptionalExtension};
 use std::collections::HashMap;
@@ -109,6 +110,15 @@ pub fn find(connection: &Connection, asked: Timestamp) -> Result<(Timestamp, Nei
     let previous = one("SELECT max(time) FROM moments WHERE time < ?", time)?;
     let next = one("SELECT min(time) FROM moments WHERE time > ?", time)?.filter(|&next| next <= end || time > end);
     Ok((time, Neighbours { previous, next }))
+}
+
+/// The times of those in a span, and of the one on either side.
+pub fn around(connection: &Connection, Span { from, to }: Span) -> Result<Vec<Timestamp>, Error> {
+    let mut query = connection.prepare(
+        "SELECT time FROM moments WHERE time >= ifnull((SELECT max(time) FROM moments WHERE time <= ?1), ?1)
+         AND time <= ifnull((SELECT min(time) FROM moments WHERE time >= ?2), ?2) ORDER BY time",
+    )?;
+    Ok(query.query_map((from, to), |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
 /// A moment's layout and text.

@@ -9,11 +9,14 @@ use crate::samples::{self, Figures, PAUSE_FOR_EACH_MS};
 use crate::store::{FILE_NAME, Store, private_file};
 use crate::things::{self, Present};
 use crate::thinning::{self, Thinned};
+use crate::usage::Bookkeeper;
 use ingest::Replies;
 use ingest::decode::decode;
 use model::cluster::Timestamp;
+use model::cluster::Workload;
 use model::history::{Chronicle, Continuity, Entry, Measure, Series, Span};
 use model::snapshot::{Snapshot, Watch};
+use model::usage::{self, Account, Tally};
 use model::words::Sort;
 use rusqlite::Connection;
 use std::collections::HashMap;
@@ -29,6 +32,8 @@ pub struct Recorder {
     limits: Limits,
     /// `None` after a write has failed, when it no longer matches the store.
     progress: Option<Progress>,
+    /// What agents have measured since the last read.
+    measured: Vec<(Account, Tally)>,
     /// The system lets go of it however the process ends.
     _lock: Option<File>,
 }
@@ -57,11 +62,19 @@ pub struct Spared {
     pub bytes: u64,
 }
 
+struct Read<'a> {
+    replies: &'a Replies,
+    snapshot: &'a Snapshot,
+    workload: &'a Workload,
+    measured: Vec<(Account, Tally)>,
+}
+
 #[derive(Default)]
 struct Progress {
     clock: Clock,
     chronicle: Chronicle,
     present: Present,
+    bookkeeper: Bookkeeper,
     chain: Option<Chain>,
     sampled: HashMap<Sort, Timestamp>,
     expired: Timestamp,
@@ -73,7 +86,7 @@ impl Recorder {
     pub fn in_memory(limits: Limits) -> Result<Self, Error> {
         let store = Store::in_memory()?;
         store.create_tables()?;
-        Ok(Self { store, limits, progress: Some(Progress::default()), _lock: None })
+        Ok(Self { store, limits, progress: Some(Progress::default()), measured: Vec::new(), _lock: None })
     }
 
     pub fn in_folder(folder: &Path, asked: Limits, lowering: Lowering, now: Timestamp) -> Result<Opened, Error> {
@@ -86,7 +99,8 @@ impl Recorder {
         let store = Store::open(&path)?;
         store.create_tables()?;
         let (progress, watch) = Progress::load(&store, Continuity::Restarted)?;
-        let mut recorder = Self { store, limits: asked, progress: Some(progress), _lock: Some(lock) };
+        let mut recorder =
+            Self { store, limits: asked, progress: Some(progress), measured: Vec::new(), _lock: Some(lock) };
         let (spared, trimmed) = recorder.settle_limits(lowering, now)?;
         Ok(Opened { recorder, watch, spared, trimmed })
     }
@@ -121,8 +135,19 @@ impl Recorder {
         self.store.clone()
     }
 
-    /// `snapshot` must have been made from `replies`. Tells what has gone to keep the history within its limits.
-    pub fn record(&mut self, replies: &Replies, snapshot: &Snapshot, continuity: Continuity) -> Result<Thinned, Error> {
+    /// It is written with the next read.
+    pub fn note_use(&mut self, measured: Vec<(Account, Tally)>) {
+        self.measured = measured;
+    }
+
+    /// `snapshot` and `workload` must have been made from `replies`. Tells what has gone to keep the history within its limits.
+    pub fn record(
+        &mut self,
+        replies: &Replies,
+        (snapshot, workload): (&Snapshot, &Workload),
+        continuity: Continuity,
+    ) -> Result<Thinned, Error> {
+        let measured = std::mem::take(&mut self.measured);
         let Some(time) = replies.read_at else { return Ok(Thinned::default()) };
         let progress = match &mut self.progress {
             Some(progress) => progress,
@@ -148,7 +173,8 @@ impl Recorder {
             Some(false) => return Err(Error::OtherCluster),
             None => return Ok(Thinned::default()),
         }
-        let written = progress.write(&self.store, self.limits, time, (replies, snapshot), continuity);
+        let written =
+            progress.write(&self.store, self.limits, time, Read { replies, snapshot, workload, measured }, continuity);
         self.progress.take_if(|_| !matches!(written, Ok(_) | Err(Error::TooSmall { .. })));
         written
     }
@@ -191,7 +217,7 @@ impl Progress {
         store: &Store,
         limits: Limits,
         time: Timestamp,
-        (replies, snapshot): (&Replies, &Snapshot),
+        Read { replies, snapshot, workload, measured }: Read,
         continuity: Continuity,
     ) -> Result<Thinned, Error> {
         let last_read = self.chronicle.last_read();
@@ -206,11 +232,13 @@ impl Progress {
         let mut chain = chain.unwrap_or_else(|| Chain::starting_at(time));
         let delta = chain.extend(time, replies, &snapshot.cluster)?;
         let bytes = (delta.layout.len() + delta.text.len()) as u64;
+        let holdings = usage::Holdings::of(&snapshot.cluster, workload);
         let fits = bytes <= limits.max_bytes / 2;
         store.transact(|connection| {
             things::note_leader(connection, &snapshot.cluster)?;
             self.write_sample(connection, &entry, last_read)?;
             events::insert(connection, &entry)?;
+            self.bookkeeper.note(connection, time, holdings, &measured, entry.gap_since.is_none())?;
             if fits {
                 moments::insert(connection, time, chain.base(), &delta)?;
             }

@@ -89,6 +89,11 @@ pub fn count_from(connection: &Connection, time: Timestamp, most: u32) -> Result
     Ok(connection.query_row(query, (time, most), |row| row.get(0))?)
 }
 
+pub fn count_between(connection: &Connection, Span { from, to }: Span) -> Result<usize, Error> {
+    let query = "SELECT count(*) FROM samples WHERE sort = 'cluster' AND time BETWEEN ? AND ?";
+    Ok(connection.query_row(query, (from, to), |row| row.get::<_, u32>(0))? as usize)
+}
+
 pub fn are_most_before(connection: &Connection, time: Timestamp) -> Result<bool, Error> {
     let query = "SELECT total(time <= ?1) > total(time > ?1) FROM samples WHERE sort = 'cluster'";
     Ok(connection.query_row(query, [time], |row| row.get(0))?)

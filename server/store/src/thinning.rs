@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::limits::Limits;
 use crate::moments;
 use crate::store::Store;
+use crate::usage;
 use model::cluster::Timestamp;
 use rusqlite::Connection;
 
@@ -80,6 +81,7 @@ fn expire(connection: &Connection, cutoff: Timestamp) -> Result<(), Error> {
     let samples = "DELETE FROM samples WHERE sort IN ('cluster', 'role', 'framework', 'agent') AND time < ?";
     connection.execute(samples, [cutoff])?;
     connection.execute("DELETE FROM gaps WHERE until < ?", [cutoff])?;
+    usage::expire(connection, cutoff)?;
     expire_events(connection, cutoff).map(drop)
 }
 
@@ -134,12 +136,16 @@ fn thin_bases(connection: &Connection, current_base: Timestamp) -> Result<bool, 
     Ok(connection.execute(query, [current_base])? > 0)
 }
 
-/// Whichever of the samples and the events takes more room.
+/// Whichever of the samples, the events and the sums of usage takes more room.
 fn thin_the_rest(connection: &Connection) -> Result<bool, Error> {
     let samples = number(connection, "SELECT sum(length(figures) + 50) FROM samples")?;
     let events = number(connection, "SELECT sum(length(message) + length(details) + 50) FROM events")?
         + number(connection, "SELECT sum(length(details)) FROM findings WHERE until IS NOT NULL")?;
-    Ok((samples >= events && thin_samples(connection)?) || thin_events(connection)? || thin_samples(connection)?)
+    Ok((usage::bytes(connection)? > samples.max(events) && usage::thin(connection)?)
+        || (samples >= events && thin_samples(connection)?)
+        || thin_events(connection)?
+        || thin_samples(connection)?
+        || usage::thin(connection)?)
 }
 
 /// Drops every second sample of the older half, but for those that end a gap.

@@ -17,11 +17,19 @@ const RARE_ALLOCATION = "allocation_interval=1days";
 export async function startRealMaster({ agents, version, webui }) {
   const flags = [RARE_ALLOCATION, ...(webui ? [`webui_dir=${webui}`] : [])].map((flag) => `--flag=${flag}`);
   const crowd = start("python3", [CROWD, String(agents), "--version", version, "--seconds", A_DAY, ...flags]);
-  for await (const line of createInterface(crowd.output)) {
-    const [, url, pid] = line.match(/^the master is at (\S+), pid (\d+)$/) ?? [];
-    // Interrupted rather than killed, so that the lab removes its folder.
-    if (url) return { url, pid: Number(pid), stop: () => crowd.stop("SIGINT") };
+  const lines = createInterface(crowd.output)[Symbol.asyncIterator]();
+  const [, url, pid] = String((await lines.next()).value).match(/^the master is at (\S+), pid (\d+)$/) ?? [];
+  if (!url) {
+    await crowd.stop();
+    throw crowd.failure();
   }
-  await crowd.stop();
-  throw crowd.failure();
+  /** @param {string} order One of those that crowd.py's `obey_input` knows. */
+  async function tell(order) {
+    crowd.input.write(`${order}\n`);
+    const { value, done } = await lines.next();
+    if (done) throw crowd.failure();
+    return String(value);
+  }
+  // Interrupted rather than killed, so that the lab removes its folder.
+  return { url, pid: Number(pid), tell, stop: () => crowd.stop("SIGINT") };
 }

@@ -1,5 +1,6 @@
 // Measures both sides on a real master.
 import os from "node:os";
+import { underChurn, watchFailures } from "./freshness.js";
 import { startRealMaster } from "./master.js";
 import { meterOf } from "./meter.js";
 import { check, coldRow, explain, peerPoll, peerRow } from "./readers.js";
@@ -8,6 +9,9 @@ import { watchRefreshes } from "./refreshes.js";
 /** @typedef {Awaited<ReturnType<typeof measureOn>>} Real */
 /** @typedef {ReturnType<typeof import("../options.js").readOptions>["real"] & {binary: string, runs: number}} Plan */
 /** @typedef {<T>(what: string, measure: () => Promise<T>) => Promise<T | undefined>} Attempt */
+
+/** Enough to tell what the changes themselves cost the master. */
+const UNREAD_SECONDS = 30;
 
 /** @type {(plan: Plan, attempt: Attempt) => Promise<Real>} */
 export async function measureReal(plan, attempt) {
@@ -48,8 +52,16 @@ async function measureOn(master, plan, attempt) {
   }
 
   const refreshes = await whenQuiet(`${plan.refreshes} refreshes`, () => watchRefreshes(ours, meter, plan.refreshes));
-  const earlierRefreshes = earlier
-    ? await whenQuiet("a refresh by the earlier offerscope", () => watchRefreshes({ binary: earlier, url }, meter, 1))
-    : undefined;
-  return { agents, version, idle: meter.idle, runs, refreshes, earlierRefreshes };
+  const failures = await whenQuiet("how soon a failure shows", () => watchFailures(ours, master));
+  const seconds = plan.churnSeconds;
+  const churn = {
+    unread: await whenQuiet("task changes, unread", () => underChurn(master, UNREAD_SECONDS)),
+    ours: await whenQuiet("task changes", () => underChurn(master, seconds, ours)),
+    earlier: earlier
+      ? await whenQuiet("task changes, the earlier offerscope", () =>
+          underChurn(master, seconds, { binary: earlier, url }),
+        )
+      : undefined,
+  };
+  return { agents, version, idle: meter.idle, runs, refreshes, failures, churn };
 }

@@ -17,7 +17,7 @@ const NOISE = 0.03;
 const PATIENCE_MS = 300_000;
 
 /** @type {(pid: number) => Reading} */
-function readingOf(pid) {
+export function readingOf(pid) {
   const afterName = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/.*\) /, "");
   const [user, system] = afterName.split(" ").slice(11, 13).map(Number);
   return { at: performance.now(), cpu: (user + system) * TICK_MS };

@@ -26,12 +26,12 @@ export const explain = ({ binary, url }) => run(binary, ["explain", url, "--json
 /**
  * @template T
  * @param {Reader} reader
- * @param {(origin: string) => Promise<T>} use Gets a server that listens and has never been asked.
+ * @param {(origin: string, pid: number) => Promise<T>} use Gets a server that listens and has never been asked.
  */
 export async function serving({ binary, url }, use) {
   const server = await startServer(binary, (port) => ["serve", url, "--listen", `127.0.0.1:${port}`]);
   try {
-    return await use(server.url);
+    return await use(server.url, server.pid);
   } finally {
     await server.stop();
   }

@@ -26,7 +26,7 @@ async function readsEnded(origin) {
  * @param {string} origin
  * @param {number} count
  */
-async function endOfRead(origin, count) {
+export async function endOfRead(origin, count) {
   const deadline = performance.now() + PATIENCE_MS;
   while ((await readsEnded(origin)) < count) {
     if (performance.now() > deadline) throw new Error(`timed out waiting for read ${count}`);

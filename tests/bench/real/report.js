@@ -10,7 +10,7 @@ import { mean, median } from "../statistics.js";
  * @property {number} ours
  * @property {number} other
  * @property {(value: number) => string} unit
- * @property {"as fast" | "as often"} [gain] Makes the ratio the other's figure over ours.
+ * @property {"as fast"} [gain] Makes the ratio the other's figure over ours.
  * @property {Target} [target]
  */
 
@@ -30,14 +30,12 @@ const LESS = { text: "under 1×", isMet: (ratio) => ratio < 1 };
 const targetsFor = (version) =>
   Number(version.split(".")[1]) < 10
     ? { explain: atMost(1) }
-    : { row: atLeast(4), check: atMost(0.75), explain: atMost(1), routine: atMost(0.25), pace: atLeast(5), peak: LESS };
+    : { row: atLeast(4), check: atMost(0.75), explain: atMost(1), routine: atMost(0.2), peak: LESS };
 
 /** @type {(real: Real) => Row[]} */
-function rowsOf({ version, runs, refreshes = [], earlierRefreshes = [] }) {
+function rowsOf({ version, runs, refreshes = [] }) {
   /** @param {(run: Real["runs"][number]) => number | undefined} figure */
   const typical = (figure) => median(runs.flatMap((run) => figure(run) ?? []));
-  /** @param {import("./refreshes.js").Refresh[]} all */
-  const period = (all) => mean(all.map((one) => one.period));
   const [targets, poll, costs] = [
     targetsFor(version),
     typical((run) => run.poll?.cpu),
@@ -73,14 +71,6 @@ function rowsOf({ version, runs, refreshes = [], earlierRefreshes = [] }) {
     againstPoll("a routine refresh", median(costs), targets.routine),
     againstPoll("the mean refresh", mean(costs)),
     {
-      name: `Time between refreshes${earlierRefreshes.length ? ", against the earlier offerscope" : ""}`,
-      ours: period(refreshes),
-      other: period(earlierRefreshes),
-      unit: seconds,
-      gain: "as often",
-      target: earlierRefreshes.length ? targets.pace : undefined,
-    },
-    {
       // Later runs reuse the memory that the master kept from the first.
       name: "Rise in the master's peak memory: `check`",
       ours: runs[0].check?.peakRise ?? NaN,
@@ -108,15 +98,40 @@ function notes({ idle, runs, refreshes }) {
   if (refreshes) {
     const share = mean(refreshes.map((one) => one.cpu)) / mean(refreshes.map((one) => one.period));
     sentences.push(
-      `A routine refresh is the median of the ${refreshes.length} after the first read, which took ${percent(share)} of the master's time.`,
+      `A routine refresh is the median of the ${refreshes.length} after the first read, which came every ${seconds(mean(refreshes.map((one) => one.period)))} and took ${percent(share)} of the master's time.`,
     );
   }
   return sentences.join(" ");
+}
+
+/** @type {(real: Real) => string[][]} */
+function freshnessRows({ failures = [], churn: { unread, ours, earlier } }) {
+  /** @type {(name: string, value: number, unit: (value: number) => string, most: number) => string[]} */
+  const row = (name, value, unit, most) =>
+    Number.isFinite(value) ? [name, unit(value), `at most ${unit(most)}`, verdict(value <= most)] : [name, "", "", ""];
+  /** @type {(where: "page" | "service" | "metrics", name: string) => string[]} */
+  const shownIn = (where, name) => {
+    const waits = failures.map((one) => one[where]);
+    return row(`From a failure to ${name}, slowest of ${waits.length}`, Math.max(...waits), seconds, 5000);
+  };
+  const fine = format("%", 0.01, 2);
+  const [first, second] = ours?.memory ?? [NaN, NaN];
+  return [
+    shownIn("page", "its open page"),
+    shownIn("service", "its service"),
+    shownIn("metrics", "`/metrics`"),
+    row("Bytes to that tab, of the whole cluster's", median(failures.map((one) => one.share)), fine, 0.01),
+    row("The master's time at 100 changes a second", Number(ours?.master) - Number(unread?.master), percent, 0.05),
+    ["Our processor time then, of one core", percent(Number(ours?.own)), "", ""],
+    row("The same, against the earlier offerscope", Number(ours?.own) / Number(earlier?.own), times, 1),
+    ["Our least memory in each half of that time", `${MB(first)}, ${MB(second)}`, "", ""],
+  ];
 }
 
 /** @param {Real} real */
 export function realReport(real) {
   const heading = `A real Mesos ${real.version} master, ${whole(real.agents)} agents`;
   const columns = ["", "offerscope", "Mesos's UI", "Ratio", "Target", "Result"];
-  return `${table(heading, columns, rowsOf(real).map(cells))}\n\n${notes(real)}`;
+  const freshness = table("How fresh it is", ["", "offerscope", "Target", "Result"], freshnessRows(real));
+  return [table(heading, columns, rowsOf(real).map(cells)), notes(real), freshness].join("\n\n");
 }

@@ -23,7 +23,7 @@ export const finding = (page: Page, text: Name) =>
 /** Waits until the page is drawn, with its tasks if it lists any. */
 export async function drawn(page: Page) {
   await expect(headline(page)).toBeVisible();
-  await expect(page.getByText("Loading the tasks…")).toHaveCount(0);
+  await expect(page.getByText(/Loading the tasks…|Adding up the history…/)).toHaveCount(0);
   await expect(page.getByRole("progressbar")).toHaveCount(0);
 }
 

@@ -19,6 +19,7 @@ export const SECTIONS = {
   Tasks: "/tasks",
   "Will it fit": "/fit",
   Plan: "/plan",
+  Master: "/master",
   Report: "/report",
   "Save and open": "/source",
 };

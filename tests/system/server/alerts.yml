@@ -108,3 +108,17 @@ tests:
         exp_alerts:
           - exp_labels: { instance: "scope:8080", severity: warning }
             exp_annotations: { summary: "offerscope at scope:8080 cannot read Marathon", url: "http://scope:8080" }
+
+  - name: Of several clusters, only the one at fault is named
+    interval: 1m
+    input_series:
+      - { series: 'offerscope_history_up{instance="scope", cluster="prod"}', values: 0x10 }
+      - { series: 'offerscope_up{instance="scope", cluster="prod"}', values: 0x10 }
+      - { series: 'offerscope_up{instance="scope", cluster="staging"}', values: 1x10 }
+    alert_rule_test:
+      - { alertname: OfferscopeNotRecording, eval_time: 10m, exp_alerts: [] }
+      - alertname: OfferscopeCannotReadMaster
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { instance: scope, cluster: prod, severity: warning }
+            exp_annotations: { summary: "prod: offerscope at scope cannot read the Mesos master", url: "http://scope" }

@@ -60,7 +60,11 @@ def test_every_answer_is_the_commands_own_and_is_as_described(binary, serve):
         assert_described(description, command, answer)
         named = {one["name"] for one in description["paths"][f"/{command}"]["get"]["parameters"]}
         assert {*flags, "at"} <= named
-    assert set(description["paths"]) == {f"/{command}" for command, _ in QUESTIONS} | {"/history", "/clusters"}
+    assert set(description["paths"]) == {f"/{command}" for command, _ in QUESTIONS} | {
+        "/history",
+        "/usage",
+        "/clusters",
+    }
     assert ask(server, "clusters")[1]["clusters"][0] | {"name": ""} == {"name": "", "up": True, "agents": 19}
     with pytest.raises(jsonschema.ValidationError):
         assert_described(description, "summary", {"agents": "many"})
@@ -70,6 +74,10 @@ def test_so_are_a_history_and_its_moments(binary, serve):
     server, events = serve(HISTORY), printed(binary, "history", HISTORY, {})
     assert events["events"]
     assert ask(server, "history") == (200, events)
+    hours = printed(binary, "usage", HISTORY, {"by": "role"})
+    assert hours["usage"]
+    assert ask(server, "usage", {"by": "role"}) == (200, hours)
+    assert_described(ask(server, "openapi.json")[1], "usage", hours)
     then = {"at": events["recorded"]["from"]}
     for command in ["summary", "check", "explain"]:
         assert ask(server, command, then) == (200, printed(binary, command, HISTORY, then))

@@ -17,7 +17,7 @@ def mesos(master):
     mesos = master()
     yield mesos
     reads = {("GET", f"/{path}", b"") for path in [*READS, "metrics/snapshot?timeout=5secs"]}
-    reads |= {("POST", "/master/api/v1", b'{"type":"%s"}' % kind.encode()) for kind in CALLS}
+    reads |= {("POST", "/master/api/v1", b'{"type":"%s"}' % kind.encode()) for kind in [*CALLS, "SUBSCRIBE"]}
     assert {(request.method, request.target, request.body) for request in mesos.requests} <= reads
     assert "smuggled" not in str(mesos.requests)
 

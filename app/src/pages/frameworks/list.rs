@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use logic::page_text;
 use logic::page_text::{PageText, link};
 use logic::table::{Cell, Table};
+use model::cluster::Framework;
 use model::cluster::{Author, Cluster, FrameworkId, FrameworkState, PORTS, Part, Quantities};
 use model::order::Ordered;
 use model::search::framework_key;
@@ -84,10 +85,12 @@ fn rows(cluster: &Cluster, set: Option<FrameworkSet>, Among { among }: &Among) -
 }
 
 fn table(snapshot: &Snapshot, rows: Vec<FrameworkId>) -> Table {
-    let none = absent(&snapshot.cluster);
     let is_watched = snapshot.report.flow.watched_since.is_some();
     let has_flow = is_watched && snapshot.cluster.knows(Part::OfferFlow);
-    let optional = move |text: &Option<String>| text.as_ref().map_or_else(|| Cell::muted(none), Cell::plain);
+    let optional = |Snapshot { cluster, .. }: &Snapshot, id: FrameworkId, text: fn(&Framework) -> &Option<String>| {
+        let one = &cluster.frameworks[id];
+        text(one).as_ref().map_or_else(|| Cell::muted(absent(cluster, one)), Cell::plain)
+    };
     Table::of(snapshot, rows, |snapshot, &id: &FrameworkId| snapshot.cluster.frameworks[id].id.clone())
         .name("framework", "Framework", 11, |snapshot, &id| Cell::prose(snapshot, id))
         .name("state", "State", 8, |snapshot, &id| {
@@ -125,9 +128,9 @@ fn table(snapshot: &Snapshot, rows: Vec<FrameworkId>) -> Table {
             Cell::plain(snapshot.cluster.frameworks[id].capabilities.join(", "))
         })
         .only_if(snapshot.cluster.knows(Part::Subscriptions))
-        .name("principal", "Principal", 8, move |snapshot, &id| optional(&snapshot.cluster.frameworks[id].principal))
+        .name("principal", "Principal", 8, move |snapshot, &id| optional(snapshot, id, |one| &one.principal))
         .optional()
-        .name("user", "User", 6, move |snapshot, &id| optional(&snapshot.cluster.frameworks[id].user))
+        .name("user", "User", 6, move |snapshot, &id| optional(snapshot, id, |one| &one.user))
         .optional()
         .name("registered", "Registered", 8, |snapshot, &id| {
             let one = &snapshot.cluster.frameworks[id];

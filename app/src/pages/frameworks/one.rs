@@ -79,6 +79,7 @@ fn answer(snapshot: &Snapshot, id: FrameworkId) -> Answer {
     let one = &cluster.frameworks[id];
     let tasks = one.tasks.map(|tasks| format!(" runs {} and", plural(tasks, "task"))).unwrap_or_default();
     let title = match one.state {
+        _ if one.is_forgotten => format!("The master no longer lists {}", one.label),
         FrameworkState::Completed => format!("{} has been removed", one.label),
         _ if one.allocated().is_empty() => format!("{}{tasks} has nothing allocated", one.label),
         _ => format!("{}{tasks} holds {}", one.label, cluster.say_each(one.allocated().iter().take(2))),
@@ -113,12 +114,12 @@ fn holdings(snapshot: &Snapshot, id: FrameworkId) -> Table {
 
 fn about(snapshot: &Snapshot, one: &Framework) -> Vec<Fact> {
     let cluster = &snapshot.cluster;
-    let optional = |text: Option<&str>| PageText::from(text).or_muted(absent(cluster));
+    let optional = |text: Option<&str>| PageText::from(text).or_muted(absent(cluster, one));
     let by_role = |part: Part, say: &dyn Fn(&Subscription) -> Option<Text>| {
         let parts =
             one.subscriptions.iter().filter_map(|in_role| Some(text!["in ", in_role.role, ": ", say(in_role)?]));
         let is_known = cluster.knows(part) && one.state != FrameworkState::Recovered;
-        prose(snapshot, Text::join(parts, "; ")).or_muted(if is_known { absent(cluster) } else { "unknown" })
+        prose(snapshot, Text::join(parts, "; ")).or_muted(if is_known { absent(cluster, one) } else { "unknown" })
     };
     let constraints = by_role(Part::Subscriptions, &|subscription| match &subscription.constraints {
         None => Some("some that offerscope cannot evaluate".into()),

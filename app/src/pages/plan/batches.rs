@@ -85,7 +85,7 @@ pub fn TempoFields() -> impl IntoView {
 /// Whether hosts are safe to touch, and whether the next batch may start.
 #[component]
 pub fn NextStep(plan: Derived<Draining>) -> impl IntoView {
-    let now = show(|snapshot| snapshot.read_at);
+    let now = show(|snapshot| snapshot.now());
     let recovering = use_answer(move || Some(ListRecovering { now: now.get() }));
     let next = plan.show(move |snapshot, plan| {
         prose(

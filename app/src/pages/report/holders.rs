@@ -15,7 +15,8 @@ pub fn WhoHoldsIt() -> impl IntoView {
         Holders::new(snapshot, None, Path::default(), CPUS, Grouping::RoleThenFramework, Lit::default()).elsewhere()
     });
     view! {
-        <When holds=holders.show(|_, holders| holders.total() > 0)>
+        // One block would say nothing, and the largest users stand below.
+        <When holds=holders.show(|snapshot, holders| holders.total() > 0 && snapshot.cluster.live_frameworks().filter(|(_, one)| !one.holdings.is_empty()).count() > 1)>
             <PictureCard title="Who holds it" drawing=Drawing::of(holders, |_, holders, frame| holders.treemap(96.0, frame))
                 caption=PageText::from("Each block is a framework within its role, and its area is the CPU that it holds.") />
         </When>

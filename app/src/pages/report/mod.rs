@@ -2,7 +2,9 @@
 
 mod actions;
 mod holders;
+mod risks;
 mod survival;
+mod teams;
 mod trend;
 mod waste;
 
@@ -28,7 +30,9 @@ use model::cluster::{CPUS, MEM, Part};
 use model::snapshot::Snapshot;
 use model::tasks::UsagePlace;
 use model::words::percent;
+use risks::ServicesAtRisk;
 use survival::Survival;
+use teams::Teams;
 use trend::Trend;
 use waste::Waste;
 
@@ -51,6 +55,7 @@ pub fn ReportPage() -> impl IntoView {
             <div class="grid gap-1"><FillLegend /> <Footnote text=PageText::from(WORDS) /></div>
         </When>
         <Actions />
+        <ServicesAtRisk />
         <WhoHoldsIt />
         <When holds=show(|snapshot| snapshot.cluster.knows(Part::Tasks))>
             // On paper there is room for it only where the blocks above say little.
@@ -58,6 +63,7 @@ pub fn ReportPage() -> impl IntoView {
                 <LargestUsers prefers_teams=true />
             </div>
         </When>
+        <Teams />
         <Waste />
         <RolesPicture most_rows=5 />
         <When holds=move || data.status.read().reaches_agents && data.past_time().is_none()>

@@ -53,7 +53,7 @@ fn Listed() -> impl IntoView {
             words: words.get().q,
             team: team.get().team,
             first,
-            now: snapshot.read_at,
+            now: snapshot.now(),
             most: Some(MOST_LISTED),
             ..ServiceFilter::default()
         }

@@ -59,8 +59,7 @@ pub fn ServicePage(name: String) -> impl IntoView {
 
 #[component]
 fn Lookup(name: String) -> impl IntoView {
-    let (owner, now, title) =
-        (use_params::<Owner>(), show(|snapshot| snapshot.read_at), StoredValue::new(name.clone()));
+    let (owner, now, title) = (use_params::<Owner>(), show(|snapshot| snapshot.now()), StoredValue::new(name.clone()));
     let asked =
         Memo::new(move |_| FindService { name: name.clone(), framework: owner.get().framework, now: now.get() });
     let found = use_answer(move || Some(asked.get()));

@@ -137,7 +137,7 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             .limits
             .iter()
             .map(|(name, limit)| limit.map_or(format!("unlimited {name}"), |limit| say(name, limit)));
-        let labels = details.labels.iter().flatten().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
+        let labels = details.labels.iter().map(|(key, value)| code([key].into_iter().chain(value).join("=")));
         let health = row.healthy.map(|is_healthy| if is_healthy { "healthy" } else { "unhealthy" });
         facts.extend([
             ("Health", PageText::from(health).or_muted("not reported")),
@@ -155,7 +155,7 @@ fn about(snapshot: &Snapshot, OneTask { row, details, .. }: &OneTask) -> Vec<Fac
             ),
             ("Addresses", PageText::from(details.addresses.join(", ")).or_muted("not reported")),
             ("Container", details.container.as_ref().map_or_else(|| muted("not reported"), code)),
-            ("Labels", say_labels(snapshot, details.labels.as_ref().map(|_| labels))),
+            ("Labels", say_labels(snapshot, Some(labels))),
             ("Executor", details.executor.as_ref().map_or_else(|| muted("Mesos's own, for a command"), code)),
         ]);
     }
@@ -174,9 +174,6 @@ fn statuses(snapshot: &Snapshot, task: &OneTask) -> Table {
         .text("reason", "Reason", 10, |_, (_, status)| {
             Cell::plain(status.reason.as_deref().map(say_reason).unwrap_or_default())
         })
-        .when_empty(match task.details {
-            Some(_) => "It has had no status.",
-            None => "For a file opened in the browser, only the first running tasks keep their details. Open this source with offerscope serve.",
-        })
+        .when_empty("No status of it is known.")
         .build()
 }

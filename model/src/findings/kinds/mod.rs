@@ -34,7 +34,7 @@ use super::facts::Facts;
 use super::finding::{Finding, Kind};
 use crate::cluster::{Cluster, Part};
 
-type Finder = fn(&Facts) -> Vec<Finding>;
+pub(super) type Finder = fn(&Facts) -> Vec<Finding>;
 
 macro_rules! kinds {
     ($($kind:ident),*) => {
@@ -75,6 +75,13 @@ kinds![
     single_domain,
     odd_attribute,
     blank_hostname
+];
+
+/// Those that are judged again when events change the tasks. The others set tasks against what only a read tells.
+pub(super) const OF_TASKS_ALONE: [(&Kind, Finder); 3] = [
+    (&service_short::KIND, service_short::find),
+    (&failing_agent::KIND, failing_agent::find),
+    (&crash_loop::KIND, crash_loop::find),
 ];
 
 impl Kind {

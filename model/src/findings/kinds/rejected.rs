@@ -14,7 +14,7 @@ pub const KIND: Kind = Kind {
 const RECENT_MS: i64 = 900_000;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let Some(Rejections { tasks, operations }) = &facts.cluster.master.rejections else { return Vec::new() };
+    let Some(Rejections { tasks, operations, .. }) = &facts.cluster.master.rejections else { return Vec::new() };
     let all =
         [("task", tasks, facts.rises.tasks.last_rise), ("operation", operations, facts.rises.operations.last_rise)];
     all.into_iter()

@@ -90,6 +90,10 @@ fn waiting(facts: &Facts, service: &Runs, since: Timestamp, explains: bool) -> O
 fn after_losses(facts: &Facts, service: &Runs) -> Option<Finding> {
     let (lost, left) = (unreplaced(facts.cluster, service, facts.roster.now?), service.running().count());
     let since = lost.first()?.ended()?;
+    // After a failover, what replaced it may run on an agent that is not back yet.
+    if Some(since) < facts.cluster.master.elected && facts.cluster.agents_in(AgentState::Recovered).next().is_some() {
+        return None;
+    }
     let marathon = facts.workload.marathons.iter().find(|one| one.framework == service.key.owner && !one.is_stale);
     let wanted = match marathon.map(|marathon| (marathon.lists_all, service.app)) {
         Some((true, None)) => return None,

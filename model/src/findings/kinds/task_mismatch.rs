@@ -69,7 +69,7 @@ fn differences<'a>(
     let has_ended = |task: &AppTask| {
         in_mesos
             .get(&*task.id)
-            .is_none_or(|its| its.record.and_then(TaskRecord::ended).is_some_and(|end| end < settled))
+            .is_none_or(|its| its.record.and_then(|task| task.ended()).is_some_and(|end| end < settled))
     };
     let ghosts = listed.iter().filter(|task| {
         task.is_running

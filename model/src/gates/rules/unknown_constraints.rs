@@ -18,5 +18,8 @@ fn reason(case: &Case) -> Text {
     if case.request.framework.is_some_and(|id| case.cluster.frameworks[id].state == FrameworkState::Recovered) {
         return "its constraints are unknown until it subscribes to this leader".into();
     }
+    if case.request.framework.is_some_and(|id| case.cluster.frameworks[id].has_just_joined) {
+        return "it has just joined, and its constraints are unknown until the next read".into();
+    }
     "the constraints are of a kind that Mesos 1.11 lacks, and the source has no list from the allocator".into()
 }

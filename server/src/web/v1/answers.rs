@@ -3,7 +3,7 @@
 use super::flags::{AtMoment, Parameters, as_parameters, parse};
 use super::streaming::respond;
 use crate::auth::Identity;
-use crate::feed::{Patience, Prepared, View};
+use crate::feed::{Patience, View};
 use crate::mesos::wall_clock;
 use crate::needs::Needs;
 use crate::web::api::past;
@@ -12,51 +12,17 @@ use crate::web::site::{Shared, Site};
 use axum::extract::{Query, State};
 use axum::response::Response;
 use axum::{Extension, Json};
-use model::cluster::{Part, Timestamp, Workload};
-use model::flow::Flow;
-use model::gates::Analysis;
-use model::snapshot::Snapshot;
+use model::cluster::Part;
+use queries::commands::Refusal;
 use queries::commands::history::{History, HistoryAnswer};
-use queries::commands::{Read, Refusal};
+use queries::commands::usage::{Usage, UsageAnswer};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// For a read that is due.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-
-struct Held {
-    prepared: Arc<Prepared>,
-    detailed: OnceCell<Option<Workload>>,
-}
-
-impl Read for Held {
-    fn cluster(&self) -> &Analysis {
-        &self.snapshot().cluster
-    }
-
-    fn workload(&self) -> &Workload {
-        self.prepared.workload()
-    }
-
-    fn detailed_workload(&self) -> &Workload {
-        self.detailed.get_or_init(|| self.prepared.detailed_workload()).as_ref().unwrap_or(self.workload())
-    }
-
-    fn flow(&self) -> &Flow {
-        &self.snapshot().report.flow
-    }
-
-    fn snapshot(&self) -> &Snapshot {
-        &self.prepared.snapshot
-    }
-
-    fn time(&self) -> Option<Timestamp> {
-        self.snapshot().read_at
-    }
-}
 
 async fn latest(site: &Site, identity: &Identity, patience: Patience) -> Result<View, Rejection> {
     site.view(identity, patience).await.ok_or(Rejection::BasicChallenge)
@@ -87,7 +53,7 @@ pub async fn query<Q: Needs>(
         Refusal::Invalid(why) => Refusal::Invalid(as_parameters::<Q>(why)),
         other => other,
     };
-    respond(workers, move || Ok(query.answer(&Held { prepared, detailed: OnceCell::new() }).map_err(worded)?)).await
+    respond(workers, move || Ok(query.answer(&*prepared).map_err(worded)?)).await
 }
 
 pub async fn history(
@@ -96,11 +62,27 @@ pub async fn history(
     Query(parameters): Query<Parameters>,
 ) -> Result<Response, Rejection> {
     let span = parse::<History>(&parameters)?.span(wall_clock().unwrap_or_default())?;
-    // The master may no longer take this login.
-    latest(&site, &identity, Patience::ForFirst(Duration::ZERO)).await?;
-    let history = site.data.history(identity.login.as_ref()).ok_or(Rejection::NoHistory)?;
+    let history = history_for(&site, &identity).await?;
     let answer = move || history.events(span).map(|(recorded, events)| HistoryAnswer::of(recorded, &events));
     respond(&site.light_answers, move || answer().map_err(Rejection::BadHistory)).await
+}
+
+pub async fn usage(
+    State(site): Shared,
+    Extension(identity): Extension<Identity>,
+    Query(parameters): Query<Parameters>,
+) -> Result<Response, Rejection> {
+    let query = parse::<Usage>(&parameters)?;
+    let span = query.span(wall_clock().unwrap_or_default())?;
+    let history = history_for(&site, &identity).await?;
+    let answer = move || history.usage(span, &query.by).map(UsageAnswer::from);
+    respond(&site.heavy_answers, move || answer().map_err(Rejection::BadHistory)).await
+}
+
+async fn history_for(site: &Site, identity: &Identity) -> Result<Arc<crate::feed::History>, Rejection> {
+    // The master may no longer take this login.
+    latest(site, identity, Patience::ForFirst(Duration::ZERO)).await?;
+    site.data.history(identity.login.as_ref()).ok_or(Rejection::NoHistory)
 }
 
 /// List the clusters of this server
@@ -109,12 +91,12 @@ pub struct Clusters {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct ClustersAnswer {
-    clusters: Vec<ClusterLine>,
+    pub clusters: Vec<ClusterLine>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct ClusterLine {
-    /// The master's `--cluster`, or else "default".
+pub struct ClusterLine {
+    /// Its name in the file of clusters, or else the master's `--cluster`, or else "default".
     name: String,
     /// The latest read worked.
     up: bool,
@@ -129,13 +111,19 @@ pub async fn clusters(
 ) -> Result<Json<ClustersAnswer>, Rejection> {
     parse::<Clusters>(&parameters)?;
     let view = latest(&site, &identity, Patience::ForFresh(LONGEST_WAIT)).await?;
-    let cluster = view.prepared.as_ref().map(|prepared| &prepared.snapshot.cluster);
-    let line = ClusterLine {
-        name: cluster.and_then(|cluster| cluster.master.cluster_name.clone()).unwrap_or_else(|| "default".to_owned()),
-        up: view.is_up(),
-        agents: cluster
-            .filter(|cluster| view.is_up() && cluster.knows(Part::Agents))
-            .map(|cluster| cluster.registered_agents()),
-    };
-    Ok(Json(ClustersAnswer { clusters: vec![line] }))
+    Ok(Json(ClustersAnswer { clusters: vec![ClusterLine::of(&site, &view)] }))
+}
+
+impl ClusterLine {
+    pub fn of(site: &Site, view: &View) -> Self {
+        let cluster = view.prepared.as_ref().map(|prepared| &prepared.snapshot.cluster);
+        let name = site.place.name.clone().or_else(|| cluster?.master.cluster_name.clone());
+        Self {
+            name: name.unwrap_or_else(|| "default".to_owned()),
+            up: view.is_up(),
+            agents: cluster
+                .filter(|cluster| view.is_up() && cluster.knows(Part::Agents))
+                .map(|cluster| cluster.registered_agents()),
+        }
+    }
 }

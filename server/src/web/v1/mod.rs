@@ -6,9 +6,9 @@ mod openapi;
 mod streaming;
 
 use super::rejection::{Reason, Rejection};
-use super::site::{Shared, Site};
+use super::site::Site;
 use crate::needs::Needs;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -17,7 +17,10 @@ use axum::{Json, Router};
 use openapi::{Description, Failure};
 use queries::commands::history::{History, HistoryAnswer};
 use queries::commands::lists::{Agents, Frameworks, Reservations, Roles};
+use queries::commands::usage::{Usage, UsageAnswer};
 use std::sync::Arc;
+
+pub use answers::{ClusterLine, ClustersAnswer};
 
 pub const PREFIX: &str = "/api/v1/";
 
@@ -53,8 +56,10 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
         .query::<queries::commands::plan::Plan>()
         .query::<queries::commands::check::Check>()
         .route("history", get(answers::history))
+        .route("usage", get(answers::usage))
         .route("clusters", get(answers::clusters));
     api.description.add::<HistoryAnswer>("history", flags::definition::<History>());
+    api.description.add::<UsageAnswer>("usage", flags::definition::<Usage>());
     api.description.add::<answers::ClustersAnswer>("clusters", flags::definition::<answers::Clusters>());
     let document = Json(api.description.finish(&site.url(PREFIX.trim_end_matches('/'))));
     api.route("openapi.json", get(async move || document))
@@ -63,8 +68,8 @@ pub fn routes(site: &Site) -> Router<Arc<Site>> {
 }
 
 /// Whatever refuses a request to the API, the caller gets JSON.
-pub async fn errors_as_json(State(site): Shared, request: Request, next: Next) -> Response {
-    let is_for_api = request.uri().path().starts_with(&site.url(PREFIX));
+pub async fn errors_as_json(request: Request, next: Next) -> Response {
+    let is_for_api = request.uri().path().contains(PREFIX) && !request.uri().path().contains("/mesos/");
     let response = next.run(request).await;
     if !is_for_api || response.status().is_success() {
         return response;

@@ -9,6 +9,7 @@ mod moments;
 #[allow(dead_code)]
 mod recordings;
 mod task_messages;
+mod usage;
 
 use ingest::decode::decode;
 use ingest::files::Opener;
@@ -44,9 +45,9 @@ fn edited(replies: &Replies, from: &str, to: &str) -> Replies {
 fn record(recorder: &mut Recorder, replies: &Replies, minute: i64, watch: &mut Watch) -> Snapshot {
     let time = Some(START + minute * MINUTE);
     let mut replies = Replies { read_at: time, metrics_read_at: time, ..replies.clone() };
-    let (snapshot, _) = decode(&replies).unwrap().into_snapshot(Some(watch));
+    let (snapshot, workload) = decode(&replies).unwrap().into_snapshot(Some(watch));
     replies.remember(watch);
-    recorder.record(&replies, &snapshot, Continuity::Unbroken).unwrap();
+    recorder.record(&replies, (&snapshot, &workload), Continuity::Unbroken).unwrap();
     snapshot
 }
 
@@ -60,7 +61,8 @@ fn record_at(recorder: &mut Recorder, times: impl IntoIterator<Item = Timestamp>
     small.bodies.retain(|endpoint, _| *endpoint == Endpoint::GetState);
     let one = |time| {
         let replies = Replies { read_at: Some(time), ..small.clone() };
-        recorder.record(&replies, &decode(&replies).unwrap().into_snapshot(None).0, Continuity::Unbroken)
+        let (snapshot, workload) = decode(&replies).unwrap().into_snapshot(None);
+        recorder.record(&replies, (&snapshot, &workload), Continuity::Unbroken)
     };
     times.into_iter().map(one).collect()
 }

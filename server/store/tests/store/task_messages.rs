@@ -32,6 +32,7 @@ fn format_1_loses_them() {
 fn the_current_format_loses_them() {
     let mut recorder = Recorder::in_memory(AMPLE).unwrap();
     let replies = Store::embedded(FORMAT_1).unwrap().moment(Timestamp::MAX).unwrap().replies;
-    recorder.record(&replies, &decode(&replies).unwrap().into_snapshot(None).0, Continuity::Unbroken).unwrap();
+    let (snapshot, workload) = decode(&replies).unwrap().into_snapshot(None);
+    recorder.record(&replies, (&snapshot, &workload), Continuity::Unbroken).unwrap();
     assert_hides(recorder.store());
 }
