@@ -136,7 +136,8 @@ fn chronos(id: &str) -> Option<Form<'_>> {
 
 /// `SERVICE__POD-0-TASK__UUID`, named `POD-0-TASK`.
 fn dcos_commons<'a>(id: &str, name: &'a str) -> Option<Form<'a>> {
-    id.rsplit_once("__").filter(|(start, end)| is_uuid(end) && start.ends_with(name))?;
+    let (start, end) = id.split_at_checked(id.len().checked_sub(UUID_LENGTH)?)?;
+    start.strip_suffix("__").filter(|start| is_uuid(end) && start.ends_with(name))?;
     name.match_indices('-').find_map(|(at, _)| {
         let (index, task) = name[at + 1..].split_once('-')?;
         is_digits(index).then_some(Form::Sdk(&name[..at], task))

@@ -16,6 +16,7 @@ import { REPLAYED, readOptions } from "./options.js";
 import { measureOurs } from "./ours.js";
 import { measurePeer } from "./peer.js";
 import { ROOT, WORK, say } from "./processes.js";
+import { endurance } from "./real/endurance.js";
 import { measureReal } from "./real/measure.js";
 import { report } from "./report.js";
 
@@ -48,12 +49,13 @@ async function attempt(what, measure) {
   }
 }
 
+const plan = { ...options.real, binary, runs: options.runs };
 if (only.has("real")) {
-  const plan = { ...options.real, binary, runs: options.runs };
   results.real = await attempt(`real: starting ${plan.agents} agents`, () => measureReal(plan, attempt));
 }
 
 const tables = [
+  only.has("endurance") && (await attempt("endurance", () => endurance(plan))),
   only.has("history") && (await attempt("history", () => history(options))),
   only.has("services") && (await attempt("services", () => services(options))),
   only.has("several") && (await attempt("several clusters", () => several(options))),

@@ -7,7 +7,8 @@ import { ROOT, say } from "./processes.js";
 const KINDS = ["inflated", "varied"];
 const VERSIONS = ["1.11.0", "1.9.0", "1.7.3", "1.4.3"];
 export const REPLAYED = ["peer", "ours", "transfers", "pages", "chores", "crowd", "explain", "soak"];
-const PARTS = ["real", "history", "growth", "services", "several", ...REPLAYED];
+const USUAL = ["real", "history", "growth", "services", "several", ...REPLAYED];
+const PARTS = [...USUAL, "endurance"];
 const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   WEBUI_DIR        src/webui of apache/mesos at 1.11.0, to measure beside offerscope
   --sizes N,...    agents in each replayed cluster (1000,10000,50000)
@@ -19,9 +20,11 @@ const USAGE = `usage: ./dev bench [WEBUI_DIR] [FLAG...]
   --refreshes N    refreshes to watch on it, after the first read (6)
   --earlier FILE   an earlier offerscope, to compare its processor time while tasks change
   --churn N        seconds of 100 task changes a second on it (240); each uses up a task
+  --endure N       seconds for which tasks come and go in the part endurance (3600)
   --minutes N      reads, one for each minute, in the generated history (200)
   --only PART,...  some of:
       real         what reads cost a real master from tests/lab
+      endurance    memory while tasks come and go on such a master; only if named
       history      the disk, time and memory that a generated history takes
       growth       commands on lopsided clusters, at one and ten times the size
       services     pages, explanations and plans of a cluster that Marathon runs
@@ -63,6 +66,7 @@ function parse() {
         refreshes: { type: "string", default: "6" },
         earlier: { type: "string" },
         churn: { type: "string", default: "240" },
+        endure: { type: "string", default: "3600" },
         minutes: { type: "string", default: "200" },
         only: { type: "string" },
         help: { type: "boolean", short: "h" },
@@ -79,7 +83,7 @@ export function readOptions() {
     console.log(USAGE);
     process.exit(0);
   }
-  const only = new Set(values.only ? someOf(values.only, PARTS) : PARTS);
+  const only = new Set(values.only ? someOf(values.only, PARTS) : USUAL);
   const [webui, stray] = positionals;
   if (stray) refuse(`${stray} is one argument too many. Lists take commas`);
   if (webui && !existsSync(path.join(webui, "app/controllers.js"))) refuse(`${webui} is not Mesos's src/webui`);
@@ -99,6 +103,7 @@ export function readOptions() {
       version: oneOf(values["real-version"], VERSIONS),
       refreshes: count(values.refreshes),
       churnSeconds: count(values.churn),
+      enduranceSeconds: count(values.endure),
       earlier: values.earlier && path.resolve(values.earlier),
       webui: webui && path.resolve(webui),
     },

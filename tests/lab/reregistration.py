@@ -1,4 +1,4 @@
-"""The messages in which an agent of a crowd tells the master what it has, what it runs and what has failed."""
+"""The messages in which an agent of a crowd tells the master what it has, what it runs and how that fares."""
 
 import random
 import time
@@ -11,13 +11,17 @@ CHECKPOINTS = 1  # Otherwise Mesos drops its tasks as soon as their agent discon
 AGENT_CAPABILITIES = (1, 2, 3)
 
 
+def id_of(framework: int) -> str:
+    return f"crowd-{framework:04}"
+
+
 def role_of(framework: int) -> str:
     return f"team-{framework % 20}/service-{framework % 60}"
 
 
 def framework_info(framework: int) -> bytes:
     """A mesos.FrameworkInfo."""
-    info = field(1, "root") + field(2, f"scheduler-{framework}") + named(3, f"crowd-{framework:04}")
+    info = field(1, "root") + field(2, f"scheduler-{framework}") + named(3, id_of(framework))
     return (
         info
         + field(4, 86400.0)
@@ -31,7 +35,7 @@ def task(draw: random.Random, agent_id: str, framework: int, port: int) -> tuple
     """The id of a running mesos.Task, and the task, with as much in it as a real one has."""
     name, unique = f"app-{draw.randrange(2000)}", uuid.UUID(int=draw.getrandbits(128))
     task_id = f"{name}.{unique}"
-    body = field(1, name) + named(2, task_id) + named(3, f"crowd-{framework:04}") + named(5, agent_id)
+    body = field(1, name) + named(2, task_id) + named(3, id_of(framework)) + named(5, agent_id)
     body += field(6, RUNNING)
     cpus, mem = draw.choice([0.1, 0.5, 1, 2]), draw.choice([256, 1024, 4096])
     held = [scalar("cpus", cpus), scalar("mem", mem), ports(port, port)]
@@ -64,11 +68,12 @@ def reregistration(number: int, tasks: int, frameworks: int, version: str) -> tu
     return body, [(owner, task_id) for owner, task_id, _ in running]
 
 
-def failure(number: int, pid: str, framework: int, task_id: str) -> bytes:
-    """A StatusUpdateMessage which says that the task has failed."""
+def status_update(number: int, pid: str, framework_id: str, task_id: str, state: int) -> bytes:
+    """A StatusUpdateMessage."""
     agent_id, unique, now = f"crowd-S{number}", uuid.uuid4().bytes, time.time()
-    status = named(1, task_id) + field(2, FAILED) + field(4, "Command exited with status 1") + named(5, agent_id)
+    status = named(1, task_id) + field(2, state) + named(5, agent_id)
+    status += field(4, "Command exited with status 1") if state == FAILED else b""
     status += field(6, now) + field(9, SOURCE_EXECUTOR) + field(11, unique)
-    update = named(1, f"crowd-{framework:04}") + named(3, agent_id) + field(4, status)
-    update += field(5, now) + field(6, unique) + field(7, FAILED)
+    update = named(1, framework_id) + named(3, agent_id) + field(4, status)
+    update += field(5, now) + field(6, unique) + field(7, state)
     return field(1, update) + field(2, pid)

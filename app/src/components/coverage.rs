@@ -9,6 +9,7 @@ use logic::page_text;
 use logic::page_text::{PageText, link};
 use model::cluster::{Cluster, Part};
 use model::snapshot::Snapshot;
+use model::tasks::say_not_back;
 use queries::routing::Page;
 
 /// Follows "no role" or "nothing", where ACLs may hide some.
@@ -63,5 +64,7 @@ pub fn Needs(
     });
     let advice = "Point offerscope at the master itself, or open its reply to GET_STATE.";
     let fallback = move || view! { <Heading answer=Answer::new(otherwise, advice) /> <UnknownParts parts /> };
-    view! { <When holds=are_known fallback>{children()}</When> }
+    let not_back =
+        show(move |snapshot| PageText::from(say_not_back(&snapshot.cluster).filter(|_| parts.contains(&Part::Tasks))));
+    view! { <When holds=are_known fallback><Notice tone=Tone::Warn text=not_back />{children()}</When> }
 }

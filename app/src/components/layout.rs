@@ -132,7 +132,7 @@ pub fn Disclosure(#[prop(into)] summary: Signal<String>, children: Children) -> 
 
 #[component]
 pub fn Loading(what: &'static str) -> impl IntoView {
-    view! { <p class="py-2 text-muted motion-safe:animate-pulse" role="status">{what}</p> }
+    view! { <p class="py-2 text-muted" role="status">{what}</p> }
 }
 
 /// Stands in for an answer that has not come, or says why none will.

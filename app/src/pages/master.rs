@@ -8,12 +8,12 @@ use crate::data::{derive, show, use_answer, use_data};
 use crate::zone::zone;
 use leptos::prelude::*;
 use logic::page_text;
-use logic::page_text::{PageText, code, muted, prose};
+use logic::page_text::{PageText, code, muted};
 use logic::table::{Cell, Table};
 use model::cluster::{ChangedFlag, Part};
 use model::snapshot::Snapshot;
 use model::status::{Following, Origin, ReadCosts};
-use model::words::{Span, decimal, duration, plural};
+use model::words::{decimal, duration, plural};
 use queries::tab::server::CountCosts;
 
 #[component]
@@ -75,7 +75,7 @@ fn say_share(costs: &ReadCosts) -> String {
 fn answer(snapshot: &Snapshot) -> Answer {
     let master = &snapshot.cluster.master;
     let address = master.url.as_deref().map(|url| url.split_once("://").map_or(url, |(_, address)| address));
-    let elected = master.elected.map(|time| page_text!["It was elected ", prose(snapshot, Span::Time(time)), ". "]);
+    let elected = master.elected.map(|time| format!("It was elected on {}. ", zone().minute(time)));
     Answer::new(
         address.map_or("This source does not name the leading master".to_owned(), |address| {
             format!("The leading master is {address}")

@@ -18,7 +18,12 @@ pub enum Events<'r> {
 
 impl<'r> Events<'r> {
     pub fn of(replies: &'r Replies) -> Result<Self, Fault> {
-        match replies.bodies.get(&Endpoint::Events) {
+        Self::in_body(replies.bodies.get(&Endpoint::Events), replies)
+    }
+
+    /// Under the limits of these replies.
+    pub fn in_body(body: Option<&'r Body>, replies: &Replies) -> Result<Self, Fault> {
+        match body {
             None => Ok(Self::Protobuf(Message::default())),
             Some(Body::Protobuf(bytes)) => Message::new(bytes).map(Self::Protobuf),
             Some(body) => body.text(replies.max_bytes).map(Self::Json),

@@ -34,6 +34,7 @@ pub(crate) use task_details::labels as safe_task_labels;
 pub use tracker::Tracker;
 pub use traits::{MasterTraits, addresses_in_zookeeper, subscribers, uses_reservations};
 
+use crate::body::Body;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use crate::replies::{Hidden, Replies};
@@ -103,17 +104,18 @@ pub fn decode_next(replies: &Replies, tracker: &mut Tracker) -> Result<Decoded, 
     Ok(Decoded { cluster, workload, clocks, unusable, hidden: metrics.hidden, watch })
 }
 
-/// The cluster that the tracker last decoded, with the tasks as later events have left them. Nothing else is decoded,
+/// The cluster that the tracker last decoded, with the tasks as the events that it has not had leave them. Nothing else is decoded,
 /// so the tasks of a framework that it lacks are left out. `None` if that takes a whole decoding.
 pub fn catch_up(
     replies: &Replies,
+    news: Option<&Body>,
     tracker: &mut Tracker,
     cluster: &Cluster,
     earlier: &Workload,
     clocks: Clocks,
 ) -> Option<(Cluster, Workload)> {
     let placed = tracker.placed.take()?;
-    tracker.apply(&events::Events::of(replies).ok()?).ok()?;
+    tracker.apply(&events::Events::in_body(news, replies).ok()?, tracker.applied()).ok()?;
     let mut builder = Builder::resume(replies, cluster, earlier, placed.frameworks);
     tracker.place(&mut builder, placed);
     skew::mark_outdated_tasks(&mut builder);

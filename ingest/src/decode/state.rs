@@ -109,7 +109,7 @@ pub fn read(builder: &mut Builder, tracker: &mut Tracker) -> Result<(Sources, He
         (Some(state), _) => tasks::read_v0(builder, state, are_tasks_apart),
         (None, Some(_)) => {
             (tracker.tasks, tracker.executors) = (v1.tasks, v1.executors);
-            tracker.apply(&events).map_err(unreadable(Events))?;
+            tracker.apply(&events, 0).map_err(unreadable(Events))?;
             let frameworks = builder.cluster.frameworks.len();
             tracker.place(builder, Placed { frameworks, are_tasks_apart, ..Placed::default() });
             tracker.source = source.or_else(|| replies.bodies.get(&GetTasks).cloned());

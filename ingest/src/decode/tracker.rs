@@ -16,7 +16,6 @@ pub struct Tracker {
     /// The reply that the tasks are from.
     pub(super) source: Option<Body>,
     finder: Option<Finder>,
-    /// How many events they have been through.
     applied: usize,
     /// `None` unless the last decoding placed them.
     pub(super) placed: Option<Placed>,
@@ -37,11 +36,18 @@ impl Tracker {
         *self = Self { tasks: std::mem::take(&mut self.tasks).successor(hides_messages), ..Self::default() };
     }
 
-    pub(super) fn apply(&mut self, events: &Events) -> Result<(), Fault> {
+    /// How many events its tasks have been through.
+    pub fn applied(&self) -> usize {
+        self.applied
+    }
+
+    /// Takes those that it has not had. `first` is the number of the first of these events.
+    pub(super) fn apply(&mut self, events: &Events, first: usize) -> Result<(), Fault> {
         let Self { tasks, finder, .. } = self;
-        self.applied = events.each_from(self.applied, |event, number| {
-            finder.get_or_insert_with(|| Finder::of(tasks)).apply(tasks, event, number)
+        let count = events.each_from(self.applied.saturating_sub(first), |event, place| {
+            finder.get_or_insert_with(|| Finder::of(tasks)).apply(tasks, event, first + place)
         })?;
+        self.applied = first + count;
         self.tasks.finish();
         Ok(())
     }

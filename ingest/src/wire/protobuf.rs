@@ -13,7 +13,12 @@ pub trait FromProtobuf<'a>: Sized {
 
 /// A sequence of whole fields. Those that nobody asks for are never looked into.
 #[derive(Clone, Copy, Default)]
-pub struct Message<'a>(&'a [u8]);
+pub struct Message<'a> {
+    bytes: &'a [u8],
+    /// The bits of the numbers that it has, and of those that it has more than once. They spare most of each search.
+    present: u32,
+    repeated: u32,
+}
 
 struct Field<'a> {
     number: u32,
@@ -32,12 +37,17 @@ enum Value<'a> {
 
 impl<'a> Message<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let end = Self(bytes).fields().last().map_or(0, |field| field.span.end);
-        if end == bytes.len() { Ok(Self(bytes)) } else { Err(Fault::NotProtobuf) }
+        let (mut message, mut end) = (Self { bytes, ..Self::default() }, 0);
+        for field in message.fields() {
+            message.repeated |= message.present & bit(field.number);
+            message.present |= bit(field.number);
+            end = field.span.end;
+        }
+        if end == bytes.len() { Ok(message) } else { Err(Fault::NotProtobuf) }
     }
 
     pub fn bytes(self) -> &'a [u8] {
-        self.0
+        self.bytes
     }
 
     pub fn has(self, number: u32) -> bool {
@@ -101,13 +111,17 @@ impl<'a> Message<'a> {
 
     /// The same message less one field.
     pub fn without(self, number: u32) -> Vec<u8> {
-        self.fields().filter(|field| field.number != number).flat_map(|field| &self.0[field.span]).copied().collect()
+        self.fields()
+            .filter(|field| field.number != number)
+            .flat_map(|field| &self.bytes[field.span])
+            .copied()
+            .collect()
     }
 
     /// The part of the message from a field's first item to its last, which is a message too.
     pub(super) fn stretch(self, number: u32) -> Option<&'a [u8]> {
         let spans = self.fields().filter(|field| field.number == number).map(|field| field.span);
-        self.0.get(spans.reduce(|first, next| first.start..next.end)?)
+        self.bytes.get(spans.reduce(|first, next| first.start..next.end)?)
     }
 
     pub fn contents(self, number: u32) -> impl Iterator<Item = &'a [u8]> {
@@ -115,17 +129,19 @@ impl<'a> Message<'a> {
     }
 
     fn values(self, number: u32) -> impl Iterator<Item = Value<'a>> {
-        self.fields().filter(move |field| field.number == number).map(|field| field.value)
+        let most =
+            if self.repeated & bit(number) != 0 { usize::MAX } else { usize::from(self.present & bit(number) != 0) };
+        self.fields().filter(move |field| field.number == number).take(most).map(|field| field.value)
     }
 
     /// Ends at the first that is not whole.
     fn fields(self) -> impl Iterator<Item = Field<'a>> {
-        let mut rest = self.0;
+        let mut rest = self.bytes;
         std::iter::from_fn(move || {
             if rest.is_empty() {
                 return None;
             }
-            let start = self.0.len() - rest.len();
+            let start = self.bytes.len() - rest.len();
             let (number, wire_type) = decode_key(&mut rest).ok()?;
             let value = match wire_type {
                 WireType::Varint => Value::Integer(decode_varint(&mut rest).ok()?),
@@ -137,9 +153,14 @@ impl<'a> Message<'a> {
                 }
                 WireType::StartGroup | WireType::EndGroup => return None,
             };
-            Some(Field { number, value, span: start..self.0.len() - rest.len() })
+            Some(Field { number, value, span: start..self.bytes.len() - rest.len() })
         })
     }
+}
+
+/// High numbers share theirs with low ones, which only makes a search longer.
+fn bit(number: u32) -> u32 {
+    1 << (number % u32::BITS)
 }
 
 /// Appends a field that holds a message or a text.
@@ -171,5 +192,22 @@ impl FromProtobuf<'_> for Number {
     fn from_protobuf(message: Message) -> Result<Self, Fault> {
         let seconds = message.integer(1).map(|nanoseconds| Self(nanoseconds.cast_signed() as f64 / 1e9));
         Ok(seconds.or(message.double(1)).unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_of_a_number_counts_also_beside_one_that_shares_its_bit() {
+        let mut bytes = Vec::new();
+        for (number, text) in [(33, "high"), (1, "low"), (2, "first"), (36, "alone"), (2, "last")] {
+            put(&mut bytes, number, text.as_bytes());
+        }
+        let message = Message::new(&bytes).unwrap();
+        let texts =
+            [1, 2, 3, 4, 33, 36].map(|number| message.text(number).map_or(String::new(), |text| text.to_string()));
+        assert_eq!(texts, ["low", "last", "", "", "high", "alone"]);
     }
 }

@@ -42,6 +42,8 @@ pub struct Framework {
     pub has_just_joined: bool,
     /// The master no longer lists it, and only its name, its id and some ended tasks are remembered.
     pub is_forgotten: bool,
+    /// It was not seen to be removed, and the agents that would tell a new leader of it may not be back yet.
+    pub may_return: bool,
 }
 
 impl Framework {

@@ -92,7 +92,7 @@ impl TaskState {
     }
 
     pub fn is_bad_end(self, healthy: Option<bool>) -> bool {
-        self.is_failure(healthy) || matches!(self, Self::Lost | Self::Dropped | Self::Gone)
+        self.is_failure(healthy) || matches!(self, Self::Lost | Self::Dropped | Self::Gone | Self::GoneByOperator)
     }
 
     /// It holds resources.

@@ -1,7 +1,6 @@
 use super::blocked::Blocked;
 use super::claims::Claim;
 use super::rises::Rises;
-use crate::cluster::FrameworkId;
 use crate::cluster::*;
 use crate::flow::Flow;
 use crate::gates::Analysis;
@@ -20,14 +19,39 @@ pub(crate) struct Facts<'a> {
     pub clocks: Clocks,
     /// The master's time, or failing that the latest time that any task tells.
     pub task_clock: Option<Timestamp>,
-
     pub roster: Roster<'a>,
     pub failures: Failures<'a>,
     pub stuck: Vec<Stuck<'a>>,
     pub rises: Rises,
 }
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
+    /// Enough for the kinds that are of tasks alone.
+    pub fn of_tasks(
+        cluster: &'a Analysis,
+        workload: &'a Workload,
+        flow: &'a Flow,
+        clocks: Clocks,
+        roster: Roster<'a>,
+    ) -> Self {
+        let (claims, blocked, stuck, rises) = Default::default();
+        let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
+        Self {
+            cluster,
+            workload,
+            outlooks: &[],
+            claims,
+            blocked,
+            flow,
+            clocks,
+            task_clock,
+            roster,
+            failures,
+            stuck,
+            rises,
+        }
+    }
+
     /// Whether the task or executor is known to be as the workload lists it.
     pub fn is_current(&self, placement: &Placement) -> bool {
         placement.agent.is_none_or(|agent| !self.cluster.agents[agent].has_outdated_tasks)

@@ -24,6 +24,8 @@ pub(super) enum Onset {
     Sudden,
     /// A busy cluster can show it for a moment, so it appears and clears only after a while.
     Fleeting,
+    /// The same, but too grave to wait for another read where reads are far apart.
+    Pressing,
     /// It is found only once it has lasted, and then clears only after as long.
     Lasting,
 }
@@ -57,7 +59,7 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
     #[default]
     Info,
@@ -114,6 +116,8 @@ pub struct Finding {
     pub explained_by: Option<(FrameworkId, RoleId)>,
     /// Another finding states its cause, and a page may show just that one.
     pub is_symptom: bool,
+    /// It is no accident of a busy cluster, so it appears at once whatever its kind.
+    pub(crate) is_certain: bool,
     /// The first read that showed its condition. `None` for a source that shows one moment.
     pub since: Option<Timestamp>,
     /// The last read that did, if the latest did not. It clears once the condition has stayed away.
@@ -165,6 +169,7 @@ impl Finding {
         let role = self.roles.first().map(|&id| &*cluster.roles[id].name);
         match &*self.kind {
             "crash_loop" => task,
+            "service_short" if self.services.len() > 1 => framework,
             "service_short" | "single_domain" | "stuck_deployment" | "task_mismatch" => {
                 self.services.first().map(String::as_str)
             }

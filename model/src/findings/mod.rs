@@ -32,7 +32,7 @@ use crate::flow::Flow;
 use crate::gates::Analysis;
 use crate::order::Ordered;
 use crate::rollups::Outlook;
-use crate::services::{Failures, Roster};
+use crate::services::Roster;
 use crate::tasks::{StuckLog, stuck};
 use facts::Facts;
 use finding::Onset;
@@ -56,23 +56,9 @@ pub(crate) fn findings(
         .map(|(settling, now)| settling.rises(cluster, now))
         .unwrap_or_default();
     let roster = Roster::new(cluster, workload, clocks.tasks_now(), |_| true);
-    let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
-    let stuck = stuck(cluster, workload, task_clock, stuck_log.zip(clocks.read_at));
-    let facts = Facts {
-        cluster,
-        workload,
-        outlooks,
-        claims,
-        blocked,
-        flow,
-        clocks,
-        task_clock,
-
-        roster,
-        failures,
-        stuck,
-        rises,
-    };
+    let stuck = stuck(cluster, workload, roster.now, stuck_log.zip(clocks.read_at));
+    let facts =
+        Facts { outlooks, claims, blocked, stuck, rises, ..Facts::of_tasks(cluster, workload, flow, clocks, roster) };
     let mut all = find(&facts, KINDS.iter().copied().zip(kinds::FINDERS));
     if let Some((settling, now)) = settling.zip(clocks.read_at) {
         all = settling.settle(cluster, all, now);
@@ -89,22 +75,7 @@ pub(crate) fn revised(
     earlier: &[Finding],
 ) -> Vec<Finding> {
     let roster = Roster::of_troubled(cluster, workload, clocks.tasks_now());
-    let (task_clock, failures) = (roster.now, Failures::of(cluster, &roster));
-    let (claims, blocked, stuck, rises) = Default::default();
-    let facts = Facts {
-        cluster,
-        workload,
-        outlooks: &[],
-        claims,
-        blocked,
-        flow,
-        clocks,
-        task_clock,
-        roster,
-        failures,
-        stuck,
-        rises,
-    };
+    let facts = Facts::of_tasks(cluster, workload, flow, clocks, roster);
     let mut all = find(&facts, kinds::OF_TASKS_ALONE.into_iter());
     let mut others: HashMap<&str, &Finding> = earlier.iter().map(|finding| (&*finding.key, finding)).collect();
     for finding in &mut all {

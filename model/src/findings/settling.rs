@@ -68,7 +68,13 @@ impl Settling {
             let Some(kind) = Kind::named(&finding.kind) else { continue };
             let track = earlier.remove(&finding.key);
             let since = track.as_ref().map(|track| track.since).or(finding.since).unwrap_or(now);
-            let is_shown = kind.onset != Onset::Fleeting
+            let can_wait = match kind.onset {
+                Onset::Fleeting => true,
+                Onset::Pressing => gap <= Some(APPEARS_AFTER_MS),
+                Onset::Sudden | Onset::Lasting => false,
+            };
+            let is_shown = !can_wait
+                || finding.is_certain
                 || !was_looked_for(kind)
                 || track.is_some_and(|track| track.is_shown)
                 || now - since >= APPEARS_AFTER_MS;

@@ -105,6 +105,11 @@ impl Lifelines {
         Self { all, kept }
     }
 
+    /// If all of those agents closed.
+    pub fn first_without_hosts(&self) -> Option<FrameworkId> {
+        self.all.iter().find(|(_, open)| !open.is_empty()).map(|&(framework, _)| framework)
+    }
+
     /// Keeps other agents in this one's place, or else gives a framework that has no other.
     pub fn release(&mut self, agent: AgentId, closed: &AgentSet) -> Result<(), FrameworkId> {
         while let Some(&place) = self.kept.get(&agent).and_then(|places| places.last()) {

@@ -188,6 +188,7 @@ fn kins<'a>(cluster: &Cluster, roster: &Roster<'a>) -> Kins<'a> {
     // Removing a framework ends its loop, but a job may run as a new one each time.
     kins.retain(|&(owner, _), kin| {
         cluster.frameworks[owner].state != FrameworkState::Completed
+            || cluster.frameworks[owner].may_return
             || !kin.failures.iter().map(|run| run.task.framework).all_equal()
     });
     kins.values_mut().for_each(|kin| kin.failures.sort_by_key(|run| (run.task.agent, run.ended())));

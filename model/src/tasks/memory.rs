@@ -36,6 +36,8 @@ struct Ended {
 struct Owner {
     id: String,
     name: String,
+    #[serde(default)]
+    is_removed: bool,
 }
 
 impl TaskMemory {
@@ -47,13 +49,19 @@ impl TaskMemory {
         let known = earlier.into_iter().chain(std::mem::take(&mut self.forgotten));
         let gone = known.filter(|one| is_recent(one.time, now) && !listed.contains(&one.key()));
         self.forgotten = within_bounds(cluster, gone.ordered_by_key(|one| Reverse(one.time)));
+        let owners = owners(cluster);
+        let latest: HashMap<&str, &Arc<Owner>> = owners.iter().map(|one| (&*one.id, one)).collect();
+        for one in &mut self.forgotten {
+            if let Some(&owner) = latest.get(&*one.framework.id) {
+                one.framework = owner.clone();
+            }
+        }
         self.records(cluster)
     }
 
     /// Notes the ended tasks that the master may forget next.
     pub fn watch(&mut self, cluster: &Cluster, workload: &Workload, now: Timestamp) {
-        let owner = |one: &Framework| Arc::new(Owner { id: one.id.clone(), name: one.name.clone() });
-        let owners: IndexVec<FrameworkId, _> = cluster.frameworks.iter().map(owner).collect();
+        let owners = owners(cluster);
         let ended = workload.records.iter().filter(|task| task.state.is_terminal()).filter_map(|task| {
             let time = task.ended().filter(|&time| is_recent(time, now))?;
             Some(Ended { framework: owners[task.framework].clone(), state: task.state, time, task: task.facts.clone() })
@@ -95,6 +103,15 @@ impl Ended {
     }
 }
 
+fn owners(cluster: &Cluster) -> IndexVec<FrameworkId, Arc<Owner>> {
+    let owner = |one: &Framework| Owner {
+        id: one.id.clone(),
+        name: one.name.clone(),
+        is_removed: one.state == FrameworkState::Completed && !one.may_return,
+    };
+    cluster.frameworks.iter().map(owner).map(Arc::new).collect()
+}
+
 fn is_recent(time: Timestamp, now: Timestamp) -> bool {
     now.saturating_sub(time) <= KEPT_MS
 }
@@ -127,7 +144,7 @@ fn within_bounds(cluster: &Cluster, latest_first: impl Iterator<Item = Ended>) -
     all.into_iter().zip(stays).filter_map(|(one, stays)| stays.then_some(one)).collect()
 }
 
-fn add_removed(cluster: &mut Cluster, Owner { id, name }: &Owner) -> FrameworkId {
+fn add_removed(cluster: &mut Cluster, Owner { id, name, is_removed }: &Owner) -> FrameworkId {
     let mut framework = Framework {
         id: id.clone(),
         name: name.clone(),
@@ -135,6 +152,7 @@ fn add_removed(cluster: &mut Cluster, Owner { id, name }: &Owner) -> FrameworkId
         state: FrameworkState::Completed,
         tasks: Some(0),
         is_forgotten: true,
+        may_return: !is_removed && cluster.agents_in(AgentState::Recovered).next().is_some(),
         ..Framework::default()
     };
     if cluster.live_frameworks().any(|(_, one)| one.name == *name) {

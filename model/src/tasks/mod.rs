@@ -1,12 +1,11 @@
 //! Tasks, live and ended: lists of them, what goes wrong with them, and what they really use.
 
+mod caveats;
 mod endings;
-
 mod listing;
 mod log_search;
 mod memory;
 mod one;
-
 mod sandbox;
 mod search;
 mod stuck;
@@ -14,13 +13,12 @@ mod tally;
 mod usage;
 mod view;
 
+pub use caveats::{KEPT_BY_MESOS, say_not_back};
 pub use endings::{Ending, Endings};
-
 pub use listing::{Group, MOST_GROUPS, MOST_ROWS, StateFilter, TaskFilter, TaskList, list};
 pub use log_search::{LogMatches, LogSearch, MOST_SEARCHED_BYTES};
 pub use memory::TaskMemory;
 pub use one::{OneTask, TaskKey, TaskLookupError, find_task};
-
 pub use sandbox::{ExecutorRun, FileEntry, LogPiece, Sandbox, SandboxError};
 pub use search::{TaskHit, TaskTarget, search};
 pub use stuck::StuckLog;
@@ -33,6 +31,3 @@ pub use usage::{
 pub(crate) use view::forgotten_tasks;
 pub use view::{Named, Network, TaskRow, say_reason};
 pub use view::{TaskView, all_tasks, apps_with_tasks};
-
-/// To be said wherever ended tasks are listed.
-pub const KEPT_BY_MESOS: &str = "By default Mesos keeps only the last 1,000 ended tasks of each framework, and a failover loses most of them. A running offerscope keeps the latest of the rest for a day.";

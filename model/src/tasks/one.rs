@@ -48,6 +48,10 @@ pub enum TaskLookupError {
     Framework(#[from] LookupError),
     #[error("no task has the id or name {0}. Mesos may have forgotten it, as it keeps only the last ended tasks")]
     Unknown(String),
+    #[error(
+        "the master lists no task with the id or name {0}. It may run on an agent that is not back since the failover"
+    )]
+    NotBack(String),
     #[error("the frameworks {frameworks} each have a task {id}. Name the framework too")]
     SharedId { id: String, frameworks: String },
     #[error("{number} tasks are named {name}. Give the id of one, such as {ids}")]
@@ -70,6 +74,9 @@ pub fn find_task(cluster: &Cluster, workload: &Workload, key: &TaskKey) -> Resul
     let (ids, frameworks) =
         (found.iter().map(|task| task.id).unique(), found.iter().map(|task| task.framework).unique());
     match found.first() {
+        None if cluster.agents_in(AgentState::Recovered).next().is_some() => {
+            Err(TaskLookupError::NotBack(key.id.clone()))
+        }
         None => Err(TaskLookupError::Unknown(key.id.clone())),
         Some(_) if ids.clone().count() > 1 => Err(TaskLookupError::SharedName {
             name: key.id.clone(),

@@ -1,6 +1,6 @@
 //! What is wrong is reported, and what is unknown is not called fine.
 
-use crate::tiny::{assert_says, tiny, watched};
+use crate::tiny::{assert_says, tiny, watched, watched_every};
 use model::cluster::{CPUS, ONE, TaskState};
 use model::findings::Severity;
 
@@ -169,4 +169,16 @@ fn revocable_resources_are_counted_apart() {
     let capacity = &snapshot.report.capacity;
     assert_eq!([capacity.firm[&CPUS].free, capacity.revocable[&CPUS].free], [4 * ONE, 6 * ONE]);
     assert_eq!(snapshot.fill(&Vec::from_iter(snapshot.cluster.agents.indices()), CPUS).total(), 4 * ONE);
+}
+
+#[test]
+fn a_lost_agent_waits_for_a_second_read_only_if_that_is_near_and_no_task_is_unreachable() {
+    let shows_at_once = |pause: usize, loss: &str| {
+        let lines = |at| format!("agent a1 cpus:1 {}", if at == 0 { "" } else { loss });
+        watched_every(pause, pause as i64, lines).kinds().contains(&"agents_lost")
+    };
+    assert!(!shows_at_once(5, "state=disconnected"));
+    assert!(shows_at_once(45, "state=disconnected"));
+    let stranded = "\n framework shop web \n task shop cart S7 cpus:1 state=unreachable list=unreachable_tasks";
+    assert!(shows_at_once(5, &format!("{stranded} \n metric master/slaves_unreachable 1")));
 }

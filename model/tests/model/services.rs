@@ -7,7 +7,7 @@ use model::diff::Topic;
 use model::findings::Severity;
 use model::history::{Event, grouped};
 use model::services::{Kind, Service, ServiceFilter, find_service, list_services};
-use model::tasks::{StateFilter, TaskFilter, TaskKey, find_task, list};
+use model::tasks::{StateFilter, TaskFilter, TaskKey, find_task, list, say_not_back};
 use model::words::{StoredSpan, StoredText};
 
 const HOSTS: &str = "
@@ -156,6 +156,53 @@ fn a_loop_stays_while_the_master_forgets_its_tasks() {
         ..TaskFilter::default()
     };
     assert_eq!(list(&cluster.snapshot.cluster, &cluster.workload, &counted, 100).unwrap().row_count, 7);
+}
+
+#[test]
+fn absence_after_a_failover_ends_neither_a_loop_nor_a_task() {
+    let failures = (0..3).map(|n| api(n, 1, "a1", 100, "state=failed ended=90")).join("\n");
+    let after_failover = |scheduler: &str| {
+        watched(60, |at| match at {
+            0 => format!("{HOSTS}{failures}"),
+            5 => format!("agent a1 cpus:64 \n framework marathon web {scheduler}"),
+            _ => "master id=second \n agent a1 cpus:64 state=recovered".to_owned(),
+        })
+    };
+    let cluster = after_failover("");
+    assert_says(&cluster.said_of("crash_loop"), &["/shop/api failed 3 times"], &[]);
+    assert_eq!(cluster.finding("crash_loop").last_seen, None);
+    assert!(!after_failover("state=removed").kinds().contains(&"crash_loop"));
+
+    let Tiny { snapshot, workload } = &cluster;
+    assert_says(&say_not_back(&snapshot.cluster).unwrap(), &["1 agent is not back", "not listed"], &[]);
+    let missing = find_task(&snapshot.cluster, workload, &TaskKey { id: "web.1".to_owned(), ..TaskKey::default() });
+    assert_says(&missing.unwrap_err().to_string(), &["not back since the failover"], &["forgotten"]);
+    assert_eq!(say_not_back(&tiny(HOSTS).snapshot.cluster), None);
+}
+
+#[test]
+fn a_task_of_an_agent_that_was_marked_gone_has_ended_badly_for_any_framework() {
+    let cluster =
+        with(["lost", "gone_by_operator"].map(|state| format!("task marathon api a1 cpus:1 state={state} ended=9")));
+    let badly = TaskFilter { state: StateFilter::EndedBadly, ..TaskFilter::default() };
+    assert_eq!(list(&cluster.snapshot.cluster, &cluster.workload, &badly, 9).unwrap().row_count, 2);
+}
+
+#[test]
+fn beyond_a_thousand_the_latest_short_services_share_a_finding() {
+    let lost = |n: usize| {
+        format!(
+            "task marathon app a1 cpus:1 id=app-{n}.{} state=failed started=9000 ended={}",
+            uuid(n),
+            if n < 3 { 60 } else { 120 }
+        )
+    };
+    let cluster = with((0..1003).map(lost));
+    let short = cluster.snapshot.report.findings.iter().filter(|one| one.kind == "service_short").collect_vec();
+    let shared = short.last().unwrap();
+    assert_eq!((short.len(), cluster.say(&shared.message)), (1001, "3 more services of marathon are down".to_owned()));
+    assert_eq!(shared.services, ["/app-0", "/app-1", "/app-2"]);
+    assert_eq!(cluster.snapshot.findings_about(&services(&cluster)[0])[0].key, shared.key);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::args::Report;
 use super::terminal::WARN;
-use super::terminal::{BAD, Cell, DIM, Screen, note, print_json, styled};
+use super::terminal::{BAD, Cell, DIM, Screen, note, note_unlisted_tasks, print_json, styled};
 use itertools::Itertools;
 use model::cluster::Part;
 use model::cluster::{CPUS, Cluster, MEM};
@@ -27,9 +27,7 @@ pub fn run(args: &Report<Services>) -> anyhow::Result<()> {
         .why_missing(Part::Marathon)
         .map(|why| format!("{why}, so this may lack apps, or what they wait for."));
     lack.or_else(|| marathon_hint(cluster)).iter().for_each(|one| note(one));
-    if read.cluster().coverage.partial_view {
-        note("ACLs may hide tasks from you.");
-    }
+    note_unlisted_tasks(read.cluster());
     Ok(())
 }
 

@@ -1,5 +1,5 @@
 use super::args::Report;
-use super::terminal::{BAD, Cell, DIM, Screen, note, print_json, styled};
+use super::terminal::{BAD, Cell, DIM, Screen, note, note_unlisted_tasks, print_json, styled};
 use model::cluster::Timestamp;
 use model::tasks::{KEPT_BY_MESOS, StateFilter, TaskList, TaskRow};
 use model::words::when;
@@ -15,9 +15,7 @@ pub fn run(args: &Report<Tasks>) -> anyhow::Result<()> {
     } else {
         print(&rows, read.clocks.master_now)?;
     }
-    if read.cluster().coverage.partial_view {
-        note("ACLs may hide tasks from you.");
-    }
+    note_unlisted_tasks(read.cluster());
     if is_empty && all > 0 {
         note(&format!("No task matches --state {}. --state all shows the others.", state.id()));
     } else if state != StateFilter::Live && has_ended {

@@ -10,6 +10,7 @@ use anyhow::bail;
 use indicatif::ProgressBar;
 use ingest::decode::Decoded;
 use model::cluster::Cluster;
+use model::tasks::say_not_back;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 use tabwriter::TabWriter;
@@ -162,6 +163,13 @@ pub fn with_progress<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
     let outcome = model::pace::reporting(move |done| shown.set_message(format!("{doing}: {:.0}%", done * 100.0)), work);
     spinner.finish_and_clear();
     outcome
+}
+
+pub fn note_unlisted_tasks(cluster: &Cluster) {
+    if cluster.coverage.partial_view {
+        note("ACLs may hide tasks from you.");
+    }
+    say_not_back(cluster).iter().for_each(|one| note(one));
 }
 
 /// What a read left out.

@@ -17,7 +17,7 @@ use tokio::time::Instant;
 /// Longer than Prometheus's usual interval, so that scrapes do not each cost a first record.
 pub const UNWATCHED_AFTER: Duration = Duration::from_secs(70);
 /// What sending one costs the master, as measured on Mesos 1.11. Before 1.10 it also asks its authorizer.
-const EVENT_COST: Duration = Duration::from_micros(150);
+const EVENT_COST: Duration = Duration::from_micros(200);
 /// Beyond this part of the master's time, after a burst that has cost it so much, polling is the cheaper.
 const MOST_OF_MASTER: f64 = 0.035;
 const LONGEST_BURST: Duration = Duration::from_secs(4);

@@ -11,8 +11,7 @@ use model::history::{Continuity, Event, Span};
 use model::moment::TypedTime;
 use model::snapshot::Watch;
 use model::status::Neighbours;
-use model::usage::{Account, Tally};
-use model::usage::{Usage, UsageKey};
+use model::usage::{Account, Tally, Usage, UsageKey};
 use model::words::utc_exact;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
@@ -26,7 +25,7 @@ use tokio::sync::Notify;
 
 const IN_MEMORY: Limits = Limits { keep_ms: 7 * 86_400_000, max_bytes: 64 << 20 };
 /// A history that nobody asked for takes no more than one part in this many of a processor.
-const SHARE: u32 = 50;
+const SHARE: u32 = 100;
 /// Enough for a page that compares two moments.
 const MOST_OPEN: u64 = 2;
 /// By this much the clock may gain on the time that has really passed between two reads, before that is a jump.
@@ -91,7 +90,6 @@ impl History {
         Self {
             name,
             notice: None,
-
             is_on_disk: store.is_some(),
             is_recorded: true,
             store: store.into(),

@@ -10,10 +10,12 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(20);
 const STREAM_BACKOFF: RangeInclusive<Duration> = Duration::from_secs(10)..=Duration::from_secs(600);
 /// A stream that has lasted so long was not at fault.
 const SOUND_STREAM: Duration = Duration::from_secs(300);
-/// Taking in events, and judging them, each take no more than one part in this many of a processor.
-const OWN_SHARE: u32 = 50;
+/// Taking in events takes no more than one part in this many of a processor.
+const OWN_SHARE: u32 = 100;
 /// But a change is not to wait longer than this.
-const CATCH_UP_PAUSE: RangeInclusive<Duration> = Duration::from_millis(250)..=Duration::from_millis(2500);
+const CATCH_UP_PAUSE: RangeInclusive<Duration> = Duration::from_millis(250)..=Duration::from_millis(2200);
+/// The same for judging them, which a read also does.
+const JUDGING_SHARE: u32 = 250;
 
 pub struct Reads {
     /// The shortest time between two.
@@ -102,7 +104,7 @@ impl CatchingUp {
         let (least, most) = CATCH_UP_PAUSE.into_inner();
         // On the largest clusters even the longest pause would keep a processor busy.
         self.next = Some(now + (taking_in * OWN_SHARE).clamp(least, most).max(taking_in * 4));
-        self.next_judgement = judging.map(|cost| now + cost * OWN_SHARE).or(self.next_judgement);
+        self.next_judgement = judging.map(|cost| now + cost * JUDGING_SHARE).or(self.next_judgement);
         self.owes_judgement = judging.is_none();
     }
 
@@ -149,7 +151,7 @@ mod tests {
     fn dear_judgements_are_put_off_but_not_forgotten() {
         let (now, mut pace) = (Instant::now(), CatchingUp::default());
         assert_eq!([pace.step(now, false), pace.step(now, true)], [None, Some(Step::TakeInAndJudge)]);
-        pace.note(now, SECOND / 10, Some(SECOND / 5));
+        pace.note(now, SECOND / 10, Some(SECOND / 25));
         assert_eq!([pace.step(now + 2 * SECOND, true), pace.step(now + 3 * SECOND, true)], [None, Some(Step::TakeIn)]);
         pace.note(now + 3 * SECOND, SECOND / 10, None);
         assert_eq!(

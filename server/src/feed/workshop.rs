@@ -51,14 +51,15 @@ impl Workshop {
     }
 
     pub fn catch_up(&mut self, latest: &Prepared, follower: &Follower, step: Step) -> Result<CaughtUp, ReadError> {
-        let (began, mut reading) = (Instant::now(), latest.reading.clone());
-        let heard = add_events(&mut reading, latest.heard, follower);
+        let began = Instant::now();
         let ahead = wall_clock().zip(latest.clocks.read_at).map_or(0, |(now, then)| now - then);
         let clocks = Clocks { tasks_ahead_ms: ahead.max(1), ..latest.clocks };
         let judges = step == Step::TakeInAndJudge;
         let tasks =
-            (!judges || knows_all_frameworks(latest, follower)).then(|| self.tasks_of(latest, &reading)).flatten();
-        let Some((cluster, workload)) = tasks else {
+            (!judges || knows_all_frameworks(latest, follower)).then(|| self.tasks_of(latest, follower)).flatten();
+        let Some((cluster, workload, heard)) = tasks else {
+            let mut reading = latest.reading.clone();
+            let heard = add_events(&mut reading, latest.heard, follower);
             let decoded = Decoded { clocks, ..self.decode(&mut reading, Some(latest))? };
             let prepared = Prepared::new(reading, decoded, Some(&mut self.watch)).having(heard);
             return Ok(CaughtUp { prepared, taking_in: Duration::ZERO, judging: Some(began.elapsed()) });
@@ -73,27 +74,34 @@ impl Workshop {
     }
 
     fn remember_ends(&mut self, earlier: &Prepared, follower: &Follower) {
-        let mut reading = earlier.reading.clone();
-        add_events(&mut reading, earlier.heard, follower);
-        let Some(now) = earlier.clocks.master_now.filter(|_| reading.replies.has(Endpoint::Events)) else { return };
-        let tasks = knows_all_frameworks(earlier, follower).then(|| self.tasks_of(earlier, &reading)).flatten();
-        let whole = || self.decode(&mut reading, Some(earlier)).ok().map(|decoded| (decoded.cluster, decoded.workload));
-        if let Some((cluster, workload)) = tasks.or_else(whole) {
+        let has_events =
+            earlier.reading.can_take_events() && follower.with_log(|log| log.end()) > earlier.heard.tasks_at;
+        let Some(now) = earlier.clocks.master_now.filter(|_| has_events) else { return };
+        let tasks = knows_all_frameworks(earlier, follower).then(|| self.tasks_of(earlier, follower)).flatten();
+        let whole = || {
+            let mut reading = earlier.reading.clone();
+            let heard = add_events(&mut reading, earlier.heard, follower);
+            self.decode(&mut reading, Some(earlier)).ok().map(|decoded| (decoded.cluster, decoded.workload, heard))
+        };
+        if let Some((cluster, workload, _)) = tasks.or_else(whole) {
             self.watch.ended_tasks.watch(&cluster, &workload, now);
         }
     }
 
-    fn tasks_of(&mut self, latest: &Prepared, reading: &Reading) -> Option<(Cluster, Workload)> {
-        catch_up(&reading.replies, &mut self.tracker, &latest.snapshot.cluster, &latest.workload, latest.clocks)
+    fn tasks_of(&mut self, latest: &Prepared, follower: &Follower) -> Option<(Cluster, Workload, Heard)> {
+        let Prepared { reading, snapshot, workload, clocks, heard, .. } = latest;
+        let from = heard.tasks_at + self.tracker.applied();
+        let (news, up_to) = follower.with_log(|log| (log.reply(from, heard.read_at), log.end()));
+        let (cluster, workload) =
+            catch_up(&reading.replies, news.as_ref(), &mut self.tracker, &snapshot.cluster, workload, *clocks)?;
+        Some((cluster, workload, Heard { up_to, ..*heard }))
     }
 
     fn decode(&mut self, reading: &mut Reading, earlier: Option<&Prepared>) -> Result<Decoded, ReadError> {
         let earlier = earlier.map(|prepared| &prepared.reading);
-        if self.is_for_person {
-            reading.decode_for_person(earlier, &mut self.tracker)
-        } else {
-            reading.decode(earlier, &mut self.tracker)
-        }
+        let decode = if self.is_for_person { Reading::decode_for_person } else { Reading::decode };
+        // After a failure the tracker no longer matches the latest snapshot.
+        decode(reading, earlier, &mut self.tracker).inspect_err(|_| self.tracker = Tracker::default())
     }
 }
 

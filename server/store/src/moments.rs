@@ -3,6 +3,7 @@
 use crate::delta::{Delta, Outline, Reader, Writer};
 use crate::error::Error;
 use crate::limits::{Limits, Remembered};
+use crate::packing::Effort;
 use ingest::decode::decode;
 use ingest::manifest::{self, Manifest};
 use ingest::marathon::Route;
@@ -32,6 +33,7 @@ pub struct Stored {
 pub struct Chain {
     base: Timestamp,
     last: Timestamp,
+    effort: Effort,
     trimmer: Trimmer,
     outline: Outline,
     length: u32,
@@ -42,9 +44,9 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn starting_at(base: Timestamp) -> Self {
+    pub fn starting_at(base: Timestamp, effort: Effort) -> Self {
         let (trimmer, outline) = Default::default();
-        Self { base, last: base, trimmer, outline, length: 0, base_bytes: 0, bytes: 0, stored_bytes: 0 }
+        Self { base, last: base, effort, trimmer, outline, length: 0, base_bytes: 0, bytes: 0, stored_bytes: 0 }
     }
 
     pub fn base(&self) -> Timestamp {
@@ -60,7 +62,7 @@ impl Chain {
     }
 
     pub fn extend(&mut self, time: Timestamp, replies: &Replies, cluster: &Cluster) -> Result<Delta, Error> {
-        let mut writer = Writer::after(std::mem::take(&mut self.outline))?;
+        let mut writer = Writer::after(std::mem::take(&mut self.outline), self.effort)?;
         for (&endpoint, body) in &replies.bodies {
             let reply = Untrimmed { endpoint, body, replies, cluster };
             writer.part(endpoint.name(), reply.fingerprint(), |take| self.trimmer.trim(reply, take));
@@ -140,7 +142,7 @@ pub fn chain_up_to(connection: &Connection, time: Timestamp) -> Result<Vec<Packe
 pub fn rebased(connection: &Connection, cutoff: Timestamp) -> Result<Vec<(Timestamp, Delta)>, Error> {
     let mut query = connection.prepare("SELECT time FROM moments WHERE base < ?1 AND time >= ?1 ORDER BY time")?;
     let times: Vec<Timestamp> = query.query_map([cutoff], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    let mut chain = Chain::starting_at(times.first().copied().unwrap_or(cutoff));
+    let mut chain = Chain::starting_at(times.first().copied().unwrap_or(cutoff), Effort::Thorough);
     let anew = |time| {
         let Stored { replies, .. } = assemble(time, chain_up_to(connection, time)?)?;
         let cluster = decode(&replies).map_err(Error::damaged)?.cluster;

@@ -4,16 +4,22 @@ use crate::error::Error;
 use std::io::{self, Read, Write};
 use zstd::stream::{Decoder, Encoder};
 
-const LEVEL: i32 = 9;
+/// Zstandard's levels.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// For what is kept only in memory.
+    Quick = 1,
+    Thorough = 9,
+}
 
-pub fn packer() -> io::Result<Encoder<'static, Vec<u8>>> {
-    let mut packer = Encoder::new(Vec::new(), LEVEL)?;
+pub fn packer(effort: Effort) -> io::Result<Encoder<'static, Vec<u8>>> {
+    let mut packer = Encoder::new(Vec::new(), effort as i32)?;
     packer.include_checksum(true)?;
     Ok(packer)
 }
 
 pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut packer = packer()?;
+    let mut packer = packer(Effort::Thorough)?;
     packer.set_pledged_src_size(Some(bytes.len() as u64))?;
     packer.write_all(bytes)?;
     packer.finish()

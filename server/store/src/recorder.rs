@@ -229,7 +229,7 @@ impl Progress {
         }
         let entry = self.chronicle.note(snapshot, time, continuity);
         let chain = self.chain.take().filter(|chain| chain.has_room(time, limits));
-        let mut chain = chain.unwrap_or_else(|| Chain::starting_at(time));
+        let mut chain = chain.unwrap_or_else(|| Chain::starting_at(time, store.effort()));
         let delta = chain.extend(time, replies, &snapshot.cluster)?;
         let bytes = (delta.layout.len() + delta.text.len()) as u64;
         let holdings = usage::Holdings::of(&snapshot.cluster, workload);

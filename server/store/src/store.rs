@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::events::Chronology;
 use crate::moments::{self, Stored};
+use crate::packing::Effort;
 use crate::sentences::TaskMessages;
 use crate::{samples, schema, things, timeline};
 use itertools::Itertools;
@@ -79,6 +80,10 @@ impl Store {
 
     pub(crate) fn chronology<'a>(&self, connection: &'a Connection) -> Chronology<'a> {
         Chronology { connection, messages: self.messages }
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        if self.is_on_disk { Effort::Thorough } else { Effort::Quick }
     }
 
     pub fn last_known_bytes(&self) -> usize {

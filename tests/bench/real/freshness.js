@@ -1,4 +1,4 @@
-// How soon a task's failure shows, and what following many changes costs each side.
+// How soon a task's failure and an agent's loss show, and what following many changes costs each side.
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withTab } from "../browser.js";
@@ -12,6 +12,7 @@ import { endOfRead } from "./refreshes.js";
 /** @typedef {import("./readers.js").Reader} Reader */
 
 const [FAILURES, CHANGES_A_SECOND] = [5, 100];
+const LOST_AGENTS = /^offerscope_findings\{kind="agents_lost".*\} 1/m;
 const [GLANCE_MS, TAB_POLL_MS, PATIENCE_MS] = [200, 2000, 300_000];
 
 /** @type {(url: string) => Promise<string>} */
@@ -21,7 +22,7 @@ const read = async (url) => text(await send(url));
 async function timeUntil(holds) {
   const began = performance.now();
   while (!(await holds())) {
-    if (performance.now() - began > PATIENCE_MS) throw new Error("timed out waiting for a failure to show");
+    if (performance.now() - began > PATIENCE_MS) throw new Error("timed out waiting for a change to show");
     await sleep(GLANCE_MS);
   }
   return performance.now() - began;
@@ -71,6 +72,21 @@ export const watchFailures = (reader, master) =>
     });
   });
 
+/**
+ * From the disconnection of an agent just after a refresh, which is the worst moment, to its finding.
+ * @type {(reader: Reader, master: RealMaster) => Promise<number>}
+ */
+export async function watchLoss(reader, master) {
+  await master.tell("join");
+  return serving(reader, async (origin) => {
+    await endOfRead(origin, 2);
+    const isFound = async () => LOST_AGENTS.test(await read(`${origin}/metrics`));
+    if (await isFound()) throw new Error("an agent is lost already");
+    await master.tell("lose");
+    return timeUntil(isFound);
+  });
+}
+
 /** @type {(pid: number) => () => number} */
 function shareSince(pid) {
   const from = readingOf(pid);
@@ -83,12 +99,13 @@ function shareSince(pid) {
 /**
  * Each side's share of one core, after the first read, while the cluster is asked for as often as a tab does.
  * @param {RealMaster} master
+ * @param {"churn" | "relaunch"} how
  * @param {number} seconds
  * @param {Reader} [reader]
- * @returns {Promise<{master: number, own?: number, memory?: number[]}>}
+ * @returns {Promise<{master: number, own?: number, resident?: number[]}>}
  */
-export async function underChurn(master, seconds, reader) {
-  const churn = () => master.tell(`churn ${CHANGES_A_SECOND} ${seconds}`);
+export async function underChurn(master, how, seconds, reader) {
+  const churn = () => master.tell(`${how} ${CHANGES_A_SECOND} ${seconds}`);
   if (!reader) {
     const share = shareSince(master.pid);
     await churn();
@@ -105,7 +122,6 @@ export async function underChurn(master, seconds, reader) {
       has = headers.etag ?? has;
       resident.push(memoryOf(pid, "VmRSS"));
     }
-    const halves = [resident.slice(0, resident.length / 2), resident.slice(resident.length / 2)];
-    return { master: ofMaster(), own: own(), memory: halves.map((half) => Math.min(...half)) };
+    return { master: ofMaster(), own: own(), resident };
   });
 }

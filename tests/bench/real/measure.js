@@ -1,6 +1,6 @@
 // Measures both sides on a real master.
 import os from "node:os";
-import { underChurn, watchFailures } from "./freshness.js";
+import { underChurn, watchFailures, watchLoss } from "./freshness.js";
 import { startRealMaster } from "./master.js";
 import { meterOf } from "./meter.js";
 import { check, coldRow, explain, peerPoll, peerRow } from "./readers.js";
@@ -53,15 +53,21 @@ async function measureOn(master, plan, attempt) {
 
   const refreshes = await whenQuiet(`${plan.refreshes} refreshes`, () => watchRefreshes(ours, meter, plan.refreshes));
   const failures = await whenQuiet("how soon a failure shows", () => watchFailures(ours, master));
+  const losses = {
+    ours: await whenQuiet("how soon a lost agent shows", () => watchLoss(ours, master)),
+    earlier: earlier
+      ? await whenQuiet("the same, the earlier offerscope", () => watchLoss({ binary: earlier, url }, master))
+      : undefined,
+  };
   const seconds = plan.churnSeconds;
   const churn = {
-    unread: await whenQuiet("task changes, unread", () => underChurn(master, UNREAD_SECONDS)),
-    ours: await whenQuiet("task changes", () => underChurn(master, seconds, ours)),
+    unread: await whenQuiet("task changes, unread", () => underChurn(master, "churn", UNREAD_SECONDS)),
+    ours: await whenQuiet("task changes", () => underChurn(master, "churn", seconds, ours)),
     earlier: earlier
       ? await whenQuiet("task changes, the earlier offerscope", () =>
-          underChurn(master, seconds, { binary: earlier, url }),
+          underChurn(master, "churn", seconds, { binary: earlier, url }),
         )
       : undefined,
   };
-  return { agents, version, idle: meter.idle, runs, refreshes, failures, churn };
+  return { agents, version, idle: meter.idle, runs, refreshes, failures, losses, churn };
 }

@@ -105,7 +105,7 @@ function notes({ idle, runs, refreshes }) {
 }
 
 /** @type {(real: Real) => string[][]} */
-function freshnessRows({ failures = [], churn: { unread, ours, earlier } }) {
+function freshnessRows({ failures = [], losses, churn: { unread, ours, earlier } }) {
   /** @type {(name: string, value: number, unit: (value: number) => string, most: number) => string[]} */
   const row = (name, value, unit, most) =>
     Number.isFinite(value) ? [name, unit(value), `at most ${unit(most)}`, verdict(value <= most)] : [name, "", "", ""];
@@ -115,16 +115,16 @@ function freshnessRows({ failures = [], churn: { unread, ours, earlier } }) {
     return row(`From a failure to ${name}, slowest of ${waits.length}`, Math.max(...waits), seconds, 5000);
   };
   const fine = format("%", 0.01, 2);
-  const [first, second] = ours?.memory ?? [NaN, NaN];
   return [
     shownIn("page", "its open page"),
     shownIn("service", "its service"),
     shownIn("metrics", "`/metrics`"),
-    row("Bytes to that tab, of the whole cluster's", median(failures.map((one) => one.share)), fine, 0.01),
+    ["From an agent's disconnection to its finding", seconds(Number(losses.ours)), "", ""],
+    row("The same, against the earlier offerscope", Number(losses.ours) / Number(losses.earlier), times, 1),
+    row("Bytes to a tab for one failure, of the whole cluster's", median(failures.map((one) => one.share)), fine, 0.01),
     row("The master's time at 100 changes a second", Number(ours?.master) - Number(unread?.master), percent, 0.05),
     ["Our processor time then, of one core", percent(Number(ours?.own)), "", ""],
     row("The same, against the earlier offerscope", Number(ours?.own) / Number(earlier?.own), times, 1),
-    ["Our least memory in each half of that time", `${MB(first)}, ${MB(second)}`, "", ""],
   ];
 }
 

@@ -93,7 +93,12 @@ fn answer(snapshot: &Snapshot, id: FrameworkId) -> Answer {
         }
         _ => "",
     };
-    let below = page_text![badge(one.state, one.state.label()), state];
+    let below = match one.may_return {
+        true => {
+            "The new leader learns of it when it subscribes, or when an agent with one of its tasks is back.".into()
+        }
+        false => page_text![badge(one.state, one.state.label()), state],
+    };
     match flow.hold_of(id) {
         Some(hold) => Answer::new(
             flow.say_hold(cluster, hold, snapshot.read_at).plain(cluster),

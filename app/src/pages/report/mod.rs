@@ -18,6 +18,7 @@ use crate::components::resources::ResourceCards;
 use crate::components::usage::Measured;
 use crate::components::users::LargestUsers;
 use crate::data::{show, use_data};
+use crate::host;
 use crate::zone::zone;
 use actions::Actions;
 use holders::WhoHoldsIt;
@@ -75,12 +76,8 @@ pub fn ReportPage() -> impl IntoView {
 }
 
 fn answer(snapshot: &Snapshot) -> Answer {
-    let name = snapshot
-        .cluster
-        .master
-        .cluster_name
-        .as_ref()
-        .map_or("The cluster".to_owned(), |name| format!("Cluster {name}"));
+    let name = host::cluster_name().or_else(|| snapshot.cluster.master.cluster_name.clone());
+    let name = name.map_or("The cluster".to_owned(), |name| format!("Cluster {name}"));
     let share = |name| snapshot.report.capacity.firm.get(&name).map(|split| percent(split.allocated, split.total()));
     let title = match share(CPUS).zip(share(MEM)) {
         Some((cpus, memory)) => format!("{name} has {cpus} of its CPU and {memory} of its memory allocated"),

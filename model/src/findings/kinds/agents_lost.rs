@@ -6,7 +6,7 @@ pub const KIND: Kind = Kind {
     tally: "groups of agents are lost",
     needs: &[Part::Agents],
     needs_full_view: false,
-    onset: Onset::Fleeting,
+    onset: Onset::Pressing,
 };
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
@@ -75,6 +75,7 @@ fn unreachable(facts @ Facts { cluster, workload, .. }: &Facts) -> Option<Findin
     };
     Some(Finding {
         key: "unreachable".to_owned(),
+        is_certain: !tasks.is_empty(),
         severity: Severity::Warning,
         message: text![
             plural(number, "agent"),

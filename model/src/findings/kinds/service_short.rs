@@ -1,6 +1,7 @@
 use super::crash_loop::about_runs;
 use super::prelude::*;
 use crate::explain::Diagnosis;
+use crate::order::Ordered;
 use crate::services::{Ending, Run, unreplaced};
 use crate::services::{Runs, running, say_shortage};
 use crate::words::duration;
@@ -16,6 +17,8 @@ pub const KIND: Kind = Kind {
 const BACKOFF_REMEDY: &str = "Read the stderr of the last task. Its scheduler may be waiting out a backoff.";
 /// Each takes a pass over the agents. The others are explained on their pages.
 const MOST_EXPLAINED: usize = 20;
+/// In a large outage, one finding for each service would be most of what a tab downloads.
+const MOST_APART: usize = 1000;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let mut explained = 0;
@@ -41,7 +44,30 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             ..finding
         })
     });
-    findings.collect()
+    let mut apart = findings.collect_vec();
+    if apart.len() > MOST_APART {
+        // The oldest stay apart, so that none seems to clear because others have come.
+        apart.sort_by_key(|finding| finding.counted_from);
+        let rest = apart.split_off(MOST_APART).into_iter().into_group_map_by(|one| (one.frameworks[0], one.severity));
+        let rest = rest.into_iter().ordered_by_key(|&(key, _)| key);
+        apart.extend(rest.map(|((owner, severity), alike)| together(facts.cluster, owner, severity, alike)));
+    }
+    apart
+}
+
+fn together(cluster: &Cluster, owner: FrameworkId, severity: Severity, alike: Vec<Finding>) -> Finding {
+    let state = if severity == Severity::Error { "down" } else { "short of instances" };
+    Finding {
+        key: format!("{} more {state}", cluster.frameworks[owner].id),
+        severity,
+        message: text![plural(alike.len(), "more service"), " of ", owner, agree(alike.len(), " is ", " are "), state],
+        detail: text!["Only the ", count(MOST_APART), " that have been short for longest have a finding each."],
+        evidence: evidence(&alike, |one| text![one.message.clone(), "."]),
+        remedy: "So many seldom fail apart. Look first for lost agents, or a scheduler that has stopped.".into(),
+        frameworks: vec![owner],
+        services: alike.into_iter().flat_map(|one| one.services).collect(),
+        ..Finding::default()
+    }
 }
 
 /// By Marathon's queue.

@@ -182,7 +182,10 @@ impl<'a> Search<'a> {
             return "Without it too, there would be less than the headroom.".into();
         }
         match Text::list(self.doubtful(&all).into_iter().map(|service| work.name(service))) {
-            names if names.is_empty() => "It is the last host that some framework can be offered.".into(),
+            names if names.is_empty() => match Lifelines::new(work.cluster, &all).first_without_hosts() {
+                Some(framework) => text!["Without it too, ", framework, " could be offered no agent."],
+                None => "It could go beside the others, but the search did not try that set.".into(),
+            },
             names => text![
                 "Without it too, ",
                 names,

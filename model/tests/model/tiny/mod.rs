@@ -46,9 +46,13 @@ pub fn tiny(lines: &str) -> Tiny {
 
 /// Reads every 5 s until `seconds` have passed. `lines` gives the cluster at each.
 pub fn watched(seconds: i64, lines: impl Fn(i64) -> String) -> Tiny {
+    watched_every(5, seconds, lines)
+}
+
+pub fn watched_every(pause: usize, seconds: i64, lines: impl Fn(i64) -> String) -> Tiny {
     let mut watch = Watch::default();
     let reads =
-        (0..=seconds).step_by(5).map(|at| Tiny::of(&replies::of(&lines(at), NOW + at * 1000), Some(&mut watch)));
+        (0..=seconds).step_by(pause).map(|at| Tiny::of(&replies::of(&lines(at), NOW + at * 1000), Some(&mut watch)));
     reads.last().unwrap()
 }
 

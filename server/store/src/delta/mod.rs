@@ -14,7 +14,7 @@ mod tests {
     use super::reader::MOST_BYTES;
     use super::*;
     use crate::error::Error;
-    use crate::packing::pack;
+    use crate::packing::{Effort, pack};
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
@@ -38,7 +38,7 @@ mod tests {
         fn each_moment_reads_back_as_it_was_written(moments in vec(vec("[ab]{0,3}", 0..30), 1..6)) {
             let (mut outline, mut reader) = (Outline::default(), Reader::default());
             for (fingerprint, pieces) in (0..).zip(&moments) {
-                let mut writer = Writer::after(outline).unwrap();
+                let mut writer = Writer::after(outline, Effort::Quick).unwrap();
                 for (name, fingerprint, pieces) in [("moving", fingerprint, pieces), ("still", 0, &moments[0])] {
                     writer.part(name, fingerprint, |take| {
                         pieces.iter().for_each(|piece| take(piece.as_bytes()));

@@ -1,5 +1,5 @@
 use super::layout::{BUFFER_BYTES, Layout, Run};
-use crate::packing::{pack, packer};
+use crate::packing::{Effort, pack, packer};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
@@ -35,9 +35,9 @@ pub struct Writer {
 
 impl Writer {
     /// After an empty outline, the moment stands alone.
-    pub fn after(old: Outline) -> io::Result<Self> {
+    pub fn after(old: Outline, effort: Effort) -> io::Result<Self> {
         let new = Outline { hasher: old.hasher.clone(), ..Outline::default() };
-        let text = BufWriter::with_capacity(BUFFER_BYTES, packer()?);
+        let text = BufWriter::with_capacity(BUFFER_BYTES, packer(effort)?);
         Ok(Self { old, places: None, new, layout: Layout::default(), cursor: 0, text, fault: None })
     }
 

@@ -60,9 +60,6 @@ impl Bookkeeper {
         }
         let mut earlier = self.numbers.take().unwrap_or_default();
         let (present, mut numbers) = (self.numbers.insert(HashMap::default()), Vec::new());
-        let mut open = connection.prepare_cached(
-            "INSERT INTO accounts (account) VALUES (?) ON CONFLICT DO UPDATE SET last_seen = NULL RETURNING number",
-        )?;
         for account in accounts {
             if let Some(&number) = present.get(account) {
                 numbers.push(number);
@@ -70,10 +67,7 @@ impl Bookkeeper {
             }
             let (account, number) = match earlier.remove_entry(account) {
                 Some(known) => known,
-                None => (
-                    account.clone(),
-                    open.query_row([serde_json::to_string(account).map_err(Error::damaged)?], |row| row.get(0))?,
-                ),
+                None => (account.clone(), open(connection, account)?),
             };
             present.insert(account, number);
             numbers.push(number);
@@ -82,6 +76,17 @@ impl Bookkeeper {
         earlier.into_values().try_for_each(|number| close.execute((time, number)).map(drop))?;
         Ok(numbers)
     }
+}
+
+/// Gives its number. `RETURNING` takes longer than the insert, so it is left for an account that is opened again.
+fn open(connection: &Connection, account: &Account) -> Result<u32, Error> {
+    let json = serde_json::to_string(account).map_err(Error::damaged)?;
+    if connection.prepare_cached("INSERT OR IGNORE INTO accounts (account) VALUES (?)")?.execute([&json])? > 0 {
+        return u32::try_from(connection.last_insert_rowid()).map_err(Error::damaged);
+    }
+    let mut reopen =
+        connection.prepare_cached("UPDATE accounts SET last_seen = NULL WHERE account = ? RETURNING number")?;
+    Ok(reopen.query_row([&json], |row| row.get(0))?)
 }
 
 /// Every level is written at each read, so a crash loses nothing. A step belongs to the hour and day in which it begins.
