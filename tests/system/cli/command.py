@@ -1,7 +1,10 @@
 """Runs the binary as a script would, and picks its answers apart."""
 
+import base64
+import gzip
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -59,6 +62,11 @@ class Command:
         file = folder / "saved.tar.gz"
         assert self.text("snapshot", source, "-o", file, *options) == ""
         return file
+
+
+def exported_data(page: str) -> bytes:
+    """The parts of an export that are packed, unpacked."""
+    return b"".join(gzip.decompress(base64.b64decode(part)) for part in re.findall(r"H4sI[A-Za-z0-9+/=]+", page))
 
 
 def gates(agent: dict) -> list[str]:

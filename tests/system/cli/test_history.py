@@ -1,7 +1,5 @@
 """A history of real Mesos: what it lists, and what each past moment gives."""
 
-import base64
-import gzip
 import json
 import re
 import shutil
@@ -10,7 +8,7 @@ import stat
 from contextlib import closing
 
 import pytest
-from command import Command, having
+from command import Command, exported_data, having
 from recorded import SHOWCASE, TESTS, unpacked
 
 from calls import constraint, constraints, launch, quota, scalars
@@ -164,11 +162,6 @@ def test_a_backup_is_a_history_and_overwrites_none(cli, released, tmp_path):
     renamed = (tmp_path / "copy/history.sqlite").rename(tmp_path / "copy/monday.db")
     assert cli.json("history", renamed) == cli.json("history", renamed.parent) == cli.json("history", released)
     assert "already has a history" in cli.error("history", renamed, "--backup", released)
-
-
-def exported_data(page: str) -> bytes:
-    """The parts of an export that are packed, unpacked."""
-    return b"".join(gzip.decompress(base64.b64decode(part)) for part in re.findall(r"H4sI[A-Za-z0-9+/=]+", page))
 
 
 def test_task_messages_leave_a_history_only_when_they_may(cli, serve):

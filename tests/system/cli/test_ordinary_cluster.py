@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter
 
 import pytest
+from command import exported_data
 from recorded import STATE, TESTS, read
 
 from harness import until
@@ -33,6 +34,14 @@ def test_the_rack_that_holds_all_of_a_service_is_not_survived(cli):
     [rack] = [one for one in cli.json("plan", RECORDED, "--lose-any", "rack")["groups"] if one["name"] == "us-east-1a"]
     assert (rack["survived"], rack["certain"]) == (False, True)
     assert f"3 instances of {LOGIN}" in rack["message"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"), [([], ["identity"]), (["--team-label", "ends"], ["TASK_FINISHED 25"]), (["--team-label="], [])]
+)
+def test_an_export_keeps_the_label_of_the_team_and_no_other(cli, flags, kept):
+    exported = exported_data(cli.text("export", RECORDED, "-o", "-", *flags))
+    assert [value for value in ["identity", "TASK_FINISHED 25"] if value.encode() in exported] == kept
 
 
 @pytest.mark.lab
