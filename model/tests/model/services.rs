@@ -192,7 +192,7 @@ fn a_task_of_an_agent_that_was_marked_gone_has_ended_badly_for_any_framework() {
 fn beyond_a_thousand_the_latest_short_services_share_a_finding() {
     let lost = |n: usize| {
         format!(
-            "task marathon app a1 cpus:1 id=app-{n}.{} state=failed started=9000 ended={}",
+            "task marathon app-{n} a1 cpus:1 id=app-{n}.{} state=failed started=9000 ended={}",
             uuid(n),
             if n < 3 { 60 } else { 120 }
         )
