@@ -60,7 +60,9 @@ export async function history({ binary, runs, minutes }) {
       return performance.now() - started;
     });
   const [stored, snapshot] = await Promise.all([stat(path.join(short, "history.sqlite")), stat(saved)]);
-  const [early, late] = [await browse(binary, short, runs), await browse(binary, long, runs)];
+  const late = await browse(binary, long, runs);
+  /** @param {string} history */
+  const memory = (history) => typical(runs, async () => (await browse(binary, history, 1)).memory);
   /** @param {number} number */
   const quarter = (number) => Math.max(...resident.slice((minutes * (number - 1)) / 4, (minutes * number) / 4));
   /** @type {Row[]} */
@@ -82,7 +84,7 @@ export async function history({ binary, runs, minutes }) {
       1,
     ],
     ["Recorder's memory in the last quarter, against the second", quarter(4), quarter(2), MB, 1.1],
-    [`Server's memory with 30 days, against ${minutes} minutes`, late.memory, early.memory, MB, 1.1],
+    [`Server's memory with 30 days, against ${minutes} minutes`, await memory(long), await memory(short), MB, 1.1],
   ];
   return table(
     `A history of ${whole(AGENTS)} agents, from ${minutes} reads`,

@@ -1,6 +1,6 @@
 //! The master's records at each read.
 
-use crate::delta::{Delta, Outline, Reader, Writer};
+use crate::delta::{Delta, MOST_BYTES, Outline, Reader, Writer};
 use crate::error::Error;
 use crate::limits::{Limits, Remembered};
 use crate::packing::Effort;
@@ -20,6 +20,8 @@ use std::sync::Arc;
 
 /// Opening a moment goes through all those since its base.
 const MOST_AFTER_BASE: u32 = 300;
+/// It unpacks all their text, which may be this many times the base's. More would save disk and open more slowly.
+const MOST_BASES_OF_TEXT: u64 = 5;
 /// Old moments go a base at a time, so none may take more than this part of the time or the size.
 const SHARE: u64 = 8;
 
@@ -55,7 +57,7 @@ impl Chain {
 
     pub fn has_room(&self, time: Timestamp, limits: Limits) -> bool {
         self.length <= MOST_AFTER_BASE
-            && self.bytes <= 3 * self.base_bytes
+            && self.bytes <= (MOST_BASES_OF_TEXT * self.base_bytes).min(MOST_BYTES / 2)
             && self.stored_bytes <= limits.max_bytes / SHARE
             && time > self.last
             && time.abs_diff(self.base) <= limits.keep_ms.unsigned_abs() / SHARE
@@ -176,5 +178,20 @@ pub fn assemble(time: Timestamp, chain: Vec<Packed>) -> Result<Stored, Error> {
         Ok(Stored { time, replies })
     } else {
         Err(Error::damaged("a moment is missing"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_ends_while_a_reader_could_still_take_one_more_whole_moment() {
+        let has_room = |base_bytes, bytes| {
+            Chain { base_bytes, bytes, ..Chain::starting_at(0, Effort::Quick) }.has_room(1, Limits::DEFAULT)
+        };
+        let largest = ingest::MAX_REPLY_BYTES;
+        assert!(has_room(1000, 4000) && has_room(largest, largest));
+        assert!(!has_room(1000, 6000) && !has_room(largest, MOST_BYTES - largest + 1));
     }
 }

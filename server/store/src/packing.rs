@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use std::io::{self, Read, Write};
+use zstd::stream::raw::CParameter;
 use zstd::stream::{Decoder, Encoder};
 
 /// Zstandard's levels.
@@ -12,7 +13,14 @@ pub enum Effort {
     Thorough = 9,
 }
 
-pub fn packer(effort: Effort) -> io::Result<Encoder<'static, Vec<u8>>> {
+/// For records. Their random ids match by chance in short runs, which cost more to point at than to spell.
+pub fn text_packer(effort: Effort) -> io::Result<Encoder<'static, Vec<u8>>> {
+    let mut packer = packer(effort)?;
+    packer.set_parameter(CParameter::MinMatch(7))?;
+    Ok(packer)
+}
+
+fn packer(effort: Effort) -> io::Result<Encoder<'static, Vec<u8>>> {
     let mut packer = Encoder::new(Vec::new(), effort as i32)?;
     packer.include_checksum(true)?;
     Ok(packer)

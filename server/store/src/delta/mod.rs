@@ -5,13 +5,12 @@ mod layout;
 mod reader;
 mod writer;
 
-pub use reader::Reader;
+pub use reader::{MOST_BYTES, Reader};
 pub use writer::{Delta, Outline, Writer};
 
 #[cfg(test)]
 mod tests {
     use super::layout::{Layout, Run};
-    use super::reader::MOST_BYTES;
     use super::*;
     use crate::error::Error;
     use crate::packing::{Effort, pack};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use std::io::{self, BufReader, Read};
 
 /// Bounds what a damaged or forged file can make a reader allocate or unpack.
-pub(super) const MOST_BYTES: u64 = 4 * ingest::MAX_REPLY_BYTES;
+pub const MOST_BYTES: u64 = 4 * ingest::MAX_REPLY_BYTES;
 const MOST_PIECES: usize = 1 << 26;
 
 /// Takes a base and the moments after it, in order. Texts are unpacked last, when it is known which pieces remain.

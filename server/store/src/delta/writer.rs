@@ -1,5 +1,5 @@
 use super::layout::{BUFFER_BYTES, Layout, Run};
-use crate::packing::{Effort, pack, packer};
+use crate::packing::{Effort, pack, text_packer};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
@@ -37,7 +37,7 @@ impl Writer {
     /// After an empty outline, the moment stands alone.
     pub fn after(old: Outline, effort: Effort) -> io::Result<Self> {
         let new = Outline { hasher: old.hasher.clone(), ..Outline::default() };
-        let text = BufWriter::with_capacity(BUFFER_BYTES, packer(effort)?);
+        let text = BufWriter::with_capacity(BUFFER_BYTES, text_packer(effort)?);
         Ok(Self { old, places: None, new, layout: Layout::default(), cursor: 0, text, fault: None })
     }
 
