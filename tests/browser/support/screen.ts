@@ -117,6 +117,8 @@ export async function signIn(page: Page, name: string, password = `${name}-passw
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
+    // Some colours fade from one theme to the other, and halfway they belong to neither.
+    await page.waitForFunction(() => !document.getAnimations().some((one) => one instanceof CSSTransition));
     // The pages have no frames, and so need no second tab to gather results in.
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
     // Only colours differ between the themes.
